@@ -1,0 +1,44 @@
+// Named passes, and the orders in which the optimisation levels run them.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ir/shader.h"
+
+namespace sheen {
+
+enum class Level : uint8_t { None, Speed, Size };
+
+struct PassSummary {
+  std::string_view name;
+  std::string_view summary;
+};
+
+// Every pass that can be named, in a fixed order.
+std::vector<PassSummary> list_passes();
+
+struct PassReport {
+  std::string_view name;
+  bool progress;
+  double seconds;
+};
+
+struct PipelineOptions {
+  Level level = Level::Speed;
+  std::vector<std::string> passes;  // if not empty, these run in place of the level's
+  bool exact_float = false;
+  // After each pass, verify the shader, that "no progress" was true and that kept analyses still hold.
+  bool check_passes = false;
+  // Called after each run of a pass, with operands up to date.
+  std::function<void(const Shader&, const PassReport&)> after_pass;
+};
+
+// Returns whether any pass changed the shader. Throws a CompileError for an unknown pass, before running any.
+// Afterwards, operands may need resolve_all_operands.
+bool run_pipeline(Shader& shader, const PipelineOptions& options);
+
+}  // namespace sheen

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <spirv/unified1/spirv.hpp11>
+#include <vector>
+
+#include "ir/inst.h"
+#include "support/arena.h"
+#include "support/hash_stack.h"
+#include "support/side_table.h"
+
+namespace sheen {
+
+constexpr uint32_t spirv_version(uint32_t major, uint32_t minor) { return major << 16 | minor << 8; }
+
+// What a type holds, at any depth but not through pointers.
+enum class Content : uint8_t {
+  Handle = 1 << 0,  // an image, sampler, ray query or other opaque object
+  LogicalPointer = 1 << 1,
+  PhysicalPointer = 1 << 2,
+  Int8 = 1 << 3,
+  Int16 = 1 << 4,
+  Float16 = 1 << 5,
+  Exotic = 1 << 6,  // a cooperative matrix or vector, or a float that is not IEEE: few ops accept it
+  Unsized = 1 << 7,
+};
+template <>
+inline constexpr bool is_bit_enum<Content> = true;
+using Contents = BitSet<Content>;
+
+// A SPIR-V module in Sheen's IR (docs/ir.md). It owns every instruction, and offers the primitive edits.
+class Shader {
+ public:
+  Shader();
+
+  uint32_t version = spirv_version(1, 0);
+  std::vector<Id> preamble;  // Capability, Extension, MemoryModel, SamplerImageAddressingModeNV
+  std::vector<Id> entry_points;
+  std::vector<Id> execution_modes;
+  std::vector<Id> source_notes;  // Source, SourceContinued, SourceExtension, ModuleProcessed
+  // Imports, strings, types, constants, variables and module-level extended instructions. Each comes after its
+  // operands, except for a forward-declared pointer type and debug information. Some may be removed().
+  std::vector<Id> globals;
+  std::vector<Id> functions;
+
+  Inst& operator[](Id id) { return pages_[id.index / page_size][id.index % page_size]; }
+  const Inst& operator[](Id id) const { return pages_[id.index / page_size][id.index % page_size]; }
+  Op op(Id id) const { return (*this)[id].op; }
+  Id type_of(Id value) const { return (*this)[value].type; }
+  uint32_t id_bound() const { return id_bound_; }
+
+  // An instruction that is in no list yet. Inside functions, use a Builder.
+  Id create(Op op, Id type = {}, Ids operands = {}, Words literals = {}, Flags flags = {});
+  // A global with an identity of its own: a variable, a struct, a specialisation constant, a decorated type.
+  Id add_global(Op op, Id type = {}, Ids operands = {}, Words literals = {});
+  // The one global of this form.
+  Id intern(Op op, Id type = {}, Ids operands = {}, Words literals = {});
+  // Whether `id` stands outside every function body, and so is visible everywhere.
+  bool is_global(Id id) const { return !(*this)[id].next; }
+  Contents contents(Id type) const { return type_contents_.get(type); }
+
+  void set_operands(Id id, Ids operands) { reshape(id, operands, (*this)[id].literals()); }
+  void set_literals(Id id, Words literals) { reshape(id, (*this)[id].operands(), literals); }
+  // The new lists may overlap the old ones.
+  void reshape(Id id, Ids operands, Words literals);
+  void append_operand(Id id, Id operand);
+  void truncate_operands(Id id, size_t count);
+
+  void insert_before(Id position, Id id) { link(position, id, id); }
+  // Moves the run from `first` to `last`, inclusive, in constant time.
+  void move_before(Id position, Id first, Id last);
+  // Takes an instruction out of its block, with everything inside it. It keeps its links, so that a walk can go on.
+  void remove(Id id);
+  // Removes `id` and forwards its uses to `by`. Walks bring operands up to date as they pass (ir/walk.h).
+  void replace(Id id, Id by);
+  Id resolve(Id id) const {
+    while (op(id) == Op::Replaced) id = (*this)[id].type;
+    return id;
+  }
+  void resolve_operands(Inst& inst) {
+    for (Id& operand : inst.operands()) {
+      if (op(operand) == Op::Replaced) operand = shorten_forwarding(operand);
+    }
+  }
+
+  // Names and decorations are instructions whose first operand is their target; see ir/annotations.h.
+  void annotate(Id annotation);
+  Id first_annotation(Id target) const { return annotations_.get(target).first; }
+  void clear_annotations(Id target) { annotations_[target] = {}; }
+
+  Location add_location(const SourceLocation& location);
+  const SourceLocation& operator[](Location location) const { return locations_[static_cast<size_t>(location)]; }
+  bool has_locations() const { return locations_.size() > 1; }
+
+  bool has_capability(spv::Capability capability) const;
+
+ private:
+  static constexpr size_t page_size = 256;
+
+  struct AnnotationList {
+    Id first;
+    Id last;
+  };
+
+  void link(Id position, Id first, Id last);
+  void unlink(Id first, Id last);
+  Id shorten_forwarding(Id id);
+  Contents find_contents(const Inst& type) const;
+
+  Arena arena_;
+  std::vector<Inst*> pages_;
+  uint32_t id_bound_ = 0;
+  HashStack<Id> interned_;
+  SideTable<Contents> type_contents_;
+  SideTable<AnnotationList> annotations_;
+  SideTable<uint16_t> spare_operands_;  // room left by append_operand
+  std::vector<SourceLocation> locations_;
+};
+
+}  // namespace sheen

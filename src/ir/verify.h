@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ir/shader.h"
+
+namespace sheen {
+
+// Checks the whole shader: structure, visibility (dominance), types and deref modes. Throws a CompileError that names
+// the first fault. Operands must be up to date (resolve_all_operands).
+void verify(const Shader& shader);
+
+// Checks that one instruction of SPIR-V's grammar, global or in a function, has operands of the kinds and types that
+// its op requires, and throws a CompileError otherwise. Its operand counts must fit the grammar, and its operands and
+// type must have passed already. Control flow, Function and Return are not its business. The reader calls this on every
+// instruction, so it is quick, and passes may rely on whatever it checks.
+void check_instruction(const Shader& shader, Id id);
+
+}  // namespace sheen

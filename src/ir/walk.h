@@ -1,0 +1,95 @@
+// Walks over a function's tree in program order, without recursion.
+#pragma once
+
+#include <type_traits>
+
+#include "ir/control_flow.h"
+#include "support/small_vector.h"
+
+namespace sheen {
+
+// Calls, where the visitor has them:
+//   enter_block(block), leave_block(block)   around each block, the root included
+//   visit(id)                                on each instruction; on a construct, before its blocks
+//   leave(construct)                         after a construct's blocks, before its Params
+//
+// Unless the shader is const, the operands of an instruction or block are up to date (Shader::replace) when the visitor
+// gets it, and the visitor may edit the function:
+// - If visit() removes its instruction, the walk goes on with whatever stands in its place. So replacement code is
+//   visited too, and other code inserted before the current instruction is not.
+// - If leave() removes its construct, the walk goes on with what followed the construct when it was removed.
+template <class ShaderType, class Visitor>
+void walk(ShaderType& shader, Id root_block, Visitor& visitor) {
+  struct Open {
+    Id construct;
+    uint32_t next_block;
+  };
+  SmallVector<Open, 32> open;
+
+  const auto refresh = [&](Id id) {
+    if constexpr (!std::is_const_v<ShaderType>) shader.resolve_operands(shader[id]);
+  };
+  const auto enter = [&](Id block) {
+    refresh(block);
+    if constexpr (requires { visitor.enter_block(block); }) visitor.enter_block(block);
+    return shader[block].next;
+  };
+
+  for (Id id = enter(root_block);;) {
+    const Inst& inst = shader[id];
+    if (inst.op != Op::Block) [[likely]] {
+      Id before = inst.prev;
+      refresh(id);
+      visitor.visit(id);
+      if (inst.removed()) {
+        while (shader[before].removed()) before = shader[before].prev;
+        id = shader[before].next;
+      } else if (inst.has(Trait::Construct)) {
+        open.push_back({id, 1});
+        id = enter(blocks_of(inst).front());
+      } else {
+        id = inst.next;
+      }
+      continue;
+    }
+    if constexpr (requires { visitor.leave_block(id); }) visitor.leave_block(id);
+    if (open.empty()) return;
+    const Id construct = open.back().construct;
+    if (const std::span<const Id> blocks = blocks_of(shader[construct]); open.back().next_block < blocks.size()) {
+      id = enter(blocks[open.back().next_block++]);
+      continue;
+    }
+    open.pop_back();
+    if constexpr (requires { visitor.leave(construct); }) visitor.leave(construct);
+    id = shader[construct].next;
+    while (shader[id].removed()) id = shader[id].next;
+  }
+}
+
+// Calls `action` on every instruction and every Block from `root_block` down, with the freedoms of walk().
+template <class ShaderType, class Action>
+void for_each_in_block(ShaderType& shader, Id root_block, Action action) {
+  struct {
+    Action& action;
+    void enter_block(Id block) { action(block); }
+    void visit(Id id) { action(id); }
+  } visitor{action};
+  walk(shader, root_block, visitor);
+}
+
+template <class ShaderType, class Action>
+void for_each_in_function(ShaderType& shader, Id function, Action action) {
+  for_each_in_block(shader, body_of(shader, function), action);
+}
+
+template <class ShaderType, class Action>
+void for_each_in_shader(ShaderType& shader, Action action) {
+  for (const Id function : shader.functions) for_each_in_function(shader, function, action);
+}
+
+// Brings every operand up to date. Code that takes a const Shader (the verifier, the printer) needs this first.
+inline void resolve_all_operands(Shader& shader) {
+  for_each_in_shader(shader, [](Id /*id*/) {});
+}
+
+}  // namespace sheen

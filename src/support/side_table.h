@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "support/id.h"
+
+namespace sheen {
+
+// A value for every Id, T{} until it is written. Pages appear on first write, so a table costs as much as the function
+// that it describes and not as the whole shader. References stay valid as it grows.
+template <class T>
+class SideTable {
+ public:
+  T& operator[](Id id) {
+    const size_t page = id.index / page_size;
+    if (page >= pages_.size() || !pages_[page]) [[unlikely]] {
+      add_page(page);
+    }
+    return (*pages_[page])[id.index % page_size];
+  }
+
+  const T& get(Id id) const {
+    const size_t page = id.index / page_size;
+    return page < pages_.size() && pages_[page] ? (*pages_[page])[id.index % page_size] : blank;
+  }
+
+ private:
+  static constexpr size_t page_size = 256;
+  static inline const T blank{};
+  using Page = std::array<T, page_size>;
+
+  [[gnu::noinline]] void add_page(size_t page) {
+    if (page >= pages_.size()) pages_.resize(page + 8);
+    pages_[page] = std::make_unique<Page>();
+  }
+
+  std::vector<std::unique_ptr<Page>> pages_;
+};
+
+}  // namespace sheen
