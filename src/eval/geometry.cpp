@@ -1,0 +1,109 @@
+#include "eval/geometry.h"
+
+#include <cmath>
+
+namespace sheen {
+namespace {
+
+// A value whose lanes are `lane_at(row, column)`.
+template <class Function>
+Value tabulate(Shape shape, Function lane_at) {
+  Value value{shape};
+  for (uint32_t lane = 0; lane < shape.size(); ++lane)
+    value.set_real(lane, lane_at(lane % shape.rows, lane / shape.rows));
+  return value;
+}
+
+Value scalar(Shape shape, double real) { return {shape, {from_double(real, shape.width)}}; }
+
+template <class Function>
+double sum(uint32_t count, Function term) {
+  double total = term(0);
+  for (uint32_t index = 1; index < count; ++index) total += term(index);
+  return total;
+}
+
+double at(const Value& matrix, uint32_t row, uint32_t column) { return matrix.real(column * matrix.shape.rows + row); }
+
+double dot(const Value& a, const Value& b) {
+  return sum(a.shape.rows, [&](uint32_t lane) { return a.real(lane) * b.real(lane); });
+}
+
+double distance(const Value& a, const Value& b) {
+  return std::sqrt(sum(a.shape.rows, [&](uint32_t lane) { return std::pow(a.real(lane) - b.real(lane), 2); }));
+}
+
+Value combine(double a_weight, const Value& a, double b_weight, const Value& b) {
+  return tabulate(a.shape, [&](uint32_t lane, uint32_t) { return a_weight * a.real(lane) + b_weight * b.real(lane); });
+}
+
+Value scale(const Value& vector, double factor) {
+  return tabulate(vector.shape, [&](uint32_t lane, uint32_t) { return vector.real(lane) * factor; });
+}
+
+// The determinant of the rows and columns whose bits are set. It recurses at most four deep.
+double minor_of(const Value& matrix, uint32_t rows, uint32_t columns) {  // NOLINT(misc-no-recursion)
+  if (rows == 0) return 1;
+  double total = 0;
+  double sign = 1;
+  for (uint32_t left = columns; left != 0; left &= left - 1, sign = -sign) {
+    const int column = std::countr_zero(left);
+    total += sign * at(matrix, std::countr_zero(rows), column) *
+             minor_of(matrix, rows & (rows - 1), columns & ~(1U << column));
+  }
+  return total;
+}
+
+uint32_t all_rows(const Value& matrix) { return static_cast<uint32_t>(low_mask(matrix.shape.rows)); }
+double determinant(const Value& matrix) { return minor_of(matrix, all_rows(matrix), all_rows(matrix)); }
+
+std::optional<Value> inverse(const Value& matrix) {
+  const double divisor = determinant(matrix);
+  if (divisor == 0) return std::nullopt;
+  return tabulate(matrix.shape, [&](uint32_t row, uint32_t column) {
+    const double minor = minor_of(matrix, all_rows(matrix) ^ 1U << column, all_rows(matrix) ^ 1U << row);
+    return ((row + column) % 2 == 0 ? minor : -minor) / divisor;
+  });
+}
+
+Value refract(const Value& incident, const Value& normal, double eta) {
+  const double cosine = dot(normal, incident);
+  const double k = 1 - eta * eta * (1 - cosine * cosine);
+  return k < 0 ? Value{incident.shape} : combine(eta, incident, -(eta * cosine + std::sqrt(k)), normal);
+}
+
+}  // namespace
+
+std::optional<Value> evaluate_geometry(Op op, Shape result, std::span<const Value> operands) {
+  const Value& a = operands[0];
+  const Value& b = operands[operands.size() > 1 ? 1 : 0];
+  switch (op) {
+    case Op::Dot: return scalar(result, dot(a, b));
+    case Op::Length: return scalar(result, std::sqrt(dot(a, a)));
+    case Op::Distance: return scalar(result, distance(a, b));
+    case Op::Determinant: return scalar(result, determinant(a));
+    case Op::MatrixInverse: return inverse(a);
+    case Op::Normalize: return dot(a, a) == 0 ? std::nullopt : std::optional(scale(a, 1 / std::sqrt(dot(a, a))));
+    case Op::FaceForward: return scale(a, dot(operands[2], b) < 0 ? 1 : -1);
+    case Op::Reflect: return combine(1, a, -2 * dot(a, b), b);
+    case Op::Refract: return refract(a, b, operands[2].real(0));
+    case Op::Cross:
+      return tabulate(result, [&](uint32_t lane, uint32_t) {
+        return a.real((lane + 1) % 3) * b.real((lane + 2) % 3) - b.real((lane + 1) % 3) * a.real((lane + 2) % 3);
+      });
+    case Op::OuterProduct:
+      return tabulate(result, [&](uint32_t row, uint32_t column) { return a.real(row) * b.real(column); });
+    case Op::VectorTimesMatrix:
+      return tabulate(result, [&](uint32_t lane, uint32_t) {
+        return sum(a.shape.rows, [&](uint32_t k) { return a.real(k) * at(b, k, lane); });
+      });
+    case Op::MatrixTimesVector:
+    case Op::MatrixTimesMatrix:
+      return tabulate(result, [&](uint32_t row, uint32_t column) {
+        return sum(a.shape.columns, [&](uint32_t k) { return at(a, row, k) * at(b, k, column); });
+      });
+    default: return std::nullopt;
+  }
+}
+
+}  // namespace sheen
