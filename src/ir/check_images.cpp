@@ -1,0 +1,77 @@
+// Sampling, reading and writing images: the texel and the coordinate.
+#include "ir/check_subject.h"
+
+namespace sheen::check {
+namespace {
+
+bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
+
+bool is_projective(Op op) { return is_between(op, Op::ImageSampleProjImplicitLod, Op::ImageSampleProjDrefExplicitLod); }
+
+bool compares_one_depth(Op op) {
+  return is_between(op, Op::ImageSampleDrefImplicitLod, Op::ImageSampleDrefExplicitLod) ||
+         is_between(op, Op::ImageSampleProjDrefImplicitLod, Op::ImageSampleProjDrefExplicitLod) ||
+         is_between(op, Op::ImageSparseSampleDrefImplicitLod, Op::ImageSparseSampleDrefExplicitLod);
+}
+
+bool is_storage_access(Op op) { return op == Op::ImageRead || op == Op::ImageSparseRead || op == Op::ImageWrite; }
+
+uint32_t least_coordinates(Op op, const Inst& image) {
+  const auto dim = static_cast<spv::Dim>(image.literal(0));
+  // The face and the layer of a storage cube share a coordinate.
+  if (dim == spv::Dim::Cube && is_storage_access(op)) return 3;
+  const uint32_t extra = is_projective(op) || image.literal(2) != 0 ? 1 : 0;
+  if (dim == spv::Dim::Dim1D || dim == spv::Dim::Buffer) return 1 + extra;
+  return (dim == spv::Dim::Dim3D || dim == spv::Dim::Cube ? 3 : 2) + extra;
+}
+
+Id texel_type(const Subject& subject) {
+  const Op op = subject.inst.op;
+  if (op == Op::ImageWrite) return subject.operand_type(2);
+  if (op < Op::ImageSparseSampleImplicitLod) return subject.inst.type;
+  const Inst& pair = subject.shader[subject.inst.type];
+  if (pair.op != Op::TypeStruct || pair.operands().size() != 2 || subject.shader.op(pair.operand(0)) != Op::TypeInt)
+    subject.reject_type("the result", subject.inst.type, "a struct of a residency code and a texel");
+  return pair.operand(1);
+}
+
+void check_texel(const Subject& subject, const Inst& image) {
+  const Op op = subject.inst.op;
+  const Id type = texel_type(subject);
+  const Numbers texel = subject.numbers(type);
+  const Numbers sampled = subject.numbers(image.operand(0));
+  if (texel.width == 0 || (sampled.kind != Op::TypeVoid && texel.kind != sampled.kind))
+    subject.reject_type("the texel", type, "made of the image's sampled type");
+  if (is_storage_access(op)) return;
+  if (!texel.may_have_lanes(compares_one_depth(op) ? 1 : 4))
+    subject.reject_type("the texel", type, compares_one_depth(op) ? "a scalar" : "a vector of 4 components");
+}
+
+// From SPIR-V 1.6's third revision, the image of a sampled image may differ from the operand in its depth hint.
+bool same_but_for_depth(const Inst& left, const Inst& right) {
+  for (const size_t index : {0U, 2U, 3U, 4U, 5U}) {
+    if (left.literal(index) != right.literal(index)) return false;
+  }
+  return left.operand(0) == right.operand(0);
+}
+
+}  // namespace
+
+void check_image(const Subject& subject) {
+  const Shader& shader = subject.shader;
+  const Inst& source = shader[subject.operand_type(0)];
+  if (subject.inst.op == Op::Image) {
+    subject.require_result(source.operand(0));
+  } else if (subject.inst.op == Op::SampledImage) {
+    if (!same_but_for_depth(source, shader[shader[subject.inst.type].operand(0)]))
+      subject.reject_operand(0, "of the result's image type");
+  } else {
+    const Inst& image = source.op == Op::TypeImage ? source : shader[source.operand(0)];
+    check_texel(subject, image);
+    const uint32_t least = least_coordinates(subject.inst.op, image);
+    if (subject.numbers(subject.operand_type(1)).lanes < least)
+      subject.reject_operand(1, format("a coordinate of at least {} components", least));
+  }
+}
+
+}  // namespace sheen::check
