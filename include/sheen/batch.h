@@ -1,0 +1,38 @@
+// Compiles files, one or many.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "sheen/compile.h"
+
+namespace sheen {
+
+// Two paths, either of which may be "-" for the standard stream.
+struct Job {
+  std::string input;
+  std::string output;
+};
+
+// The format that a path's extension asks for. SPIR-V is the default.
+Format format_for(std::string_view output_path);
+
+// Replaces the output atomically, and only on success. Result::output is left empty.
+Result compile_file(const Job& job, const Options& options = {});
+
+struct Batch {
+  std::vector<Job> jobs;
+  std::vector<Diagnostic> errors;  // about inputs that got no job
+};
+
+// Gives each input file, and each shader under an input folder, an output path of its own under `output_folder`, and
+// creates the folders that those paths need.
+Batch prepare_batch(std::span<const std::string> inputs, const std::string& output_folder,
+                    Format format = Format::Spirv);
+
+// Runs every job, whether or not others fail, and returns whether all succeeded. `threads` counts the caller's; 0 means
+// one for each core. `report` must not throw. It is called on one job at a time, in the jobs' order, from any thread.
+bool run_batch(std::span<const Job> jobs, const Options& options, unsigned threads,
+               const std::function<void(const Job&, const Result&)>& report);
+
+}  // namespace sheen

@@ -1,0 +1,66 @@
+// Compiles one shader in memory. Errors are values, and any number of threads may compile at once.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sheen/diagnostic.h"
+#include "sheen/passes.h"
+
+namespace sheen {
+
+enum class Format : uint8_t { Spirv, SpirvAssembly, Sir };
+
+struct GlslOptions {
+  std::string stage;  // such as "frag"; by default from `#pragma shader_stage(...)`, or else the file's name
+  std::vector<std::string> include_folders;
+  std::vector<std::string> defines;  // "NAME" or "NAME=VALUE"
+  bool debug_info = false;
+};
+
+// Device features that the validator may assume.
+struct LayoutRules {
+  bool relaxed_block = false;
+  bool uniform_buffer_standard = false;
+  bool scalar_block = false;
+  bool workgroup_scalar_block = false;
+  bool skip_block = false;  // do not check layouts at all
+};
+
+// docs/cli.md describes each option under the name of its flag.
+struct Options {
+  Level level = Level::Speed;
+  std::vector<std::string> passes;  // if not empty, these run in place of the level's
+  Format format = Format::Spirv;
+  std::string target_env;  // such as "vulkan1.3"
+  bool exact_float = false;
+  bool strip_debug = false;
+  bool keep_unknown = false;
+  bool validate = false;
+  LayoutRules layout;
+  GlslOptions glsl;
+
+  bool check_passes = false;
+  bool time_passes = false;
+  std::vector<std::string> print_after;  // names of passes, or "all"
+};
+
+struct Result {
+  bool ok = false;
+  std::string output;                   // bytes, in Options::format
+  std::vector<Diagnostic> diagnostics;  // warnings, then one error unless ok
+  std::string trace;                    // for people to read: what print_after and time_passes asked for
+};
+
+// The error that these options would give on any input, if there is one.
+std::optional<Diagnostic> check_options(const Options& options);
+
+// `input` is SPIR-V, SPIR-V assembly, .sir or GLSL. `path` is not opened: it names the input in messages, its extension
+// tells the language and stage of text, and `#include` looks beside it.
+Result compile(std::string_view path, std::string_view input, const Options& options = {});
+
+std::string_view version();
+
+}  // namespace sheen

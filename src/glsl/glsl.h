@@ -1,0 +1,16 @@
+// The GLSL front end: glslang, without its optimiser.
+#pragma once
+
+#include "sheen/compile.h"
+#include "system/target_env.h"
+
+namespace sheen {
+
+// Throws a CompileError for a bad stage or definition.
+void check_glsl_options(const GlslOptions& options);
+
+// Returns the bytes of a module, or throws a CompileError. `source` must be clean_text.
+std::string compile_glsl(std::string_view path, std::string source, const TargetEnv& env, const GlslOptions& options,
+                         std::vector<Diagnostic>& warnings);
+
+}  // namespace sheen

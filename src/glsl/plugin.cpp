@@ -1,0 +1,109 @@
+// The plug-in around glslang.
+
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include <array>
+#include <deque>
+#include <stdexcept>
+
+#include "glsl/abi.h"
+
+namespace sheen::abi {
+namespace {
+
+class Includer : public glslang::TShader::Includer {
+ public:
+  explicit Includer(const GlslRequest& request) : request_(request) {}
+
+  IncludeResult* includeLocal(const char* name, const char* includer, size_t depth) override {
+    return find({name, includer, depth, true});
+  }
+  IncludeResult* includeSystem(const char* name, const char* includer, size_t depth) override {
+    return find({name, includer, depth, false});
+  }
+  void releaseInclude(IncludeResult* /*result*/) override {}
+
+ private:
+  IncludeResult* find(const Include& include) {
+    SourceFile file{};
+    request_.include(request_.context, &include, &file);
+    return file.path ? &results_.emplace_back(file.path, file.text.data, file.text.size, nullptr) : nullptr;
+  }
+
+  const GlslRequest& request_;
+  std::deque<IncludeResult> results_;
+};
+
+EShLanguage language_of(Stage stage) {
+  constexpr std::array languages{EShLangVertex,   EShLangTessControl, EShLangTessEvaluation, EShLangGeometry,
+                                 EShLangFragment, EShLangCompute,     EShLangRayGen,         EShLangIntersect,
+                                 EShLangAnyHit,   EShLangClosestHit,  EShLangMiss,           EShLangCallable,
+                                 EShLangTask,     EShLangMesh};
+  return languages[static_cast<size_t>(stage)];
+}
+
+void set_environment(glslang::TShader& shader, const TargetEnv& env) {
+  constexpr int dialect_version = 100;
+  constexpr std::array vulkan{glslang::EShTargetVulkan_1_0, glslang::EShTargetVulkan_1_1, glslang::EShTargetVulkan_1_2,
+                              glslang::EShTargetVulkan_1_3, glslang::EShTargetVulkan_1_4};
+  const glslang::EShClient client = env.opengl ? glslang::EShClientOpenGL : glslang::EShClientVulkan;
+  shader.setEnvInput(glslang::EShSourceGlsl, shader.getStage(), client, dialect_version);
+  shader.setEnvClient(client, env.opengl ? glslang::EShTargetOpenGL_450 : vulkan[env.vulkan_minor]);
+  shader.setEnvTarget(glslang::EShTargetSpv, static_cast<glslang::EShTargetLanguageVersion>(env.spirv_version()));
+}
+
+EShMessages rules_for(const GlslRequest& request) {
+  unsigned rules = EShMsgSpvRules | EShMsgDisplayErrorColumn;
+  if (!request.env.opengl) rules |= EShMsgVulkanRules;
+  if (request.debug_info) rules |= EShMsgDebugInfo;
+  return static_cast<EShMessages>(rules);
+}
+
+void generate(const glslang::TIntermediate& tree, bool debug_info, std::string log, Receiver receiver) {
+  glslang::SpvOptions options{.generateDebugInfo = debug_info,
+                              .disableOptimizer = true,
+                              .emitNonSemanticShaderDebugInfo = debug_info,
+                              .emitNonSemanticShaderDebugSource = debug_info};
+  spv::SpvBuildLogger logger;
+  std::vector<unsigned> words;
+  glslang::GlslangToSpv(tree, words, &logger, &options);
+  const std::string notes = logger.getAllMessages();
+  const bool ok = notes.find("error: ") == std::string::npos && notes.find("Missing func") == std::string::npos;
+  if (!ok) log += "ERROR: " + notes;
+  receiver({ok, {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(unsigned)}, lend(log)});
+}
+
+void compile(const GlslRequest& request, Receiver receiver) {
+  static const bool initialised = glslang::InitializeProcess();
+  if (!initialised) throw std::runtime_error("glslang cannot start");
+
+  glslang::TShader shader(language_of(request.stage));
+  const int length = static_cast<int>(request.source.text.size);
+  shader.setStringsWithLengthsAndNames(&request.source.text.data, &length, &request.source.path, 1);
+  shader.setPreamble(request.preamble);
+  shader.setDebugInfo(request.debug_info);
+  set_environment(shader, request.env);
+
+  constexpr int default_version = 450;
+  Includer includer(request);
+  glslang::TProgram program;
+  program.addShader(&shader);
+  const bool ok = shader.parse(GetDefaultResources(), default_version, false, rules_for(request), includer) &&
+                  program.link(rules_for(request)) && program.mapIO();
+  const std::string log = std::string(shader.getInfoLog()) + program.getInfoLog();
+  if (ok) {
+    generate(*program.getIntermediate(shader.getStage()), request.debug_info, log, receiver);
+  } else {
+    receiver({.log = lend(log)});
+  }
+}
+
+}  // namespace
+
+void sheen_compile_glsl(const GlslRequest* request, Receiver receiver) noexcept {
+  answer(receiver, [&] { compile(*request, receiver); });
+}
+
+}  // namespace sheen::abi

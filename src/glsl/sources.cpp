@@ -1,0 +1,58 @@
+#include "glsl/sources.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "support/error.h"
+#include "system/files.h"
+#include "system/source_text.h"
+
+namespace sheen {
+namespace {
+
+constexpr size_t max_include_depth = 100;
+
+}  // namespace
+
+abi::SourceFile Sources::add(std::string path, std::string text) {
+  const auto& [kept_path, kept_text] = *texts_.try_emplace(std::move(path), std::move(text)).first;
+  return {kept_path.c_str(), abi::lend(kept_text)};
+}
+
+abi::SourceFile Sources::include(const abi::Include& include) noexcept {
+  if (!include_failure_.empty()) return {};
+  try {
+    return search(include);
+  } catch (const CompileError& error) {
+    include_failure_ = format("cannot include '{}': {}", include.name, error.what());
+  } catch (const std::bad_alloc&) {
+    include_failure_ = "out of memory";
+  }
+  return {};
+}
+
+std::string_view Sources::text_of(const std::string& path) const {
+  const auto found = texts_.find(path);
+  return found == texts_.end() ? std::string_view() : found->second;
+}
+
+abi::SourceFile Sources::search(const abi::Include& include) {
+  if (include.depth > max_include_depth) fail("includes nest over {} deep; is a guard missing?", max_include_depth);
+  std::string name = include.name;
+  std::ranges::replace(name, '\\', '/');  // as written on Windows
+  const auto look_in = [&](std::string_view folder) { return load(std::filesystem::path(folder) / name); };
+  if (include.beside_includer) return look_in(folder_of(include.includer));
+  for (const std::string& folder : include_folders_) {
+    if (const abi::SourceFile file = look_in(folder); file.path) return file;
+  }
+  fail("no such file; add its folder with -I");
+}
+
+abi::SourceFile Sources::load(const std::string& path) {
+  if (texts_.contains(path)) return add(path, {});
+  std::error_code error;
+  if (path == standard_stream || !std::filesystem::is_regular_file(path, error)) return {};
+  return add(path, clean_text(read_file(path)));
+}
+
+}  // namespace sheen

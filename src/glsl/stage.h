@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace sheen {
+
+enum class Stage : uint8_t {
+  Vertex,
+  TessControl,
+  TessEvaluation,
+  Geometry,
+  Fragment,
+  Compute,
+  RayGeneration,
+  Intersection,
+  AnyHit,
+  ClosestHit,
+  Miss,
+  Callable,
+  Task,
+  Mesh,
+};
+
+// Takes "frag" or "fragment". Throws a CompileError that lists the names.
+Stage stage_named(std::string_view name);
+
+// From "x.frag" or "x.frag.glsl".
+std::optional<Stage> stage_from_path(std::string_view path);
+
+// From `#pragma shader_stage(fragment)` outside comments. Throws a CompileError if such pragmas disagree.
+std::optional<Stage> stage_from_pragma(std::string_view source);
+
+}  // namespace sheen

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sheen/compile.h"
+#include "system/plugin_abi.h"
+
+namespace sheen::abi {
+
+enum class Tool : uint8_t { Assembler, Disassembler, Validator };
+
+struct ToolRequest {
+  Tool tool;
+  Bytes input;  // a module is aligned to words
+  const char* target_env;
+  LayoutRules layout;
+};
+
+extern "C" [[gnu::visibility("default")]] Function<ToolRequest> sheen_run_spirv_tool;
+
+}  // namespace sheen::abi

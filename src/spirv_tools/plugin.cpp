@@ -1,0 +1,58 @@
+// The plug-in around SPIRV-Tools' assembler, disassembler and validator.
+
+#include <spirv-tools/libspirv.hpp>
+#include <stdexcept>
+
+#include "spirv_tools/abi.h"
+
+namespace sheen::abi {
+namespace {
+
+spvtools::ValidatorOptions validator_options(const LayoutRules& layout) {
+  spvtools::ValidatorOptions options;
+  options.SetRelaxBlockLayout(layout.relaxed_block);
+  options.SetUniformBufferStandardLayout(layout.uniform_buffer_standard);
+  options.SetScalarBlockLayout(layout.scalar_block);
+  options.SetWorkgroupScalarBlockLayout(layout.workgroup_scalar_block);
+  options.SetSkipBlockLayout(layout.skip_block);
+  return options;
+}
+
+bool run_tool(const spvtools::SpirvTools& tools, const ToolRequest& request, std::string& output) {
+  if (request.tool == Tool::Assembler) {
+    std::vector<uint32_t> words;
+    const bool ok =
+        tools.Assemble(request.input.data, request.input.size, &words, SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS);
+    output.assign(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t));
+    return ok;
+  }
+  const auto* words = reinterpret_cast<const uint32_t*>(request.input.data);
+  const size_t count = request.input.size / sizeof(uint32_t);
+  if (request.tool == Tool::Validator) return tools.Validate(words, count, validator_options(request.layout));
+  return tools.Disassemble(words, count, &output,
+                           SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES);
+}
+
+void run(const ToolRequest& request, Receiver receiver) {
+  spv_target_env env{};
+  if (!spvParseTargetEnv(request.target_env, &env)) throw std::runtime_error("SPIRV-Tools lacks this environment");
+  std::string error;
+  spv_position_t place{};
+  spvtools::SpirvTools tools(env);
+  tools.SetMessageConsumer([&](spv_message_level_t level, const char*, const spv_position_t& at, const char* message) {
+    if (level > SPV_MSG_ERROR || !error.empty()) return;
+    error = message;
+    place = at;
+  });
+  std::string output;
+  const bool ok = run_tool(tools, request, output);
+  receiver({ok, lend(output), lend(error), place.line + 1, place.column + 1});
+}
+
+}  // namespace
+
+void sheen_run_spirv_tool(const ToolRequest* request, Receiver receiver) noexcept {
+  answer(receiver, [&] { run(*request, receiver); });
+}
+
+}  // namespace sheen::abi

@@ -1,0 +1,23 @@
+// Whole files, read and written with few system calls. Failures throw a LocatedError that names the path.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace sheen {
+
+inline constexpr std::string_view standard_stream = "-";
+
+std::string read_file(const std::string& path);
+
+// A regular file, also behind symbolic links, is replaced in one step or not at all. Devices and pipes are written to.
+void write_file(const std::string& path, std::string_view bytes);
+
+// In lower case and without the dot; empty if there is none.
+std::string extension_of(std::string_view path);
+std::string_view without_extension(std::string_view path);
+
+// Up to and including the last slash.
+inline std::string_view folder_of(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
+
+}  // namespace sheen

@@ -1,0 +1,50 @@
+#include "system/plugin.h"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <array>
+#include <climits>
+
+#include "support/error.h"
+#include "system/files.h"
+
+namespace sheen {
+namespace {
+
+std::string find_plugin(const char* plugin) {
+  std::array<char, PATH_MAX> program{};
+  if (readlink("/proc/self/exe", program.data(), program.size() - 1) < 0) {
+    fail("cannot find the plug-in {}.so without /proc/self/exe", plugin);
+  }
+  const std::string_view folder = folder_of(program.data());
+  for (const char* prefix : {"", "../"}) {
+    std::string path = format("{}{}lib/sheen/{}.so", folder, prefix, plugin);
+    if (access(path.c_str(), F_OK) == 0) return path;
+  }
+  fail("the plug-in {0}.so is in neither {1}lib/sheen nor {1}../lib/sheen; copy that folder with the program", plugin,
+       folder);
+}
+
+void keep_reply(void* context, const abi::Reply* reply) noexcept {
+  PluginReply& kept = *static_cast<PluginReply*>(context);
+  try {
+    kept = {reply->ok, std::string(abi::view(reply->output)), std::string(abi::view(reply->log)),
+            static_cast<uint32_t>(reply->line), static_cast<uint32_t>(reply->column)};
+  } catch (const std::bad_alloc&) {
+    kept.log = "out of memory";  // short enough to need none
+  }
+}
+
+}  // namespace
+
+void* find_plugin_symbol(const char* plugin, const char* symbol) {
+  void* library = dlopen(find_plugin(plugin).c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void* address = library ? dlsym(library, symbol) : nullptr;
+  if (!address) fail("cannot load a plug-in: {}", dlerror());
+  return address;
+}
+
+abi::Receiver PluginReply::receiver() { return {this, keep_reply}; }
+
+}  // namespace sheen
