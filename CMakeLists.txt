@@ -4,9 +4,9 @@ project(sheen VERSION 0.1.0 LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
-                    -ffp-contract=off)
+include(cmake/flags.cmake)
 
 find_package(SPIRV-Headers REQUIRED)
 find_package(fmt REQUIRED)
@@ -15,11 +15,11 @@ find_package(nlohmann_json REQUIRED)
 
 include(cmake/core.cmake)
 
-# sheen_driver: pipelines and batches.
-file(GLOB driver_sources CONFIGURE_DEPENDS src/driver/*.cpp)
-target_sources(sheen_core PRIVATE ${driver_sources})
+include(cmake/driver.cmake)
+include(cmake/program.cmake)
 
-include(CTest)
+option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)
+  enable_testing()
   add_subdirectory(tests)
 endif()

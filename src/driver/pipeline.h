@@ -8,18 +8,9 @@
 #include <vector>
 
 #include "ir/shader.h"
+#include "sheen/passes.h"
 
 namespace sheen {
-
-enum class Level : uint8_t { None, Speed, Size };
-
-struct PassSummary {
-  std::string_view name;
-  std::string_view summary;
-};
-
-// Every pass that can be named, in a fixed order.
-std::vector<PassSummary> list_passes();
 
 struct PassReport {
   std::string_view name;

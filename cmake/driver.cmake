@@ -1,0 +1,40 @@
+# sheen_driver: what the public headers declare. It reaches glslang and SPIRV-Tools through two plug-ins.
+
+find_package(Threads REQUIRED)
+find_package(SPIRV-Tools REQUIRED)
+find_package(glslang REQUIRED)
+
+file(GLOB driver_sources CONFIGURE_DEPENDS src/driver/*.cpp src/system/*.cpp src/glsl/*.cpp src/spirv_tools/*.cpp)
+list(REMOVE_ITEM driver_sources ${core_sources})
+list(FILTER driver_sources EXCLUDE REGEX "/(glsl|spirv_tools)/plugin\\.cpp$")
+
+add_library(sheen_driver STATIC ${driver_sources})
+target_include_directories(sheen_driver PUBLIC include)
+target_compile_definitions(sheen_driver PRIVATE SHEEN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(sheen_driver PRIVATE sheen_core Threads::Threads ${CMAKE_DL_LIBS})
+sheen_precompile(sheen_driver <algorithm> <filesystem> <functional> <map> <optional> <span> <string> <vector>)
+
+# src/system/plugin.cpp knows these folders.
+function(sheen_add_plugin name)
+  add_library(${name}_plugin MODULE src/${name}/plugin.cpp)
+  target_include_directories(${name}_plugin PRIVATE include src)
+  target_link_libraries(${name}_plugin PRIVATE ${ARGN})
+  set_target_properties(${name}_plugin PROPERTIES
+    PREFIX ""
+    OUTPUT_NAME ${name}
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/sheen
+    CXX_VISIBILITY_PRESET hidden
+    INSTALL_RPATH_USE_LINK_PATH ON)
+  add_dependencies(sheen_driver ${name}_plugin)
+  install(TARGETS ${name}_plugin LIBRARY DESTINATION lib/sheen)
+endfunction()
+
+sheen_add_plugin(glsl glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+sheen_add_plugin(spirv_tools ${SPIRV-Tools_LIBRARIES})
+
+# A process holds one shared C++ library, the first that it loads. A conda prefix has a newer one than the system's, and
+# its libraries need it, so a program that links the C++ library dynamically must look there first.
+function(sheen_prefer_dependencies_runtime target)
+  target_link_directories(${target} PRIVATE $<TARGET_FILE_DIR:glslang::glslang>)
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endfunction()

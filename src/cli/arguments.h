@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace sheen::cli {
+
+// Thrown to end the program, after the reason or the help has been printed.
+struct Exit {
+  int status;
+};
+
+inline constexpr int exit_failure = 1;
+inline constexpr int exit_usage = 2;
+
+[[noreturn]] void usage_error(const std::string& message);
+
+// One command's arguments: declare them, then parse. It hides CLI11, which is slow to compile.
+// `names` is like "-o,--output", or "INPUT" for a positional argument.
+class Arguments {
+ public:
+  Arguments(const char* command, const char* summary, std::span<char*> words);
+  Arguments(const Arguments&) = delete;
+  Arguments& operator=(const Arguments&) = delete;
+  ~Arguments();
+
+  // The heading, in the help, of the options declared from now on.
+  void section(const char* heading);
+  void flag(const char* names, bool& value, const char* help);
+  void option(const char* names, const char* placeholder, std::string& value, const char* help);
+  // Each use adds one value; a `separator` also splits it.
+  void repeated(const char* names, const char* placeholder, std::vector<std::string>& values, const char* help,
+                char separator = '\0');
+  void required(const char* name, std::string& value, const char* help);
+  void required(const char* name, std::vector<std::string>& values, const char* help);
+
+  // Throws Exit for bad arguments and for --help.
+  void parse();
+
+ private:
+  struct Parser;
+  std::unique_ptr<Parser> parser_;
+};
+
+}  // namespace sheen::cli

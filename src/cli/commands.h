@@ -1,0 +1,13 @@
+// The subcommands, one a file. Each declares its arguments, parses them and returns the exit status.
+// To add one, declare it here and list it in main.cpp.
+#pragma once
+
+#include "cli/arguments.h"
+
+namespace sheen::cli {
+
+int opt_command(Arguments& arguments);
+int print_command(Arguments& arguments);
+int passes_command(Arguments& arguments);
+
+}  // namespace sheen::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "cli/arguments.h"
+#include "sheen/compile.h"
+
+namespace sheen::cli {
+
+// The flags of every command that compiles a shader.
+class CompileFlags {
+ public:
+  explicit CompileFlags(Arguments& arguments);
+  CompileFlags(const CompileFlags&) = delete;
+  CompileFlags& operator=(const CompileFlags&) = delete;
+  ~CompileFlags() = default;
+
+  // Call it after parsing, with what to use where no flag chooses. Throws Exit for flags that make no sense.
+  Options options(Level default_level, Format default_format) const;
+
+ private:
+  Level level(Level default_level) const;
+  Format format(Format default_format) const;
+
+  Options options_;
+  bool optimise_speed_ = false;
+  bool optimise_size_ = false;
+  bool optimise_nothing_ = false;
+  std::string emit_;
+};
+
+}  // namespace sheen::cli

@@ -1,0 +1,77 @@
+#include <malloc.h>
+
+#include <array>
+#include <csignal>
+#include <cstdio>
+
+#include "cli/commands.h"
+#include "sheen/compile.h"
+
+namespace sheen::cli {
+namespace {
+
+struct Command {
+  const char* name;
+  const char* summary;
+  int (*run)(Arguments&);
+};
+
+constexpr auto commands = std::to_array<Command>({
+    {"opt", "Compile GLSL or SPIR-V to optimised SPIR-V", opt_command},
+    {"print", "Show a shader in Sheen's IR, or as SPIR-V assembly", print_command},
+    {"passes", "List the passes that --passes can name", passes_command},
+});
+
+void print_help(std::FILE* stream) {
+  std::fputs("Usage: sheen COMMAND [--help] ...\n       sheen --version\n\n", stream);
+  for (const Command& command : commands) std::fprintf(stream, "  %-8s %s\n", command.name, command.summary);
+  std::fputs("\nExample: sheen opt shader.frag -o shader.spv\n", stream);
+}
+
+int dispatch(std::span<char*> words) {
+  if (words.size() < 2) {
+    print_help(stderr);
+    return exit_usage;
+  }
+  const std::string name = words[1];
+  for (const Command& command : commands) {
+    if (name != command.name) continue;
+    Arguments arguments(command.name, command.summary, words.subspan(2));
+    return command.run(arguments);
+  }
+  if (name == "--version") {
+    std::printf("sheen %s\n", std::string(version()).c_str());
+  } else if (name == "--help" || name == "-h" || name == "help") {
+    print_help(stdout);
+  } else {
+    usage_error("unknown command '" + name + "'; see `sheen --help`");
+  }
+  return 0;
+}
+
+// A run is short, and a new page costs more than the work done on it: keep freed memory, and grow in large steps.
+void tune_allocator() {
+#ifdef __GLIBC__
+  constexpr int megabyte = 1 << 20;
+  mallopt(M_TOP_PAD, 4 * megabyte);
+  mallopt(M_MMAP_THRESHOLD, 32 * megabyte);
+  mallopt(M_TRIM_THRESHOLD, 256 * megabyte);
+#endif
+}
+
+}  // namespace
+}  // namespace sheen::cli
+
+int main(int count, char** words) {
+  using namespace sheen::cli;
+  tune_allocator();
+  std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk, and leaves no draft
+  try {
+    return dispatch({words, static_cast<size_t>(count)});
+  } catch (const Exit& exit) {
+    return exit.status;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "sheen: error: %s\n", error.what());
+    return exit_failure;
+  }
+}

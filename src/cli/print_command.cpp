@@ -1,0 +1,15 @@
+#include "cli/commands.h"
+#include "cli/compile_flags.h"
+#include "cli/run_jobs.h"
+
+namespace sheen::cli {
+
+int print_command(Arguments& arguments) {
+  std::string input;
+  arguments.required("INPUT", input, "A GLSL, SPIR-V, .spvasm or .sir file, or - for standard input");
+  const CompileFlags flags(arguments);
+  arguments.parse();
+  return run_jobs({.jobs = {{input, "-"}}}, flags.options(Level::None, Format::Sir), 1);
+}
+
+}  // namespace sheen::cli

@@ -1,0 +1,70 @@
+#include "cli/run_jobs.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+
+#include "cli/arguments.h"
+
+namespace sheen::cli {
+namespace {
+
+class ProgressBar {
+ public:
+  explicit ProgressBar(size_t total) : total_(total), enabled_(total > 1 && isatty(STDERR_FILENO)) {}
+
+  void advance() {
+    ++done_;
+    if (!enabled_ || (visible_ && Clock::now() - drawn_at_ < redraw_interval)) return;
+    std::string bar(width * done_ / total_, '#');
+    bar.resize(width, ' ');
+    std::fprintf(stderr, "\r[%s] %zu/%zu", bar.c_str(), done_, total_);
+    visible_ = true;
+    drawn_at_ = Clock::now();
+  }
+
+  void erase() {
+    if (visible_) std::fputs("\r\033[K", stderr);
+    visible_ = false;
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr size_t width = 30;
+  static constexpr std::chrono::milliseconds redraw_interval{50};
+
+  size_t total_;
+  size_t done_ = 0;
+  bool enabled_;
+  bool visible_ = false;
+  Clock::time_point drawn_at_;
+};
+
+void print(std::span<const Diagnostic> diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics) std::fputs(to_string(diagnostic).c_str(), stderr);
+}
+
+}  // namespace
+
+int run_jobs(const Batch& batch, const Options& options, unsigned threads) {
+  const auto to_stdout = [](const Job& job) { return job.output == "-"; };
+  if (options.format == Format::Spirv && std::ranges::any_of(batch.jobs, to_stdout) && isatty(STDOUT_FILENO)) {
+    usage_error("will not write binary SPIR-V to a terminal; redirect it, or pass --emit=spvasm");
+  }
+  print(batch.errors);
+  ProgressBar progress(batch.jobs.size());
+  const bool all_ok = run_batch(batch.jobs, options, threads, [&](const Job& /*job*/, const Result& result) {
+    if (!result.trace.empty() || !result.diagnostics.empty()) {
+      progress.erase();
+      std::fputs(result.trace.c_str(), stderr);
+      print(result.diagnostics);
+    }
+    progress.advance();
+  });
+  progress.erase();
+  return all_ok && batch.errors.empty() ? 0 : exit_failure;
+}
+
+}  // namespace sheen::cli

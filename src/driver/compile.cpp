@@ -1,0 +1,185 @@
+#include "sheen/compile.h"
+
+#include <algorithm>
+
+#include "driver/failure.h"
+#include "driver/language.h"
+#include "driver/trace.h"
+#include "glsl/glsl.h"
+#include "ir/walk.h"
+#include "spirv/reader.h"
+#include "spirv/writer.h"
+#include "spirv_tools/spirv_tools.h"
+#include "system/located_error.h"
+#include "system/source_text.h"
+#include "text/text.h"
+
+namespace sheen {
+namespace {
+
+void require_pass(const std::string& name) {
+  const std::vector<PassSummary> passes = list_passes();
+  if (std::ranges::find(passes, name, &PassSummary::name) == passes.end()) {
+    fail("unknown pass '{}'; `sheen passes` lists them", name);
+  }
+}
+
+std::string bytes_of(Words words) { return {reinterpret_cast<const char*>(words.data()), words.size_bytes()}; }
+
+Shader parse_sir_file(std::string_view text) {
+  try {
+    return parse_sir(text);
+  } catch (const CompileError& error) {
+    std::string_view message = error.what();
+    Diagnostic located;
+    if (!take_number(message, located.line) || !take_prefix(message, ":") || !take_number(message, located.column)) {
+      throw;
+    }
+    take_prefix(message, ": ");
+    located.message = message;
+    located.excerpt = line_of(text, located.line);
+    throw LocatedError(std::move(located));
+  }
+}
+
+class Compilation {
+ public:
+  Compilation(std::string_view path, const Options& options, Result& result)
+      : path_(path), options_(options), result_(result), trace_(path, options, result.trace) {}
+
+  void run(std::string_view input) {
+    language_ = detect_language(path_, input);
+    if (language_ == Language::Sir) {
+      optimise_and_emit(read_sir(input));
+    } else if (language_ == Language::Spirv && reinterpret_cast<uintptr_t>(input.data()) % alignof(uint32_t) == 0) {
+      compile_module(input);
+    } else {
+      compile_module(to_module(input));
+    }
+    trace_.finish();
+  }
+
+ private:
+  std::string to_module(std::string_view input) {
+    if (language_ == Language::Spirv) return std::string(input);
+    std::string module = language_ == Language::SpirvAssembly
+                             ? assemble_spirv(clean_text(input), options_.target_env)
+                             : compile_glsl(path_, clean_text(input), find_target_env(options_.target_env),
+                                            options_.glsl, result_.diagnostics);
+    trace_.after_step("front end");
+    return module;
+  }
+
+  Shader read_sir(std::string_view input) {
+    Shader shader = parse_sir_file(clean_text(input));
+    // Only the reader strips.
+    if (options_.strip_debug) shader = read_spirv(write_spirv(shader), {.strip_debug = true});
+    trace_.after_step("read");
+    return shader;
+  }
+
+  void compile_module(std::string_view module) {
+    if (module.size() % sizeof(uint32_t) != 0) {
+      fail("the module is {} bytes long, not a whole number of words; was it cut short?", module.size());
+    }
+    const Words words(reinterpret_cast<const uint32_t*>(module.data()), module.size() / sizeof(uint32_t));
+    std::optional<Shader> shader;
+    try {
+      shader = read_spirv(words, {.strip_debug = options_.strip_debug});
+    } catch (const UnknownFeatureError& error) {
+      keep_unknown(module, error);
+      return;
+    }
+    trace_.after_step("read");
+    // The reader goes first because it is safe on any bytes, which the validator is not.
+    validate(module, shader->version, language_ == Language::Glsl ? "glslang's output" : "the input");
+    optimise_and_emit(std::move(*shader));
+  }
+
+  void keep_unknown(std::string_view module, const UnknownFeatureError& error) {
+    if (options_.format == Format::Sir) throw error;
+    if (!options_.keep_unknown) fail("{}; --keep-unknown copies such a module unchanged", error.what());
+    result_.output = options_.format == Format::Spirv ? std::string(module) : disassemble_spirv(module);
+    result_.diagnostics.push_back(
+        {.severity = Severity::Warning,
+         .file = std::string(path_),
+         .message = format("{}; copied unchanged{}", error.what(), options_.validate ? " and not validated" : "")});
+  }
+
+  void optimise_and_emit(Shader shader) {
+    PipelineOptions pipeline{.level = options_.level,
+                             .passes = options_.passes,
+                             .exact_float = options_.exact_float,
+                             .check_passes = options_.check_passes};
+    if (trace_.watches_passes()) pipeline.after_pass = std::bind_front(&Trace::after_pass, &trace_);
+    run_pipeline(shader, pipeline);
+
+    if (options_.format == Format::Sir) {
+      resolve_all_operands(shader);
+      result_.output = print_sir(shader);
+      trace_.after_step("print");
+      if (!options_.validate) return;
+    }
+    const uint32_t version = shader.version;
+    std::string module = bytes_of(write_and_free(std::move(shader)));
+    trace_.after_step("write");
+    validate(module, version, language_ == Language::Sir ? "the output" : "internal error: Sheen's output");
+    if (options_.format == Format::Spirv)
+      result_.output = std::move(module);
+    else if (options_.format == Format::SpirvAssembly)
+      result_.output = disassemble_spirv(module);
+  }
+
+  // So that what follows reuses the shader's memory, which is cheaper than touching new pages.
+  static std::vector<uint32_t> write_and_free(Shader&& shader) {
+    Shader owned = std::move(shader);
+    return write_spirv(owned);
+  }
+
+  void validate(std::string_view module, uint32_t version, std::string_view subject) {
+    if (!options_.validate) return;
+    const TargetEnv& env =
+        options_.target_env.empty() ? oldest_vulkan_for(version) : find_target_env(options_.target_env);
+    validate_spirv(module, env, options_.layout, subject);
+    trace_.after_step("validate");
+  }
+
+  std::string_view path_;
+  const Options& options_;
+  Result& result_;
+  Trace trace_;
+  Language language_ = Language::Spirv;
+};
+
+}  // namespace
+
+std::optional<Diagnostic> check_options(const Options& options) {
+  try {
+    find_target_env(options.target_env);
+    check_glsl_options(options.glsl);
+    for (const std::string& name : options.passes) require_pass(name);
+    for (const std::string& name : options.print_after) {
+      if (name != "all") require_pass(name);
+    }
+  } catch (...) {
+    return describe_current_exception("");
+  }
+  return std::nullopt;
+}
+
+Result compile(std::string_view path, std::string_view input, const Options& options) {
+  if (const std::optional<Diagnostic> error = check_options(options)) return {.diagnostics = {*error}};
+  Result result;
+  try {
+    Compilation(path, options, result).run(input);
+    result.ok = true;
+  } catch (...) {
+    result.output.clear();
+    result.diagnostics.push_back(describe_current_exception(path));
+  }
+  return result;
+}
+
+std::string_view version() { return SHEEN_VERSION; }
+
+}  // namespace sheen

@@ -1,0 +1,42 @@
+#include "sheen/diagnostic.h"
+
+#include <algorithm>
+
+#include "support/format.h"
+#include "system/source_text.h"
+
+namespace sheen {
+namespace {
+
+// Names and lines come from the input, and must not drive the terminal. Each byte keeps its column.
+std::string printable(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) {
+    if (static_cast<unsigned char>(letter) < ' ' || letter == '\x7F') letter = letter == '\t' ? ' ' : '?';
+  }
+  return result;
+}
+
+std::string quote(std::string_view excerpt, uint32_t column) {
+  constexpr size_t max_width = 240;
+  std::string text;
+  const bool has_caret = column > 0 && column <= std::min(excerpt.size() + 1, max_width);
+  while (!excerpt.empty()) {
+    const std::string_view line = take_line(excerpt);
+    text += format("    {}{}\n", printable(line.substr(0, max_width)), line.size() > max_width ? "..." : "");
+  }
+  if (has_caret && !text.empty()) text += format("    {:>{}}\n", '^', column);
+  return text;
+}
+
+}  // namespace
+
+std::string to_string(const Diagnostic& diagnostic) {
+  std::string place = diagnostic.file.empty() ? "sheen" : printable(diagnostic.file);
+  if (diagnostic.line > 0) place += format(":{}", diagnostic.line);
+  if (diagnostic.line > 0 && diagnostic.column > 0) place += format(":{}", diagnostic.column);
+  return format("{}: {}: {}\n{}", place, diagnostic.severity == Severity::Error ? "error" : "warning",
+                printable(diagnostic.message), quote(diagnostic.excerpt, diagnostic.column));
+}
+
+}  // namespace sheen

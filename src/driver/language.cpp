@@ -1,0 +1,56 @@
+#include "driver/language.h"
+
+#include "glsl/stage.h"
+#include "support/error.h"
+#include "system/files.h"
+#include "system/source_text.h"
+
+namespace sheen {
+namespace {
+
+void reject_other_languages(std::string_view path) {
+  const std::string extension = extension_of(path);
+  if (extension == "hlsl" || extension == "hlsli" || extension == "fx") {
+    fail("Sheen does not read HLSL; compile it with `dxc -spirv` and give Sheen the result");
+  }
+  if (extension == "slang" || extension == "wgsl" || extension == "metal") {
+    fail("Sheen does not read .{} files; compile it to SPIR-V and give Sheen the result", extension);
+  }
+}
+
+Language language_from_start(std::string_view text) {
+  bool has_comment = false;
+  for (text = trimmed(text); text.starts_with(';'); text = trimmed(text)) {
+    take_line(text);
+    has_comment = true;
+  }
+  if (text.starts_with("sir ")) return Language::Sir;
+  return has_comment || text.starts_with("OpCapability") ? Language::SpirvAssembly : Language::Glsl;
+}
+
+}  // namespace
+
+std::optional<Language> language_from_path(std::string_view path) {
+  const std::string extension = extension_of(path);
+  if (extension == "spv") return Language::Spirv;
+  if (extension == "spvasm") return Language::SpirvAssembly;
+  if (extension == "sir") return Language::Sir;
+  if (extension == "glsl" || stage_from_path(path)) return Language::Glsl;
+  return std::nullopt;
+}
+
+Language detect_language(std::string_view path, std::string_view bytes) {
+  if (bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03")) return Language::Spirv;
+  if (trimmed(bytes).empty()) fail("the file is empty");
+  reject_known_impostors(bytes);
+  reject_other_languages(path);
+  const std::optional<Language> language = language_from_path(path);
+  if (language == Language::Spirv) {
+    const bool is_text = bytes.size() > 4 && bytes.find('\0') == std::string_view::npos;
+    fail("the file does not start with SPIR-V's magic number{}",
+         is_text ? "; if it is text, give it its language's extension, such as .spvasm or .frag" : "");
+  }
+  return language ? *language : language_from_start(clean_text(bytes));
+}
+
+}  // namespace sheen

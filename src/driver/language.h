@@ -1,0 +1,18 @@
+// Which language a file is in.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace sheen {
+
+enum class Language : uint8_t { Spirv, SpirvAssembly, Sir, Glsl };
+
+std::optional<Language> language_from_path(std::string_view path);
+
+// SPIR-V goes by its magic number, and text by its extension or else by how it starts. Throws a CompileError for a
+// file that Sheen knows it cannot read.
+Language detect_language(std::string_view path, std::string_view bytes);
+
+}  // namespace sheen

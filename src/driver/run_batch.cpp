@@ -1,0 +1,95 @@
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <system_error>
+#include <thread>
+
+#include "driver/failure.h"
+#include "driver/language.h"
+#include "sheen/batch.h"
+#include "support/error.h"
+#include "system/files.h"
+
+namespace sheen {
+namespace {
+
+// Takes results in any order, and reports them in the jobs' order.
+class OrderedReports {
+ public:
+  using Report = std::function<void(const Job&, const Result&)>;
+
+  OrderedReports(std::span<const Job> jobs, const Report& report)
+      : jobs_(jobs), report_(report), waiting_(jobs.size()) {}
+
+  void add(size_t index, Result result) {
+    const std::scoped_lock lock(mutex_);
+    all_ok_ = all_ok_ && result.ok;
+    waiting_[index] = std::move(result);
+    for (; reported_ < jobs_.size(); ++reported_) {
+      std::optional<Result>& next = waiting_[reported_];
+      if (!next) break;
+      report_(jobs_[reported_], *next);
+      next.reset();
+    }
+  }
+
+  bool all_ok() const { return all_ok_; }
+
+ private:
+  std::span<const Job> jobs_;
+  const Report& report_;
+  std::mutex mutex_;
+  std::vector<std::optional<Result>> waiting_;
+  size_t reported_ = 0;
+  bool all_ok_ = true;
+};
+
+}  // namespace
+
+Format format_for(std::string_view output_path) {
+  const std::optional<Language> language = language_from_path(output_path);
+  if (language == Language::Sir) return Format::Sir;
+  return language == Language::SpirvAssembly ? Format::SpirvAssembly : Format::Spirv;
+}
+
+Result compile_file(const Job& job, const Options& options) {
+  const std::string_view name = job.input == standard_stream ? std::string_view("<stdin>") : job.input;
+  Result result;
+  try {
+    if (language_from_path(job.output) == Language::Glsl) {
+      fail("will not write to {}, which is named like GLSL source; add .spv", job.output);
+    }
+    result = compile(name, read_file(job.input), options);
+    if (result.ok) write_file(job.output, result.output);
+  } catch (...) {
+    result.ok = false;
+    result.diagnostics.push_back(describe_current_exception(name));
+  }
+  std::string().swap(result.output);
+  return result;
+}
+
+bool run_batch(std::span<const Job> jobs, const Options& options, unsigned threads,
+               const std::function<void(const Job&, const Result&)>& report) {
+  OrderedReports reports(jobs, report);
+  std::atomic<size_t> next_job = 0;
+  const auto work = [&] {
+    for (size_t index = next_job++; index < jobs.size(); index = next_job++) {
+      reports.add(index, compile_file(jobs[index], options));
+    }
+  };
+  if (threads == 0 && jobs.size() > 1) threads = std::thread::hardware_concurrency();
+  std::vector<std::jthread> helpers;
+  while (helpers.size() + 1 < std::min<size_t>(threads, jobs.size())) {
+    try {
+      helpers.emplace_back(work);
+    } catch (const std::system_error&) {
+      break;  // the threads that did start take the rest
+    }
+  }
+  work();
+  helpers.clear();
+  return reports.all_ok();
+}
+
+}  // namespace sheen
