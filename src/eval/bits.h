@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstdint>
 
+#include "support/half.h"
+
 namespace sheen {
 
 // One scalar result. Where the specification leaves it undefined, the bits mean nothing.
@@ -18,9 +20,6 @@ constexpr uint64_t sign_bit(uint32_t width) { return uint64_t{1} << (width - 1);
 constexpr int64_t sign_extend(uint64_t bits, uint64_t width) {
   return static_cast<int64_t>(bits << (64 - width)) >> (64 - width);
 }
-
-double half_to_double(uint64_t bits);
-uint64_t double_to_half(double value);
 
 // A double holds every narrower float exactly, and has enough digits that rounding a sum, product, quotient or root
 // twice gives the same as rounding it once.

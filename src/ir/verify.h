@@ -1,10 +1,21 @@
 #pragma once
 
 #include "ir/shader.h"
+#include "support/error.h"
 
 namespace sheen {
 
-// Checks the whole shader: structure, visibility (dominance), types and deref modes. Throws a CompileError that names
+class VerifyError : public CompileError {
+ public:
+  VerifyError(const std::string& message, Id at) : CompileError(message), at_(at) {}
+  // The instruction or block at fault.
+  Id at() const { return at_; }
+
+ private:
+  Id at_;
+};
+
+// Checks the whole shader: structure, visibility (dominance), types and deref modes. Throws a VerifyError that names
 // the first fault. Operands must be up to date (resolve_all_operands).
 void verify(const Shader& shader);
 

@@ -1,0 +1,219 @@
+// The module-level half of the verifier; verify_body.cpp has the other.
+#include "ir/verify.h"
+
+#include "ir/annotations.h"
+#include "ir/grammar.h"
+#include "ir/types.h"
+#include "ir/verify_state.h"
+
+namespace sheen {
+namespace check {
+namespace {
+
+bool is_variable(Op op) { return op == Op::Variable || op == Op::UntypedVariableKHR; }
+
+bool belongs_in(const Inst& inst, Section section) {
+  switch (inst.op) {
+    case Op::Capability:
+    case Op::Extension:
+    case Op::MemoryModel:
+    case Op::SamplerImageAddressingModeNV: return section == Section::Preamble;
+    case Op::EntryPoint: return section == Section::EntryPoints;
+    case Op::ExecutionMode:
+    case Op::ExecutionModeId: return section == Section::ExecutionModes;
+    case Op::Source:
+    case Op::SourceContinued:
+    case Op::SourceExtension:
+    case Op::ModuleProcessed: return section == Section::SourceNotes;
+    case Op::Name:
+    case Op::MemberName:
+    case Op::Decorate:
+    case Op::DecorateId:
+    case Op::DecorateString:
+    case Op::MemberDecorate:
+    case Op::MemberDecorateString:
+    case Op::MemberDecorateIdEXT: return section == Section::Annotations;
+    case Op::String:
+    case Op::ExtInstImport: return section == Section::Globals;
+    case Op::ExtInst:
+    case Op::ExtInstWithForwardRefsKHR:
+    case Op::PoisonKHR: return section >= Section::Globals;
+    case Op::Function: return false;
+    default: break;
+  }
+  if (inst.has(Trait::Weak)) return section >= Section::Globals;
+  if (is_variable(inst.op)) {
+    const bool is_local = !inst.literals().empty() && static_cast<Mode>(inst.literal(0)) == Mode::Function;
+    return section == (is_local ? Section::Code : Section::Globals);
+  }
+  return section == (inst.has(Trait::Type | Trait::Constant) ? Section::Globals : Section::Code);
+}
+
+void verify_grammar(const Inst& inst) {
+  if (op_info(inst.op).has_type != static_cast<bool>(inst.type))
+    fail("it must {}have a result type", inst.type ? "not " : "");
+  size_t ids = inst.operands().size();
+  std::span<const uint32_t> words = inst.literals();
+  ShapeCursor cursor(inst.op);
+  while (!cursor.done() && (cursor.at_id() ? ids > 0 : !words.empty())) {
+    const size_t width = cursor.at_id() ? 0 : literal_width(cursor.kind(), words);
+    if (cursor.at_id()) {
+      --ids;
+    } else if (width == 0) {
+      fail("its string does not end");
+    }
+    cursor.advance(width == 0 ? 0 : words.front());
+    words = words.subspan(width);
+  }
+  if (!cursor.may_end()) fail("it has too few operands");
+  if (ids > 0 || !words.empty()) fail("it has too many operands");
+}
+
+void require_declared(const VerifyState& state, Id operand) {
+  if (state.shader[operand].removed()) fail("it uses an instruction that was removed or replaced");
+  if (!state.is_declared.get(operand)) fail("it uses {}, which is not declared yet", describe(state.shader, operand));
+}
+
+void declare(VerifyState& state, Id id) {
+  if (!state.shader.is_global(id)) fail("it is global, but linked into a block");
+  if (std::exchange(state.is_declared[id], true)) fail("it is listed twice");
+}
+
+bool may_refer_forward(const Inst& inst) {
+  return inst.op == Op::TypePointer || inst.op == Op::ExtInstWithForwardRefsKHR || inst.op == Op::ExtInst;
+}
+
+void verify_global(VerifyState& state, Id id) {
+  const Shader& shader = state.shader;
+  const Inst& inst = shader[id];
+  verify_form(state, id, Section::Globals);
+  if (!inst.has(Trait::Weak) && !may_refer_forward(inst)) {
+    for (const Id operand : inst.operands()) require_declared(state, operand);
+  }
+  if (inst.op != Op::TypePointer) check_instruction(shader, id);
+  if (inst.op == Op::ConstantNull && !has_any_decoration(shader, id) && inst.flags.empty() &&
+      (is_scalar(shader, scalar_type(shader, inst.type)) || shader.op(inst.type) == Op::TypeMatrix))
+    fail("a null scalar, vector or matrix must be spelled out as zeros");
+  declare(state, id);
+}
+
+// Once everything is declared.
+void verify_references(VerifyState& state, Id id) {
+  const Inst& inst = state.shader[id];
+  if (may_refer_forward(inst)) {
+    for (const Id operand : inst.operands()) require_declared(state, operand);
+    check_instruction(state.shader, id);
+  }
+  verify_annotations(state, id);
+}
+
+void verify_function_header(VerifyState& state, Id function) {
+  const Shader& shader = state.shader;
+  const Inst& inst = shader[function];
+  if (inst.op != Op::Function || inst.operands().size() != 2 || inst.literals().size() != 1)
+    fail("it must be a Function with a type, a body and a control");
+  require_declared(state, inst.operand(0));
+  const Inst& type = shader[inst.operand(0)];
+  if (type.op != Op::TypeFunction || type.operand(0) != inst.type) fail("its result does not match its function type");
+  declare(state, function);
+}
+
+void verify_section(VerifyState& state, const std::vector<Id>& ids, Section section) {
+  for (const Id id : ids) {
+    state.current = id;
+    verify_form(state, id, section);
+    const std::span<const Id> operands = state.shader[id].operands();
+    for (size_t index = 0; index < operands.size(); ++index) {
+      const bool is_interface = section == Section::EntryPoints && index > 0;
+      if (!is_interface || !state.shader[operands[index]].removed()) require_declared(state, operands[index]);
+    }
+    check_instruction(state.shader, id);
+  }
+}
+
+// Takes away the functions that nothing left calls. What remains is in, or called from, a cycle.
+void verify_no_recursion(VerifyState& state) {
+  const Shader& shader = state.shader;
+  SideTable<uint32_t> callers;
+  SideTable<uint32_t> first_call;  // the calls of one function are adjacent
+  for (auto index = static_cast<uint32_t>(state.calls.size()); index-- > 0;) {
+    ++callers[shader[state.calls[index].call].operand(0)];
+    first_call[state.calls[index].caller] = index;
+  }
+  std::vector<Id> uncalled;
+  for (const Id function : shader.functions) {
+    if (callers[function] == 0) uncalled.push_back(function);
+  }
+  while (!uncalled.empty()) {
+    const Id function = uncalled.back();
+    uncalled.pop_back();
+    for (size_t at = first_call[function]; at < state.calls.size() && state.calls[at].caller == function; ++at) {
+      const Id callee = shader[state.calls[at].call].operand(0);
+      if (--callers[callee] == 0) uncalled.push_back(callee);
+    }
+  }
+  for (const Call& call : state.calls) {
+    if (callers[call.caller] == 0) continue;
+    state.function = call.caller;
+    state.current = call.call;
+    fail("it is reached by recursion");
+  }
+}
+
+void for_each_listed(VerifyState& state, const std::vector<Id>& ids, void (*action)(VerifyState&, Id)) {
+  for (const Id id : ids) {
+    state.current = id;
+    if (!state.shader[id].removed() || &ids != &state.shader.globals) action(state, id);
+  }
+}
+
+void verify_module(VerifyState& state) {
+  const Shader& shader = state.shader;
+  for_each_listed(state, shader.globals, verify_global);
+  for_each_listed(state, shader.functions, verify_function_header);
+  for_each_listed(state, shader.globals, verify_references);
+  for_each_listed(state, shader.functions, verify_annotations);
+  verify_section(state, shader.preamble, Section::Preamble);
+  verify_section(state, shader.entry_points, Section::EntryPoints);
+  verify_section(state, shader.execution_modes, Section::ExecutionModes);
+  verify_section(state, shader.source_notes, Section::SourceNotes);
+  for (const Id function : shader.functions) {
+    state.function = state.current = function;
+    verify_body(state);
+  }
+  verify_no_recursion(state);
+}
+
+}  // namespace
+
+void verify_form(const VerifyState& state, Id id, Section section) {
+  const Inst& inst = state.shader[id];
+  if (!belongs_in(inst, section)) fail("it cannot stand {} a function", section == Section::Code ? "in" : "outside");
+  for (const Id operand : inst.operands()) {
+    if (operand.index >= state.shader.id_bound()) fail("it uses an id that does not exist");
+  }
+  if (inst.type) require_declared(state, inst.type);
+  if (is_grammar_op(inst.op) && inst.op != Op::Switch) verify_grammar(inst);
+}
+
+void verify_annotations(VerifyState& state, Id target) {
+  for (const Id id : annotations_of(state.shader, target)) {
+    verify_form(state, id, Section::Annotations);
+    if (state.shader[id].operand(0) != target) fail("one of its annotations has another target");
+    check_instruction(state.shader, id);
+  }
+}
+
+}  // namespace check
+
+void verify(const Shader& shader) {
+  check::VerifyState state{shader};
+  try {
+    check::verify_module(state);
+  } catch (const CompileError& error) {
+    const std::string function = state.function ? format("in function {}, ", describe(shader, state.function)) : "";
+    throw VerifyError(format("{}at {}: {}", function, describe(shader, state.current), error.what()), state.current);
+  }
+}
+
+}  // namespace sheen
