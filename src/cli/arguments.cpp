@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <set>
 
 #include "sheen/diagnostic.h"
 
@@ -15,12 +16,11 @@ void usage_error(const std::string& message) {
 struct Arguments::Parser {
   CLI::App app;
   std::span<char*> words;
+  std::set<std::string> prefixes;
 };
 
 Arguments::Arguments(const char* command, const char* summary, std::span<char*> words)
-    : parser_(new Parser{CLI::App(summary, std::string("sheen ") + command), words}) {
-  parser_->app.allow_non_standard_option_names();  // -O0
-}
+    : parser_(new Parser{CLI::App(summary, std::string("sheen ") + command), words}) {}
 
 Arguments::~Arguments() = default;
 
@@ -37,6 +37,12 @@ void Arguments::repeated(const char* names, const char* placeholder, std::vector
   parser_->app.add_option(names, values, help)->option_text(placeholder)->allow_extra_args(false)->delimiter(separator);
 }
 
+void Arguments::prefix(const char* name, const char* placeholder, std::vector<std::string>& suffixes,
+                       const char* help) {
+  repeated(name, placeholder, suffixes, help);
+  parser_->prefixes.insert(name);
+}
+
 void Arguments::required(const char* name, std::string& value, const char* help) {
   parser_->app.add_option(name, value, help)->option_text(" ")->required();
 }
@@ -47,8 +53,13 @@ void Arguments::required(const char* name, std::vector<std::string>& values, con
 
 void Arguments::parse() {
   CLI::App& app = parser_->app;
+  std::vector<std::string> words;
+  for (const char* word : parser_->words) {
+    words.emplace_back(word);
+    if (parser_->prefixes.contains(word)) words.emplace_back();  // or CLI11 would take the next word as the suffix
+  }
   try {
-    app.parse(std::vector<std::string>(parser_->words.rbegin(), parser_->words.rend()));
+    app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
   } catch (const CLI::CallForHelp&) {
     std::fputs(app.help().c_str(), stdout);
     throw Exit{0};

@@ -33,6 +33,8 @@ class Arguments {
   // Each use adds one value; a `separator` also splits it.
   void repeated(const char* names, const char* placeholder, std::vector<std::string>& values, const char* help,
                 char separator = '\0');
+  // Like "-O" or "-Os": each use adds the rest of its word, which may be empty.
+  void prefix(const char* name, const char* placeholder, std::vector<std::string>& suffixes, const char* help);
   void required(const char* name, std::string& value, const char* help);
   void required(const char* name, std::vector<std::string>& values, const char* help);
 

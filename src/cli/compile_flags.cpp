@@ -8,9 +8,7 @@ CompileFlags::CompileFlags(Arguments& arguments) {
                    "vulkan1.0 to vulkan1.4, opengl, or spv1.0 to spv1.6 (GLSL's default: vulkan1.2)");
 
   arguments.section("Optimisation");
-  arguments.flag("-O0", optimise_nothing_, "Only read and write");
-  arguments.flag("-Os", optimise_size_, "Optimise for size");
-  arguments.flag("-O", optimise_speed_, "Optimise for speed");
+  arguments.prefix("-O", "-Os -O0", levels_, "Optimise for speed, for size, or not at all");
   arguments.repeated("--passes", "A,B", options_.passes, "Run these passes, in this order, in place of a level", ',');
   arguments.flag("--exact-float", options_.exact_float, "Keep floating-point results bit for bit");
   arguments.flag("--strip-debug", options_.strip_debug,
@@ -49,12 +47,12 @@ Options CompileFlags::options(Level default_level, Format default_format) const 
 }
 
 Level CompileFlags::level(Level default_level) const {
-  if (optimise_speed_ + optimise_size_ + optimise_nothing_ + !options_.passes.empty() > 1) {
-    usage_error("choose only one of -O, -Os, -O0 and --passes");
-  }
-  if (optimise_speed_) return Level::Speed;
-  if (optimise_size_) return Level::Size;
-  return optimise_nothing_ ? Level::None : default_level;
+  if (levels_.empty()) return default_level;
+  if (levels_.size() > 1 || !options_.passes.empty()) usage_error("choose only one of -O, -Os, -O0 and --passes");
+  if (levels_[0].empty()) return Level::Speed;
+  if (levels_[0] == "s") return Level::Size;
+  if (levels_[0] == "0") return Level::None;
+  usage_error("unknown level -O" + levels_[0] + "; choose from -O -Os -O0");
 }
 
 Format CompileFlags::format(Format default_format) const {

@@ -21,9 +21,7 @@ class CompileFlags {
   Format format(Format default_format) const;
 
   Options options_;
-  bool optimise_speed_ = false;
-  bool optimise_size_ = false;
-  bool optimise_nothing_ = false;
+  std::vector<std::string> levels_;
   std::string emit_;
 };
 
