@@ -8,3 +8,25 @@ target_compile_definitions(unit_tests PRIVATE SHEEN_TESTS_DIR="${CMAKE_CURRENT_S
 sheen_prefer_dependencies_runtime(unit_tests)
 target_link_libraries(unit_tests PRIVATE sheen_core GTest::gtest_main)
 add_test(NAME unit_tests COMMAND unit_tests)
+sheen_precompile(unit_tests <gtest/gtest.h> <algorithm> <filesystem> <fstream> <random> <span>)
+
+# Tests of the whole: shaders through the public headers and onto lavapipe, and the program through a shell.
+find_package(Vulkan REQUIRED)
+find_file(SHEEN_VULKAN_DRIVER NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
+          PATH_SUFFIXES share/vulkan/icd.d REQUIRED DOC "The ICD file of the Vulkan driver that the tests run shaders on")
+
+file(GLOB end_to_end_sources CONFIGURE_DEPENDS end_to_end/*.cpp)
+add_executable(end_to_end_tests ${end_to_end_sources})
+target_include_directories(end_to_end_tests PRIVATE .)
+target_compile_definitions(end_to_end_tests PRIVATE
+  SHEEN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}"
+  SHEEN_PROGRAM_DIR="$<TARGET_FILE_DIR:sheen>"
+  SHEEN_VULKAN_DRIVER="${SHEEN_VULKAN_DRIVER}")
+# Their time goes into the library, so optimising the tests themselves would only slow the build.
+target_compile_options(end_to_end_tests PRIVATE -O0)
+sheen_prefer_dependencies_runtime(end_to_end_tests)
+target_link_libraries(end_to_end_tests PRIVATE sheen_driver Vulkan::Vulkan GTest::gtest_main)
+sheen_precompile(end_to_end_tests <gtest/gtest.h> <algorithm> <filesystem> <fstream>)
+add_dependencies(end_to_end_tests sheen)
+add_test(NAME shader_tests COMMAND end_to_end_tests --gtest_filter=-Cli.*)
+add_test(NAME cli_tests COMMAND end_to_end_tests --gtest_filter=Cli.*)
