@@ -1,0 +1,20 @@
+# What Sheen needs to build and test, apart from a C++20 compiler.
+name: sheen
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cmake=4.4.4
+  - ninja=1.13.2
+  - cli11=2.7.2
+  - fmt=12.2.0
+  - glslang=16.6.0
+  - nlohmann_json=3.12.0
+  - spirv-headers=1.4.350.0
+  - spirv-tools=2026.2
+  - unordered_dense=4.8.1
+  # For the tests
+  - gtest=1.18.0
+  - libvulkan-headers=1.4.341.0
+  - libvulkan-loader=1.4.341.0
+  - mesa-lavapipe=26.2.3
