@@ -10,43 +10,11 @@ namespace sheen {
 namespace check {
 namespace {
 
-bool is_variable(Op op) { return op == Op::Variable || op == Op::UntypedVariableKHR; }
-
-bool belongs_in(const Inst& inst, Section section) {
-  switch (inst.op) {
-    case Op::Capability:
-    case Op::Extension:
-    case Op::MemoryModel:
-    case Op::SamplerImageAddressingModeNV: return section == Section::Preamble;
-    case Op::EntryPoint: return section == Section::EntryPoints;
-    case Op::ExecutionMode:
-    case Op::ExecutionModeId: return section == Section::ExecutionModes;
-    case Op::Source:
-    case Op::SourceContinued:
-    case Op::SourceExtension:
-    case Op::ModuleProcessed: return section == Section::SourceNotes;
-    case Op::Name:
-    case Op::MemberName:
-    case Op::Decorate:
-    case Op::DecorateId:
-    case Op::DecorateString:
-    case Op::MemberDecorate:
-    case Op::MemberDecorateString:
-    case Op::MemberDecorateIdEXT: return section == Section::Annotations;
-    case Op::String:
-    case Op::ExtInstImport: return section == Section::Globals;
-    case Op::ExtInst:
-    case Op::ExtInstWithForwardRefsKHR:
-    case Op::PoisonKHR: return section >= Section::Globals;
-    case Op::Function: return false;
-    default: break;
-  }
-  if (inst.has(Trait::Weak)) return section >= Section::Globals;
-  if (is_variable(inst.op)) {
-    const bool is_local = !inst.literals().empty() && static_cast<Mode>(inst.literal(0)) == Mode::Function;
-    return section == (is_local ? Section::Code : Section::Globals);
-  }
-  return section == (inst.has(Trait::Type | Trait::Constant) ? Section::Globals : Section::Code);
+bool belongs_in(const Inst& inst, Placement place) {
+  if ((inst.op == Op::Variable || inst.op == Op::UntypedVariableKHR) && !inst.literals().empty())
+    return place == (static_cast<Mode>(inst.literal(0)) == Mode::Function ? Placement::Code : Placement::Globals);
+  const Placement own = placement_of(inst.op);
+  return own == Placement::GlobalsOrCode ? place == Placement::Globals || place == Placement::Code : place == own;
 }
 
 void verify_grammar(const Inst& inst) {
@@ -79,15 +47,11 @@ void declare(VerifyState& state, Id id) {
   if (std::exchange(state.is_declared[id], true)) fail("it is listed twice");
 }
 
-bool may_refer_forward(const Inst& inst) {
-  return inst.op == Op::TypePointer || inst.op == Op::ExtInstWithForwardRefsKHR || inst.op == Op::ExtInst;
-}
-
 void verify_global(VerifyState& state, Id id) {
   const Shader& shader = state.shader;
   const Inst& inst = shader[id];
-  verify_form(state, id, Section::Globals);
-  if (!inst.has(Trait::Weak) && !may_refer_forward(inst)) {
+  verify_form(state, id, Placement::Globals);
+  if (!may_refer_forward(inst.op)) {
     for (const Id operand : inst.operands()) require_declared(state, operand);
   }
   if (inst.op != Op::TypePointer) check_instruction(shader, id);
@@ -100,7 +64,7 @@ void verify_global(VerifyState& state, Id id) {
 // Once everything is declared.
 void verify_references(VerifyState& state, Id id) {
   const Inst& inst = state.shader[id];
-  if (may_refer_forward(inst)) {
+  if (may_refer_forward(inst.op) && !inst.has(Trait::Weak)) {
     for (const Id operand : inst.operands()) require_declared(state, operand);
     check_instruction(state.shader, id);
   }
@@ -118,13 +82,13 @@ void verify_function_header(VerifyState& state, Id function) {
   declare(state, function);
 }
 
-void verify_section(VerifyState& state, const std::vector<Id>& ids, Section section) {
+void verify_section(VerifyState& state, const std::vector<Id>& ids, Placement place) {
   for (const Id id : ids) {
     state.current = id;
-    verify_form(state, id, section);
+    verify_form(state, id, place);
     const std::span<const Id> operands = state.shader[id].operands();
     for (size_t index = 0; index < operands.size(); ++index) {
-      const bool is_interface = section == Section::EntryPoints && index > 0;
+      const bool is_interface = place == Placement::EntryPoints && index > 0;
       if (!is_interface || !state.shader[operands[index]].removed()) require_declared(state, operands[index]);
     }
     check_instruction(state.shader, id);
@@ -173,10 +137,10 @@ void verify_module(VerifyState& state) {
   for_each_listed(state, shader.functions, verify_function_header);
   for_each_listed(state, shader.globals, verify_references);
   for_each_listed(state, shader.functions, verify_annotations);
-  verify_section(state, shader.preamble, Section::Preamble);
-  verify_section(state, shader.entry_points, Section::EntryPoints);
-  verify_section(state, shader.execution_modes, Section::ExecutionModes);
-  verify_section(state, shader.source_notes, Section::SourceNotes);
+  verify_section(state, shader.preamble, Placement::Preamble);
+  verify_section(state, shader.entry_points, Placement::EntryPoints);
+  verify_section(state, shader.execution_modes, Placement::ExecutionModes);
+  verify_section(state, shader.source_notes, Placement::SourceNotes);
   for (const Id function : shader.functions) {
     state.function = state.current = function;
     verify_body(state);
@@ -186,9 +150,9 @@ void verify_module(VerifyState& state) {
 
 }  // namespace
 
-void verify_form(const VerifyState& state, Id id, Section section) {
+void verify_form(const VerifyState& state, Id id, Placement place) {
   const Inst& inst = state.shader[id];
-  if (!belongs_in(inst, section)) fail("it cannot stand {} a function", section == Section::Code ? "in" : "outside");
+  if (!belongs_in(inst, place)) fail("it cannot stand {} a function", place == Placement::Code ? "in" : "outside");
   for (const Id operand : inst.operands()) {
     if (operand.index >= state.shader.id_bound()) fail("it uses an id that does not exist");
   }
@@ -198,7 +162,7 @@ void verify_form(const VerifyState& state, Id id, Section section) {
 
 void verify_annotations(VerifyState& state, Id target) {
   for (const Id id : annotations_of(state.shader, target)) {
-    verify_form(state, id, Section::Annotations);
+    verify_form(state, id, Placement::Annotations);
     if (state.shader[id].operand(0) != target) fail("one of its annotations has another target");
     check_instruction(state.shader, id);
   }

@@ -41,7 +41,7 @@ class BodyVerifier {
   void visit(Id id) {
     state_.current = id;
     const Inst& inst = shader_[id];
-    verify_form(state_, id, Section::Code);
+    verify_form(state_, id, Placement::Code);
     if (inst.has(Trait::Construct)) {
       verify_construct(id);
     } else if (is_exit(inst.op)) {

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "ir/placement.h"
 #include "ir/shader.h"
 
 namespace sheen::check {
@@ -21,11 +22,8 @@ struct VerifyState {
   std::vector<Call> calls;
 };
 
-// The sections of a module, and the inside of a function.
-enum class Section : uint8_t { Preamble, EntryPoints, ExecutionModes, SourceNotes, Annotations, Globals, Code };
-
-// That an instruction belongs in this section, its ids exist, its type is declared and its operands fit the grammar.
-void verify_form(const VerifyState& state, Id id, Section section);
+// That an instruction belongs in this place, its ids exist, its type is declared and its operands fit the grammar.
+void verify_form(const VerifyState& state, Id id, Placement place);
 void verify_annotations(VerifyState& state, Id target);
 // The body of `state.function`, whose own operands have passed.
 void verify_body(VerifyState& state);

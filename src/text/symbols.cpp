@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/annotations.h"
+#include "ir/placement.h"
 #include "support/format.h"
 #include "text/syntax.h"
 
@@ -68,7 +69,7 @@ Symbols::Symbols(const Shader& shader) : shader_(shader) {
     if (inst.type) add_part(inst.type);
     for (const Id operand : inst.operands()) add_part(operand);
     const bool is_early = early.must_declare.get(id) || (early.must_be_simple.get(id) && mentions_symbol.get(id));
-    if (is_structural(inst.op) && is_bare(shader, id) && !is_early &&
+    if (is_interned_op(inst.op) && is_bare(shader, id) && !is_early &&
         (size <= largest_inline_size || inst.op == Op::TypeFunction)) {
       inline_size_[id] = size;
     } else {

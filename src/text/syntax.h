@@ -55,13 +55,6 @@ inline OperandKind control_kind(Op op) {
   return op == Op::Loop ? OperandKind::LoopControl : OperandKind::SelectionControl;
 }
 
-// Whether two globals of this op are the same when their operands are, unless they are decorated.
-inline bool is_structural(Op op) {
-  if (has_trait(op, Trait::Type)) return op != Op::TypeStruct && op != Op::TypeOpaque;
-  return op == Op::Constant || op == Op::ConstantTrue || op == Op::ConstantFalse || op == Op::ConstantComposite ||
-         op == Op::ConstantNull || op == Op::Undef;
-}
-
 inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 inline bool is_name_letter(char letter) {
   return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || is_digit(letter) || letter == '_' ||
