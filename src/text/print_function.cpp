@@ -67,24 +67,23 @@ class FunctionPrinter {
   }
 
   void enter_block(Id block) {
-    const Id owner = shader_[block].owner();
+    const Id owner = owners_.emplace_back(shader_[block].owner());
     if (shader_.op(owner) == Op::Function) {
       put_signature(owner);
     } else if (shader_.op(owner) == Op::Switch) {
       put_case(block);
-    } else if (is_else(block)) {
-      if (!is_omitted_else(block)) {
-        start_line();
-        out_.put("} else");
-        put_block_params(block);
-        out_.put(" {\n");
-      }
+    } else if (is_else(block) && !is_omitted_else(block)) {
+      start_line();
+      out_.put("} else");
+      put_block_params(block);
+      out_.put(" {\n");
     }
     ++depth_;
   }
 
   void leave_block(Id block) {
     --depth_;
+    owners_.pop_back();
     if (shader_.op(shader_[block].owner()) != Op::If) put_closing_brace();
   }
 
@@ -245,7 +244,7 @@ class FunctionPrinter {
     } else {
       out_.put(shader_.op(construct) == Op::Loop ? "continue" : "fallthrough");
     }
-    if (survey_.needs_label(construct) && (label == construct || exit.next != label)) {
+    if (construct != owners_.back()) {
       out_.put(" ");
       out_.put_reference(construct);
     }
@@ -262,6 +261,7 @@ class FunctionPrinter {
   LinePrinter& out_;
   const Shader& shader_;
   Survey survey_;
+  std::vector<Id> owners_;  // of the open blocks
   size_t depth_ = 0;
 };
 
