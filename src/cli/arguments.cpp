@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cstdio>
 #include <set>
 
@@ -17,6 +18,17 @@ struct Arguments::Parser {
   CLI::App app;
   std::span<char*> words;
   std::set<std::string> prefixes;
+
+  // Declaring every option would take a tenth of a small run, so CLI11 hears only of those that the words may name.
+  bool needs(std::string_view names) const { return may_name(names) || may_name("-h,--help"); }
+
+  bool may_name(std::string_view names) const {
+    const std::string_view long_name = names.substr(names.rfind(',') + 1);
+    return std::ranges::any_of(words, [&](std::string_view word) {
+      if (word.starts_with("--")) return word.starts_with(long_name);
+      return word.starts_with('-') && names[1] != '-' && word.find(names[1]) != std::string_view::npos;
+    });
+  }
 };
 
 Arguments::Arguments(const char* command, const char* summary, std::span<char*> words)
@@ -26,14 +38,17 @@ Arguments::~Arguments() = default;
 
 void Arguments::section(const char* heading) { parser_->app.option_defaults()->group(heading); }
 
-void Arguments::flag(const char* names, bool& value, const char* help) { parser_->app.add_flag(names, value, help); }
+void Arguments::flag(const char* names, bool& value, const char* help) {
+  if (parser_->needs(names)) parser_->app.add_flag(names, value, help);
+}
 
 void Arguments::option(const char* names, const char* placeholder, std::string& value, const char* help) {
-  parser_->app.add_option(names, value, help)->option_text(placeholder);
+  if (parser_->needs(names)) parser_->app.add_option(names, value, help)->option_text(placeholder);
 }
 
 void Arguments::repeated(const char* names, const char* placeholder, std::vector<std::string>& values, const char* help,
                          char separator) {
+  if (!parser_->needs(names)) return;
   parser_->app.add_option(names, values, help)->option_text(placeholder)->allow_extra_args(false)->delimiter(separator);
 }
 

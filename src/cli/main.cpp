@@ -1,10 +1,9 @@
-#include <malloc.h>
-
 #include <array>
 #include <csignal>
 #include <cstdio>
 
 #include "cli/commands.h"
+#include "cli/heap.h"
 #include "sheen/compile.h"
 
 namespace sheen::cli {
@@ -49,22 +48,12 @@ int dispatch(std::span<char*> words) {
   return 0;
 }
 
-// A run is short, and a new page costs more than the work done on it: keep freed memory, and grow in large steps.
-void tune_allocator() {
-#ifdef __GLIBC__
-  constexpr int megabyte = 1 << 20;
-  mallopt(M_TOP_PAD, 4 * megabyte);
-  mallopt(M_MMAP_THRESHOLD, 32 * megabyte);
-  mallopt(M_TRIM_THRESHOLD, 256 * megabyte);
-#endif
-}
-
 }  // namespace
 }  // namespace sheen::cli
 
 int main(int count, char** words) {
   using namespace sheen::cli;
-  tune_allocator();
+  prepare_heap();
   std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk, and leaves no draft
   try {
     return dispatch({words, static_cast<size_t>(count)});
