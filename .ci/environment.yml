@@ -3,5 +3,6 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
+  - clang-22=22.1.0  # has the headers that clang-tidy needs
   - clang-format=22.1.0
   - clang-tools=22.1.0

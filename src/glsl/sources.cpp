@@ -15,7 +15,7 @@ constexpr size_t max_include_depth = 100;
 }  // namespace
 
 abi::SourceFile Sources::add(std::string path, std::string text) {
-  const auto& [kept_path, kept_text] = *texts_.try_emplace(std::move(path), std::move(text)).first;
+  const auto& [kept_path, kept_text] = *texts_.emplace(std::move(path), std::move(text)).first;
   return {kept_path.c_str(), abi::lend(kept_text)};
 }
 
