@@ -8,6 +8,14 @@ target_compile_definitions(unit_tests PRIVATE SHEEN_TESTS_DIR="${CMAKE_CURRENT_S
 sheen_prefer_dependencies_runtime(unit_tests)
 target_link_libraries(unit_tests PRIVATE sheen_core GTest::gtest_main)
 add_test(NAME unit_tests COMMAND unit_tests)
+
+# A test for each case in passes/**/*.sir.
+add_executable(pass_tests passes/pass_tests.cpp)
+target_include_directories(pass_tests PRIVATE .)
+target_compile_definitions(pass_tests PRIVATE SHEEN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+sheen_prefer_dependencies_runtime(pass_tests)
+target_link_libraries(pass_tests PRIVATE sheen_core GTest::gtest_main)
+add_test(NAME pass_tests COMMAND pass_tests)
 sheen_precompile(unit_tests <gtest/gtest.h> <algorithm> <filesystem> <fstream> <random> <span>)
 
 # Tests of the whole: shaders through the public headers and onto lavapipe, and the program through a shell.

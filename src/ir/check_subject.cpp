@@ -6,7 +6,7 @@
 namespace sheen::check {
 namespace {
 
-std::string describe_to_depth(const Shader& shader, Id type, int depth) {  // NOLINT(misc-no-recursion): bounded
+std::string describe_to_depth(const Shader& shader, Id type, int depth) {
   const Inst& inst = shader[type];
   if (depth == 0) return "...";
   const std::string part = inst.operands().empty() ? "" : describe_to_depth(shader, inst.operand(0), depth - 1);

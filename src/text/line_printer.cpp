@@ -24,7 +24,7 @@ uint64_t bits_in(Words words) { return words[0] | (words.size() > 1 ? uint64_t{w
 
 }  // namespace
 
-// NOLINTBEGIN(misc-no-recursion): Symbols bounds the size of what is inline.
+// Types and constants print recursively: Symbols bounds the size of what is inline.
 void LinePrinter::put_reference(Id id) {
   id = shader_.resolve(id);
   const Inst& inst = shader_[id];
@@ -133,7 +133,6 @@ void LinePrinter::put_operands(const Inst& inst, std::string_view separator, siz
     words = words.subspan(width);
   }
 }
-// NOLINTEND(misc-no-recursion)
 
 bool LinePrinter::put_literal(const Inst& inst, OperandKind kind, Words words) {
   if (category(kind) != OperandCategory::Literal) return put_enumerants(kind, words[0]);

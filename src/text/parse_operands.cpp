@@ -33,7 +33,7 @@ bool ends_operands(char letter) { return std::string_view("\n[]>}").find(letter)
 
 }  // namespace
 
-// NOLINTBEGIN(misc-no-recursion): parse_reference bounds the depth.
+// Every recursion in this file passes through here, which bounds its depth.
 Id LineParser::parse_reference(Forward forward) {
   if (++depth_ > deepest_inline_nesting)
     in_.fail_at(in_.offset(), format("types and constants nest at most {} deep in place", deepest_inline_nesting));
@@ -159,7 +159,6 @@ void LineParser::parse_operands(Form& form, Forward forward) {
   if (!cursor.may_end())
     in_.fail_expecting(format("another operand of {} ({})", op_name(form.op), kind_name(cursor.kind())));
 }
-// NOLINTEND(misc-no-recursion)
 
 Id LineParser::parse_suffixed_number() {
   const size_t start = in_.offset();

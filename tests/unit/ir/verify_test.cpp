@@ -161,7 +161,7 @@ TEST_F(Verify, RejectsAnAnnotationOfAMissingMember) {
 // Under the sanitizers, this shows that no id is trusted before it is checked.
 TEST_F(Verify, SurvivesAnyIdInAnyOperand) {
   shader = parse_sir(join_lines(read_lines(test_path("text/version_1.sir"))));
-  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random(1);
   const auto any_id = [&] { return Id{static_cast<uint32_t>(random() % shader.id_bound())}; };
   int rejected = 0;
   for (int round = 0; round < 4000; ++round) {

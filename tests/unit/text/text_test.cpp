@@ -138,7 +138,7 @@ fn @main() { DebugValue @0, @gone, @0 })");
 }
 
 TEST(Text, EveryHalfAndRandomFloatsKeepTheirBits) {
-  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937_64 random(1);
   for (uint64_t count = 0; count <= 0xFFFF; ++count) {
     for (const auto& [width, bits] : {std::pair{16U, count}, {32U, random() >> 32}, {64U, random()}}) {
       const text::NumberType type{text::NumberType::Kind::Float, width};
@@ -149,7 +149,7 @@ TEST(Text, EveryHalfAndRandomFloatsKeepTheirBits) {
 
 TEST(Text, DamagedTextIsRejectedWithAPlaceOrPrintsBackExactly) {
   const std::string original = stored_text();
-  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random(1);
   for (int round = 0; round < 1000; ++round) {
     std::string text = original;
     const size_t length = random() % 12;
