@@ -14,6 +14,7 @@ find_package(unordered_dense REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 include(cmake/core.cmake)
+include(cmake/rules.cmake)
 
 include(cmake/driver.cmake)
 include(cmake/program.cmake)

@@ -25,9 +25,9 @@ std::optional<Value> lane_by_lane(Op op, Shape shape, Operands operands) {
     };
     const uint32_t b_width = operands[operands.size() > 1 ? 1 : 0].shape.width;
     const LaneInputs in{input(0), input(1), input(2), input(3), operands[0].shape.width, b_width, shape.width};
-    const Lane out = operands[0].shape.is_float ? lane_ops::on_floats(op, in) : lane_ops::on_integers(op, in);
+    const Lane out = evaluate_lane(op, operands[0].shape.is_float, in);
     if (!out.defined) return std::nullopt;
-    result.lanes[lane] = out.bits & low_mask(shape.width);
+    result.lanes[lane] = out.bits;
   }
   return result;
 }
@@ -155,6 +155,11 @@ bool is_arithmetic(Op op) {
          is_between(op, Op::BitFieldInsert, Op::BitFieldUExtract) || is_between(op, Op::SDot, Op::SUDotAccSat) ||
          is_between(op, Op::PackSnorm4x8, Op::UnpackDouble2x32) || is_geometry(op) || op == Op::Bitcast ||
          op == Op::Transpose || op == Op::ModfStruct || op == Op::FrexpStruct;
+}
+
+Lane evaluate_lane(Op op, bool on_floats, const LaneInputs& inputs) {
+  const Lane lane = on_floats ? lane_ops::on_floats(op, inputs) : lane_ops::on_integers(op, inputs);
+  return {lane.bits & low_mask(inputs.result_width), lane.defined};
 }
 
 std::optional<Value> evaluate(Op op, Shape result, Operands operands) {

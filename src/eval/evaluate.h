@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "eval/bits.h"
+#include "eval/lane.h"
 #include "ir/op.h"
 
 namespace sheen {
@@ -32,6 +32,9 @@ struct Value {
 };
 
 bool is_arithmetic(Op op);
+
+// One lane of a componentwise op. `on_floats` says whether its first operand is a float.
+Lane evaluate_lane(Op op, bool on_floats, const LaneInputs& inputs);
 
 // Nothing if any lane is undefined. The shapes must be valid for the op. Floats round to nearest even and keep
 // denormals. The exponents of FrexpStruct come sign-extended to 64 bits.

@@ -6,22 +6,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "eval/bits.h"
+#include "eval/lane.h"
 #include "ir/op.h"
 
-namespace sheen {
-
-struct LaneInputs {
-  uint64_t a = 0;
-  uint64_t b = 0;
-  uint64_t c = 0;
-  uint64_t d = 0;
-  uint32_t width = 0;    // of a; 1 for a boolean
-  uint32_t b_width = 0;  // differs only for shifts, bit fields and Ldexp
-  uint32_t result_width = 0;
-};
-
-namespace lane_ops {
+namespace sheen::lane_ops {
 
 constexpr Lane truth(bool value) { return {value ? 1U : 0U}; }
 constexpr Lane from_signed(int64_t value) { return {static_cast<uint64_t>(value)}; }
@@ -252,5 +240,4 @@ inline double larger(double x, double y) { return x < y || std::isnan(x) ? y : x
   }
 }
 
-}  // namespace lane_ops
-}  // namespace sheen
+}  // namespace sheen::lane_ops

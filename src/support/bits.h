@@ -1,4 +1,4 @@
-// Numbers as the evaluator holds them: the bits of a scalar of any type, zero-extended to 64.
+// Integers and floats of any width, held as their bits, zero-extended to 64.
 #pragma once
 
 #include <bit>
@@ -7,13 +7,6 @@
 #include "support/half.h"
 
 namespace sheen {
-
-// One scalar result. Where the specification leaves it undefined, the bits mean nothing.
-struct Lane {
-  uint64_t bits = 0;
-  bool defined = true;
-};
-inline constexpr Lane undefined_lane{0, false};
 
 constexpr uint64_t low_mask(uint64_t count) { return count < 64 ? (uint64_t{1} << count) - 1 : ~uint64_t{0}; }
 constexpr uint64_t sign_bit(uint32_t width) { return uint64_t{1} << (width - 1); }

@@ -1,0 +1,79 @@
+// Finds the rule for an instruction. Most instructions match none, so a signature filters the candidates first.
+#include <utility>
+
+#include "opt/rules/replace.h"
+#include "opt/rules/signedness.h"
+
+namespace sheen {
+namespace rules {
+namespace {
+
+// Only a hint: it looks at one lane, and at no type.
+uint64_t constant_class(const Shader& shader, const Inst& constant) {
+  const bool composite = constant.op == Op::ConstantComposite && !constant.operands().empty();
+  const Inst& lane = composite ? shader[constant.operand(0)] : constant;
+  if (lane.op == Op::ConstantFalse) return signature::zero;
+  if (lane.op == Op::ConstantTrue) return signature::one;
+  if (lane.op != Op::Constant) return signature::constant;
+  const uint32_t word = lane.literals().front() | lane.literals().back();
+  if (word == 0) return signature::zero;
+  return word == 1 || word == 0x3C00 || word == 0x3F800000 || word == 0x3FF00000 ? signature::one : signature::constant;
+}
+
+uint64_t class_of(const Shader& shader, const Inst& inst) {
+  const uint64_t op_class = op_classes[static_cast<size_t>(inst.op)];
+  return op_class == signature::constant ? constant_class(shader, inst) : op_class;
+}
+
+template <size_t... Pair>
+uint64_t equal_pairs(const std::array<Id, signature::place_count>& places, std::index_sequence<Pair...> /*pairs*/) {
+  using signature::pairs;
+  return ((places[pairs[Pair][0]] == places[pairs[Pair][1]] ? signature::pair_bit(Pair) : 0) | ...);
+}
+
+uint64_t signature_of(const Shader& shader, const Inst& inst) {
+  std::array<Id, signature::place_count> places;
+  uint64_t found = 0;
+  const auto note = [&](size_t place, Id id) {
+    const uint64_t value = class_of(shader, shader[id]);
+    places[place] = id;
+    found |= signature::field(place, value);
+    return value != 0 && value < signature::constant;
+  };
+  for (size_t outer = 0; outer < std::min<size_t>(inst.operands().size(), 3); ++outer) {
+    if (!note(outer, inst.operand(outer)) || outer == 2) continue;
+    const Inst& operand = shader[inst.operand(outer)];
+    for (size_t inner = 0; inner < std::min<size_t>(operand.operands().size(), 2); ++inner)
+      note(signature::inner_place(outer, inner), operand.operand(inner));
+  }
+  return found | equal_pairs(places, std::make_index_sequence<signature::pairs.size()>());
+}
+
+}  // namespace
+
+Applied apply_best_rule(Rewriter& rewriter, Id id) {
+  const Inst& inst = rewriter.shader()[id];
+  const auto op = static_cast<size_t>(viewed_op(inst));
+  const size_t end = first_rule[op + 1];
+  if (first_rule[op] == end) return {};
+  const uint64_t found = signature_of(rewriter.shader(), inst);
+  for (size_t index = first_rule[op]; index < end; ++index) {
+    if ((found & filters[index].mask) != filters[index].wanted) [[likely]] {
+      continue;
+    }
+    const Rule& rule = all_rules[index];
+    Match match{id};
+    if (!match_pattern(rewriter, rule, match)) continue;
+    if (const Id value = build_replacement(rewriter, rule, match)) return {value, &rule};
+  }
+  return {};
+}
+
+}  // namespace rules
+
+Id apply_rules(Rewriter& rewriter, Id id) {
+  if (const Id value = rules::absorb_sign_casts(rewriter, id)) return value;
+  return rules::apply_best_rule(rewriter, id).value;
+}
+
+}  // namespace sheen
