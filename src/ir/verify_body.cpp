@@ -5,6 +5,7 @@
 #include "ir/check_subject.h"
 #include "ir/verify.h"
 #include "ir/verify_state.h"
+#include "ir/visibility.h"
 #include "ir/walk.h"
 
 namespace sheen::check {
@@ -29,14 +30,10 @@ class BodyVerifier {
       for (const Id value : shader_[block].operands()) require_visible(value);
       verify_edge(block, block);
     }
-    facts_[block].is_open = true;
-    open_blocks_.push_back(block);
+    visibility_.enter_block(block);
   }
 
-  void leave_block(Id block) {
-    facts_[block].is_open = false;
-    open_blocks_.pop_back();
-  }
+  void leave_block(Id /*block*/) { visibility_.leave_block(); }
 
   void visit(Id id) {
     state_.current = id;
@@ -55,16 +52,15 @@ class BodyVerifier {
     if (inst.op == Op::Return || inst.op == Op::ReturnValue) verify_return(inst);
     if (inst.op == Op::FunctionCall) state_.calls.push_back({state_.function, id});
     verify_annotations(state_, id);
-    facts_[id].home = open_blocks_.back();
+    visibility_.define(id);
   }
 
   void leave(Id construct) { facts_[construct].is_open = false; }
 
  private:
   struct Facts {
-    Id home;           // an instruction's block, once the walk has passed it
-    Id previous_case;  // of a block of a switch
-    bool is_open = false;
+    Id previous_case;      // of a block of a switch
+    bool is_open = false;  // of a construct
     bool is_owned = false;
   };
 
@@ -87,7 +83,7 @@ class BodyVerifier {
 
   void require_visible(Id id) const {
     if (shader_[id].removed()) fail("it uses an instruction that was removed or replaced");
-    if (!state_.is_declared.get(id) && !facts_.get(facts_.get(id).home).is_open)
+    if (!state_.is_declared.get(id) && !visibility_.is_visible(id))
       fail("it uses {}, which is not visible here", describe(shader_, id));
   }
 
@@ -133,7 +129,7 @@ class BodyVerifier {
       if (!facts.is_open) fail("its label is not a construct around it");
     } else if (shader_.op(shader_[label].owner()) == Op::Loop) {
       if (exit.next != label) fail("only the terminator of a loop's body may start the next iteration");
-    } else if (!facts_.get(facts.previous_case).is_open) {
+    } else if (!visibility_.is_open(facts.previous_case)) {
       fail("its label is not the next case of a switch around it");
     }
   }
@@ -197,7 +193,7 @@ class BodyVerifier {
   VerifyState& state_;
   const Shader& shader_;
   SideTable<Facts> facts_;
-  std::vector<Id> open_blocks_;
+  Visibility visibility_;
 };
 
 }  // namespace

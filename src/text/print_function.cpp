@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "ir/annotations.h"
+#include "ir/visibility.h"
 #include "ir/walk.h"
 #include "text/line_printer.h"
 #include "text/numbers.h"
@@ -19,44 +20,36 @@ class Survey {
   bool is_dropped(Id id) const { return facts_.get(id).is_dropped; }
   bool is_void_in_use(Id id) const { return facts_.get(id).is_void_in_use; }
 
-  void enter_block(Id block) {
-    facts_[block].is_open = true;
-    blocks_.push_back(block);
-  }
-  void leave_block(Id block) {
-    facts_[block].is_open = false;
-    blocks_.pop_back();
-  }
+  void enter_block(Id block) { visibility_.enter_block(block); }
+  void leave_block(Id /*block*/) { visibility_.leave_block(); }
   void visit(Id id) {
     const Inst& inst = shader_[id];
     if (inst.has(Trait::Weak) && !std::ranges::all_of(inst.operands(), [&](Id used) { return is_visible(used); })) {
       facts_[id].is_dropped = true;
       return;
     }
-    facts_[id].home = blocks_.back();
+    visibility_.define(id);
     for (const Id operand : inst.operands()) {
       if (shader_.op(shader_.type_of(operand)) == Op::TypeVoid) facts_[operand].is_void_in_use = true;
     }
     if (!is_exit(inst.op)) return;
     const Id construct = construct_of(shader_, exit_label(inst));
-    if (construct != shader_[blocks_.back()].owner()) facts_[construct].needs_label = true;
+    if (construct != shader_[visibility_.current_block()].owner()) facts_[construct].needs_label = true;
   }
 
  private:
   struct Facts {
-    Id home;
-    bool is_open = false;
     bool needs_label = false;
     bool is_dropped = false;
     bool is_void_in_use = false;
   };
 
-  bool is_visible(Id id) const { return out_.is_printed_global(id) || facts_.get(facts_.get(id).home).is_open; }
+  bool is_visible(Id id) const { return out_.is_printed_global(id) || visibility_.is_visible(id); }
 
   const LinePrinter& out_;
   const Shader& shader_;
   SideTable<Facts> facts_;
-  std::vector<Id> blocks_;
+  Visibility visibility_;
 };
 
 class FunctionPrinter {
