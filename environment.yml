@@ -8,7 +8,7 @@ dependencies:
   - ninja=1.13.2
   - cli11=2.7.2
   - fmt=12.2.0
-  - glslang=16.6.0
+  - glslang=16.3.0  # later ones emit capabilities that these SPIR-V headers lack
   - nlohmann_json=3.12.0
   - spirv-headers=1.4.350.0
   - spirv-tools=2026.2

@@ -24,9 +24,12 @@ use_environment() {
   PATH=$prefix/bin:$PATH
 }
 
-# configure PRESET [CMAKE_ARGUMENT...]
+# configure PRESET FOLDER [CMAKE_ARGUMENT...]
 configure() {
   type -P "${CXX:-c++}" >/dev/null || die "Sheen needs a C++20 compiler: install g++ 12 or later, or set CXX."
   use_environment environment.yml build
-  cmake --preset "$1" --log-level=WARNING -DCMAKE_PREFIX_PATH="$PWD/.deps/build" "${@:2}" >/dev/null
+  # Packages keep their files' dates, so Ninja would not see that they have changed.
+  cmp -s .deps/build/.installed "$2/.dependencies" || rm -f "$2"/{CMakeCache.txt,.ninja_log}
+  cmake --preset "$1" -B "$2" -DCMAKE_PREFIX_PATH="$PWD/.deps/build" "${@:3}" >/dev/null
+  cp .deps/build/.installed "$2/.dependencies"
 }
