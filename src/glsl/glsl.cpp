@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "glsl/debug_repair.h"
 #include "glsl/log.h"
 #include "glsl/sources.h"
 #include "system/located_error.h"
@@ -80,7 +81,7 @@ std::string compile_glsl(std::string_view path, std::string source, const Target
     throw LocatedError(std::move(diagnostic));
   }
   if (!reply.ok) fail("glslang failed: {}", trimmed(reply.log));
-  return std::move(reply.output);
+  return options.debug_info ? repair_debug_info(reply.output, sources) : std::move(reply.output);
 }
 
 }  // namespace sheen
