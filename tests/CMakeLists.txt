@@ -38,3 +38,4 @@ sheen_precompile(end_to_end_tests <gtest/gtest.h> <algorithm> <filesystem> <fstr
 add_dependencies(end_to_end_tests sheen)
 add_test(NAME shader_tests COMMAND end_to_end_tests --gtest_filter=-Cli.*)
 add_test(NAME cli_tests COMMAND end_to_end_tests --gtest_filter=Cli.*)
+include(rule_compiler.cmake)

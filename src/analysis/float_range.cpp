@@ -42,7 +42,7 @@ FloatRange product(const FloatRange& a, const FloatRange& b) {
 
 FloatRange magnitude(const FloatRange& a) { return {0, std::max(-a.low, a.high), a.may_be_nan}; }
 
-// NOLINTBEGIN(misc-no-recursion): at most max_depth deep
+// The recursion is at most max_depth deep.
 FloatRange find(const Shader& shader, Id id, int depth);
 
 FloatRange from_operands(const Shader& shader, const Inst& inst, int depth) {
@@ -100,7 +100,6 @@ FloatRange find(const Shader& shader, Id id, int depth) {
   const auto rounded = [&](double bound) { return to_double(from_double(bound, width), width); };
   return {rounded(range.low), rounded(range.high), range.may_be_nan};
 }
-// NOLINTEND(misc-no-recursion)
 
 }  // namespace
 

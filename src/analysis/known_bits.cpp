@@ -43,7 +43,7 @@ KnownBits shift_right(const KnownBits& base, const KnownBits& amount) {
   return {base.may_be_set >> amount.most, base.surely_set >> amount.most, base.most >> amount.most};
 }
 
-// NOLINTBEGIN(misc-no-recursion): at most max_depth deep
+// The recursion is at most max_depth deep.
 KnownBits find(const Shader& shader, Id id, int depth);
 
 KnownBits from_operands(const Shader& shader, const Inst& inst, int depth) {
@@ -105,7 +105,6 @@ KnownBits find(const Shader& shader, Id id, int depth) {
   known.may_be_set &= low_mask(std::min<uint64_t>(bit_width(shader, inst.type), std::bit_width(known.most)));
   return {known.may_be_set, known.surely_set & known.may_be_set, std::min(known.most, known.may_be_set)};
 }
-// NOLINTEND(misc-no-recursion)
 
 }  // namespace
 

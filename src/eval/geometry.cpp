@@ -42,7 +42,7 @@ Value scale(const Value& vector, double factor) {
 }
 
 // The determinant of the rows and columns whose bits are set. It recurses at most four deep.
-double minor_of(const Value& matrix, uint32_t rows, uint32_t columns) {  // NOLINT(misc-no-recursion)
+double minor_of(const Value& matrix, uint32_t rows, uint32_t columns) {
   if (rows == 0) return 1;
   double total = 0;
   double sign = 1;

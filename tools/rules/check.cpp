@@ -18,7 +18,7 @@ const Tree* definition(const SourceRule& rule, const std::string& name) {
   return found == trees.end() ? nullptr : *found;
 }
 
-bool is_constant(const SourceRule& rule, const Tree& tree) {  // NOLINT(misc-no-recursion)
+bool is_constant(const SourceRule& rule, const Tree& tree) {
   if (tree.kind == NodeKind::Variable) return definition(rule, tree.name)->kind == NodeKind::Constant;
   if (tree.kind == NodeKind::Query)
     return static_cast<Query>(tree.code) != Query::As || is_constant(rule, tree.children[1]);
@@ -45,7 +45,7 @@ void check_right_side(const SourceRule& rule, const Tree& top) {
 
 }  // namespace
 
-std::vector<const Tree*> flatten(const Tree& tree) {  // NOLINT(misc-no-recursion)
+std::vector<const Tree*> flatten(const Tree& tree) {
   std::vector<const Tree*> trees{&tree};
   for (const Tree& child : tree.children) {
     for (const Tree* below : flatten(child)) trees.push_back(below);

@@ -18,7 +18,7 @@ namespace sheen::rules {
 namespace {
 
 // The pattern with its operands in every order that means the same.
-std::vector<Tree> commuted_forms(const RuleSet& set, const Tree& tree) {  // NOLINT(misc-no-recursion)
+std::vector<Tree> commuted_forms(const RuleSet& set, const Tree& tree) {
   std::vector<Tree> forms{tree};
   for (size_t index = 0; index < tree.children.size(); ++index) {
     std::vector<Tree> product;
@@ -42,6 +42,27 @@ size_t index_in(std::vector<T>& items, const T& item) {
   const size_t index = std::ranges::find(items, item) - items.begin();
   if (index == items.size()) items.push_back(item);
   return index;
+}
+
+std::string sieves_for(std::span<const signature::Filter> filters) {
+  std::ostringstream out;
+  for (size_t base = 0; base < filters.size(); base += 64) {
+    out << "{";
+    for (size_t place = 0; place < 2; ++place) {
+      out << "{";
+      for (uint64_t value = 0; value < signature::class_count; ++value) {
+        uint64_t allowed = 0;
+        for (size_t index = base; index < std::min(base + 64, filters.size()); ++index) {
+          const uint64_t wrong = (signature::field(place, value) ^ filters[index].wanted) & filters[index].mask;
+          if ((wrong & signature::field(place, signature::field_mask)) == 0) allowed |= uint64_t{1} << (index - base);
+        }
+        out << allowed << "U,";
+      }
+      out << "},";
+    }
+    out << "},\n";
+  }
+  return out.str();
 }
 
 class Tables {
@@ -74,20 +95,22 @@ class Tables {
     std::ostringstream classes;
     std::ostringstream rows;
     std::ostringstream masks;
-    size_t count = 0;
+    std::vector<signature::Filter> filters;
     for (size_t op = 0; op < op_count; ++op) {
-      firsts << count << ",";
+      firsts << filters.size() << ",";
       classes << class_of(static_cast<Op>(op)) << ",";
       for (const auto& [rank, form] : forms_[op]) {
         rows << form.row;
         masks << "{" << form.filter.mask << "U," << form.filter.wanted << "U},\n";
-        ++count;
+        filters.push_back(form.filter);
       }
     }
     std::ostringstream out;
     out << "#include \"opt/rules/rule.h\"\nnamespace sheen::rules {\nusing K = NodeKind;\n"
-        << "const uint16_t first_rule[] = {" << firsts.str() << count << "};\n"
+        << "const uint16_t first_rule[] = {" << firsts.str() << filters.size() << "};\n"
         << "const uint8_t op_classes[] = {" << classes.str() << "};\n"
+        << "const signature::Sieve sieves[] = {\n"
+        << sieves_for(filters) << "};\n"
         << "const signature::Filter filters[] = {\n"
         << masks.str() << "};\n"
         << "const Rule all_rules[] = {\n"

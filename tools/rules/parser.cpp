@@ -27,7 +27,6 @@ Flags freedom(const std::string& name) {
   return freedoms.at(name);
 }
 
-// NOLINTBEGIN(misc-no-recursion)
 Tree substitute(Tree tree, const Macro& macro, const std::vector<Tree>& arguments) {
   const auto parameter = std::ranges::find(macro.parameters, tree);
   if (parameter != macro.parameters.end()) return arguments[parameter - macro.parameters.begin()];
@@ -93,7 +92,6 @@ class LineParser {
     }
     return trees;
   }
-  // NOLINTEND(misc-no-recursion)
 
   Tree call(const std::string& name, const std::vector<Tree>& children) const {
     const auto check_arity = [&](size_t arity) {

@@ -9,7 +9,7 @@
 
 namespace sheen::rules {
 
-struct Tree {  // NOLINT(misc-no-recursion)
+struct Tree {
   NodeKind kind = NodeKind::Variable;
   uint16_t code = 0;  // an Op or a Query
   double literal = 0;

@@ -1,8 +1,11 @@
-// Finds the rule for an instruction. Most instructions match none, so a signature filters the candidates first.
+// Finds the rule for an instruction. Most instructions match none, so the classes of two operands sieve the
+// candidates, and a signature filters the rest.
+#include <optional>
 #include <utility>
 
 #include "opt/rules/replace.h"
 #include "opt/rules/signedness.h"
+#include "support/bits.h"
 
 namespace sheen {
 namespace rules {
@@ -49,22 +52,32 @@ uint64_t signature_of(const Shader& shader, const Inst& inst) {
   return found | equal_pairs(places, std::make_index_sequence<signature::pairs.size()>());
 }
 
+Id try_rule(Rewriter& rewriter, const Rule& rule, Id id) {
+  Match match{id};
+  return match_pattern(rewriter, rule, match) ? build_replacement(rewriter, rule, match) : Id{};
+}
+
 }  // namespace
 
 Applied apply_best_rule(Rewriter& rewriter, Id id) {
-  const Inst& inst = rewriter.shader()[id];
+  const Shader& shader = rewriter.shader();
+  const Inst& inst = shader[id];
   const auto op = static_cast<size_t>(viewed_op(inst));
+  const size_t first = first_rule[op];
   const size_t end = first_rule[op + 1];
-  if (first_rule[op] == end) return {};
-  const uint64_t found = signature_of(rewriter.shader(), inst);
-  for (size_t index = first_rule[op]; index < end; ++index) {
-    if ((found & filters[index].mask) != filters[index].wanted) [[likely]] {
-      continue;
+  if (first == end) return {};
+  const uint64_t left = class_of(shader, shader[inst.operand(0)]);
+  const uint64_t right = inst.operands().size() > 1 ? class_of(shader, shader[inst.operand(1)]) : 0;
+  std::optional<uint64_t> found;
+  for (size_t base = first / 64 * 64; base < end; base += 64) {
+    const uint64_t in_range = low_mask(end - base) & ~low_mask(first > base ? first - base : 0);
+    const signature::Sieve& sieve = sieves[base / 64];
+    for (uint64_t rest = sieve[0][left] & sieve[1][right] & in_range; rest != 0; rest &= rest - 1) {
+      const size_t index = base + std::countr_zero(rest);
+      if (!found) found = signature_of(shader, inst);
+      if ((*found & filters[index].mask) != filters[index].wanted) continue;
+      if (const Id value = try_rule(rewriter, all_rules[index], id)) return {value, &all_rules[index]};
     }
-    const Rule& rule = all_rules[index];
-    Match match{id};
-    if (!match_pattern(rewriter, rule, match)) continue;
-    if (const Id value = build_replacement(rewriter, rule, match)) return {value, &rule};
   }
   return {};
 }

@@ -15,7 +15,7 @@ class Matcher {
   Matcher(const Rewriter& rewriter, const Rule& rule, Match& match)
       : rewriter_(rewriter), shader_(rewriter.shader()), forbidden_(static_cast<Flag>(rule.forbidden)), match_(match) {}
 
-  // NOLINTBEGIN(misc-no-recursion): as deep as the pattern
+  // The recursion is as deep as the pattern.
   bool matches(const Node& node, Id id, uint32_t spread, bool user_dies) {
     const Inst& inst = shader_[id];
     switch (node.kind) {
@@ -49,7 +49,6 @@ class Matcher {
     const bool unfolded = std::ranges::all_of(inst.operands(), [&](Id id) { return is_known_constant(shader_, id); });
     return is_supported(inst.type) && (!unfolded || inst.op == Op::Select);
   }
-  // NOLINTEND(misc-no-recursion)
 
   bool bind(const Node& node, Id id, uint32_t spread) {
     if (node.slot == Node::unnamed) return true;

@@ -18,7 +18,7 @@ class Expander {
     return term.is_constant && term.lanes == 1 && term.bits[0] != 0;
   }
 
-  // NOLINTBEGIN(misc-no-recursion): as deep as the rule
+  // The recursion is as deep as the rule.
   Term expand(const Node& node, Id element, uint32_t lanes = 1) {
     if (node.kind == NodeKind::Variable) return bound_term(shader_, match_.bindings[node.slot]);
     if (node.kind == NodeKind::Literal)
@@ -61,7 +61,6 @@ class Expander {
     }
     return {};
   }
-  // NOLINTEND(misc-no-recursion)
 
   Id boolean() {
     if (!boolean_) boolean_ = bool_type(shader_);

@@ -74,6 +74,7 @@ inline constexpr uint64_t field_mask = 0x7F;
 inline constexpr uint64_t constant = 0x40;  // smaller values are classes of ops
 inline constexpr uint64_t zero = constant | 1;
 inline constexpr uint64_t one = constant | 2;
+inline constexpr size_t class_count = one + 1;
 constexpr uint64_t field(size_t place, uint64_t value) { return value << 7 * place; }
 
 inline constexpr std::array<std::array<uint8_t, 2>, 15> pairs = {{{0, 1},
@@ -98,11 +99,15 @@ struct Filter {
   uint64_t wanted;
 };
 
+// Which of 64 consecutive rules allow each class as their first operand, and as their second.
+using Sieve = uint64_t[2][class_count];
+
 }  // namespace signature
 
 // Generated from the .rules files. The rules for an op run from first_rule[op] to first_rule[op + 1], best first.
 extern const uint16_t first_rule[op_count + 1];
 extern const uint8_t op_classes[op_count];  // 0 for an op that is inside no pattern
+extern const signature::Sieve sieves[];
 extern const signature::Filter filters[];
 extern const Rule all_rules[];
 extern const Node nodes[];

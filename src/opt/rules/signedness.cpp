@@ -42,6 +42,7 @@ Id absorb_sign_casts(Rewriter& rewriter, Id id) {
   Shader& shader = rewriter.shader();
   Inst& inst = shader[id];
   if (inst.op == Op::Bitcast) return is_sign_cast(shader, inst) ? retype_producer(rewriter, inst) : Id{};
+  if (!inst.has(Trait::Componentwise | Trait::ConstantOperands | Trait::Speculatable)) return {};
   bool changed = false;
   for (size_t index = 0; index < inst.operands().size(); ++index) {
     const Inst& operand = shader[inst.operand(index)];

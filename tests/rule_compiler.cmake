@@ -1,0 +1,15 @@
+# The rule compiler refuses a bad rule, naming its line and the cause.
+function(refuses_rule name rule message)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/bad_rules)
+  file(CONFIGURE OUTPUT ${folder}/${name}.rules CONTENT "// A comment\n${rule}\n" @ONLY)
+  add_test(NAME rule_compiler_${name} COMMAND compile_rules ${generated}/op_names.inc ${folder} ${folder}/${name}.rules)
+  set_tests_properties(rule_compiler_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${name}.rules:2: ${message}")
+endfunction()
+
+refuses_rule(growth "ISub(x, y) => IAdd(x, SNegate(y))" "the rule grows the code")
+refuses_rule(tie "SNegate(IAdd(x, y)) -> ISub(SNegate(x), y)" "the rule saves nothing")
+refuses_rule(op "IAdd(x, x) -> Double(x)" "unknown op 'Double'")
+refuses_rule(name "IAdd(x, 0) -> y" "'y' is not on the left side")
+refuses_rule(lists "{IAdd ISub}(x, {0}) -> x" "the lists differ in length")
+refuses_rule(condition "UMin(x, y) -> x if ULessThan(x, y)" "a condition must be constant")
+refuses_rule(freedom "FAdd(x, 0) -> x given luck" "unknown freedom 'luck'")
