@@ -66,7 +66,15 @@ KnownBits from_operands(const Shader& shader, const Inst& inst, int depth) {
     case Op::IMul: return product(of(0), of(1));
     case Op::ShiftLeftLogical: return shift_left(of(0), of(1));
     case Op::ShiftRightLogical: return shift_right(of(0), of(1));
-    case Op::ShiftRightArithmetic: return shift_right(if_not_negative(0), of(1));
+    case Op::ShiftRightArithmetic: {
+      const KnownBits base = if_not_negative(0);
+      return base.most == all ? unknown : shift_right(base, of(1));
+    }
+    case Op::BitFieldInsert: {
+      const KnownBits base = of(0);
+      const KnownBits field = shift_left({low_mask(of(3).most), 0, all}, of(2));
+      return {base.may_be_set | field.may_be_set, base.surely_set & ~field.may_be_set, all};
+    }
     case Op::UDiv: return at_most(of(0).most / std::max<uint64_t>(of(1).surely_set, 1));
     case Op::UMod: return of(1).surely_set != 0 ? at_most(of(1).most - 1) : unknown;
     case Op::UMin: return at_most(std::min(of(0).most, of(1).most));

@@ -295,12 +295,16 @@ TEST_F(Analysis, KnownBitsHold) {
   const auto ops = {BitwiseAnd, BitwiseAnd,       BitwiseOr,         BitwiseXor,           IAdd, IMul, UDiv,
                     UMod,       ShiftLeftLogical, ShiftRightLogical, ShiftRightArithmetic, UMin, UMax, SMin,
                     SMax};
-  sample(
-      u32, ops, [&] { return dice.edge_integer(32); },
-      [&](Id id, uint64_t bits) {
-        const KnownBits known = known_bits(shader, id);
-        EXPECT_TRUE((bits & ~known.may_be_set) == 0 && (known.surely_set & ~bits) == 0 && bits <= known.most);
-      });
+  const auto holds = [&](Id id, uint64_t bits) {
+    const KnownBits known = known_bits(shader, id);
+    EXPECT_TRUE((bits & ~known.may_be_set) == 0 && (known.surely_set & ~bits) == 0 && bits <= known.most);
+  };
+  shader.preamble.push_back(shader.create(Capability, {}, {}, {static_cast<uint32_t>(spv::Capability::Int8)}));
+  for (const uint32_t width : {8, 32, 64})
+    sample(int_type(shader, width, false), ops, [&] { return dice.edge_integer(width); }, holds);
+  const Id wide = input(int_type(shader, 64, true));
+  EXPECT_EQ(known_bits(shader, make(ShiftRightArithmetic, {wide, number(3)})).may_be_set, ~uint64_t{0});
+  EXPECT_EQ(known_bits(shader, make(BitFieldInsert, {number(1), input(u32), number(4), number(2)})).may_be_set, 0x31);
   const Id nibble = make(BitwiseAnd, {input(u32), number(15)});
   const KnownBits known = known_bits(shader, make(IMul, {nibble, number(12)}));
   EXPECT_EQ(known.most, 180);

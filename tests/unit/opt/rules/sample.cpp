@@ -17,11 +17,11 @@ namespace {
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
 // Commuting may put a use of a name before its definition.
-const Node& definition(const Rule& rule, const Node& use) {
+const Node* definition(const Rule& rule, const Node* use) {
   const std::span<const Node> pattern(&nodes[rule.pattern], nodes[rule.pattern].size);
   const auto found = std::ranges::find_if(
-      pattern, [&](const Node& node) { return node.slot == use.slot && node.kind != NodeKind::Variable; });
-  return found == pattern.end() ? use : *found;
+      pattern, [&](const Node& node) { return node.slot == use->slot && node.kind != NodeKind::Variable; });
+  return found == pattern.end() ? use : &*found;
 }
 
 }  // namespace
@@ -74,7 +74,8 @@ Sample::Sample(Shader& shader, uint64_t type_seed, Dice& dice)
 
 Id Sample::build(const Rule& rule, int depth) {
   Scope scope{rule, depth};
-  return value(scope, nodes[rule.pattern], any_type());
+  root_type_ = any_type();
+  return value(scope, nodes[rule.pattern], root_type_);
 }
 
 // The recursion is as deep as a few patterns.
@@ -87,7 +88,7 @@ Id Sample::value(Scope& scope, const Node& use, Id type) {
   if (use.slot == Node::unnamed) return instruction(scope, use, type);
   Id& named = scope.named[use.slot];
   if (named) return named;
-  const Node& node = definition(scope.rule, use);
+  const Node& node = *definition(scope.rule, &use);
   if (node.kind == NodeKind::Op) return named = instruction(scope, node, type);
   return named = node.kind == NodeKind::Constant ? constant(scope, type) : variable(scope, type);
 }
@@ -211,7 +212,9 @@ Id Sample::operand_type(Op op, size_t index, size_t arity, Id result, Id previou
           op == Op::OuterProduct || op == (index == 0 ? Op::VectorTimesMatrix : Op::MatrixTimesVector);
       return is_vector || !is_float(shader_, scalar) ? vector_type(shader_, scalar, lanes_) : any_matrix(scalar);
     }
-    case Typing::Recast: return vector_type(shader_, any_scalar(), types_.pick({1U, 2U, lanes}));
+    case Typing::Recast:
+      if (types_.one_in(2)) return root_type_;
+      return vector_type(shader_, any_scalar(), types_.pick({1U, 2U, lanes}));
     default: return previous ? with_any_sign(previous) : vector_type(shader_, any_scalar(), lanes);
   }
 }

@@ -57,7 +57,7 @@ class Sample {
     std::array<Id, max_slots> named{};
   };
 
-  Id value(Scope& scope, const Node& node, Id type);
+  Id value(Scope& scope, const Node& use, Id type);
   Id instruction(Scope& scope, const Node& node, Id type);
   Id variable(const Scope& scope, Id type);
   Id bounded(const Scope& scope, Id input);
@@ -77,6 +77,7 @@ class Sample {
   Dice& dice_;
   Id block_;
   Builder builder_;
+  Id root_type_;
   bool bytes_ = false;
   uint32_t lanes_;  // of most vectors
   uint32_t offset_ = 0;
