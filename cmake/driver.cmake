@@ -14,27 +14,31 @@ target_compile_definitions(sheen_driver PRIVATE SHEEN_VERSION="${PROJECT_VERSION
 target_link_libraries(sheen_driver PRIVATE sheen_core Threads::Threads ${CMAKE_DL_LIBS})
 sheen_precompile(sheen_driver <algorithm> <filesystem> <functional> <map> <optional> <span> <string> <vector>)
 
+# A process holds one shared C++ library, the first that it loads. A conda prefix has a newer one than the system's, and
+# its libraries need it, so whatever links the C++ library dynamically must look there first.
+function(sheen_prefer_dependencies_runtime target)
+  target_link_directories(${target} PRIVATE $<TARGET_FILE_DIR:glslang::glslang>)
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH $<TARGET_FILE_DIR:glslang::glslang>)
+endfunction()
+
 # src/system/plugin.cpp knows these folders.
 function(sheen_add_plugin name)
   add_library(${name}_plugin MODULE src/${name}/plugin.cpp)
   target_include_directories(${name}_plugin PRIVATE include src)
   target_link_libraries(${name}_plugin PRIVATE ${ARGN})
   set_target_properties(${name}_plugin PROPERTIES
+    BUILD_WITH_INSTALL_RPATH ON
+    INSTALL_RPATH_USE_LINK_PATH ON
     PREFIX ""
     OUTPUT_NAME ${name}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/sheen
-    CXX_VISIBILITY_PRESET hidden
-    INSTALL_RPATH_USE_LINK_PATH ON)
+    CXX_VISIBILITY_PRESET hidden)
+  # glslang has no run-time type information for UBSan to check.
+  target_compile_options(${name}_plugin PRIVATE -fno-sanitize=vptr)
+  sheen_prefer_dependencies_runtime(${name}_plugin)
   add_dependencies(sheen_driver ${name}_plugin)
   install(TARGETS ${name}_plugin LIBRARY DESTINATION lib/sheen)
 endfunction()
 
 sheen_add_plugin(glsl glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 sheen_add_plugin(spirv_tools ${SPIRV-Tools_LIBRARIES})
-
-# A process holds one shared C++ library, the first that it loads. A conda prefix has a newer one than the system's, and
-# its libraries need it, so a program that links the C++ library dynamically must look there first.
-function(sheen_prefer_dependencies_runtime target)
-  target_link_directories(${target} PRIVATE $<TARGET_FILE_DIR:glslang::glslang>)
-  set_target_properties(${target} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-endfunction()
