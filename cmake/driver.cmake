@@ -18,7 +18,10 @@ sheen_precompile(sheen_driver <algorithm> <filesystem> <functional> <map> <optio
 # its libraries need it, so whatever links the C++ library dynamically must look there first.
 function(sheen_prefer_dependencies_runtime target)
   target_link_directories(${target} PRIVATE $<TARGET_FILE_DIR:glslang::glslang>)
-  set_target_properties(${target} PROPERTIES INSTALL_RPATH $<TARGET_FILE_DIR:glslang::glslang>)
+  set_target_properties(${target} PROPERTIES
+    BUILD_WITH_INSTALL_RPATH ON
+    INSTALL_RPATH_USE_LINK_PATH ON
+    INSTALL_RPATH $<TARGET_FILE_DIR:glslang::glslang>)
 endfunction()
 
 # src/system/plugin.cpp knows these folders.
@@ -27,8 +30,6 @@ function(sheen_add_plugin name)
   target_include_directories(${name}_plugin PRIVATE include src)
   target_link_libraries(${name}_plugin PRIVATE ${ARGN})
   set_target_properties(${name}_plugin PROPERTIES
-    BUILD_WITH_INSTALL_RPATH ON
-    INSTALL_RPATH_USE_LINK_PATH ON
     PREFIX ""
     OUTPUT_NAME ${name}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/sheen

@@ -35,6 +35,8 @@ target_compile_options(end_to_end_tests PRIVATE -O0)
 sheen_prefer_dependencies_runtime(end_to_end_tests)
 target_link_libraries(end_to_end_tests PRIVATE sheen_driver Vulkan::Vulkan GTest::gtest_main)
 sheen_precompile(end_to_end_tests <gtest/gtest.h> <algorithm> <filesystem> <fstream>)
+# So that the sanitizers find __lsan_default_suppressions.
+set_target_properties(end_to_end_tests PROPERTIES ENABLE_EXPORTS ${SHEEN_SANITIZE})
 add_dependencies(end_to_end_tests sheen)
 add_test(NAME shader_tests COMMAND end_to_end_tests --gtest_filter=-Cli.*)
 add_test(NAME cli_tests COMMAND end_to_end_tests --gtest_filter=Cli.*)

@@ -208,3 +208,7 @@ std::vector<Buffer> run_compute(const std::string& module, const Dispatch& dispa
 }
 
 }  // namespace sheen::test
+
+// Lavapipe's compiler leaks a little for each pipeline.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" const char* __lsan_default_suppressions() { return "leak:libLLVM"; }
