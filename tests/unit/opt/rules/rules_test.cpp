@@ -17,6 +17,15 @@ constexpr const char* sources[] = {
 #include "generated/rule_sources.inc"
 };
 
+// An unoptimised build runs many times slower, and is there for the sanitizers and not for the search.
+#ifdef __OPTIMIZE__
+constexpr bool thorough = true;
+#else
+constexpr bool thorough = false;
+#endif
+constexpr int samples_per_rule = thorough ? 24 : 2;
+constexpr int random_samples = thorough ? 3000 : 200;
+
 uint64_t run_seed() { return GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 0; }
 
 std::vector<Id> instructions(const Shader& shader, Id block) {
@@ -47,7 +56,9 @@ class RuleCheck {
 
   // Empty if all is well.
   std::string run() {
-    for (int round = 0; fault_.empty() && round < (fired_ == 0 ? 100000 : 600) && fired_ < 12; ++round) {
+    for (int round = 0;
+         fault_.empty() && round < (fired_ == 0 ? 100000 : 50 * samples_per_rule) && fired_ < samples_per_rule;
+         ++round) {
       const Rule& rule = *forms_[dice_.below(forms_.size())];
       const uint64_t type_seed = dice_.bits();
       Outcome outcome = Outcome::Missed;
@@ -106,7 +117,7 @@ class RuleCheck {
   void compare(Id original, Id replacement, Flags freedoms) {
     Comparison comparison(shader_, original, freedoms);
     comparison.set_replacement(replacement);
-    if (!exhausted_ && comparison.try_everything(16)) {
+    if (thorough && !exhausted_ && comparison.try_everything(16)) {
       exhausted_ = comparison.compared() > 1024;
     } else if (!comparison.try_everything(8)) {
       comparison.try_edges(dice_, 24);
@@ -170,7 +181,7 @@ void for_random_expressions(int count, Check check) {
 }
 
 TEST(Rules, TogetherTheyTerminate) {
-  for_random_expressions(1500, [](Shader& shader, Id block, Id root, Dice&) {
+  for_random_expressions(random_samples, [](Shader& shader, Id block, Id root, Dice&) {
     const Op op = shader.op(root);
     EXPECT_TRUE(settle(shader, block, root)) << op_name(op);
   });
@@ -178,7 +189,7 @@ TEST(Rules, TogetherTheyTerminate) {
 
 TEST(Rules, TogetherTheyKeepExactValues) {
   size_t compared = 0;
-  for_random_expressions(1500, [&](Shader& shader, Id block, Id root, Dice& dice) {
+  for_random_expressions(random_samples, [&](Shader& shader, Id block, Id root, Dice& dice) {
     const std::vector<Id> all = instructions(shader, block);
     for (const Id id : all) {
       shader[id].flags = exact_float;
@@ -192,7 +203,7 @@ TEST(Rules, TogetherTheyKeepExactValues) {
     EXPECT_EQ(comparison.failure(), "");
     compared += comparison.compared();
   });
-  EXPECT_GT(compared, 5000);
+  EXPECT_GT(compared, 3 * random_samples);
 }
 
 class Code : public testing::Test {
@@ -275,7 +286,7 @@ class Analysis : public Code {
   // Draws expressions of two-operand ops, and calls `check` with each and with a value that it takes.
   template <class Draw, class Check>
   void sample(Id type, std::initializer_list<Op> ops, Draw draw, Check check) {
-    for (int round = 0; round < 1500; ++round) {
+    for (int round = 0; round < random_samples; ++round) {
       std::vector<Id> values{input(type), constant_of(shader, type, draw()), constant_of(shader, type, draw())};
       for (int size = 0; size < 4; ++size)
         values.push_back(
