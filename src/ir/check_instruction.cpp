@@ -40,7 +40,7 @@ bool holds_numbers(const Subject& subject, Id type, Op kind, Want want) {
   return want.lanes == Want::several ? numbers.is_vector() : numbers.may_have_lanes(wanted_lanes(subject, want));
 }
 
-bool satisfies(const Subject& subject, Id type, Want want) {
+[[gnu::always_inline]] inline bool satisfies(const Subject& subject, Id type, Want want) {
   const Shader& shader = subject.shader;
   switch (want.kind) {
     case Kind::Bool: return holds_numbers(subject, type, Op::TypeBool, want);
@@ -82,6 +82,12 @@ std::string describe_numbers(const Subject& subject, std::string_view noun, Want
   }
 }
 
+// Most operands have the result's type, and that often settles it.
+bool accepts_result_type(const Signature& signature, Want want) {
+  return want.kind == Kind::SameAsResult ||
+         (want.kind == signature.result.kind && want.lanes == Want::like_result && want.width == Want::like_result);
+}
+
 void check_wants(const Subject& subject, const Signature& signature) {
   const Id result = subject.inst.type;
   if (signature.result.kind != Kind::Any && !satisfies(subject, result, signature.result))
@@ -89,8 +95,10 @@ void check_wants(const Subject& subject, const Signature& signature) {
   const size_t count = std::min(subject.operand_count(), signature.operands.size());
   for (size_t index = 0; index < count; ++index) {
     const Want want = signature.operands[index];
-    if (want.kind != Kind::Any && !satisfies(subject, subject.operand_type(index), want))
-      subject.reject_operand(index, describe_want(subject, want));
+    if (want.kind == Kind::Any) continue;
+    const Id type = subject.operand_type(index);
+    if (type == result && accepts_result_type(signature, want)) continue;
+    if (!satisfies(subject, type, want)) subject.reject_operand(index, describe_want(subject, want));
   }
 }
 
