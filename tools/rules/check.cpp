@@ -37,8 +37,7 @@ void check_right_side(const SourceRule& rule, const Tree& top) {
       require(tree->op() != Op::CompositeConstruct, "a Splat is implicit on the right side");
       require(tree == &rule.replacement || typing_of(tree->op()) != Typing::Recast, "an inner op has no evident type");
     }
-    const auto query = static_cast<Query>(tree->code);
-    if (tree->kind == NodeKind::Query && query >= Query::MayBeSet && query <= Query::NotNegative)
+    if (tree->kind == NodeKind::Query && asks_analysis(static_cast<Query>(tree->code)))
       require(tree->children[0].kind == NodeKind::Variable, "bits and ranges are known only for names");
   }
 }
@@ -64,6 +63,7 @@ int replacement_size(const SourceRule& rule) {
 
 void check_rule(const SourceRule& rule) {
   require(rule.pattern.kind == NodeKind::Op, "the left side must be an op");
+  require(flatten(rule.pattern).size() <= max_pattern_size, "the left side is too large");
   for (const Tree* tree : flatten(rule.pattern)) {
     require(tree->kind != NodeKind::Query, "a query cannot be matched");
     require(tree->op() != Op::VectorTimesScalar, "write VectorTimesScalar as FMul");

@@ -5,7 +5,6 @@
 // The tables hold indices and no pointers, so that loading the program relocates nothing.
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <fstream>
 #include <iomanip>
 #include <iostream>
@@ -13,6 +12,7 @@
 
 #include "../generated_file.h"
 #include "check.h"
+#include "screen.h"
 
 namespace sheen::rules {
 namespace {
@@ -44,27 +44,6 @@ size_t index_in(std::vector<T>& items, const T& item) {
   return index;
 }
 
-std::string sieves_for(std::span<const signature::Filter> filters) {
-  std::ostringstream out;
-  for (size_t base = 0; base < filters.size(); base += 64) {
-    out << "{";
-    for (size_t place = 0; place < 2; ++place) {
-      out << "{";
-      for (uint64_t value = 0; value < signature::class_count; ++value) {
-        uint64_t allowed = 0;
-        for (size_t index = base; index < std::min(base + 64, filters.size()); ++index) {
-          const uint64_t wrong = (signature::field(place, value) ^ filters[index].wanted) & filters[index].mask;
-          if ((wrong & signature::field(place, signature::field_mask)) == 0) allowed |= uint64_t{1} << (index - base);
-        }
-        out << allowed << "U,";
-      }
-      out << "},";
-    }
-    out << "},\n";
-  }
-  return out.str();
-}
-
 class Tables {
  public:
   void add(const RuleSet& set, const SourceRule& rule) {
@@ -82,7 +61,7 @@ class Tables {
       row << "{" << add_tree(form) << "," << replacement << "," << source_count_ << ","
           << (rule.freedoms | Flag::Pinned | Flag::FloatMode).bits() << "," << rule.conditions.size() << ","
           << (rule.accepts_tie ? "true" : "false") << "},\n";
-      forms_[form.code].emplace(rank, Form{row.str(), filter_for(form)});
+      forms_[form.code].emplace(rank, Form{row.str(), screener_.screen_for(rule, form)});
     }
     sources_ << std::quoted(rule.place + ": " + rule.text) << ",\n";
     ++source_count_;
@@ -95,22 +74,22 @@ class Tables {
     std::ostringstream classes;
     std::ostringstream rows;
     std::ostringstream masks;
-    std::vector<signature::Filter> filters;
+    std::vector<Screen> screens;
     for (size_t op = 0; op < op_count; ++op) {
-      firsts << filters.size() << ",";
-      classes << class_of(static_cast<Op>(op)) << ",";
+      firsts << screens.size() << ",";
+      classes << screener_.class_of(static_cast<Op>(op)) << ",";
       for (const auto& [rank, form] : forms_[op]) {
         rows << form.row;
-        masks << "{" << form.filter.mask << "U," << form.filter.wanted << "U},\n";
-        filters.push_back(form.filter);
+        masks << "{" << form.screen.filter.mask << "U," << form.screen.filter.wanted << "U},\n";
+        screens.push_back(form.screen);
       }
     }
     std::ostringstream out;
     out << "#include \"opt/rules/rule.h\"\nnamespace sheen::rules {\nusing K = NodeKind;\n"
-        << "const uint16_t first_rule[] = {" << firsts.str() << filters.size() << "};\n"
+        << "const uint16_t first_rule[] = {" << firsts.str() << screens.size() << "};\n"
         << "const uint8_t op_classes[] = {" << classes.str() << "};\n"
         << "const signature::Sieve sieves[] = {\n"
-        << sieves_for(filters) << "};\n"
+        << sieves_for(screens) << "};\n"
         << "const signature::Filter filters[] = {\n"
         << masks.str() << "};\n"
         << "const Rule all_rules[] = {\n"
@@ -126,7 +105,7 @@ class Tables {
  private:
   struct Form {
     std::string row;
-    signature::Filter filter;
+    Screen screen;
   };
 
   size_t add_tree(const Tree& top) {
@@ -146,52 +125,9 @@ class Tables {
     return first;
   }
 
-  // Ops may share a class, since a signature only filters.
-  uint64_t class_of(Op op) const {
-    if (op == Op::ConstantTrue || op == Op::ConstantFalse || op == Op::Constant || op == Op::ConstantComposite)
-      return signature::constant;
-    const auto found = std::ranges::find(inner_ops_, op == Op::VectorTimesScalar ? Op::FMul : op);
-    return found == inner_ops_.end() ? 0 : 1 + (found - inner_ops_.begin()) % (signature::constant - 1);
-  }
-
-  signature::Filter field_for(const Tree& tree) {
-    if (tree.kind == NodeKind::Variable) return {0, 0};
-    if (tree.kind == NodeKind::Op) {
-      index_in(inner_ops_, tree.op());
-      return {signature::field_mask, class_of(tree.op())};
-    }
-    if (tree.kind == NodeKind::Constant) return {signature::constant, signature::constant};
-    if (tree.literal == 0 && !std::signbit(tree.literal)) return {signature::field_mask, signature::zero};
-    return {signature::field_mask, tree.literal == 1 ? signature::one : signature::constant};
-  }
-
-  signature::Filter filter_for(const Tree& pattern) {
-    signature::Filter filter{};
-    std::array<std::string, signature::place_count> names;
-    const auto note = [&](size_t place, const Tree& tree) {
-      const signature::Filter field = field_for(tree);
-      filter.mask |= signature::field(place, field.mask);
-      filter.wanted |= signature::field(place, field.wanted);
-      names.at(place) = tree.name;
-    };
-    for (size_t outer = 0; outer < std::min<size_t>(pattern.children.size(), 3); ++outer) {
-      const Tree& operand = pattern.children[outer];
-      note(outer, operand);
-      for (size_t inner = 0; outer < 2 && inner < std::min<size_t>(operand.children.size(), 2); ++inner)
-        note(signature::inner_place(outer, inner), operand.children[inner]);
-    }
-    for (size_t pair = 0; pair < signature::pairs.size(); ++pair) {
-      const auto [first, second] = signature::pairs.at(pair);
-      if (names.at(first).empty() || names.at(first) != names.at(second)) continue;
-      filter.mask |= signature::pair_bit(pair);
-      filter.wanted |= signature::pair_bit(pair);
-    }
-    return filter;
-  }
-
   std::vector<std::string> slots_, kept_;  // of the rule being added
   std::map<size_t, std::multimap<int, Form>> forms_;
-  std::vector<Op> inner_ops_;
+  Screener screener_;
   std::vector<uint64_t> literals_;
   std::ostringstream nodes_, sources_;
   size_t node_count_ = 0;

@@ -18,9 +18,23 @@ uint64_t constant_class(const Shader& shader, const Inst& constant) {
   if (lane.op == Op::ConstantFalse) return signature::zero;
   if (lane.op == Op::ConstantTrue) return signature::one;
   if (lane.op != Op::Constant) return signature::constant;
-  const uint32_t word = lane.literals().front() | lane.literals().back();
-  if (word == 0) return signature::zero;
-  return word == 1 || word == 0x3C00 || word == 0x3F800000 || word == 0x3FF00000 ? signature::one : signature::constant;
+  // Integers and floats of every width.
+  switch (lane.literals().front() | lane.literals().back()) {
+    case 0: return signature::zero;
+    case 1:
+    case 0x3C00:
+    case 0x3F800000:
+    case 0x3FF00000: return signature::one;
+    case 0xFF:
+    case 0xFFFF:
+    case 0xFFFFFFFF:
+    case 0x8000:
+    case 0x80000000:
+    case 0xBC00:
+    case 0xBF800000:
+    case 0xBFF00000: return signature::negative;
+    default: return signature::constant;
+  }
 }
 
 uint64_t class_of(const Shader& shader, const Inst& inst) {
@@ -68,11 +82,14 @@ Applied apply_best_rule(Rewriter& rewriter, Id id) {
   if (first == end) return {};
   const uint64_t left = class_of(shader, shader[inst.operand(0)]);
   const uint64_t right = inst.operands().size() > 1 ? class_of(shader, shader[inst.operand(1)]) : 0;
+  const bool same = inst.operands().size() > 1 && inst.operand(0) == inst.operand(1);
   std::optional<uint64_t> found;
   for (size_t base = first / 64 * 64; base < end; base += 64) {
     const uint64_t in_range = low_mask(end - base) & ~low_mask(first > base ? first - base : 0);
     const signature::Sieve& sieve = sieves[base / 64];
-    for (uint64_t rest = sieve[0][left] & sieve[1][right] & in_range; rest != 0; rest &= rest - 1) {
+    const uint64_t possible =
+        sieve.by_class[0][left] & sieve.by_class[1][right] & (same ? in_range : in_range & sieve.if_distinct);
+    for (uint64_t rest = possible; rest != 0; rest &= rest - 1) {
       const size_t index = base + std::countr_zero(rest);
       if (!found) found = signature_of(shader, inst);
       if ((*found & filters[index].mask) != filters[index].wanted) continue;

@@ -10,52 +10,88 @@
 namespace sheen::rules {
 namespace {
 
+// Most attempts fail on ops or names, so those are compared first, and types, constants and flags only afterwards.
 class Matcher {
  public:
   Matcher(const Rewriter& rewriter, const Rule& rule, Match& match)
-      : rewriter_(rewriter), shader_(rewriter.shader()), forbidden_(static_cast<Flag>(rule.forbidden)), match_(match) {}
+      : rewriter_(rewriter), shader_(rewriter.shader()), rule_(rule), pattern_(&nodes[rule.pattern]), match_(match) {}
 
-  // The recursion is as deep as the pattern.
-  bool matches(const Node& node, Id id, uint32_t spread, bool user_dies) {
-    const Inst& inst = shader_[id];
-    switch (node.kind) {
-      case NodeKind::Literal: return is_literal(id, literals[node.code]);
-      case NodeKind::Constant: return is_plain_constant(id) && bind(node, id, spread);
-      case NodeKind::Op: {
-        if (viewed_op(inst) != node.op() || inst.flags.any(forbidden_)) return false;
-        const bool one_use = id == match_.root || rewriter_.has_one_use(id);
-        if (node.one_use && !one_use) return false;
-        return matches_operands(node, inst, spread, user_dies && one_use && !node.kept) && bind(node, id, spread);
-      }
-      default: return bind(node, id, spread);
+  bool run() {
+    places_[0].id = match_.root;
+    for (size_t index = 0; index < pattern_->size; ++index) {
+      if (!has_shape(index)) return false;
     }
+    places_[0].spread = lane_count(shader_, shader_.type_of(match_.root));
+    places_[0].user_dies = true;
+    for (size_t index = 0; index < pattern_->size; ++index) {
+      if (!has_details(index)) return false;
+    }
+    return true;
   }
 
  private:
-  bool matches_operands(const Node& node, const Inst& inst, uint32_t spread, bool dies) {
-    if (inst.op == Op::Undef) return true;
-    if (inst.op == Op::CompositeConstruct && !is_splat(inst)) return false;
-    const bool lanewise = is_lanewise(typing_of(node.op()));
-    const Node* child = &node + 1;
-    for (const Id operand : inst.operands().first(node.arity)) {
-      if (!matches(*child, operand, lanewise ? spread : lane_count(shader_, shader_.type_of(operand)), dies))
-        return false;
-      child += child->size;
+  // What stands where the pattern has a node. A node fills in the places of its children.
+  struct Place {
+    Id id;
+    uint32_t spread;
+    bool user_dies;
+  };
+
+  bool has_shape(size_t index) {
+    const Node& node = pattern_[index];
+    const Id id = places_[index].id;
+    if (node.slot != Node::unnamed) {
+      Id& bound = match_.bindings[node.slot].value;
+      if (bound && bound != id) return false;
+      bound = id;
     }
+    if (node.kind == NodeKind::Variable) return true;
+    const Inst& inst = shader_[id];
+    if (node.kind != NodeKind::Op) return inst.has(Trait::Constant);
+    if (viewed_op(inst) != node.op() || inst.operands().size() < node.arity) return false;
+    for (size_t operand = 0, child = index + 1; operand < node.arity; ++operand, child += pattern_[child].size)
+      places_[child].id = inst.operand(operand);
+    return true;
+  }
+
+  bool has_details(size_t index) {
+    const Node& node = pattern_[index];
+    const Place& place = places_[index];
+    if (!is_supported(shader_.type_of(place.id))) return false;
+    if (node.slot != Node::unnamed) {
+      uint32_t& spread = match_.bindings[node.slot].spread;
+      if (spread != 0 && spread != place.spread) return false;
+      spread = place.spread;
+    }
+    switch (node.kind) {
+      case NodeKind::Literal: return is_literal(place.id, literals[node.code]);
+      case NodeKind::Constant: return is_plain_constant(place.id);
+      case NodeKind::Op: return node.op() == Op::Undef || accept_instruction(index);
+      default: return true;
+    }
+  }
+
+  bool accept_instruction(size_t index) {
+    const Node& node = pattern_[index];
+    const Place& place = places_[index];
+    const Inst& inst = shader_[place.id];
+    const bool one_use = index == 0 || rewriter_.has_one_use(place.id);
+    if (inst.flags.any(static_cast<Flag>(rule_.forbidden)) || (node.one_use && !one_use)) return false;
+    if (inst.op == Op::CompositeConstruct && !is_splat(inst)) return false;
+    // What the constant folder left alone, it left for a reason.
+    const bool unfolded = std::ranges::all_of(inst.operands(), [&](Id id) { return is_known_constant(shader_, id); });
+    if (unfolded && inst.op != Op::Select) return false;
+
+    const bool dies = place.user_dies && one_use && !node.kept;
     match_.saved += dies ? 1 : 0;
     match_.any_flags |= inst.flags;
     match_.all_relaxed &= inst.flags.any(Flag::RelaxedPrecision);
-    // What the constant folder left alone, it left for a reason.
-    const bool unfolded = std::ranges::all_of(inst.operands(), [&](Id id) { return is_known_constant(shader_, id); });
-    return is_supported(inst.type) && (!unfolded || inst.op == Op::Select);
-  }
-
-  bool bind(const Node& node, Id id, uint32_t spread) {
-    if (node.slot == Node::unnamed) return true;
-    Binding& binding = match_.bindings[node.slot];
-    if (binding.value) return binding.value == id && binding.spread == spread;
-    binding = {id, spread};
-    return is_supported(shader_.type_of(id));
+    const bool lanewise = is_lanewise(typing_of(node.op()));
+    for (size_t child = index + 1; child < index + node.size; child += pattern_[child].size) {
+      places_[child].spread = lanewise ? place.spread : lane_count(shader_, shader_.type_of(places_[child].id));
+      places_[child].user_dies = dies;
+    }
+    return true;
   }
 
   bool is_supported(Id type) const {
@@ -70,7 +106,7 @@ class Matcher {
   bool is_literal(Id id, double literal) const {
     const std::optional<uint64_t> bits = splat_bits(shader_, id);
     const Id type = shader_.type_of(id);
-    return bits && is_supported(type) && *bits == literal_bits(shader_, scalar_type(shader_, type), literal);
+    return bits && *bits == literal_bits(shader_, scalar_type(shader_, type), literal);
   }
 
   bool is_plain_constant(Id id) const {
@@ -82,8 +118,10 @@ class Matcher {
 
   const Rewriter& rewriter_;
   const Shader& shader_;
-  Flags forbidden_;
+  const Rule& rule_;
+  const Node* pattern_;
   Match& match_;
+  std::array<Place, max_pattern_size> places_;
 };
 
 }  // namespace
@@ -95,8 +133,7 @@ uint64_t literal_bits(const Shader& shader, Id scalar, double literal) {
 }
 
 bool match_pattern(const Rewriter& rewriter, const Rule& rule, Match& match) {
-  const uint32_t lanes = lane_count(rewriter.shader(), rewriter.shader().type_of(match.root));
-  return Matcher(rewriter, rule, match).matches(nodes[rule.pattern], match.root, lanes, true);
+  return Matcher(rewriter, rule, match).run();
 }
 
 }  // namespace sheen::rules

@@ -8,8 +8,9 @@
 
 namespace sheen::rules {
 
-inline constexpr size_t max_slots = 8;     // names in a rule
-inline constexpr size_t max_operands = 4;  // of an op in a rule
+inline constexpr size_t max_slots = 8;          // names in a rule
+inline constexpr size_t max_pattern_size = 16;  // nodes
+inline constexpr size_t max_operands = 4;       // of an op in a rule
 
 enum class NodeKind : uint8_t { Op, Variable, Constant, Literal, Query };
 
@@ -26,10 +27,11 @@ enum class Query : uint8_t {
   IsUniform,
   IsConstant,
   Narrower,
-  SameType,
   SelectsByScalar,
   As,
 };
+
+constexpr bool asks_analysis(Query query) { return query >= Query::MayBeSet && query <= Query::NotNegative; }
 
 // Trees are stored in preorder.
 struct Node {
@@ -74,7 +76,8 @@ inline constexpr uint64_t field_mask = 0x7F;
 inline constexpr uint64_t constant = 0x40;  // smaller values are classes of ops
 inline constexpr uint64_t zero = constant | 1;
 inline constexpr uint64_t one = constant | 2;
-inline constexpr size_t class_count = one + 1;
+inline constexpr uint64_t negative = constant | 3;  // -0 or -1
+inline constexpr size_t class_count = negative + 1;
 constexpr uint64_t field(size_t place, uint64_t value) { return value << 7 * place; }
 
 inline constexpr std::array<std::array<uint8_t, 2>, 15> pairs = {{{0, 1},
@@ -99,14 +102,17 @@ struct Filter {
   uint64_t wanted;
 };
 
-// Which of 64 consecutive rules allow each class as their first operand, and as their second.
-using Sieve = uint64_t[2][class_count];
+// Which of 64 consecutive rules can match, given the first two operands.
+struct Sieve {
+  uint64_t by_class[2][class_count];
+  uint64_t if_distinct;
+};
 
 }  // namespace signature
 
 // Generated from the .rules files. The rules for an op run from first_rule[op] to first_rule[op + 1], best first.
 extern const uint16_t first_rule[op_count + 1];
-extern const uint8_t op_classes[op_count];  // 0 for an op that is inside no pattern
+extern const uint8_t op_classes[op_count];  // 0 for an op that no pattern or analysis looks into
 extern const signature::Sieve sieves[];
 extern const signature::Filter filters[];
 extern const Rule all_rules[];

@@ -7,7 +7,7 @@ namespace sheen::rules {
 namespace {
 
 bool is_sign_cast(const Shader& shader, const Inst& inst) {
-  if (inst.op != Op::Bitcast || inst.flags.any(Flag::Pinned | Flag::NonUniform)) return false;
+  if (inst.flags.any(Flag::Pinned | Flag::NonUniform)) return false;
   const Id from = shader.type_of(inst.operand(0));
   return is_int(shader, inst.type) && is_int(shader, from) && bit_width(shader, inst.type) == bit_width(shader, from);
 }
@@ -41,12 +41,13 @@ Id retype_producer(Rewriter& rewriter, const Inst& cast) {
 Id absorb_sign_casts(Rewriter& rewriter, Id id) {
   Shader& shader = rewriter.shader();
   Inst& inst = shader[id];
+  if (inst.op == Op::Bitcast && inst.type == shader.type_of(inst.operand(0))) return inst.operand(0);
   if (inst.op == Op::Bitcast) return is_sign_cast(shader, inst) ? retype_producer(rewriter, inst) : Id{};
-  if (!inst.has(Trait::Componentwise | Trait::ConstantOperands | Trait::Speculatable)) return {};
   bool changed = false;
   for (size_t index = 0; index < inst.operands().size(); ++index) {
     const Inst& operand = shader[inst.operand(index)];
-    if (!is_sign_cast(shader, operand) || !ignores_signedness(shader, inst, index)) continue;
+    if (operand.op != Op::Bitcast || !is_sign_cast(shader, operand) || !ignores_signedness(shader, inst, index))
+      continue;
     inst.operand(index) = operand.operand(0);
     changed = true;
   }

@@ -231,6 +231,7 @@ TEST_F(Code, SignCastsVanishIntoUsersThatDoNotCare) {
   const Id sum = make(Op::IAdd, {cast, input(u32)});
   EXPECT_EQ(rewrite(sum), sum);
   EXPECT_EQ(shader[sum].operand(0), x);
+  EXPECT_EQ(rewrite(make(Op::Bitcast, {x})), x);
   EXPECT_FALSE(rewrite(make(Op::UDiv, {cast, input(u32)})));
   EXPECT_FALSE(rewrite(make(Op::BitFieldUExtract, {cast, number(1), number(2)})));
 }
