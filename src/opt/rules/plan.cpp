@@ -135,17 +135,20 @@ bool Plan::allows_arithmetic(Id element) const {
 }
 
 Id Plan::build(Builder& builder, const Term& result, Flags flags) const {
+  if (result.id) return result.id;
   SmallVector<Id> made;
+  made.resize(steps_.size());
   const auto find = [&](Operand operand) { return operand.id ? operand.id : made[operand.step]; };
-  for (const Step& step : steps_) {
+  for (size_t index = 0; index < steps_.size(); ++index) {
+    const Step& step = steps_[index];
     std::array<Id, max_operands> operands;
     std::transform(step.operands.begin(), step.operands.begin() + step.arity, operands.begin(), find);
     // The decorations behind the float flags belong on arithmetic.
     const bool moves_bits = step.op == Op::CompositeConstruct || step.op == Op::Bitcast;
-    made.push_back(builder.emit(step.op, step.type, Ids(operands.data(), step.arity), {},
-                                moves_bits ? flags - float_flags : flags));
+    made[index] = builder.emit(step.op, step.type, Ids(operands.data(), step.arity), {},
+                               moves_bits ? flags - float_flags : flags);
   }
-  return find({result.id, result.step});
+  return made[result.step];
 }
 
 }  // namespace sheen::rules
