@@ -5,7 +5,7 @@
 namespace sheen {
 
 struct ReadOptions {
-  bool strip_debug = false;  // drop lines, sources, debug information and all names but those that engines reflect by
+  bool strip_debug = false;  // drop names, sources, lines and debug information
 };
 
 // Reads a module of either byte order. Safe on any words: bad ones throw a CompileError that gives the place and the

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ir/control_flow.h"
+#include "support/side_table.h"
+
+namespace sheen {
+
+// Where each instruction of a function stands in its tree: dominance, nesting, and the edges into each label.
+class Structure {
+ public:
+  Structure(Shader& shader, Id function);
+
+  // The block that directly holds an instruction, or the owner of a block. None if `id` is not in the function.
+  Id parent(Id id) const { return nodes_.get(id).parent; }
+  // Whether `inner` is `outer` or lies within it.
+  bool encloses(Id outer, Id inner) const {
+    const uint32_t place = nodes_.get(inner).order;
+    return nodes_.get(outer).order <= place && place <= nodes_.get(outer).last_inside;
+  }
+  // Whether `first`, with all that is inside it, comes before `second`.
+  bool precedes(Id first, Id second) const { return nodes_.get(first).last_inside < nodes_.get(second).order; }
+  // Whether the instruction `user` can see the local value `definition`.
+  bool dominates(Id definition, Id user) const {
+    return parent(definition) && precedes(definition, user) && encloses(parent(definition), user);
+  }
+
+  // The exits to a label and, for a loop's body or a case, the block itself.
+  template <class Action>
+  void for_each_edge(Id label, Action action) const {
+    for (Id edge = nodes_.get(label).last_edge; edge; edge = nodes_.get(edge).earlier_edge) action(edge);
+  }
+  // For a Param: its label, and which of the label's Params it is.
+  Id label_of(Id param) const { return params_.get(param).label; }
+  uint32_t index_of(Id param) const { return params_.get(param).index; }
+
+ private:
+  struct Node {
+    Id parent;
+    uint32_t order = 0;
+    uint32_t last_inside = 0;
+    Id last_edge;
+    Id earlier_edge;
+  };
+  struct ParamPlace {
+    Id label;
+    uint32_t index = 0;
+  };
+  class Collector;
+
+  SideTable<Node> nodes_;
+  SideTable<ParamPlace> params_;
+};
+
+}  // namespace sheen

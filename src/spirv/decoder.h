@@ -1,0 +1,76 @@
+// What all parts of the reader share: the meaning of each SPIR-V id, and the decoding of operands.
+#pragma once
+
+#include "ir/shader.h"
+#include "spirv/binary.h"
+
+namespace sheen {
+
+enum class IdKind : uint8_t {
+  Undefined,
+  Foreseen,  // an instruction of a function defines it, but is unreachable or has not been translated yet
+  Defined, Label, GlslSet, DebugSet, IgnoredSet, Ignored };
+
+struct IdEntry {
+  Id id;
+  uint32_t index = 0;  // a label's block in the Cfg; the depth of a local value's `block`
+  Id block;            // where a local value was defined
+  Flags flags;         // from its decorations
+  IdKind kind = IdKind::Undefined;
+  bool decorated : 1 = false;  // beyond what `flags` holds
+  bool wide : 1 = false;       // a 64-bit integer, which changes how a switch on it is encoded
+  bool is_alias : 1 = false;   // it stands for a value that has another SPIR-V id
+};
+
+// An instruction with its operands sorted into ids and literals. The ids are still SPIR-V's.
+struct Decoded {
+  Op op;
+  uint32_t type = 0;
+  uint32_t result = 0;
+  std::span<const uint32_t> ids;
+  std::span<const uint32_t> literals;
+};
+
+class Decoder {
+ public:
+  Decoder(Binary& module, Shader& target) : binary(module), shader(target) {}
+
+  Binary& binary;
+  Shader& shader;
+
+  IdEntry& entry(uint32_t id) {
+    if (id - 1 >= binary.id_bound() - 1 || binary.id_bound() == 0) report_out_of_bound(id);
+    return entries_[Id{id}];
+  }
+  // An id that has been defined.
+  Id lookup(uint32_t id) {
+    const IdEntry& found = entry(id);
+    if (!found.id) report_undefined(id);
+    return found.id;
+  }
+  Id lookup_type(uint32_t id);
+  IdEntry& define(uint32_t id, IdKind kind, Id meaning = {});
+  // Notes the result of an instruction in a function, ahead of its translation.
+  void foresee(const RawInst& raw);
+
+  // Flattens the extended sets that Op includes. The result's lists last until the next call.
+  Decoded decode(const RawInst& raw);
+  // An instruction that is in no list, with all its ids looked up.
+  Id create(const Decoded& decoded);
+  // Whether this is an ExtInst of a set that is being stripped.
+  bool is_ignored(const Decoded& decoded) {
+    return decoded.op == Op::ExtInst && entry(decoded.ids[0]).kind == IdKind::IgnoredSet;
+  }
+
+ private:
+  [[noreturn]] void report_out_of_bound(uint32_t id) const;
+  [[noreturn]] void report_undefined(uint32_t id);
+  std::span<const uint32_t> flatten(Decoded& decoded, std::span<const uint32_t> operands);
+  void sort_operands(Decoded& decoded, std::span<const uint32_t> operands);
+
+  SideTable<IdEntry> entries_;
+  SmallVector<uint32_t> ids_;
+  SmallVector<uint32_t> literals_;
+};
+
+}  // namespace sheen

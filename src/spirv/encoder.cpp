@@ -1,0 +1,120 @@
+#include "spirv/encoder.h"
+
+#include "ir/annotations.h"
+#include "ir/strings.h"
+#include "ir/types.h"
+#include "support/error.h"
+#include "transform/float_controls.h"
+
+namespace sheen {
+namespace {
+
+uint32_t first_word(uint32_t opcode, size_t length) {
+  if (length > 0xFFFF) fail("an instruction needs {} words, and SPIR-V allows 65535", length);
+  return static_cast<uint32_t>(length) << 16 | opcode;
+}
+
+void append(WordList& out, Words words) {
+  for (const uint32_t word : words) out.push_back(word);
+}
+
+}  // namespace
+
+void put(WordList& out, Op op, Words operands) {
+  out.push_back(first_word(op_info(op).number, operands.size() + 1));
+  append(out, operands);
+}
+
+void Encoder::number_dependencies() {
+  while (!unexplored_.empty()) {
+    const Id id = unexplored_.back();
+    unexplored_.pop_back();
+    const Inst& inst = shader[id];
+    if (inst.op == Op::Function) continue;
+    if (inst.type) number(inst.type);
+    if (inst.has(Trait::Weak)) import_of(OpSet::DebugInfo);
+    for (const Id operand : inst.operands()) {
+      if (!shader[operand].removed()) number(operand);
+    }
+    if (inst.location() != Location::None) number(shader[inst.location()].file);
+    for (const Id annotation : annotations_of(shader, id)) {
+      for (const Id operand : shader[annotation].operands().subspan(1)) number(operand);
+    }
+  }
+}
+
+uint32_t Encoder::import_of(OpSet set) {
+  uint32_t& known = set == OpSet::Glsl ? glsl_import_ : debug_import_;
+  if (known == 0) {
+    const char* name = set == OpSet::Glsl ? "GLSL.std.450" : "NonSemantic.Shader.DebugInfo.100";
+    known = number(shader.intern(Op::ExtInstImport, {}, {}, string_words(name)));
+  }
+  return known;
+}
+
+void Encoder::encode(WordList& out, Id id) {
+  SmallVector<uint32_t> operands;
+  for (const Id operand : shader[id].operands()) operands.push_back(number(operand));
+  encode(out, id, operands);
+}
+
+void Encoder::encode(WordList& out, Id id, Words operands) {
+  const Inst& inst = shader[id];
+  const OpInfo& info = op_info(inst.op);
+  const size_t start = out.size();
+  out.push_back(0);
+  if (info.has_type) out.push_back(number(inst.type));
+  if (info.has_result) out.push_back(number(id));
+  if (info.set != OpSet::Core) append(out, {import_of(info.set), info.number});
+  put_operands(out, inst, operands);
+  out[start] = first_word(info.set == OpSet::Core ? info.number : op_info(Op::ExtInst).number, out.size() - start);
+  if (info.has_result) encode_annotations(id);
+}
+
+void Encoder::put_operands(WordList& out, const Inst& inst, Words ids) {
+  std::span<const uint32_t> rest = ids;
+  std::span<const uint32_t> literals = inst.literals();
+  if (!literals.empty() && ids.size() > op_info(inst.op).leading_ids) {
+    for (ShapeCursor shape(inst.op); !rest.empty() && !literals.empty();) {
+      std::span<const uint32_t>& source = shape.at_id() ? rest : literals;
+      const size_t width = shape.at_id() ? 1 : literal_width(shape.kind(), literals);
+      append(out, source.first(width));
+      shape.advance(source[0]);
+      source = source.subspan(width);
+    }
+  }
+  append(out, rest);
+  append(out, literals);
+}
+
+void Encoder::encode_annotations(Id id) {
+  if (!shader[id].flags.empty()) put_flags(number(id), shader[id].flags);
+  for (const Id annotation : annotations_of(shader, id)) encode(is_name(shader.op(annotation)) ? names : decorations, annotation);
+}
+
+void Encoder::put_flags(uint32_t target, Flags flags) {
+  using spv::Decoration;
+  const auto put_if = [&](Flag flag, Decoration decoration) {
+    if (flags.any(flag)) put(decorations, Op::Decorate, {target, static_cast<uint32_t>(decoration)});
+  };
+  put_if(Flag::RelaxedPrecision, Decoration::RelaxedPrecision);
+  put_if(Flag::NonUniform, Decoration::NonUniform);
+  put_if(Flag::NoSignedWrap, Decoration::NoSignedWrap);
+  put_if(Flag::NoUnsignedWrap, Decoration::NoUnsignedWrap);
+  if (flags.any(Flag::FastMathMode)) {
+    put(decorations, Op::Decorate, {target, static_cast<uint32_t>(Decoration::FPFastMathMode), fast_math_mode_of(flags)});
+  } else {
+    put_if(Flag::NoContraction, Decoration::NoContraction);
+  }
+}
+
+uint32_t Encoder::put_debug(WordList& out, Op op, Words operands) {
+  const uint32_t result = new_number();
+  SmallVector<uint32_t> words;
+  words.append(Words{number(void_type(shader)), result, import_of(OpSet::DebugInfo), op_info(op).number});
+  words.append(operands);
+  put(out, Op::ExtInst, words);
+  return result;
+}
+
+}  // namespace sheen

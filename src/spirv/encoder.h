@@ -1,0 +1,58 @@
+// What all parts of the writer share: the numbering of ids, and the encoding of instructions.
+#pragma once
+
+#include <vector>
+
+#include "ir/grammar.h"
+#include "ir/shader.h"
+
+namespace sheen {
+
+using WordList = std::vector<uint32_t>;
+
+void put(WordList& out, Op op, Words operands);
+
+class Encoder {
+ public:
+  explicit Encoder(Shader& source) : shader(source) {}
+
+  Shader& shader;
+  WordList names;
+  WordList decorations;
+
+  uint32_t new_number() { return bound_++; }
+  uint32_t bound() const { return bound_; }
+  // Numbers come on first use, so they are dense, and a global without one is unused.
+  uint32_t number(Id id) {
+    uint32_t& known = numbers_[id];
+    if (known == 0) {
+      known = new_number();
+      if (shader.is_global(id)) unexplored_.push_back(id);
+    }
+    return known;
+  }
+  bool has_number(Id id) const { return numbers_.get(id) != 0; }
+  void set_number(Id id, uint32_t number) { numbers_[id] = number; }
+  // Numbers everything that the numbered globals refer to.
+  void number_dependencies();
+
+  // Writes an instruction of the grammar, with its operands as they are or as given, and its names and decorations.
+  void encode(WordList& out, Id id);
+  void encode(WordList& out, Id id, Words operands);
+  void encode_annotations(Id id);
+  // An instruction of NonSemantic.Shader.DebugInfo.100 that the IR does not hold. Returns its result.
+  uint32_t put_debug(WordList& out, Op op, Words operands);
+  uint32_t import_of(OpSet set);
+
+ private:
+  void put_operands(WordList& out, const Inst& inst, Words ids);
+  void put_flags(uint32_t target, Flags flags);
+
+  SideTable<uint32_t> numbers_;
+  std::vector<Id> unexplored_;
+  uint32_t bound_ = 1;
+  uint32_t glsl_import_ = 0;
+  uint32_t debug_import_ = 0;
+};
+
+}  // namespace sheen

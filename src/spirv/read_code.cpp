@@ -1,0 +1,113 @@
+#include "spirv/read_code.h"
+
+#include "ir/annotations.h"
+#include "ir/constants.h"
+#include "ir/verify.h"
+#include "spirv/sections.h"
+#include "support/error.h"
+
+namespace sheen {
+
+void CodeReader::begin_basic_block() {
+  location_ = {};
+  builder_.set_location(Location::None);
+}
+
+void CodeReader::translate(uint32_t begin, uint32_t end) {
+  for (uint32_t offset = begin; offset < end;) {
+    const RawInst raw = decoder_.binary.at(offset);
+    offset = raw.end();
+    if (raw.op == Op::Phi || raw.op == Op::SelectionMerge || raw.op == Op::LoopMerge || raw.op == Op::Nop) continue;
+    const Decoded decoded = decoder_.decode(raw);
+    if (update_location(decoded) || decoder_.is_ignored(decoded)) continue;
+    if (decoded.op == Op::Undef) {
+      define(decoded.result, undef(shader_, decoder_.lookup_type(decoded.type)));
+    } else if (has_trait(decoded.op, Trait::Weak)) {
+      translate_debug(decoded);
+    } else {
+      translate(decoded);
+    }
+  }
+}
+
+Id CodeReader::translate(const Decoded& decoded) {
+  if (!may_stand_in_function(decoded.op)) fail("this instruction cannot stand inside a function");
+  SmallVector<Id> operands;
+  for (const uint32_t id : decoded.ids) operands.push_back(value(id));
+  const Id type = decoded.type != 0 ? decoder_.lookup_type(decoded.type) : Id{};
+  // Equal array types have become one.
+  const Op op = decoded.op == Op::CopyLogical && shader_.type_of(operands[0]) == type ? Op::CopyObject : decoded.op;
+  const Id id = builder_.emit(op, type, operands, decoded.literals);
+  if (op != Op::Return && op != Op::ReturnValue) check_instruction(shader_, id);
+  if (decoded.result != 0) shader_[id].flags = define(decoded.result, id).flags;
+  tests_special_floats_ |= op == Op::IsNan || op == Op::IsInf;
+  return id;
+}
+
+// Debug information never makes a module fail, nor a value cross a construct: what cannot be seen is dropped.
+void CodeReader::translate_debug(const Decoded& decoded) {
+  SmallVector<Id> operands;
+  for (const uint32_t id : decoded.ids) {
+    const IdEntry& entry = decoder_.entry(id);
+    if (!entry.id || !is_visible(entry)) return;
+    operands.push_back(entry.id);
+  }
+  define(decoded.result, builder_.emit(decoded.op, decoder_.lookup_type(decoded.type), operands));
+}
+
+uint32_t CodeReader::debug_number(uint32_t id) { return constant_index(shader_, decoder_.lookup(id)).value_or(0); }
+
+bool CodeReader::update_location(const Decoded& decoded) {
+  const auto global = [&](size_t index, auto is_right_kind) {
+    const Id id = decoder_.lookup(decoded.ids[index]);
+    if (!shader_.is_global(id) || !is_right_kind(shader_.op(id))) fail("%{} is the wrong kind of operand", decoded.ids[index]);
+    return id;
+  };
+  const auto set_line = [&](SourceLocation line) {
+    line.scope = location_.scope;
+    line.inlined_at = location_.inlined_at;
+    location_ = line;
+  };
+  switch (decoded.op) {
+    case Op::Line:
+      set_line({global(0, [](Op op) { return op == Op::String; }), decoded.literals[0], decoded.literals[1]});
+      break;
+    case Op::DebugLine:
+      set_line({global(0, [](Op op) { return op == Op::DebugSource; }), debug_number(decoded.ids[1]),
+                debug_number(decoded.ids[3]), debug_number(decoded.ids[2]), debug_number(decoded.ids[4])});
+      break;
+    case Op::NoLine:
+    case Op::DebugNoLine: set_line({}); break;
+    case Op::DebugScope:
+      location_.scope = global(0, [](Op op) { return has_trait(op, Trait::Weak); });
+      location_.inlined_at = decoded.ids.size() > 1 ? global(1, [](Op op) { return op == Op::DebugInlinedAt; }) : Id{};
+      break;
+    case Op::DebugNoScope: location_.scope = location_.inlined_at = {}; break;
+    default: return false;
+  }
+  builder_.set_location(shader_.add_location(location_));
+  return true;
+}
+
+Id CodeReader::value(uint32_t id) {
+  needs_repair_ |= !is_visible(decoder_.entry(id));
+  return decoder_.lookup(id);
+}
+
+Id CodeReader::value_of_type(uint32_t id, Id type) {
+  const Id found = value(id);
+  const Op op = shader_.op(found);
+  if (shader_.type_of(found) != type || op == Op::Function || shader_.op(type) == Op::TypeVoid) {
+    fail("%{} is not a value of the type needed here", id);
+  }
+  return found;
+}
+
+IdEntry& CodeReader::define(uint32_t id, Id value) {
+  IdEntry& entry = decoder_.define(id, IdKind::Defined, value);
+  entry.block = open_blocks_.back();
+  entry.index = static_cast<uint32_t>(open_blocks_.size() - 1);
+  return entry;
+}
+
+}  // namespace sheen

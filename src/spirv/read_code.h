@@ -1,0 +1,50 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "ir/builder.h"
+#include "spirv/decoder.h"
+
+namespace sheen {
+
+// Translates the instructions of a function that are not control flow, and keeps track of which values can be seen.
+class CodeReader {
+ public:
+  CodeReader(Decoder& decoder, Builder& builder) : decoder_(decoder), shader_(decoder.shader), builder_(builder) {}
+
+  // The instructions from `begin` up to `end`, apart from phis and merges. Lines and scopes end with a basic block.
+  void translate(uint32_t begin, uint32_t end);
+  Id translate(const Decoded& decoded);
+  void begin_basic_block();
+
+  Id value(uint32_t id);
+  Id value_of_type(uint32_t id, Id type);
+  IdEntry& define(uint32_t id, Id value);
+
+  size_t depth() const { return open_blocks_.size(); }
+  void close_blocks_from(size_t depth) { open_blocks_.resize(depth); }
+  void open_block(Id block) { open_blocks_.push_back(block); }
+
+  // Whether a value was used outside its block since the last call.
+  bool take_need_for_repair() { return std::exchange(needs_repair_, false); }
+  bool tests_special_floats() const { return tests_special_floats_; }
+
+ private:
+  bool is_visible(const IdEntry& entry) const {
+    return !entry.block || (entry.index < open_blocks_.size() && open_blocks_[entry.index] == entry.block);
+  }
+  bool update_location(const Decoded& decoded);
+  void translate_debug(const Decoded& decoded);
+  uint32_t debug_number(uint32_t id);
+
+  Decoder& decoder_;
+  Shader& shader_;
+  Builder& builder_;
+  std::vector<Id> open_blocks_;
+  SourceLocation location_;
+  bool needs_repair_ = false;
+  bool tests_special_floats_ = false;
+};
+
+}  // namespace sheen

@@ -1,0 +1,140 @@
+#include "spirv/read_globals.h"
+
+#include "ir/constants.h"
+#include "ir/strings.h"
+#include "ir/types.h"
+#include "ir/verify.h"
+#include "support/error.h"
+
+namespace sheen {
+namespace {
+
+// Whether two declarations of this form are the same thing, unless decorated.
+bool is_structural(Op op) {
+  switch (op) {
+    case Op::TypeStruct:
+    case Op::TypeOpaque: return false;
+    case Op::Undef:
+    case Op::Constant:
+    case Op::ConstantTrue:
+    case Op::ConstantFalse:
+    case Op::ConstantNull:
+    case Op::ConstantComposite: return true;
+    default: return has_trait(op, Trait::Type);
+  }
+}
+
+// Sets whose operands are all ids, so that they can be carried without their grammar.
+bool takes_only_ids(std::string_view set) { return set.starts_with("NonSemantic.") || set.starts_with("SPV_AMD_"); }
+
+}  // namespace
+
+void GlobalReader::read(const RawInst& raw) {
+  if (raw.op == Op::Nop) return;
+  if (raw.op == Op::TypeForwardPointer) {
+    read_forward_pointer(raw);
+    return;
+  }
+  const Decoded decoded = decoder_.decode(raw);
+  if (raw.op == Op::Line) {
+    const Id file = decoder_.lookup(decoded.ids[0]);
+    if (shader_.op(file) != Op::String) fail("%{} is not a string", decoded.ids[0]);
+    location_ = shader_.add_location({file, decoded.literals[0], decoded.literals[1]});
+  } else if (raw.op == Op::NoLine) {
+    forget_location();
+  } else if (raw.op == Op::ExtInstImport) {
+    read_import(decoded);
+  } else if (raw.op == Op::ExtInst || raw.op == Op::ExtInstWithForwardRefsKHR) {
+    read_extended(raw, decoded);
+  } else if (const Id declared = decoder_.entry(decoded.result).id; incomplete_.get(declared)) {
+    complete_forward_pointer(declared, decoded);
+  } else {
+    read_declaration(decoded);
+  }
+}
+
+void GlobalReader::read_import(const Decoded& decoded) {
+  const std::string_view name = string_in(decoded.literals);
+  IdKind kind = IdKind::Defined;
+  if (name == "GLSL.std.450") {
+    kind = IdKind::GlslSet;
+  } else if (name == "NonSemantic.Shader.DebugInfo.100") {
+    kind = IdKind::DebugSet;
+  } else if (name.find("DebugInfo") != std::string_view::npos && options_.strip_debug) {
+    kind = IdKind::IgnoredSet;
+  } else if (name.find("DebugInfo") != std::string_view::npos) {
+    fail<UnknownFeatureError>("debug information in the form '{}' is not supported; it can be stripped", name);
+  } else if (!takes_only_ids(name)) {
+    fail<UnknownFeatureError>("unknown extended instruction set '{}'", name);
+  }
+  decoder_.define(decoded.result, kind,
+                  kind == IdKind::Defined ? shader_.intern(Op::ExtInstImport, {}, {}, decoded.literals) : Id{});
+}
+
+void GlobalReader::read_forward_pointer(const RawInst& raw) {
+  const Decoded decoded = decoder_.decode(raw);
+  const Id pointer = shader_.add_global(Op::TypePointer, {}, {void_type(shader_)}, decoded.literals);
+  decoder_.define(decoded.ids[0], IdKind::Defined, pointer);
+  incomplete_[pointer] = true;
+  forward_pointers_.push_back({pointer, raw.offset});
+}
+
+void GlobalReader::complete_forward_pointer(Id pointer, const Decoded& decoded) {
+  if (decoded.op != Op::TypePointer || decoded.literals[0] != shader_[pointer].literal(0)) {
+    fail("it does not match the OpTypeForwardPointer of %{}", decoded.result);
+  }
+  const Id pointee = decoder_.lookup_type(decoded.ids[0]);
+  if (incomplete_.get(pointee)) fail("it points to a pointer that is only declared");
+  shader_[pointer].operand(0) = pointee;
+  incomplete_[pointer] = false;
+}
+
+void GlobalReader::read_extended(const RawInst& raw, const Decoded& decoded) {
+  const bool is_position = decoded.op == Op::DebugLine || decoded.op == Op::DebugNoLine ||
+                           decoded.op == Op::DebugScope || decoded.op == Op::DebugNoScope;
+  if (decoder_.is_ignored(decoded) || is_position) {
+    decoder_.define(decoded.result, IdKind::Ignored);
+    return;
+  }
+  if (op_info(decoded.op).set == OpSet::Glsl) fail("this instruction cannot stand outside a function");
+  const Id id = shader_.add_global(decoded.op, decoder_.lookup_type(decoded.type));
+  decoder_.define(decoded.result, IdKind::Defined, id);
+  extended_.push_back({id, raw.offset});
+}
+
+void GlobalReader::read_declaration(const Decoded& decoded) {
+  SmallVector<Id> operands;
+  for (const uint32_t id : decoded.ids) operands.push_back(decoder_.lookup(id));
+  const Id type = decoded.type != 0 ? decoder_.lookup_type(decoded.type) : Id{};
+  const IdEntry& entry = decoder_.entry(decoded.result);
+  const uint32_t first_new = shader_.id_bound();
+  Id id;
+  if (entry.decorated || !is_structural(decoded.op)) {
+    id = shader_.add_global(decoded.op, type, operands, decoded.literals);
+    shader_[id].flags = entry.flags - Flag::Pinned;
+    if (decoded.op == Op::Variable) shader_[id].set_location(location_);
+  } else if (decoded.op == Op::ConstantNull) {
+    id = null_constant(shader_, type);
+  } else {
+    id = shader_.intern(decoded.op, type, operands, decoded.literals);
+  }
+  if (id.index >= first_new) check_instruction(shader_, id);
+  if (decoded.op == Op::Variable && mode_of(shader_, id) == Mode::Function) fail("a Function variable must be in a function");
+  decoder_.define(decoded.result, IdKind::Defined, id).wide = type && shader_.op(type) == Op::TypeInt && bit_width(shader_, type) == 64;
+}
+
+void GlobalReader::finish() {
+  for (const Unfinished& pointer : forward_pointers_) {
+    decoder_.binary.at(pointer.offset);
+    if (incomplete_.get(pointer.id)) fail("the pointer type is never defined");
+  }
+  for (const Unfinished& extended : extended_) {
+    const Decoded decoded = decoder_.decode(decoder_.binary.at(extended.offset));
+    SmallVector<Id> operands;
+    for (const uint32_t id : decoded.ids) operands.push_back(decoder_.lookup(id));
+    shader_.reshape(extended.id, operands, decoded.literals);
+    check_instruction(shader_, extended.id);
+  }
+}
+
+}  // namespace sheen

@@ -1,0 +1,156 @@
+#include "spirv/reader.h"
+
+#include <algorithm>
+
+#include "analysis/call_graph.h"
+#include "ir/annotations.h"
+#include "ir/types.h"
+#include "spirv/read_annotations.h"
+#include "spirv/read_function.h"
+#include "spirv/read_globals.h"
+#include "spirv/sections.h"
+#include "support/error.h"
+#include "transform/float_controls.h"
+#include "transform/strip_debug.h"
+
+namespace sheen {
+namespace {
+
+class ModuleReader {
+ public:
+  ModuleReader(Binary& binary, Shader& shader, const ReadOptions& options)
+      : binary_(binary), shader_(shader), decoder_(binary, shader), annotations_(decoder_), globals_(decoder_, options) {}
+
+  void read() {
+    shader_.version = binary_.version();
+    for (uint32_t offset = header_words; offset < binary_.size();) offset = read_module_level(binary_.at(offset));
+    globals_.finish();
+    for (const uint32_t offset : deferred_) read_deferred(binary_.at(offset));
+
+    FunctionReader functions(decoder_);
+    for (size_t index = 0; index < bodies_.size(); ++index) functions.read(shader_.functions[index], bodies_[index]);
+    annotations_.attach_all();
+    binary_.forget_place();
+    check_whole();
+    resolve_float_controls(shader_, functions.tests_special_floats());
+  }
+
+ private:
+  // Returns the offset of the next module-level instruction.
+  uint32_t read_module_level(const RawInst& raw) {
+    switch (section_of(raw.op)) {
+      case Section::Preamble: read_preamble(raw); break;
+      case Section::EntryPoint:
+      case Section::ExecutionMode:
+      case Section::SourceNote: deferred_.push_back(raw.offset); break;
+      case Section::Annotation:
+        if (has_declarations_) fail("names and decorations must come before all types");
+        annotations_.note(raw);
+        break;
+      case Section::Declaration: has_declarations_ = true; [[fallthrough]];
+      case Section::Import:
+      case Section::String:
+      case Section::Anywhere: globals_.read(raw); break;
+      case Section::FunctionFrame:
+      case Section::Code:
+        if (raw.op == Op::Function) return declare_function(raw);
+        if (has_trait(raw.op, Trait::Unlisted)) fail<UnknownFeatureError>("it is not supported outside a function");
+        fail("this instruction cannot stand outside a function");
+    }
+    return raw.end();
+  }
+
+  void read_preamble(const RawInst& raw) {
+    const Id id = decoder_.create(decoder_.decode(raw));
+    if (raw.op == Op::Capability && static_cast<spv::Capability>(shader_[id].literal(0)) == spv::Capability::Kernel) {
+      fail("this is an OpenCL kernel; Sheen compiles shaders only");
+    }
+    shader_.preamble.push_back(id);
+  }
+
+  uint32_t declare_function(const RawInst& raw) {
+    const Decoded decoded = decoder_.decode(raw);
+    const Id return_type = decoder_.lookup_type(decoded.type);
+    const Id signature = decoder_.lookup_type(decoded.ids[0]);
+    if (shader_.op(signature) != Op::TypeFunction || shader_[signature].operand(0) != return_type) {
+      fail("its function type does not match its result type");
+    }
+    const Id body = shader_.create(Op::Block);
+    const Id function = shader_.create(Op::Function, return_type, {signature, body}, decoded.literals);
+    shader_[body].set_owner(function);
+    shader_[function].flags = decoder_.define(decoded.result, IdKind::Defined, function).flags - Flag::Pinned;
+    shader_[function].set_location(globals_.location());
+    globals_.forget_location();
+    shader_.functions.push_back(function);
+    bodies_.push_back(raw.end());
+
+    for (uint32_t offset = raw.end(); offset < binary_.size();) {
+      const RawInst inside = binary_.at(offset);
+      offset = inside.end();
+      if (inside.op == Op::FunctionEnd) return offset;
+      if (inside.op == Op::Function) fail("the function before this one has no OpFunctionEnd");
+    }
+    fail("the file ends inside a function");
+  }
+
+  // These come before the declarations that they refer to.
+  void read_deferred(const RawInst& raw) {
+    const Id id = decoder_.create(decoder_.decode(raw));
+    const std::span<const Id> operands = shader_[id].operands();
+    switch (section_of(raw.op)) {
+      case Section::EntryPoint:
+        if (shader_.op(operands[0]) != Op::Function) fail("the entry point is not a function");
+        if (!std::ranges::all_of(operands.subspan(1), [&](Id operand) { return is_variable(operand); })) {
+          fail("the interface lists something that is not a variable");
+        }
+        shader_.entry_points.push_back(id);
+        break;
+      case Section::ExecutionMode:
+        if (std::ranges::none_of(shader_.entry_points, [&](Id entry) { return shader_[entry].operand(0) == operands[0]; })) {
+          fail("its target is not an entry point");
+        }
+        shader_.execution_modes.push_back(id);
+        break;
+      default:
+        if (!operands.empty() && shader_.op(operands[0]) != Op::String) fail("its file is not a string");
+        shader_.source_notes.push_back(id);
+    }
+  }
+
+  bool is_variable(Id id) const { return shader_.op(id) == Op::Variable || shader_.op(id) == Op::UntypedVariableKHR; }
+
+  void check_whole() {
+    if (std::ranges::count(shader_.preamble, Op::MemoryModel, [&](Id id) { return shader_.op(id); }) != 1) {
+      fail("a module needs exactly one OpMemoryModel");
+    }
+    if (shader_.entry_points.empty() && !shader_.has_capability(spv::Capability::Linkage)) fail("the module has no entry point");
+    check_no_recursion(shader_);
+  }
+
+  Binary& binary_;
+  Shader& shader_;
+  Decoder decoder_;
+  AnnotationReader annotations_;
+  GlobalReader globals_;
+  std::vector<uint32_t> deferred_;
+  std::vector<uint32_t> bodies_;  // by function
+  bool has_declarations_ = false;
+};
+
+}  // namespace
+
+Shader read_spirv(Words words, const ReadOptions& options) {
+  Binary binary(words);
+  Shader shader;
+  try {
+    ModuleReader(binary, shader, options).read();
+  } catch (const UnknownFeatureError& error) {
+    throw UnknownFeatureError(binary.place() + error.what());
+  } catch (const CompileError& error) {
+    throw CompileError(binary.place() + error.what());
+  }
+  if (options.strip_debug) strip_debug(shader);
+  return shader;
+}
+
+}  // namespace sheen

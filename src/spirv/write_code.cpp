@@ -1,0 +1,144 @@
+#include "spirv/write_code.h"
+
+#include <algorithm>
+
+#include "ir/constants.h"
+#include "ir/types.h"
+
+namespace sheen {
+namespace {
+
+bool holds_descriptors(Mode mode) {
+  return mode == Mode::UniformConstant || mode == Mode::Uniform || mode == Mode::StorageBuffer;
+}
+
+bool same_line(SourceLocation left, const SourceLocation& right) {
+  left.scope = right.scope;
+  left.inlined_at = right.inlined_at;
+  return left == right;
+}
+
+}  // namespace
+
+void CodeWriter::begin_basic_block() {
+  ++block_count_;
+  last_location_ = Location::None;
+  written_ = {};
+}
+
+void CodeWriter::write(Id id) {
+  Inst& inst = shader_[id];
+  if (inst.has(Trait::Weak)) {
+    write_debug(id);
+    return;
+  }
+  inherit_non_uniform(inst);
+  if (inst.op == Op::SampledImage) return;  // it is written where it is used
+  write_location(inst.location());
+  SmallVector<uint32_t> operands;
+  for (const Id operand : inst.operands()) operands.push_back(use(operand));
+  if (inst.op == Op::Select && shader_.version < spirv_version(1, 4) && is_vector(shader_, inst.type) &&
+      !is_vector(shader_, shader_.type_of(inst.operand(0)))) {
+    operands[0] = widened_condition(unaliased(inst.operand(0)), lane_count(shader_, inst.type));
+  }
+  encoder_.encode(out_, id, operands);
+}
+
+// Drivers look for NonUniform on the operand that names the resource, however far from the index that is.
+void CodeWriter::inherit_non_uniform(Inst& inst) {
+  switch (inst.op) {
+    case Op::AccessChain:
+    case Op::InBoundsAccessChain:
+      if (!holds_descriptors(mode_of_type(shader_, inst.type))) return;
+      break;
+    case Op::Load:
+    case Op::CopyObject:
+      if (!shader_.contents(inst.type).any(Content::Handle | Content::LogicalPointer)) return;
+      break;
+    case Op::SampledImage:
+    case Op::Image:
+    case Op::ImageTexelPointer: break;
+    default: return;
+  }
+  // Only the first index into an array of descriptors chooses among them.
+  size_t choosers = inst.op == Op::SampledImage ? 2 : 1;
+  if (inst.op == Op::AccessChain || inst.op == Op::InBoundsAccessChain) {
+    const Id pointee = pointee_type(shader_, shader_.type_of(inst.operand(0)));
+    if (shader_.op(pointee) != Op::TypeStruct && shader_.is_global(inst.operand(0))) choosers = 2;
+  }
+  for (const Id operand : inst.operands().first(std::min(choosers, inst.operands().size()))) {
+    inst.flags |= shader_[unaliased(operand)].flags & Flag::NonUniform;
+  }
+}
+
+uint32_t CodeWriter::use(Id value) {
+  value = unaliased(value);
+  return shader_.op(value) == Op::SampledImage ? use_sampled_image(value) : encoder_.number(value);
+}
+
+// SPIR-V wants it in the block that consumes it.
+uint32_t CodeWriter::use_sampled_image(Id value) {
+  Local& local = locals_[value];
+  if (local.block != block_count_) {
+    local = {block_count_, encoder_.new_number()};
+    encoder_.set_number(value, local.number);
+    const Inst& inst = shader_[value];
+    encoder_.encode(out_, value, {encoder_.number(unaliased(inst.operand(0))), encoder_.number(unaliased(inst.operand(1)))});
+  }
+  return local.number;
+}
+
+uint32_t CodeWriter::widened_condition(Id condition, uint32_t lanes) {
+  Local& local = locals_[condition];
+  if (local.block != block_count_ || local.lanes != lanes) {
+    local = {block_count_, encoder_.new_number(), lanes};
+    SmallVector<uint32_t> words;
+    words.append(Words{encoder_.number(vector_type(shader_, bool_type(shader_), lanes)), local.number});
+    words.resize(2 + lanes, encoder_.number(condition));
+    put(out_, Op::CompositeConstruct, words);
+  }
+  return local.number;
+}
+
+// What it describes may have been optimised away, and then so is it.
+void CodeWriter::write_debug(Id id) {
+  const Inst& inst = shader_[id];
+  const auto is_gone = [&](Id operand) {
+    operand = unaliased(operand);
+    return shader_[operand].removed() || shader_.op(operand) == Op::SampledImage ||
+           (!shader_.is_global(operand) && !encoder_.has_number(operand));
+  };
+  if (std::ranges::any_of(inst.operands(), is_gone)) return;
+  if (inst.op == Op::DebugDeclare) {
+    const Op declared = shader_.op(unaliased(inst.operand(1)));
+    if (declared != Op::Variable && declared != Op::Param) return;
+  }
+  write_location(inst.location());
+  SmallVector<uint32_t> operands;
+  for (const Id operand : inst.operands()) operands.push_back(use(operand));
+  encoder_.encode(out_, id, operands);
+}
+
+void CodeWriter::write_location(Location location) {
+  if (location == last_location_) return;
+  last_location_ = location;
+  const SourceLocation& wanted = shader_[location];
+  if (wanted.scope && (wanted.scope != written_.scope || wanted.inlined_at != written_.inlined_at)) {
+    SmallVector<uint32_t> operands;
+    operands.push_back(encoder_.number(wanted.scope));
+    if (wanted.inlined_at) operands.push_back(encoder_.number(wanted.inlined_at));
+    encoder_.put_debug(out_, Op::DebugScope, operands);
+  }
+  if (wanted.file && !same_line(written_, wanted)) {
+    const uint32_t file = encoder_.number(wanted.file);
+    const auto constant = [&](uint32_t value) { return encoder_.number(uint_constant(shader_, value)); };
+    if (shader_.op(wanted.file) == Op::String) {
+      put(out_, Op::Line, {file, wanted.line, wanted.column});
+    } else {
+      encoder_.put_debug(out_, Op::DebugLine, {file, constant(wanted.line), constant(wanted.end_line), constant(wanted.column), constant(wanted.end_column)});
+    }
+  }
+  written_ = wanted;
+}
+
+}  // namespace sheen

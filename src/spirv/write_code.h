@@ -1,0 +1,47 @@
+#pragma once
+
+#include "spirv/encoder.h"
+
+namespace sheen {
+
+// Writes the instructions of a function that are not control flow.
+class CodeWriter {
+ public:
+  CodeWriter(Encoder& encoder, WordList& out) : encoder_(encoder), shader_(encoder.shader), out_(out) {}
+
+  void begin_basic_block();
+  void write(Id id);
+  void write_location(Location location);
+
+  // The number of a value, for use here. This may write an instruction.
+  uint32_t use(Id value);
+  // A Param that only one value reaches needs no phi: it is that value.
+  void alias(Id param, Id value) { aliases_[param] = value; }
+  Id unaliased(Id value) const {
+    return shader_.op(value) == Op::Param && aliases_.get(value) ? aliases_.get(value) : value;
+  }
+
+ private:
+  // Something that is made again in each basic block that needs it.
+  struct Local {
+    uint32_t block = 0;
+    uint32_t number = 0;
+    uint32_t lanes = 0;
+  };
+
+  uint32_t use_sampled_image(Id value);
+  uint32_t widened_condition(Id condition, uint32_t lanes);
+  void inherit_non_uniform(Inst& inst);
+  void write_debug(Id id);
+
+  Encoder& encoder_;
+  Shader& shader_;
+  WordList& out_;
+  SideTable<Id> aliases_;
+  SideTable<Local> locals_;
+  uint32_t block_count_ = 0;
+  Location last_location_ = Location::None;
+  SourceLocation written_;
+};
+
+}  // namespace sheen

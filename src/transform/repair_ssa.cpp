@@ -1,0 +1,110 @@
+#include "transform/repair_ssa.h"
+
+#include <ankerl/unordered_dense.h>
+
+#include <vector>
+
+#include "analysis/structure.h"
+#include "ir/annotations.h"
+#include "ir/builder.h"
+#include "ir/types.h"
+#include "ir/walk.h"
+#include "support/error.h"
+
+namespace sheen {
+namespace {
+
+class SsaRepair {
+ public:
+  SsaRepair(Shader& shader, Id function) : shader_(shader), function_(function), structure_(shader, function) {}
+
+  void run() {
+    for_each_in_function(shader_, function_, [&](Id id) {
+      if (shader_.op(id) == Op::Param || shader_[id].has(Trait::Weak)) return;
+      repair_operands(id, shader_.op(id) == Op::Block ? shader_[id].owner() : id);
+    });
+    // In order, so that each edge's values line up with its label's Params. The list grows meanwhile.
+    for (size_t index = 0; index < carriers_.size(); ++index) {  // NOLINT(modernize-loop-convert)
+      const Carrier carrier = carriers_[index];
+      structure_.for_each_edge(carrier.construct,
+                               [&](Id edge) { shader_.append_operand(edge, carried_to(carrier.value, edge)); });
+    }
+  }
+
+ private:
+  struct Carrier {
+    Id value;
+    Id construct;
+  };
+
+  bool is_visible(Id value, Id place) const {
+    return shader_.is_global(value) || !shader_.type_of(value) || structure_.dominates(value, place);
+  }
+
+  // Derefs and handles cannot pass through a Param, but they can be made again from the same operands.
+  bool is_rebuilt(Id value) const {
+    const Inst& inst = shader_[value];
+    if (inst.op == Op::Load) {
+      return shader_.contents(inst.type).any(Content::Handle) && mode_of(shader_, inst.operand(0)) == Mode::UniformConstant;
+    }
+    return !inst.has(Trait::Reads | Trait::Writes | Trait::Convergent) && inst.op != Op::Param && inst.op != Op::Variable &&
+           shader_.contents(inst.type).any(Content::Handle | Content::LogicalPointer);
+  }
+
+  void repair_operands(Id user, Id place) {
+    for (unrepaired_.assign(1, user); !unrepaired_.empty();) {
+      const Id id = unrepaired_.back();
+      unrepaired_.pop_back();
+      for (Id& operand : shader_[id].operands()) {
+        if (is_visible(operand, place)) continue;
+        if (is_rebuilt(operand)) {
+          construct_hiding(operand, place);
+          operand = Builder(shader_, id == user ? place : id).copy(operand);
+          unrepaired_.push_back(operand);
+        } else {
+          operand = carried_to(operand, place);
+        }
+      }
+    }
+  }
+
+  // The outermost construct that holds `value` but not `place`.
+  Id construct_hiding(Id value, Id place) const {
+    Id holder = value;
+    while (structure_.parent(holder) && !structure_.encloses(structure_.parent(holder), place)) {
+      holder = shader_[structure_.parent(holder)].owner();
+    }
+    if (holder == value || !structure_.dominates(holder, place)) {
+      fail("{} is used where its definition does not dominate", describe(shader_, value));
+    }
+    return holder;
+  }
+
+  Id carried_to(Id value, Id place) {
+    if (is_visible(value, place)) return value;
+    const Id construct = construct_hiding(value, place);
+    Id& param = params_[pair_key(value, construct)];
+    if (!param) {
+      Id& last = last_param_[construct];
+      param = Builder(shader_, after_params(shader_, last ? last : construct))
+                  .param(shader_.type_of(value), shader_[value].flags & (Flag::RelaxedPrecision | Flag::NonUniform));
+      last = param;
+      carriers_.push_back({value, construct});
+    }
+    return param;
+  }
+
+  Shader& shader_;
+  Id function_;
+  Structure structure_;
+  ankerl::unordered_dense::map<uint64_t, Id> params_;  // by value and construct
+  SideTable<Id> last_param_;
+  std::vector<Carrier> carriers_;
+  std::vector<Id> unrepaired_;
+};
+
+}  // namespace
+
+void repair_ssa(Shader& shader, Id function) { SsaRepair(shader, function).run(); }
+
+}  // namespace sheen
