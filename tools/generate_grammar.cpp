@@ -99,8 +99,8 @@ class Tables {
  private:
   static const char* classify_tail(const std::vector<Slot>& tail) {
     if (tail.empty()) return "None";
-    if (tail.size() == 1 && tail[0].quantifier == "*" && is_id(tail[0])) return "Ids";
-    if (tail.size() == 1 && tail[0].quantifier == "*" && tail[0].kind == "LiteralInteger") return "Literals";
+    if (tail.size() == 1 && tail[0].quantifier == "*" && is_id(tail[0])) return "AnyIds";
+    if (tail.size() == 1 && tail[0].quantifier == "*" && tail[0].kind == "LiteralInteger") return "AnyLiterals";
     return tail[0].quantifier.empty() ? "Mixed" : "Optional";
   }
 

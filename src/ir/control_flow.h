@@ -78,6 +78,13 @@ inline Id next_code(const Shader& shader, Id id) {
   return id;
 }
 
+// Likewise backward, except that it stops at a Param.
+inline Id previous_code(const Shader& shader, Id id) {
+  id = shader[id].prev;
+  while (shader[id].has(Trait::Weak)) id = shader[id].prev;
+  return id;
+}
+
 inline bool is_default_case(const Inst& block) { return block.literal(0) != 0; }
 inline size_t case_value_count(const Inst& block) { return block.literals().size() / 2; }
 // Zero-extended from the selector's width.

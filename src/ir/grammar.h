@@ -19,7 +19,7 @@ enum class Quantifier : uint8_t { One, Optional, Any };
 enum class OpSet : uint8_t { Core, Glsl, DebugInfo };
 
 // What follows an op's leading ids. Only Optional and Mixed need a ShapeCursor to tell ids from literals.
-enum class ShapeTail : uint8_t { None, Ids, Literals, Optional, Mixed };
+enum class ShapeTail : uint8_t { None, AnyIds, AnyLiterals, Optional, Mixed };
 
 struct OperandSlot {
   OperandKind kind;

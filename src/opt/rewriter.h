@@ -28,5 +28,9 @@ class Rewriter : public Builder {
 Id fold_constants(Rewriter& rewriter, Id id);
 // Applies the first one-line rule of src/opt/rules that matches.
 Id apply_rules(Rewriter& rewriter, Id id);
+// Looks through extracts, inserts, constructs and shuffles.
+Id rewrite_composites(Rewriter& rewriter, Id id);
+// Forwards copies, and makes each access chain start at its root.
+Id rewrite_copies(Rewriter& rewriter, Id id);
 
 }  // namespace sheen

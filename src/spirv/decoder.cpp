@@ -41,9 +41,9 @@ Decoded Decoder::decode(const RawInst& raw) {
 
   const OpInfo& info = op_info(decoded.op);
   if (operands.size() < info.leading_ids) RawInst::report_missing_operand();
-  if (info.tail == ShapeTail::Ids || info.tail == ShapeTail::Literals ||
+  if (info.tail == ShapeTail::AnyIds || info.tail == ShapeTail::AnyLiterals ||
       (info.tail != ShapeTail::Mixed && operands.size() == info.leading_ids)) {
-    const size_t id_count = info.tail == ShapeTail::Ids ? operands.size() : info.leading_ids;
+    const size_t id_count = info.tail == ShapeTail::AnyIds ? operands.size() : info.leading_ids;
     decoded.ids = operands.first(id_count);
     decoded.literals = operands.subspan(id_count);
   } else {

@@ -1,5 +1,7 @@
 #include "transform/reroute.h"
 
+#include <algorithm>
+
 #include "ir/builder.h"
 #include "ir/constants.h"
 #include "ir/types.h"
@@ -65,13 +67,17 @@ Id reroute_with_flag(Shader& shader, Id construct, Id label, Ids exits, Ids own_
 
 }  // namespace
 
+std::vector<Id> exits_in_block(Shader& shader, Id block, Id label) {
+  std::vector<Id> exits;
+  for_each_in_block(shader, block, [&](Id id) {
+    if (is_exit(shader.op(id)) && exit_label(shader[id]) == label) exits.push_back(id);
+  });
+  return exits;
+}
+
 std::vector<Id> exits_within(Shader& shader, Id construct, Id label) {
   std::vector<Id> exits;
-  for (const Id block : blocks_of(shader[construct])) {
-    for_each_in_block(shader, block, [&](Id id) {
-      if (is_exit(shader.op(id)) && exit_label(shader[id]) == label) exits.push_back(id);
-    });
-  }
+  for (const Id block : blocks_of(shader[construct])) std::ranges::copy(exits_in_block(shader, block, label), std::back_inserter(exits));
   return exits;
 }
 
@@ -97,8 +103,10 @@ void replace_params(Shader& shader, Id label, Ids values) {
   for (size_t index = 0; const Id param : params_of(shader, label)) shader.replace(param, values[index++]);
 }
 
-void truncate_block(Shader& shader, Id first) {
-  for (const Id id : instructions_from(shader, first)) shader.remove(id);
+Id truncate_block(Shader& shader, Id first) {
+  Id id = first;
+  for (; shader.op(id) != Op::Block; id = shader[id].next) shader.remove(id);
+  return id;
 }
 
 void inline_scope(Shader& shader, Id scope) {

@@ -7,7 +7,8 @@
 
 namespace sheen {
 
-// The exits inside `construct` that name `label`.
+// The exits at any depth in a block, or in a construct, that name `label`.
+std::vector<Id> exits_in_block(Shader& shader, Id block, Id label);
 std::vector<Id> exits_within(Shader& shader, Id construct, Id label);
 
 // Whether nothing happens between the end of `construct` and an exit to `label`, or its end is never reached.
@@ -24,8 +25,8 @@ void inline_block(Shader& shader, Id block, Id position);
 // Replaces a label's Params with these values.
 void replace_params(Shader& shader, Id label, Ids values);
 
-// Removes everything from `first` to the end of its block.
-void truncate_block(Shader& shader, Id first);
+// Removes everything from `first` to the end of its block, and returns the block.
+Id truncate_block(Shader& shader, Id first);
 
 // Replaces a scope with its body, whose terminator must be the only exit that names it.
 void inline_scope(Shader& shader, Id scope);

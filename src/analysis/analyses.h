@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+
+#include "analysis/call_graph.h"
+#include "analysis/structure.h"
+
+namespace sheen {
+
+enum class Analysis : uint8_t {
+  Structure = 1 << 0,
+  UseCounts = 1 << 1,
+  CallGraph = 1 << 2,
+};
+template <>
+inline constexpr bool is_bit_enum<Analysis> = true;
+using AnalysisSet = BitSet<Analysis>;
+
+// How many operands name each local value. Debug information does not count.
+using UseCounts = SideTable<uint32_t>;
+
+// Computes analyses on demand and keeps them until a pass makes progress without preserving them. Pipelines finish one
+// function before they start the next, so it keeps those of one function at a time.
+class Analyses {
+ public:
+  explicit Analyses(Shader& shader) : shader_(shader) {}
+
+  const Structure& structure(Id function);
+  const UseCounts& use_counts(Id function);
+  // For a pass that updates the counts as it goes. They are no longer cached.
+  UseCounts take_use_counts(Id function);
+  const CallGraph& call_graph();
+
+  void keep_only(AnalysisSet preserved);
+  // For tests: the name of a cached analysis that is no longer true, or null.
+  const char* find_stale();
+
+ private:
+  void turn_to(Id function);
+
+  Shader& shader_;
+  Id function_;
+  std::optional<Structure> structure_;
+  std::optional<UseCounts> use_counts_;
+  std::optional<CallGraph> call_graph_;
+};
+
+}  // namespace sheen

@@ -1,0 +1,72 @@
+// What derefs point to, and which of them can meet (docs/architecture.md, "Memory").
+#pragma once
+
+#include "ir/constants.h"
+#include "ir/types.h"
+
+namespace sheen {
+
+inline bool is_access_chain(Op op) { return op == Op::AccessChain || op == Op::InBoundsAccessChain; }
+
+// Where a deref starts: a variable, or a pointer of unknown origin.
+inline Id root_of(const Shader& shader, Id deref) {
+  while (is_access_chain(shader.op(deref))) deref = shader.resolve(shader[deref].operand(0));
+  return deref;
+}
+
+// A root and the indices that lead from it. The base of a chain that has not been flattened counts as an unknown root.
+struct Place {
+  Id root;
+  std::span<const Id> path;
+};
+inline Place place_of(const Shader& shader, Id deref) {
+  const Inst& inst = shader[deref];
+  return is_access_chain(inst.op) ? Place{inst.operand(0), inst.operands().subspan(1)} : Place{deref, {}};
+}
+
+inline bool is_same_index(const Shader& shader, Id first, Id second) {
+  if (first == second) return true;
+  const std::optional<uint32_t> known = constant_index(shader, first);
+  return known && known == constant_index(shader, second);
+}
+
+// Whether a Load, Store or CopyMemory has no memory operand beyond hints.
+bool is_plain_access(const Inst& access);
+
+// Memory is divided into up to 64 regions, and no two regions overlap.
+using Regions = uint64_t;
+
+class MemoryModel {
+ public:
+  explicit MemoryModel(const Shader& shader) : shader_(shader) {}
+
+  struct Root {
+    Regions written = 0;  // by a store through it
+    uint8_t region = 0;   // that a load through it reads
+    bool known : 1 = false;
+    bool immutable : 1 = false;    // nothing changes it while the invocation runs
+    bool is_volatile : 1 = false;  // each access has to happen, as written
+    bool coherent : 1 = false;     // other invocations may change it at any time
+    bool distinct : 1 = false;     // no other variable overlaps it
+  };
+  const Root& root(Id deref);
+
+  // The regions that an instruction may change, as this invocation sees them. It may read them too.
+  Regions clobbered_by(const Inst& inst);
+  // For two places in one region.
+  bool may_overlap(const Place& first, const Place& second);
+  // Whether a load from here is harmless wherever the deref is visible.
+  bool is_always_loadable(Id deref);
+
+ private:
+  Root classify(Id root);
+  void read_decorations(Id variable, Root& info) const;
+  bool has_array_pointee(Id pointer) const;
+  bool differ(Id first_index, Id second_index) const;
+
+  const Shader& shader_;
+  SideTable<Root> roots_;
+  uint32_t variable_count_ = 0;
+};
+
+}  // namespace sheen

@@ -1,0 +1,75 @@
+#include "driver/pass_runner.h"
+
+#include <chrono>
+
+#include "ir/verify.h"
+#include "ir/walk.h"
+#include "support/error.h"
+#include "text/text.h"
+
+namespace sheen {
+namespace {
+
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace
+
+PassRunner::PassRunner(Shader& shader, const PipelineOptions& options) : context_{shader}, options_(options) {
+  context_.prefer_size = options.level == Level::Size;
+}
+
+bool PassRunner::run(std::string_view name) {
+  const Pass& pass = find_pass(name);
+  if (pass.on_shader != nullptr) return observe(pass, [&] { return pass.on_shader(context_); });
+  bool progress = false;
+  for (const Id function : context_.shader.functions) progress |= run(name, function);
+  return progress;
+}
+
+bool PassRunner::run(std::string_view name, Id function) {
+  const Pass& pass = find_pass(name);
+  return observe(pass, [&] { return pass.on_function(context_, function); });
+}
+
+bool PassRunner::run_as(std::string_view name, const std::function<bool()>& action) { return observe(find_pass(name), action); }
+
+template <class Action>
+bool PassRunner::observe(const Pass& pass, Action action) {
+  const std::string before = options_.check_passes ? snapshot() : std::string();
+  const double reported_before = reported_seconds_;
+  const auto start = options_.after_pass ? std::chrono::steady_clock::now() : std::chrono::steady_clock::time_point();
+  const bool progress = action();
+  if (progress) context_.analyses.keep_only(pass.preserves);
+  made_progress_ |= progress;
+
+  const double seconds = options_.after_pass ? seconds_since(start) - (reported_seconds_ - reported_before) : 0;
+  if (options_.check_passes) check(pass, progress, before);
+  if (options_.after_pass) {
+    resolve_all_operands(context_.shader);
+    options_.after_pass(context_.shader, {pass.name, progress, seconds});
+    reported_seconds_ = reported_before + seconds_since(start);
+  }
+  return progress;
+}
+
+std::string PassRunner::snapshot() {
+  resolve_all_operands(context_.shader);
+  return print_sir(context_.shader);
+}
+
+void PassRunner::check(const Pass& pass, bool progress, const std::string& before) {
+  resolve_all_operands(context_.shader);
+  try {
+    verify(context_.shader);
+  } catch (const CompileError& error) {
+    fail("internal error: after pass '{}': {}", pass.name, error.what());
+  }
+  if (!progress && snapshot() != before) fail("internal error: pass '{}' changed the shader but reported no progress", pass.name);
+  if (const char* stale = context_.analyses.find_stale()) {
+    fail("internal error: pass '{}' claims to preserve {}, but does not", pass.name, stale);
+  }
+}
+
+}  // namespace sheen

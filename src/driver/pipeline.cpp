@@ -1,0 +1,62 @@
+#include "driver/pipeline.h"
+
+#include "driver/pass_runner.h"
+#include "opt/passes.h"
+#include "transform/float_controls.h"
+
+namespace sheen {
+namespace {
+
+// Each round uncovers one more level of loops whose trip counts depend on an outer loop.
+constexpr int most_rounds = 6;
+
+bool variables_to_ssa(PassRunner& runner, Id function) {
+  const bool split = runner.run("split-variables", function);
+  return runner.run("promote-variables", function) || split;
+}
+
+void optimise_function(PassRunner& runner, Id function) {
+  const auto run = [&](std::string_view pass) { return runner.run(pass, function); };
+  variables_to_ssa(runner, function);
+  run("simplify");
+  run("dce");
+  for (int round = 0; round < most_rounds; ++round) {
+    bool changed = run("dissolve-scopes");
+    changed |= run("if-to-select");
+    changed |= run("unroll");
+    changed |= variables_to_ssa(runner, function);
+    if (!changed && round > 0) break;
+    run("simplify");
+    run("dce");
+  }
+}
+
+void optimise(PassRunner& runner, Shader& shader) {
+  runner.run("dead-functions");
+  runner.run_as("inline", [&] {
+    return inline_functions(runner.context(), [&](Id callee) { optimise_function(runner, callee); });
+  });
+  runner.run("global-vars-to-local");
+  for (const Id function : shader.functions) optimise_function(runner, function);
+  if (shader.functions.size() > 1) runner.run("dead-functions");
+  if (runner.run("dead-variables")) runner.run("dce");
+}
+
+}  // namespace
+
+std::vector<PassSummary> list_passes() {
+  std::vector<PassSummary> summaries;
+  for (const Pass& pass : all_passes()) summaries.push_back({pass.name, pass.summary});
+  return summaries;
+}
+
+bool run_pipeline(Shader& shader, const PipelineOptions& options) {
+  for (const std::string& name : options.passes) find_pass(name);
+  if (options.exact_float) require_exact_floats(shader);
+  PassRunner runner(shader, options);
+  for (const std::string& name : options.passes) runner.run(name);
+  if (options.passes.empty() && options.level != Level::None) optimise(runner, shader);
+  return runner.made_progress();
+}
+
+}  // namespace sheen

@@ -1,0 +1,203 @@
+// Removes whatever no effect depends on: instructions, Params, vector components, stores to local variables that are
+// never read, and whole constructs, loops among them, since a shader has to terminate.
+#include <utility>
+#include <vector>
+
+#include "analysis/memory.h"
+#include "ir/constants.h"
+#include "ir/walk.h"
+#include "opt/passes.h"
+
+namespace sheen {
+namespace {
+
+// A bit for each needed component of a vector; all bits for anything else.
+using Lanes = uint8_t;
+constexpr uint32_t most_lanes = 4;
+constexpr Lanes all_lanes = (1 << most_lanes) - 1;
+
+constexpr Lanes lane(uint32_t index) { return static_cast<Lanes>(1U << index); }
+
+class Liveness {
+ public:
+  Liveness(Shader& shader, Id function, const Structure& structure) : shader_(shader), structure_(structure), memory_(shader) {
+    for_each_in_function(shader, function, [&](Id id) { find_root(id); });
+    while (!pending_.empty()) {
+      const Id id = pending_.back();
+      pending_.pop_back();
+      propagate(id);
+    }
+  }
+
+  Lanes lanes(Id id) const { return lanes_.get(id); }
+  bool is_live(Id id) const { return lanes(id) != 0; }
+  bool has_lanes(Id value) const {
+    const Id type = shader_.type_of(value);
+    return is_vector(shader_, type) && lane_count(shader_, type) <= most_lanes;
+  }
+
+ private:
+  void find_root(Id id) {
+    const Inst& inst = shader_[id];
+    if (inst.op == Op::Store && is_plain_access(inst)) {
+      const Id root = root_of(shader_, inst.operand(0));
+      if (shader_.op(root) == Op::Variable && !shader_.is_global(root) && !shader_[root].flags.any(Flag::Pinned)) {
+        earlier_store_[id] = std::exchange(last_store_[root], id);
+        return;
+      }
+    }
+    const bool is_volatile = inst.op == Op::Load && (!is_plain_access(inst) || memory_.root(inst.operand(0)).is_volatile);
+    if (inst.has(Trait::Writes) || is_volatile || (inst.op == Op::Loop && never_ends(id))) need(id);
+  }
+
+  bool never_ends(Id loop) const {
+    bool has_exit = false;
+    structure_.for_each_edge(loop, [&](Id /*edge*/) { has_exit = true; });
+    return !has_exit;
+  }
+
+  void need(Id id, Lanes wanted = all_lanes) {
+    if (wanted == 0 || shader_.is_global(id)) return;
+    Lanes& known = lanes_[id];
+    if ((known | wanted) == known) return;
+    known |= wanted;
+    pending_.push_back(id);
+  }
+
+  void need_lanes(Id value, Lanes wanted) {
+    if (wanted != 0) need(value, has_lanes(value) ? wanted : all_lanes);
+  }
+
+  void propagate(Id id) {
+    const Inst& inst = shader_[id];
+    if (inst.op == Op::Block) return;
+    need(shader_[structure_.parent(id)].owner());
+    if (inst.op == Op::Param) {
+      const uint32_t index = structure_.index_of(id);
+      const Id label = structure_.label_of(id);
+      need(construct_of(shader_, label));
+      structure_.for_each_edge(label, [&](Id edge) { need(edge_values(shader_[edge])[index], lanes(id)); });
+    } else if (inst.has(Trait::Construct)) {
+      const auto need_edges = [&](Id label) { structure_.for_each_edge(label, [&](Id edge) { need(edge); }); };
+      need_edges(id);
+      for (const Id block : blocks_of(inst)) need_edges(block);
+      if (inst.op == Op::If || inst.op == Op::Switch) need(inst.operand(0));
+    } else if (is_exit(inst.op)) {
+      if (inst.op != Op::Exit) need(exit_condition(inst));
+    } else if (!propagate_lanes(id, inst)) {
+      for (const Id operand : inst.operands()) need(operand);
+      if (inst.op != Op::Variable) return;
+      for (Id store = last_store_.get(id); store; store = earlier_store_.get(store)) need(store);
+    }
+  }
+
+  bool propagate_lanes(Id id, const Inst& inst) {
+    if (inst.op == Op::CompositeExtract && has_lanes(inst.operand(0))) {
+      need(inst.operand(0), lane(inst.literal(0)));
+      return true;
+    }
+    const Lanes wanted = lanes(id);
+    if (!inst.type || !has_lanes(id) || inst.flags.any(Flag::Pinned)) return false;
+    if (inst.op == Op::CompositeInsert) {
+      if ((wanted & lane(inst.literal(0))) != 0) need(inst.operand(0));
+      need(inst.operand(1), wanted & used_lanes(id) & ~lane(inst.literal(0)));
+    } else if (inst.op == Op::CompositeConstruct) {
+      for (uint32_t first = 0; const Id operand : inst.operands()) {
+        need_lanes(operand, static_cast<Lanes>(wanted >> first) & used_lanes(operand));
+        first += lane_count(shader_, shader_.type_of(operand));
+      }
+    } else if (inst.op == Op::VectorShuffle && has_lanes(inst.operand(0)) && has_lanes(inst.operand(1))) {
+      const uint32_t split = lane_count(shader_, shader_.type_of(inst.operand(0)));
+      for (uint32_t index = 0; const uint32_t source : inst.literals()) {
+        if ((wanted & lane(index++)) == 0 || source == ~0U) continue;
+        need(inst.operand(source < split ? 0 : 1), lane(source < split ? source : source - split));
+      }
+    } else if (traits(inst.op).all(Trait::Componentwise | Trait::Speculatable) || inst.op == Op::VectorTimesScalar) {
+      for (const Id operand : inst.operands()) need_lanes(operand, wanted);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  Lanes used_lanes(Id value) const { return static_cast<Lanes>(lane(lane_count(shader_, shader_.type_of(value))) - 1); }
+
+  Shader& shader_;
+  const Structure& structure_;
+  MemoryModel memory_;
+  SideTable<Lanes> lanes_;
+  SideTable<Id> last_store_;  // by local variable
+  SideTable<Id> earlier_store_;
+  std::vector<Id> pending_;
+};
+
+class Sweeper {
+ public:
+  Sweeper(Shader& shader, const Liveness& liveness) : shader_(shader), liveness_(liveness) {}
+
+  bool run(Id function) {
+    walk(shader_, body_of(shader_, function), *this);
+    for (const Id param : dead_params_) shader_.remove(param);
+    return progress_;
+  }
+
+  void enter_block(Id block) {
+    in_signature_ = shader_.op(shader_[block].owner()) == Op::Function;
+    if (!shader_[block].operands().empty()) prune_edge(block, block);
+  }
+
+  void visit(Id id) {
+    Inst& inst = shader_[id];
+    in_signature_ &= inst.op == Op::Param;
+    if (inst.has(Trait::Weak) || in_signature_) return;
+    if (!liveness_.is_live(id) && !inst.has(Trait::Terminator)) {
+      // Exits find their values by counting Params, so those go last.
+      inst.op == Op::Param ? dead_params_.push_back(id) : shader_.remove(id);
+      progress_ = true;
+    } else if (is_exit(inst.op)) {
+      prune_edge(id, exit_label(inst));
+    } else if (inst.op == Op::CompositeInsert && is_unneeded_insert(id)) {
+      shader_.replace(id, or_undefined(inst.operand(1)));
+      progress_ = true;
+    } else if (!inst.has(Trait::Construct)) {
+      for (Id& operand : inst.operands()) operand = or_undefined(operand);
+    }
+  }
+
+ private:
+  bool is_unneeded_insert(Id id) const {
+    return liveness_.has_lanes(id) && !shader_[id].flags.any(Flag::Pinned) && (liveness_.lanes(id) & lane(shader_[id].literal(0))) == 0;
+  }
+
+  // A live instruction has a dead operand when it needs none of that operand's components.
+  Id or_undefined(Id value) {
+    if (shader_.is_global(value) || liveness_.is_live(value)) return value;
+    progress_ = true;
+    return undef(shader_, shader_.type_of(value));
+  }
+
+  void prune_edge(Id edge, Id label) {
+    const std::span<Id> values = edge_values(shader_[edge]);
+    size_t kept = 0;
+    for (size_t index = 0; const Id param : params_of(shader_, label)) {
+      if (liveness_.is_live(param)) values[kept++] = values[index];
+      ++index;
+    }
+    shader_.truncate_operands(edge, first_edge_value(shader_.op(edge)) + kept);
+  }
+
+  Shader& shader_;
+  const Liveness& liveness_;
+  std::vector<Id> dead_params_;
+  bool in_signature_ = false;
+  bool progress_ = false;
+};
+
+}  // namespace
+
+bool remove_dead_code(PassContext& context, Id function) {
+  const Liveness liveness(context.shader, function, context.analyses.structure(function));
+  return Sweeper(context.shader, liveness).run(function);
+}
+
+}  // namespace sheen

@@ -1,0 +1,200 @@
+#include "opt/memory_forwarding.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "ir/walk.h"
+#include "opt/vectors.h"
+
+namespace sheen {
+namespace {
+
+// A fact older than this many stores to its region is given up, which keeps a load's cost constant.
+constexpr int longest_log_search = 24;
+constexpr size_t most_enclosing_levels = 4;
+
+template <class Action>
+void for_each_region(Regions regions, Action action) {
+  for (; regions != 0; regions &= regions - 1) action(static_cast<size_t>(std::countr_zero(regions)));
+}
+
+Place prefix_of(const Place& place, size_t length) { return {place.root, place.path.first(length)}; }
+
+Id type_at_place(const Shader& shader, const Place& place) {
+  Id type = pointee_type(shader, shader.type_of(place.root));
+  for (const Id index : place.path) type = element_type(shader, type, constant_index(shader, index).value_or(0));
+  return type;
+}
+
+}  // namespace
+
+uint32_t MemoryForwarding::hash(const Place& place) const {
+  uint32_t hash = mix_hash(0, place.root.index);
+  for (const Id index : place.path) hash = mix_hash(hash, constant_index(shader_, index).value_or(~index.index));
+  return hash;
+}
+
+MemoryForwarding::Fact* MemoryForwarding::find(const Place& place) {
+  return facts_.find(hash(place), [&](const Fact& fact) {
+    const Place known = place_of(shader_, fact.deref);
+    return known.root == place.root && std::ranges::equal(known.path.first(fact.length), place.path, [&](Id left, Id right) {
+             return is_same_index(shader_, left, right);
+           });
+  });
+}
+
+bool MemoryForwarding::still_holds(const Fact& fact, const Place& place, const MemoryModel::Root& root) {
+  if (root.immutable) return true;
+  const Region& region = regions_[root.region];
+  if (region.clobbered > fact.time) return false;
+  int steps = 0;
+  for (uint32_t link = region.last_write; link != 0 && writes_[link - 1].time > fact.time; link = writes_[link - 1].earlier) {
+    if (++steps > longest_log_search || model_.may_overlap(place, place_of(shader_, writes_[link - 1].deref))) return false;
+  }
+  return true;
+}
+
+bool MemoryForwarding::is_tracked(const Inst& access) {
+  const Id deref = access.operand(0);
+  if (!is_plain_access(access) || shader_.op(shader_.type_of(deref)) != Op::TypePointer) return false;
+  const MemoryModel::Root& root = model_.root(deref);
+  return !root.is_volatile && !root.coherent;
+}
+
+Id MemoryForwarding::visit_load(Rewriter& rewriter, Id load) {
+  const Inst& inst = shader_[load];
+  const MemoryModel::Root& root = model_.root(inst.operand(0));
+  if (is_tracked(inst)) {
+    const Place place = place_of(shader_, inst.operand(0));
+    if (Fact* fact = find(place); fact != nullptr && still_holds(*fact, place, root)) {
+      return fact->source == Source::LaneLoad ? widen(*fact) : fact->value;
+    }
+    if (const Id part = read_from_enclosing(rewriter, inst, place)) return part;
+    remember_load(load, place);
+  }
+  if (!root.immutable) note_read(root.written);
+  return {};
+}
+
+// A part of something that is already known is an extract.
+Id MemoryForwarding::read_from_enclosing(Rewriter& rewriter, const Inst& load, const Place& place) {
+  for (size_t length = place.path.size(); length-- > 0 && place.path.size() - length <= most_enclosing_levels;) {
+    if (!constant_index(shader_, place.path[length])) break;
+    Fact* fact = find(prefix_of(place, length));
+    if (fact == nullptr || !still_holds(*fact, place, model_.root(load.operand(0)))) continue;
+    Id type = type_at_place(shader_, prefix_of(place, length));
+    if (!type_allows(shader_, type, TypeUse::Merge)) break;
+    SmallVector<uint32_t> path;
+    for (const Id index : place.path.subspan(length)) {
+      path.push_back(constant_index(shader_, index).value_or(0));
+      if (path.back() >= element_count(shader_, type)) return {};
+      type = element_type(shader_, type, path.back());
+    }
+    return rewriter.extract(fact->source == Source::LaneLoad ? widen(*fact) : fact->value, path, load.flags);
+  }
+  return {};
+}
+
+// A second part of a vector is wanted, so the load of the first becomes an extract from a load of it all.
+Id MemoryForwarding::widen(Fact& lane_load) {
+  Inst& first = shader_[lane_load.value];
+  const Place place = place_of(shader_, lane_load.deref);
+  Builder builder(shader_, lane_load.value);
+  Id deref = place.root;
+  if (lane_load.length > 0) {
+    deref = builder.access_chain(place.root, place.path.first(lane_load.length));
+    shader_[deref].flags = shader_[lane_load.deref].flags;
+  }
+  const Id whole = builder.load(deref, first.flags);
+  first.op = Op::CompositeExtract;
+  shader_.reshape(lane_load.value, {whole}, {constant_index(shader_, place.path.back()).value_or(0)});
+  lane_load.source = Source::Load;
+  lane_load.value = whole;
+  return whole;
+}
+
+void MemoryForwarding::remember_load(Id load, const Place& place) {
+  const Id deref = shader_[load].operand(0);
+  const auto length = static_cast<uint32_t>(place.path.size());
+  facts_.push(hash(place), {deref, length, load, {}, ++now_, 0, Source::Load});
+  if (length == 0 || !model_.root(deref).immutable || mode_of(shader_, deref) == Mode::StorageBuffer) return;
+  const Place vector = prefix_of(place, length - 1);
+  const Id type = type_at_place(shader_, vector);
+  if (is_short_vector(shader_, type) && constant_index(shader_, place.path.back()).value_or(~0U) < lane_count(shader_, type)) {
+    facts_.push(hash(vector), {deref, length - 1, load, {}, now_, 0, Source::LaneLoad});
+  }
+}
+
+Id MemoryForwarding::visit_store(Id store, uint32_t stretch) {
+  const Inst& inst = shader_[store];
+  const Id deref = inst.operand(0);
+  if (!is_tracked(inst)) {
+    visit_effect(inst);
+    return {};
+  }
+  const MemoryModel::Root& root = model_.root(deref);
+  const Place place = place_of(shader_, deref);
+  Region& region = regions_[root.region];
+  Id overwritten;
+  if (const Fact* fact = find(place)) {
+    if (fact->value == inst.operand(1) && fact->source != Source::LaneLoad && still_holds(*fact, place, root)) return store;
+    if (fact->store && fact->stretch == stretch && region.last_read < fact->time) overwritten = fact->store;
+  }
+  clobber(root.written & ~(Regions{1} << root.region));
+  writes_.push_back({deref, ++now_, region.last_write});
+  region.last_write = static_cast<uint32_t>(writes_.size());
+  facts_.push(hash(place), {deref, static_cast<uint32_t>(place.path.size()), inst.operand(1), store, now_, stretch, Source::Store});
+  return overwritten;
+}
+
+void MemoryForwarding::visit_variable(Id variable) {
+  const Inst& inst = shader_[variable];
+  if (inst.operands().empty() || inst.flags.any(Flag::Pinned)) return;
+  facts_.push(hash({variable, {}}), {variable, 0, inst.operand(0), {}, ++now_, 0, Source::Store});
+}
+
+void MemoryForwarding::visit_effect(const Inst& inst) {
+  clobber(model_.clobbered_by(inst));
+  note_read(~Regions{0});
+}
+
+void MemoryForwarding::clobber(Regions regions) {
+  ++now_;
+  for_each_region(regions, [&](size_t region) { regions_[region].clobbered = now_; });
+}
+
+void MemoryForwarding::note_read(Regions regions) {
+  ++now_;
+  for_each_region(regions, [&](size_t region) { regions_[region].last_read = now_; });
+}
+
+// The loop's own stores come before its first instruction, on every iteration but one.
+void MemoryForwarding::enter_loop(Id loop) {
+  if (!loop_clobbers_.get(loop)) summarise_loops(loop);
+  clobber(loop_clobbers_.get(loop).value_or(~Regions{0}));
+}
+
+void MemoryForwarding::summarise_loops(Id outermost) {
+  struct Summariser {
+    MemoryForwarding& owner;
+    SmallVector<Regions> open;
+
+    void visit(Id id) {
+      const Inst& inst = owner.shader_[id];
+      if (inst.op == Op::Loop) open.push_back(0);
+      if (inst.has(Trait::Writes) && !inst.has(Trait::Terminator)) open.back() |= owner.model_.clobbered_by(inst);
+    }
+    void leave(Id construct) {
+      if (owner.shader_.op(construct) != Op::Loop) return;
+      const Regions inner = open.back();
+      owner.loop_clobbers_[construct] = inner;
+      open.pop_back();
+      open.back() |= inner;
+    }
+  } summariser{*this, {}};
+  summariser.open.push_back(0);
+  walk(shader_, body_of(shader_, outermost), summariser);
+  loop_clobbers_[outermost] = summariser.open.back();
+}
+
+}  // namespace sheen

@@ -1,0 +1,200 @@
+// The one walk that does most of the optimisation: each instruction is rewritten until no part has more to say, then
+// looked up among the values and memory contents that are known at that point. Definitions come before their uses, so
+// what one instruction gains, the next already sees.
+#include <vector>
+
+#include "ir/constants.h"
+#include "ir/walk.h"
+#include "opt/branch_pruning.h"
+#include "opt/memory_forwarding.h"
+#include "opt/passes.h"
+#include "opt/rewriter.h"
+#include "opt/value_numbering.h"
+
+namespace sheen {
+namespace {
+
+using Part = Simplification;
+
+// Rewrites are meant to terminate. This makes sure of it, whatever they do to each other.
+constexpr uint32_t most_rewrites_in_a_row = 2000;
+
+class Simplifier {
+ public:
+  Simplifier(Shader& shader, UseCounts uses, BitSet<Part> parts)
+      : shader_(shader),
+        parts_(parts),
+        uses_(std::move(uses)),
+        first_new_(shader.id_bound()),
+        first_uncounted_(shader.id_bound()),
+        values_(shader),
+        memory_(shader),
+        branches_(shader, parts.any(Part::Copies | Part::Branches), parts.any(Part::Branches)) {}
+
+  bool run(Id function) {
+    walk(shader_, body_of(shader_, function), *this);
+    return progress_ || branches_.progress;
+  }
+
+  void enter_block(Id block) {
+    blocks_.push_back({values_.mark(), memory_.mark(), static_cast<uint32_t>(assumed_.size())});
+    branches_.enter_block(block);
+    note_forwarded_params();
+    const Inst& owner = shader_[shader_[block].owner()];
+    if (owner.op != Op::Scope) ++stretch_;
+    if (owner.op == Op::If) assume(owner.operand(0), block == owner.operand(1));
+  }
+
+  void leave_block(Id block) {
+    const OpenBlock open = blocks_.back();
+    blocks_.pop_back();
+    if (branches_.will_inline(block)) return;
+    ++stretch_;
+    values_.forget_since(open.values);
+    memory_.forget_since(open.facts);
+    for (; assumed_.size() > open.assumptions; assumed_.pop_back()) known_[assumed_.back()] = {};
+  }
+
+  void leave(Id construct) {
+    branches_.leave(construct);
+    note_forwarded_params();
+  }
+
+  void visit(Id id) {
+    Inst& inst = shader_[id];
+    if (inst.has(Trait::Weak)) return;
+    if (id.index < first_new_) rewrites_in_a_row_ = 0;
+    branches_.note_value(id);
+    if (!assumed_.empty()) apply_assumptions(inst);
+    if (inst.has(Trait::Construct) || is_exit(inst.op)) {
+      visit_control_flow(id, inst);
+    } else if (inst.has(Trait::Reads | Trait::Writes) || inst.op == Op::Variable) {
+      visit_memory(id, inst);
+    } else if (inst.type && inst.op != Op::Param && !inst.flags.any(Flag::Pinned)) {
+      visit_value(id);
+    }
+  }
+
+ private:
+  struct OpenBlock {
+    uint32_t values;
+    uint32_t facts;
+    uint32_t assumptions;
+  };
+
+  void visit_control_flow(Id id, const Inst& inst) {
+    branches_.visit(id);
+    if (inst.op == Op::Loop && parts_.any(Part::Memory)) memory_.enter_loop(id);
+    if (!is_conditional_exit(inst.op)) return;
+    ++stretch_;
+    assume(exit_condition(inst), inst.op == Op::ExitUnless);
+  }
+
+  void visit_memory(Id id, const Inst& inst) {
+    // Demotion, or a callee or unknown op that may demote, changes which invocations take part.
+    if (inst.has(Trait::Convergent) && inst.has(Trait::Writes)) ++stretch_;
+    if (!parts_.any(Part::Memory)) return;
+    if (inst.op == Op::Load) {
+      Rewriter rewriter(shader_, id, uses_);
+      if (const Id value = memory_.visit_load(rewriter, id)) replace(id, value);
+    } else if (inst.op == Op::Store) {
+      if (const Id dead = memory_.visit_store(id, stretch_)) {
+        shader_.remove(dead);
+        progress_ = true;
+      }
+    } else if (inst.op == Op::Variable) {
+      memory_.visit_variable(id);
+    } else {
+      memory_.visit_effect(inst);
+    }
+  }
+
+  void visit_value(Id id) {
+    Id better = id;
+    while (better == id) {
+      better = ++rewrites_in_a_row_ < most_rewrites_in_a_row ? rewrite(id) : Id{};
+      progress_ |= better == id;
+    }
+    if (!better && parts_.any(Part::ValueNumbers)) better = values_.find_or_add(id, stretch_);
+    if (better) replace(id, better);
+  }
+
+  Id rewrite(Id id) {
+    Rewriter rewriter(shader_, id, uses_);
+    Id better;
+    if (parts_.any(Part::Copies)) better = rewrite_copies(rewriter, id);
+    if (!better && parts_.any(Part::Composites)) better = rewrite_composites(rewriter, id);
+    if (!better && parts_.any(Part::Constants)) better = fold_constants(rewriter, id);
+    if (!better && parts_.any(Part::Rules)) better = apply_rules(rewriter, id);
+    return better;
+  }
+
+  void replace(Id id, Id value) {
+    for (; first_uncounted_ < shader_.id_bound(); ++first_uncounted_) count_uses(Id{first_uncounted_}, 1);
+    if (!shader_.is_global(value)) uses_[value] += uses_.get(id);
+    count_uses(id, -1);
+    shader_.replace(id, value);
+    progress_ = true;
+  }
+
+  void count_uses(Id user, int change) {
+    if (shader_.is_global(user)) return;
+    for (const Id operand : shader_[user].operands()) {
+      if (!shader_.is_global(operand) && (change > 0 || uses_.get(operand) > 0)) uses_[operand] += static_cast<uint32_t>(change);
+    }
+  }
+
+  void note_forwarded_params() {
+    for (const auto& [param, value] : branches_.forwarded) {
+      if (!shader_.is_global(value)) uses_[value] += uses_.get(param) - std::min(uses_.get(param), 1U);
+    }
+    branches_.forwarded.clear();
+  }
+
+  // Inside an arm, and after a conditional exit, the condition is known.
+  void assume(Id condition, bool value) {
+    if (!parts_.any(Part::Branches)) return;
+    SmallVector<Id, 8> implied;
+    implied.push_back(condition);
+    for (size_t index = 0; index < implied.size() && index < 6; ++index) {
+      const Id id = implied[index];
+      if (known_.get(id) || is_known_constant(shader_, id) || is_undef(shader_, id)) continue;
+      known_[id] = value;
+      assumed_.push_back(id);
+      if (shader_.op(id) == (value ? Op::LogicalAnd : Op::LogicalOr)) implied.append(shader_[id].operands());
+    }
+  }
+
+  // Not to the values of an exit: a Param that every edge gives the condition itself is the better find.
+  void apply_assumptions(Inst& inst) {
+    for (Id& operand : inst.operands().first(is_exit(inst.op) ? first_edge_value(inst.op) : inst.operands().size())) {
+      if (const std::optional<bool> value = known_.get(operand)) {
+        operand = bool_constant(shader_, *value);
+        progress_ = true;
+      }
+    }
+  }
+
+  Shader& shader_;
+  BitSet<Part> parts_;
+  UseCounts uses_;
+  uint32_t first_new_;
+  uint32_t first_uncounted_;
+  ValueNumbering values_;
+  MemoryForwarding memory_;
+  BranchPruning branches_;
+  SmallVector<OpenBlock> blocks_;
+  SideTable<std::optional<bool>> known_;
+  std::vector<Id> assumed_;
+  uint32_t stretch_ = 1;  // counts the stretches of code that the same invocations run from end to end
+  uint32_t rewrites_in_a_row_ = 0;
+  bool progress_ = false;
+};
+
+}  // namespace
+
+bool simplify(PassContext& context, Id function, BitSet<Simplification> parts) {
+  return Simplifier(context.shader, context.analyses.take_use_counts(function), parts).run(function);
+}
+
+}  // namespace sheen

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "ir/shader.h"
+
+namespace sheen {
+
+struct TripCount {
+  Id test;         // the conditional exit, directly in the body, that ends the loop
+  uint32_t trips;  // how often control passes it without leaving
+};
+
+// Runs the part of a loop that depends only on constants, for at most `most_trips` iterations.
+std::optional<TripCount> count_trips(Shader& shader, Id loop, uint32_t most_trips);
+
+}  // namespace sheen

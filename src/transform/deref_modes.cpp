@@ -1,0 +1,22 @@
+#include "transform/deref_modes.h"
+
+#include "analysis/memory.h"
+#include "ir/walk.h"
+
+namespace sheen {
+
+// A deref comes after its base, so one walk carries a mode down chains of any depth.
+bool fixup_deref_modes(Shader& shader) {
+  bool progress = false;
+  for_each_in_shader(shader, [&](Id id) {
+    Inst& inst = shader[id];
+    if (!is_access_chain(inst.op) && (inst.op != Op::CopyObject || shader.op(inst.type) != Op::TypePointer)) return;
+    const Mode mode = mode_of(shader, inst.operand(0));
+    if (mode == mode_of_type(shader, inst.type)) return;
+    inst.type = pointer_type(shader, mode, pointee_type(shader, inst.type));
+    progress = true;
+  });
+  return progress;
+}
+
+}  // namespace sheen
