@@ -40,7 +40,8 @@ void CallGraph::explore(Shader& shader, Id root) {
       bottom_up_.push_back(step.function);
       continue;
     }
-    if (node.state == State::Open) fail("function {} is recursive, which shaders may not be", describe(shader, step.function));
+    if (node.state == State::Open)
+      fail("function {} is recursive, which shaders may not be", describe(shader, step.function));
     if (node.state == State::Done) continue;
     node.state = State::Open;
     steps.push_back({step.function, true});

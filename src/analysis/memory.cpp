@@ -62,7 +62,8 @@ bool changes_while_running(spv::BuiltIn built_in) {
 std::pair<Id, uint32_t> split_offset(const Shader& shader, Id index) {
   if (const std::optional<uint32_t> known = constant_index(shader, index)) return {Id{}, *known};
   if (const Inst& inst = shader[index]; inst.op == Op::IAdd) {
-    if (const std::optional<uint32_t> offset = constant_index(shader, inst.operand(1))) return {inst.operand(0), *offset};
+    if (const std::optional<uint32_t> offset = constant_index(shader, inst.operand(1)))
+      return {inst.operand(0), *offset};
   }
   return {index, 0};
 }
@@ -98,7 +99,9 @@ MemoryModel::Root MemoryModel::classify(Id root) {
     case Mode::UniformConstant:
     case Mode::PushConstant: info.immutable = true; break;
     case Mode::Uniform:
-      info.immutable = is_variable && has_decoration(shader_, without_arrays(shader_, pointee_type(shader_, shader_.type_of(root))), Decoration::Block);
+      info.immutable =
+          is_variable && has_decoration(shader_, without_arrays(shader_, pointee_type(shader_, shader_.type_of(root))),
+                                        Decoration::Block);
       [[fallthrough]];
     case Mode::StorageBuffer:
     case Mode::PhysicalStorageBuffer:
@@ -117,9 +120,7 @@ MemoryModel::Root MemoryModel::classify(Id root) {
     case Mode::IncomingCallableDataKHR:
     case Mode::HitAttributeKHR:
     case Mode::TaskPayloadWorkgroupEXT: info.distinct = is_variable; break;
-    default:
-      info.coherent = true;
-      info.written = shared_regions;
+    default: info.coherent = true; info.written = shared_regions;
   }
   info.written |= bit(info.region);
   if (is_variable || mode == Mode::PhysicalStorageBuffer) read_decorations(root, info);
@@ -146,7 +147,8 @@ void MemoryModel::read_decorations(Id variable, Root& info) const {
         case Decoration::Coherent: info.coherent = true; break;
         case Decoration::Aliased: info.distinct = false; break;
         case Decoration::Restrict:
-          if (target == variable && shader_.op(variable) == Op::Variable && !has_array_pointee(variable)) info.distinct = true;
+          if (target == variable && shader_.op(variable) == Op::Variable && !has_array_pointee(variable))
+            info.distinct = true;
           break;
         case Decoration::BuiltIn:
           if (changes_while_running(static_cast<spv::BuiltIn>(annotation.literals().back()))) info.immutable = false;
@@ -155,10 +157,13 @@ void MemoryModel::read_decorations(Id variable, Root& info) const {
       }
     }
   }
-  if (info.distinct && info.region == Buffers && has_decoration(shader_, variable, Decoration::NonWritable)) info.immutable = true;
+  if (info.distinct && info.region == Buffers && has_decoration(shader_, variable, Decoration::NonWritable))
+    info.immutable = true;
 }
 
-bool MemoryModel::has_array_pointee(Id pointer) const { return is_array(shader_, pointee_type(shader_, shader_.type_of(pointer))); }
+bool MemoryModel::has_array_pointee(Id pointer) const {
+  return is_array(shader_, pointee_type(shader_, shader_.type_of(pointer)));
+}
 
 Regions MemoryModel::clobbered_by(const Inst& inst) {
   if (inst.op == Op::Store && is_plain_access(inst)) return root(inst.operand(0)).written;
@@ -199,7 +204,8 @@ bool MemoryModel::is_always_loadable(Id deref) {
   const Place place = place_of(shader_, deref);
   if (shader_.op(place.root) != Op::Variable || root(deref).is_volatile) return false;
   const Mode mode = mode_of(shader_, deref);
-  if (mode != Mode::Input && mode != Mode::PushConstant && mode != Mode::Function && mode != Mode::Private) return false;
+  if (mode != Mode::Input && mode != Mode::PushConstant && mode != Mode::Function && mode != Mode::Private)
+    return false;
   Id type = pointee_type(shader_, shader_.type_of(place.root));
   for (const Id index : place.path) {
     const std::optional<uint32_t> known = constant_index(shader_, index);

@@ -6,7 +6,8 @@ namespace sheen {
 
 class Structure::Collector {
  public:
-  Collector(const Shader& shader, Structure& result) : shader_(shader), nodes_(result.nodes_), params_(result.params_) {}
+  Collector(const Shader& shader, Structure& result)
+      : shader_(shader), nodes_(result.nodes_), params_(result.params_) {}
 
   void enter_block(Id block) {
     const Id owner = shader_[block].owner();

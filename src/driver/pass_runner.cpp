@@ -33,7 +33,9 @@ bool PassRunner::run(std::string_view name, Id function) {
   return observe(pass, [&] { return pass.on_function(context_, function); });
 }
 
-bool PassRunner::run_as(std::string_view name, const std::function<bool()>& action) { return observe(find_pass(name), action); }
+bool PassRunner::run_as(std::string_view name, const std::function<bool()>& action) {
+  return observe(find_pass(name), action);
+}
 
 template <class Action>
 bool PassRunner::observe(const Pass& pass, Action action) {
@@ -66,7 +68,8 @@ void PassRunner::check(const Pass& pass, bool progress, const std::string& befor
   } catch (const CompileError& error) {
     fail("internal error: after pass '{}': {}", pass.name, error.what());
   }
-  if (!progress && snapshot() != before) fail("internal error: pass '{}' changed the shader but reported no progress", pass.name);
+  if (!progress && snapshot() != before)
+    fail("internal error: pass '{}' changed the shader but reported no progress", pass.name);
   if (const char* stale = context_.analyses.find_stale()) {
     fail("internal error: pass '{}' claims to preserve {}, but does not", pass.name, stale);
   }

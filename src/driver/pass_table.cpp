@@ -11,11 +11,13 @@
 namespace sheen {
 namespace {
 
-constexpr Pass on_shader(std::string_view name, std::string_view summary, bool (*run)(PassContext&), AnalysisSet preserves = {}) {
+constexpr Pass on_shader(std::string_view name, std::string_view summary, bool (*run)(PassContext&),
+                         AnalysisSet preserves = {}) {
   return {name, summary, run, nullptr, preserves};
 }
 
-constexpr Pass on_function(std::string_view name, std::string_view summary, bool (*run)(PassContext&, Id), AnalysisSet preserves = {}) {
+constexpr Pass on_function(std::string_view name, std::string_view summary, bool (*run)(PassContext&, Id),
+                           AnalysisSet preserves = {}) {
   return {name, summary, nullptr, run, preserves};
 }
 
@@ -33,28 +35,37 @@ constexpr AnalysisSet calls = Analysis::CallGraph;
 
 constexpr Pass passes[] = {
     on_shader("dead-functions", "Remove the functions that no entry point reaches", remove_dead_functions, calls),
-    on_shader("inline", "Replace calls with their callees' code", [](PassContext& context) { return inline_functions(context, {}); }),
-    on_shader("global-vars-to-local", "Move a private variable into the one entry point that uses it", lower_global_vars_to_local, calls),
+    on_shader("inline", "Replace calls with their callees' code",
+              [](PassContext& context) { return inline_functions(context, {}); }),
+    on_shader("global-vars-to-local", "Move a private variable into the one entry point that uses it",
+              lower_global_vars_to_local, calls),
     on_shader("fixup-deref-modes", "Give each deref the mode of its variable", transform<fixup_deref_modes>,
               calls | Analysis::Structure | Analysis::UseCounts),
     on_shader("dead-variables", "Remove private and shared variables that nothing reads", remove_dead_variables, calls),
-    on_function("split-variables", "Split local structs, arrays and copies into their elements", split_variables, calls),
+    on_function("split-variables", "Split local structs, arrays and copies into their elements", split_variables,
+                calls),
     on_function("promote-variables", "Turn local variables into SSA values", promote_variables, calls),
     on_function("simplify", "The next seven passes, in one walk", simplify_with<Simplification::All>),
-    on_function("copy-prop", "Forward copies and Params that have one value, and flatten access chains", simplify_with<Simplification::Copies>, calls),
+    on_function("copy-prop", "Forward copies and Params that have one value, and flatten access chains",
+                simplify_with<Simplification::Copies>, calls),
     on_function("fold-constants", "Evaluate arithmetic on constants", simplify_with<Simplification::Constants>, calls),
     on_function("rules", "Apply the algebraic rules", simplify_with<Simplification::Rules>, calls),
-    on_function("composites", "Join chains of extracts, inserts, constructs and shuffles", simplify_with<Simplification::Composites>, calls),
+    on_function("composites", "Join chains of extracts, inserts, constructs and shuffles",
+                simplify_with<Simplification::Composites>, calls),
     on_function("value-numbering", "Compute equal values once", simplify_with<Simplification::ValueNumbers>, calls),
-    on_function("forward-memory", "Reuse loaded and stored values, and drop overwritten stores", simplify_with<Simplification::Memory>, calls),
-    on_function("prune-branches", "Remove dead control flow and straighten the rest", simplify_with<Simplification::Branches>),
+    on_function("forward-memory", "Reuse loaded and stored values, and drop overwritten stores",
+                simplify_with<Simplification::Memory>, calls),
+    on_function("prune-branches", "Remove dead control flow and straighten the rest",
+                simplify_with<Simplification::Branches>),
     on_function("dissolve-scopes", "Turn early exits into nested ifs", dissolve_scopes, calls),
     on_function("if-to-select", "Replace ifs whose arms are cheap with selects", convert_ifs, calls),
     on_function("unroll", "Unroll counted loops that ask for it or shrink by it", unroll_loops),
     on_function("dce", "Remove code, components and stores whose results nothing needs", remove_dead_code),
-    on_function("legalize-exits", "Rewrite the exits that SPIR-V cannot express",
-                [](PassContext& context, Id function) { return legalize_exits(context.shader, function); }, calls),
-    on_shader("strip-debug", "Remove names, lines and debug information", transform<strip_debug>, calls | Analysis::UseCounts),
+    on_function(
+        "legalize-exits", "Rewrite the exits that SPIR-V cannot express",
+        [](PassContext& context, Id function) { return legalize_exits(context.shader, function); }, calls),
+    on_shader("strip-debug", "Remove names, lines and debug information", transform<strip_debug>,
+              calls | Analysis::UseCounts),
 };
 
 }  // namespace

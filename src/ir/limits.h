@@ -8,7 +8,7 @@ namespace sheen::limits {
 
 inline constexpr uint32_t id_bound = 0x3FFFFF;        // SPIR-V's universal limit
 inline constexpr size_t nesting_depth = 1023;         // likewise
-inline constexpr size_t module_words = 1U << 28;  // a GiB
+inline constexpr size_t module_words = 1U << 28;      // a GiB
 inline constexpr size_t operands = 0xFFFF;            // ids or literal words in one instruction
 inline constexpr uint32_t instructions = 16'000'000;  // ever created in one shader
 inline constexpr size_t inlined_size = 1'000'000;     // instructions that inlining may add to one shader

@@ -56,7 +56,8 @@ void BranchPruning::prune_if(Id id) {
     std::swap(inst.operand(1), inst.operand(2));
     progress = true;
   }
-  if (const std::optional<uint64_t> known = known_choice(shader_, inst.operand(0))) keep_only(id, inst.operand(*known != 0 ? 1 : 2));
+  if (const std::optional<uint64_t> known = known_choice(shader_, inst.operand(0)))
+    keep_only(id, inst.operand(*known != 0 ? 1 : 2));
 }
 
 // The chosen case and those that it falls into become nested scopes, the first innermost.
@@ -65,7 +66,8 @@ void BranchPruning::prune_switch(Id id) {
   const std::optional<uint64_t> known = cases.size() == 1 ? 0 : known_choice(shader_, shader_[id].operand(0));
   if (!known) return;
   auto chosen = std::ranges::find_if(cases, [&](Id block) { return handles(shader_[block], *known); });
-  if (chosen == cases.end()) chosen = std::ranges::find_if(cases, [&](Id block) { return is_default_case(shader_[block]); });
+  if (chosen == cases.end())
+    chosen = std::ranges::find_if(cases, [&](Id block) { return is_default_case(shader_[block]); });
   Id body = *chosen;
   shader_.resolve_operands(shader_[body]);
   auto last = chosen;
@@ -74,7 +76,8 @@ void BranchPruning::prune_switch(Id id) {
     const Id next = *++chosen;
     make_plain_block(shader_, body);
     const Id outer = shader_.create(Op::Block);
-    const Id scope = Builder(shader_, outer).make_construct(Op::Scope, {}, {body}, {static_cast<uint32_t>(ScopeKind::Plain)});
+    const Id scope =
+        Builder(shader_, outer).make_construct(Op::Scope, {}, {body}, {static_cast<uint32_t>(ScopeKind::Plain)});
     shader_.move_before(outer, shader_[next].next, terminator_of(shader_, next));
     shader_.replace(next, scope);
     body = outer;
@@ -103,15 +106,20 @@ void BranchPruning::prune_conditional_exit(Id id) {
 // A conditional exit is pointless when the same exit follows it.
 void BranchPruning::prune_exit(Id id) {
   const Inst& inst = shader_[id];
-  for (Id before = previous_code(shader_, id); is_conditional_exit(shader_.op(before)); before = previous_code(shader_, id)) {
+  for (Id before = previous_code(shader_, id); is_conditional_exit(shader_.op(before));
+       before = previous_code(shader_, id)) {
     shader_.resolve_operands(shader_[before]);
-    if (exit_label(shader_[before]) != exit_label(inst) || !std::ranges::equal(edge_values(shader_[before]), edge_values(inst))) return;
+    if (exit_label(shader_[before]) != exit_label(inst) ||
+        !std::ranges::equal(edge_values(shader_[before]), edge_values(inst)))
+      return;
     shader_.remove(before);
     progress = true;
   }
 }
 
-void BranchPruning::add_edge(Id edge, Id label) { nodes_[edge].earlier_edge = std::exchange(nodes_[label].last_edge, edge); }
+void BranchPruning::add_edge(Id edge, Id label) {
+  nodes_[edge].earlier_edge = std::exchange(nodes_[label].last_edge, edge);
+}
 
 BranchPruning::Edges BranchPruning::edges_to(Id label) const {
   Edges edges;
@@ -143,7 +151,8 @@ void BranchPruning::forward(Id param, Id value) {
 }
 
 void BranchPruning::forward_all(Id label, Id edge) {
-  for (size_t index = 0; const Id param : params_of(shader_, label)) forward(param, edge_values(shader_[edge])[index++]);
+  for (size_t index = 0; const Id param : params_of(shader_, label))
+    forward(param, edge_values(shader_[edge])[index++]);
 }
 
 // The one value that a Param has, apart from itself and Undef, provided that it is visible outside the construct.
@@ -157,7 +166,8 @@ Id BranchPruning::sole_value(Id label, Id param, size_t index, const Edges& edge
   }
   if (!sole) return undef(shader_, shader_.type_of(param));
   const uint32_t order = nodes_.get(sole).order;
-  return shader_.is_global(sole) || (order != 0 && order < nodes_.get(construct_of(shader_, label)).order) ? sole : Id{};
+  return shader_.is_global(sole) || (order != 0 && order < nodes_.get(construct_of(shader_, label)).order) ? sole
+                                                                                                           : Id{};
 }
 
 void BranchPruning::simplify_params(Id label, const Edges& edges) {
@@ -175,9 +185,13 @@ void BranchPruning::simplify_params(Id label, const Edges& edges) {
     Id value = is_pinned ? Id{} : sole_value(label, param, index, edges);
     uint32_t hash = 0;
     for (const Id edge : edges) hash = mix_hash(hash, edge_values(shader_[edge])[index].index);
-    for (size_t other = kept.size(); !value && !is_pinned && other-- > 0 && kept.size() - other <= longest_twin_search;) {
-      const auto agrees = [&](Id edge) { return edge_values(shader_[edge])[index] == edge_values(shader_[edge])[kept[other].index]; };
-      if (kept[other].hash == hash && shader_[kept[other].param].flags == shader_[param].flags && std::ranges::all_of(edges, agrees)) {
+    for (size_t other = kept.size();
+         !value && !is_pinned && other-- > 0 && kept.size() - other <= longest_twin_search;) {
+      const auto agrees = [&](Id edge) {
+        return edge_values(shader_[edge])[index] == edge_values(shader_[edge])[kept[other].index];
+      };
+      if (kept[other].hash == hash && shader_[kept[other].param].flags == shader_[param].flags &&
+          std::ranges::all_of(edges, agrees)) {
         value = kept[other].param;
       }
     }
@@ -211,7 +225,8 @@ void BranchPruning::leave(Id construct) {
   }
   simplify_params(construct, edges);
   if (!prunes_) return;
-  if (edges.empty() && (shader_.op(next_code(shader_, construct)) != Op::Unreachable || shader_.op(inst.next) == Op::Param)) {
+  if (edges.empty() &&
+      (shader_.op(next_code(shader_, construct)) != Op::Unreachable || shader_.op(inst.next) == Op::Param)) {
     Builder builder(shader_, construct);
     builder.move_to(truncate_block(shader_, inst.next));
     builder.emit(Op::Unreachable);
@@ -240,7 +255,9 @@ void BranchPruning::straighten_if(Id id, const Edges& edges) {
   const Inst& inst = shader_[id];
   if (edges.size() > 1) return;
   const auto is_bare_exit = [&](size_t arm) { return shader_.op(next_code(shader_, inst.operand(arm))) == Op::Exit; };
-  const auto is_unreachable = [&](size_t arm) { return shader_.op(next_code(shader_, inst.operand(arm))) == Op::Unreachable; };
+  const auto is_unreachable = [&](size_t arm) {
+    return shader_.op(next_code(shader_, inst.operand(arm))) == Op::Unreachable;
+  };
   size_t staying = is_bare_exit(2) || is_unreachable(2) ? 1 : 2;
   if (!edges.empty()) staying = edges[0] == terminator_of(shader_, inst.operand(1)) ? 1 : 2;
   if (!edges.empty() && edges[0] != terminator_of(shader_, inst.operand(staying))) return;

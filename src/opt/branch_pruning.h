@@ -3,11 +3,12 @@
 #include <vector>
 
 #include "ir/builder.h"
+#include "support/small_vector.h"
 
 namespace sheen {
 
-// The control-flow part of the simplify walk. On the way in it drops the arms that a constant rules out; on the way out,
-// knowing every edge that is left, it forwards Params that have one value and straightens what remains.
+// The control-flow part of the simplify walk. On the way in it drops the arms that a constant rules out; on the way
+// out, knowing every edge that is left, it forwards Params that have one value and straightens what remains.
 class BranchPruning {
  public:
   BranchPruning(Shader& shader, bool forwards_params, bool prunes)

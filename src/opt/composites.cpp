@@ -112,7 +112,9 @@ Id scalarize(Rewriter& rewriter, const Inst& extract) {
   SmallVector<Id> operands;
   for (const Id operand : source.operands()) {
     const Flags precision = shader[operand].flags & Flag::RelaxedPrecision;
-    operands.push_back(is_vector(shader, shader.type_of(operand)) ? rewriter.extract(operand, extract.literals(), precision) : operand);
+    operands.push_back(is_vector(shader, shader.type_of(operand))
+                           ? rewriter.extract(operand, extract.literals(), precision)
+                           : operand);
   }
   return rewriter.emit(is_scaling ? Op::FMul : source.op, extract.type, operands, {}, source.flags);
 }
@@ -121,13 +123,16 @@ Id rewrite_extract(Rewriter& rewriter, Id id) {
   Shader& shader = rewriter.shader();
   const Inst& inst = shader[id];
   Part part{inst.operand(0), SmallVector<uint32_t, 8>(inst.literals())};
-  for (int steps = 0; steps < longest_insert_chain && !part.path.empty() && step_toward_source(shader, part, inst.type);) ++steps;
+  for (int steps = 0;
+       steps < longest_insert_chain && !part.path.empty() && step_toward_source(shader, part, inst.type);)
+    ++steps;
   if (part.path.empty()) return part.composite;
   if (part.composite != inst.operand(0)) return rewriter.extract(part.composite, part.path, inst.flags);
 
   // A vector that others use too stays the source of its lanes, since a shuffle can then gather them.
   const Inst& source = shader[inst.operand(0)];
-  if (is_plain(source, Op::CompositeExtract) && (!is_vector(shader, source.type) || rewriter.has_one_use(inst.operand(0)))) {
+  if (is_plain(source, Op::CompositeExtract) &&
+      (!is_vector(shader, source.type) || rewriter.has_one_use(inst.operand(0)))) {
     SmallVector<uint32_t> path(source.literals());
     path.append(inst.literals());
     return rewriter.extract(source.operand(0), path, inst.flags);
@@ -149,16 +154,19 @@ Id rewrite_aggregate_insert(Rewriter& rewriter, Id id) {
   }
 
   const uint32_t count = element_count(shader, inst.type);
-  if (!is_built_by_element(shader, inst.type) || inst.literal(0) >= count || count > largest_rebuilt_aggregate) return {};
+  if (!is_built_by_element(shader, inst.type) || inst.literal(0) >= count || count > largest_rebuilt_aggregate)
+    return {};
   if (!is_plain(base, Op::CompositeConstruct) && !constant_element(shader, inst.operand(1), 0)) return {};
   SmallVector<Id> elements;
   for (uint32_t index = 0; index < count; ++index) {
-    elements.push_back(base.op == Op::CompositeConstruct ? base.operand(index) : constant_element(shader, inst.operand(1), index));
+    elements.push_back(base.op == Op::CompositeConstruct ? base.operand(index)
+                                                         : constant_element(shader, inst.operand(1), index));
   }
   Id& element = elements[inst.literal(0)];
   if (inst.literals().size() == 1) {
     element = inst.operand(0);
-  } else if (shader.is_global(element) || (rewriter.has_one_use(inst.operand(1)) && base.op == Op::CompositeConstruct)) {
+  } else if (shader.is_global(element) ||
+             (rewriter.has_one_use(inst.operand(1)) && base.op == Op::CompositeConstruct)) {
     element = rewriter.insert(inst.operand(0), element, inst.literals().subspan(1), inst.flags);
   } else {
     return {};
@@ -173,7 +181,8 @@ std::optional<Part> find_whole(const Shader& shader, std::span<const Id> element
   const Path prefix = first.literals().first(first.literals().size() - 1);
   for (uint32_t index = 0; const Id element : elements) {
     const Inst& inst = shader[element];
-    if (!is_plain(inst, Op::CompositeExtract) || inst.operand(0) != first.operand(0) || inst.literals().back() != index++ ||
+    if (!is_plain(inst, Op::CompositeExtract) || inst.operand(0) != first.operand(0) ||
+        inst.literals().back() != index++ ||
         !std::ranges::equal(inst.literals().first(inst.literals().size() - 1), prefix)) {
       return {};
     }
@@ -189,12 +198,14 @@ Id rejoin_elements(Rewriter& rewriter, const Inst& construct) {
   const bool differs_in_layout = type != construct.type;
   if (differs_in_layout) {
     // The elements have the same types, so the two match logically if they have the same shape.
-    const bool same_shape = is_aggregate(shader, type) && shader.op(type) == shader.op(construct.type) &&
-                            element_count(shader, type) == construct.operands().size() &&
-                            (shader.op(type) == Op::TypeStruct || shader[type].operand(1) == shader[construct.type].operand(1));
+    const bool same_shape =
+        is_aggregate(shader, type) && shader.op(type) == shader.op(construct.type) &&
+        element_count(shader, type) == construct.operands().size() &&
+        (shader.op(type) == Op::TypeStruct || shader[type].operand(1) == shader[construct.type].operand(1));
     if (!same_shape || shader.version < spirv_version(1, 4)) return {};
   }
-  const Id value = whole->path.empty() ? whole->composite : rewriter.extract(whole->composite, whole->path, construct.flags);
+  const Id value =
+      whole->path.empty() ? whole->composite : rewriter.extract(whole->composite, whole->path, construct.flags);
   return differs_in_layout ? rewriter.emit(Op::CopyLogical, construct.type, {value}, {}, construct.flags) : value;
 }
 
@@ -205,7 +216,8 @@ Id rewrite_aggregate_construct(Rewriter& rewriter, Id id) {
   const auto is_known = [&](Id element) { return is_known_constant(shader, element) || is_undef(shader, element); };
   if (!std::ranges::all_of(inst.operands(), is_known)) return rejoin_elements(rewriter, inst);
   if (!type_allows(shader, inst.type, TypeUse::Constant) || element_count(shader, inst.type) == 0) return {};
-  if (std::ranges::all_of(inst.operands(), [&](Id element) { return is_undef(shader, element); })) return undef(shader, inst.type);
+  if (std::ranges::all_of(inst.operands(), [&](Id element) { return is_undef(shader, element); }))
+    return undef(shader, inst.type);
   // Some consumers cannot digest Undef inside a constant.
   SmallVector<Id> elements;
   for (const Id element : inst.operands()) {

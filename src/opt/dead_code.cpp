@@ -20,7 +20,8 @@ constexpr Lanes lane(uint32_t index) { return static_cast<Lanes>(1U << index); }
 
 class Liveness {
  public:
-  Liveness(Shader& shader, Id function, const Structure& structure) : shader_(shader), structure_(structure), memory_(shader) {
+  Liveness(Shader& shader, Id function, const Structure& structure)
+      : shader_(shader), structure_(structure), memory_(shader) {
     for_each_in_function(shader, function, [&](Id id) { find_root(id); });
     while (!pending_.empty()) {
       const Id id = pending_.back();
@@ -46,7 +47,8 @@ class Liveness {
         return;
       }
     }
-    const bool is_volatile = inst.op == Op::Load && (!is_plain_access(inst) || memory_.root(inst.operand(0)).is_volatile);
+    const bool is_volatile =
+        inst.op == Op::Load && (!is_plain_access(inst) || memory_.root(inst.operand(0)).is_volatile);
     if (inst.has(Trait::Writes) || is_volatile || (inst.op == Op::Loop && never_ends(id))) need(id);
   }
 
@@ -166,7 +168,8 @@ class Sweeper {
 
  private:
   bool is_unneeded_insert(Id id) const {
-    return liveness_.has_lanes(id) && !shader_[id].flags.any(Flag::Pinned) && (liveness_.lanes(id) & lane(shader_[id].literal(0))) == 0;
+    return liveness_.has_lanes(id) && !shader_[id].flags.any(Flag::Pinned) &&
+           (liveness_.lanes(id) & lane(shader_[id].literal(0))) == 0;
   }
 
   // A live instruction has a dead operand when it needs none of that operand's components.

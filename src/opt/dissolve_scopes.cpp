@@ -72,7 +72,8 @@ class ScopeDissolver {
   bool leaves(Id id, Id scope) {
     const Inst& inst = shader_[id];
     if (is_exit(inst.op)) return shader_.resolve(exit_label(inst)) == scope;
-    return inst.has(Trait::Construct) && spans_.get(id).outermost_target <= order_ && !exits_within(shader_, id, scope).empty();
+    return inst.has(Trait::Construct) && spans_.get(id).outermost_target <= order_ &&
+           !exits_within(shader_, id, scope).empty();
   }
 
   void shrink(const Job& job) {
@@ -114,7 +115,8 @@ class ScopeDissolver {
     const Id inner = builder.make_scope();
     shader_.move_before(body_of(shader_, inner), first, last);
     SmallVector<Id> results;
-    for (const Id param : params_of(shader_, from)) results.push_back(builder.param(shader_.type_of(param), shader_[param].flags));
+    for (const Id param : params_of(shader_, from))
+      results.push_back(builder.param(shader_.type_of(param), shader_[param].flags));
     builder.exit(to, results);
     for (const Id exit : exits) shader_[exit].operand(0) = inner;
     pending_.push_back({inner, exits.size()});
@@ -135,7 +137,8 @@ class ScopeDissolver {
     const size_t taken = inst.op == Op::ExitIf ? 1 : 2;
     builder.move_to(shader_[branch].operand(taken));
     builder.exit(job.scope, edge_values(inst));
-    shader_.move_before(shader_[branch].operand(3 - taken), inst.next, terminator_of(shader_, body_of(shader_, job.scope)));
+    shader_.move_before(shader_[branch].operand(3 - taken), inst.next,
+                        terminator_of(shader_, body_of(shader_, job.scope)));
     shader_.remove(exit);
     replace_scope(job.scope, branch);
   }
@@ -143,7 +146,8 @@ class ScopeDissolver {
   void nest_in_arms(Id scope, Id branch) {
     const std::vector<Id> own_exits = exits_within(shader_, branch, branch);
     const auto ends_arm = [&](Id exit) {
-      return std::ranges::any_of(blocks_of(shader_[branch]), [&](Id arm) { return terminator_of(shader_, arm) == exit; });
+      return std::ranges::any_of(blocks_of(shader_[branch]),
+                                 [&](Id arm) { return terminator_of(shader_, arm) == exit; });
     };
     if (leads_straight_to(shader_, branch, scope)) {
       std::vector<Id> exits = own_exits;
@@ -163,7 +167,8 @@ class ScopeDissolver {
   void stop_at_construct(const Job& job, Id construct) {
     const std::vector<Id> exits = exits_within(shader_, construct, job.scope);
     std::vector<Id> own_exits = exits_within(shader_, construct, construct);
-    const bool replaces_exit = leads_straight_to(shader_, construct, job.scope) && shader_.op(next_code(shader_, construct)) == Op::Exit;
+    const bool replaces_exit =
+        leads_straight_to(shader_, construct, job.scope) && shader_.op(next_code(shader_, construct)) == Op::Exit;
     reroute_exits(shader_, construct, job.scope, exits, own_exits);
     pending_.push_back({job.scope, job.exit_count - exits.size() + (replaces_exit ? 0 : 1)});
     progress_ = true;

@@ -41,9 +41,9 @@ SideTable<Usage> find_usage(Shader& shader) {
         use.must_stay |= (use.function && use.function != function) || !accepts_any_mode(user, index);
         use.function = function;
         use.written |= user.has(Trait::Writes);
-        use.indexed_at_run_time |= is_access_chain(user.op) && std::ranges::any_of(user.operands().subspan(1), [&](Id part) {
-                                     return shader.op(part) != Op::Constant;
-                                   });
+        use.indexed_at_run_time |=
+            is_access_chain(user.op) &&
+            std::ranges::any_of(user.operands().subspan(1), [&](Id part) { return shader.op(part) != Op::Constant; });
       }
     });
   }
@@ -55,7 +55,8 @@ Id make_local(Shader& shader, Id variable, Id function) {
   const Inst& global = shader[variable];
   Builder builder(shader, after_params(shader, body_of(shader, function)));
   builder.set_location(Location::None);
-  const Id local = builder.variable(pointee_type(shader, global.type), global.operands().empty() ? Id{} : global.operand(0));
+  const Id local =
+      builder.variable(pointee_type(shader, global.type), global.operands().empty() ? Id{} : global.operand(0));
   shader[local].flags = global.flags;
   if (has_decoration(shader, variable, spv::Decoration::Volatile)) shader[local].flags |= Flag::Pinned;
   copy_annotations(shader, variable, local);
@@ -67,7 +68,8 @@ Id make_local(Shader& shader, Id variable, Id function) {
 bool lower_global_vars_to_local(PassContext& context) {
   Shader& shader = context.shader;
   std::vector<Id> variables;
-  std::ranges::copy_if(shader.globals, std::back_inserter(variables), [&](Id id) { return is_private_variable(shader, id); });
+  std::ranges::copy_if(shader.globals, std::back_inserter(variables),
+                       [&](Id id) { return is_private_variable(shader, id); });
   if (variables.empty()) return false;
   SideTable<Usage> usage = find_usage(shader);
   for (const Id global : shader.globals) {

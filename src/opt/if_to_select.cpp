@@ -16,11 +16,13 @@ constexpr uint32_t most_speculated_on_request = 64;
 
 // Moves between registers, which a driver makes vanish.
 bool is_free(Op op) {
-  return is_access_chain(op) || op == Op::CompositeExtract || op == Op::CompositeConstruct || op == Op::CompositeInsert ||
-         op == Op::VectorShuffle || op == Op::Bitcast;
+  return is_access_chain(op) || op == Op::CompositeExtract || op == Op::CompositeConstruct ||
+         op == Op::CompositeInsert || op == Op::VectorShuffle || op == Op::Bitcast;
 }
 
-bool asks_for(const Inst& branch, spv::SelectionControlMask control) { return (branch.literal(0) & static_cast<uint32_t>(control)) != 0; }
+bool asks_for(const Inst& branch, spv::SelectionControlMask control) {
+  return (branch.literal(0) & static_cast<uint32_t>(control)) != 0;
+}
 
 class IfConverter {
  public:
@@ -62,7 +64,8 @@ class IfConverter {
 
   bool can_select(Id label) const {
     for (const Id param : params_of(shader_, label)) {
-      if (shader_[param].flags.any(Flag::Pinned) || !type_allows(shader_, shader_.type_of(param), TypeUse::Select)) return false;
+      if (shader_[param].flags.any(Flag::Pinned) || !type_allows(shader_, shader_.type_of(param), TypeUse::Select))
+        return false;
     }
     return true;
   }

@@ -1,7 +1,7 @@
 // Replaces calls with their callees' code. A callee's body becomes a scope and its returns become exits.
 //
-// A function with one call is moved, not copied, and its own calls are inlined where it lands, so a chain of calls costs
-// no more than its length. A function with several is finished first, and then copied.
+// A function with one call is moved, not copied, and its own calls are inlined where it lands, so a chain of calls
+// costs no more than its length. A function with several is finished first, and then copied.
 #include <vector>
 
 #include "ir/limits.h"
@@ -16,7 +16,8 @@ namespace {
 
 class Inliner {
  public:
-  explicit Inliner(PassContext& context) : context_(context), shader_(context.shader), calls_(shader_), cloner_(shader_), locations_(shader_) {}
+  explicit Inliner(PassContext& context)
+      : context_(context), shader_(context.shader), calls_(shader_), cloner_(shader_), locations_(shader_) {}
 
   bool run(const std::function<void(Id)>& prepare) {
     for (const Id function : calls_.bottom_up()) {

@@ -37,9 +37,9 @@ uint32_t MemoryForwarding::hash(const Place& place) const {
 MemoryForwarding::Fact* MemoryForwarding::find(const Place& place) {
   return facts_.find(hash(place), [&](const Fact& fact) {
     const Place known = place_of(shader_, fact.deref);
-    return known.root == place.root && std::ranges::equal(known.path.first(fact.length), place.path, [&](Id left, Id right) {
-             return is_same_index(shader_, left, right);
-           });
+    return known.root == place.root &&
+           std::ranges::equal(known.path.first(fact.length), place.path,
+                              [&](Id left, Id right) { return is_same_index(shader_, left, right); });
   });
 }
 
@@ -48,8 +48,10 @@ bool MemoryForwarding::still_holds(const Fact& fact, const Place& place, const M
   const Region& region = regions_[root.region];
   if (region.clobbered > fact.time) return false;
   int steps = 0;
-  for (uint32_t link = region.last_write; link != 0 && writes_[link - 1].time > fact.time; link = writes_[link - 1].earlier) {
-    if (++steps > longest_log_search || model_.may_overlap(place, place_of(shader_, writes_[link - 1].deref))) return false;
+  for (uint32_t link = region.last_write; link != 0 && writes_[link - 1].time > fact.time;
+       link = writes_[link - 1].earlier) {
+    if (++steps > longest_log_search || model_.may_overlap(place, place_of(shader_, writes_[link - 1].deref)))
+      return false;
   }
   return true;
 }
@@ -120,7 +122,8 @@ void MemoryForwarding::remember_load(Id load, const Place& place) {
   if (length == 0 || !model_.root(deref).immutable || mode_of(shader_, deref) == Mode::StorageBuffer) return;
   const Place vector = prefix_of(place, length - 1);
   const Id type = type_at_place(shader_, vector);
-  if (is_short_vector(shader_, type) && constant_index(shader_, place.path.back()).value_or(~0U) < lane_count(shader_, type)) {
+  if (is_short_vector(shader_, type) &&
+      constant_index(shader_, place.path.back()).value_or(~0U) < lane_count(shader_, type)) {
     facts_.push(hash(vector), {deref, length - 1, load, {}, now_, 0, Source::LaneLoad});
   }
 }
@@ -137,13 +140,15 @@ Id MemoryForwarding::visit_store(Id store, uint32_t stretch) {
   Region& region = regions_[root.region];
   Id overwritten;
   if (const Fact* fact = find(place)) {
-    if (fact->value == inst.operand(1) && fact->source != Source::LaneLoad && still_holds(*fact, place, root)) return store;
+    if (fact->value == inst.operand(1) && fact->source != Source::LaneLoad && still_holds(*fact, place, root))
+      return store;
     if (fact->store && fact->stretch == stretch && region.last_read < fact->time) overwritten = fact->store;
   }
   clobber(root.written & ~(Regions{1} << root.region));
   writes_.push_back({deref, ++now_, region.last_write});
   region.last_write = static_cast<uint32_t>(writes_.size());
-  facts_.push(hash(place), {deref, static_cast<uint32_t>(place.path.size()), inst.operand(1), store, now_, stretch, Source::Store});
+  facts_.push(hash(place),
+              {deref, static_cast<uint32_t>(place.path.size()), inst.operand(1), store, now_, stretch, Source::Store});
   return overwritten;
 }
 

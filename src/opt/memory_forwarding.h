@@ -8,8 +8,8 @@
 
 namespace sheen {
 
-// What memory is known to hold at the current point of a walk. It answers loads from earlier loads and stores, and finds
-// stores that change nothing or are overwritten unread.
+// What memory is known to hold at the current point of a walk. It answers loads from earlier loads and stores, and
+// finds stores that change nothing or are overwritten unread.
 //
 // Each fact has the time at which it was learnt. A store does not search for the facts that it spoils: it goes in its
 // region's log, and a fact is checked against the log's newer end when it is used.

@@ -31,6 +31,8 @@ enum class Simplification : uint8_t {
   Branches = 1 << 6,
   All = (1 << 7) - 1,
 };
+template <>
+inline constexpr bool is_bit_enum<Simplification> = true;
 bool simplify(PassContext& context, Id function, BitSet<Simplification> parts);
 
 }  // namespace sheen

@@ -52,7 +52,8 @@ void PromotableVariables::declare(Id id) {
   // A variable that holds a handle or a pointer is there to be optimised away: SPIR-V for Vulkan has none.
   const bool can_be_value = type && (type_allows(shader_, type, TypeUse::Merge) ||
                                      shader_.contents(type).any(Content::Handle | Content::LogicalPointer));
-  variables_.push_back({id, can_be_value && !inst.flags.any(Flag::Pinned), static_cast<uint32_t>(open_blocks_.size()), {}});
+  variables_.push_back(
+      {id, can_be_value && !inst.flags.any(Flag::Pinned), static_cast<uint32_t>(open_blocks_.size()), {}});
   numbers_[id] = static_cast<uint32_t>(variables_.size());
   if (!inst.operands().empty()) note_access(variables_.back(), true);
 }
@@ -75,7 +76,8 @@ void PromotableVariables::note_access(Variable& variable, bool stores_all) {
   if (!std::exchange(variable.accessed, true)) {
     if (stores_all) variable.home_block = open_blocks_.back();
     variable.home_depth = static_cast<uint32_t>(open_blocks_.size());
-  } else if (variable.home_depth > open_blocks_.size() || open_blocks_[variable.home_depth - 1] != variable.home_block) {
+  } else if (variable.home_depth > open_blocks_.size() ||
+             open_blocks_[variable.home_depth - 1] != variable.home_block) {
     variable.home_block = {};
   }
 }

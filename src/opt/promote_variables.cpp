@@ -1,5 +1,5 @@
-// Turns local variables into SSA values. A load becomes the value last stored, an access to a part becomes an extract or
-// an insert, and where paths with different values meet there is a Param.
+// Turns local variables into SSA values. A load becomes the value last stored, an access to a part becomes an extract
+// or an insert, and where paths with different values meet there is a Param.
 #include <algorithm>
 #include <ranges>
 #include <utility>
@@ -66,14 +66,17 @@ class Promoter {
       ssa_.open_construct(id);
     } else if (is_exit(inst.op)) {
       ssa_.visit_exit(id);
-    } else if (inst.op == Op::DebugDeclare && shader_.op(inst.operand(1)) == Op::Variable && is_promoted(inst.operand(1))) {
+    } else if (inst.op == Op::DebugDeclare && shader_.op(inst.operand(1)) == Op::Variable &&
+               is_promoted(inst.operand(1))) {
       declare(id);
     }
   }
 
  private:
   uint32_t slot_of(Id deref) const { return found_.number_of(deref) - 1; }
-  bool is_promoted(Id deref) const { return found_.number_of(deref) != 0 && found_.variables()[slot_of(deref)].promotable; }
+  bool is_promoted(Id deref) const {
+    return found_.number_of(deref) != 0 && found_.variables()[slot_of(deref)].promotable;
+  }
 
   void find_path(Id deref, Path& path) const {
     for (; shader_.op(deref) != Op::Variable; deref = shader_[deref].operand(0)) {
@@ -82,7 +85,8 @@ class Promoter {
         path.lane = indices.back();
         indices = indices.first(indices.size() - 1);
       }
-      for (const Id index : std::views::reverse(indices)) path.indices.push_back(constant_index(shader_, index).value_or(0));
+      for (const Id index : std::views::reverse(indices))
+        path.indices.push_back(constant_index(shader_, index).value_or(0));
     }
     std::ranges::reverse(path.indices);
   }
@@ -148,7 +152,8 @@ class Promoter {
 
   void describe_value(Builder& builder, uint32_t slot, Id value) {
     const Id variable = found_.variables()[slot].id;
-    for (Id id = last_declaration_.get(variable); id; id = earlier_declaration_.get(id)) emit_debug_value(builder, id, value);
+    for (Id id = last_declaration_.get(variable); id; id = earlier_declaration_.get(id))
+      emit_debug_value(builder, id, value);
   }
 
   void emit_debug_value(Builder& builder, Id declaration, Id value) {

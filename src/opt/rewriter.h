@@ -3,6 +3,7 @@
 
 #include "ir/builder.h"
 #include "support/side_table.h"
+#include "support/small_vector.h"
 
 namespace sheen {
 

@@ -140,7 +140,8 @@ class Simplifier {
   void count_uses(Id user, int change) {
     if (shader_.is_global(user)) return;
     for (const Id operand : shader_[user].operands()) {
-      if (!shader_.is_global(operand) && (change > 0 || uses_.get(operand) > 0)) uses_[operand] += static_cast<uint32_t>(change);
+      if (!shader_.is_global(operand) && (change > 0 || uses_.get(operand) > 0))
+        uses_[operand] += static_cast<uint32_t>(change);
     }
   }
 

@@ -16,7 +16,7 @@
 namespace sheen {
 namespace {
 
-constexpr uint32_t deepest_split = 8;     // bounds the recursion below
+constexpr uint32_t deepest_split = 8;           // bounds the recursion below
 constexpr uint32_t most_copied_elements = 100;  // in an aggregate that is also loaded or stored whole
 
 // A variable, or an element of one that some deref names.
@@ -86,8 +86,12 @@ class VariableSplitter {
     const Inst& copy = shader_[id];
     const auto is_typed = [&](Id pointer) { return shader_.op(shader_.type_of(pointer)) == Op::TypePointer; };
     const auto is_local = [&](Id pointer) { return mode_of(shader_, pointer) == Mode::Function; };
-    if (!is_plain_access(copy) || !std::ranges::all_of(copy.operands(), is_typed) || std::ranges::none_of(copy.operands(), is_local)) return false;
-    if (pointee_type(shader_, shader_.type_of(copy.operand(0))) != pointee_type(shader_, shader_.type_of(copy.operand(1)))) return false;
+    if (!is_plain_access(copy) || !std::ranges::all_of(copy.operands(), is_typed) ||
+        std::ranges::none_of(copy.operands(), is_local))
+      return false;
+    if (pointee_type(shader_, shader_.type_of(copy.operand(0))) !=
+        pointee_type(shader_, shader_.type_of(copy.operand(1))))
+      return false;
     Builder builder(shader_, id);
     builder.store(copy.operand(0), builder.load(copy.operand(1)));
     shader_.remove(id);
@@ -107,7 +111,8 @@ class VariableSplitter {
     for (const Id index : inst.operands().subspan(1)) {
       const Id type = parts_[part].type;
       const uint32_t known = constant_index(shader_, index).value_or(~0U);
-      if (!is_aggregate(shader_, type) || known >= element_count(shader_, type) || parts_[part].depth == deepest_split) {
+      if (!is_aggregate(shader_, type) || known >= element_count(shader_, type) ||
+          parts_[part].depth == deepest_split) {
         parts_[part].indivisible = true;
         return;
       }
@@ -156,17 +161,20 @@ class VariableSplitter {
     }
     parts_[part].split = true;
     if (parts_[part].accessed_whole) {
-      for (uint32_t index = 0; index < element_count(shader_, type); ++index) parts_[child(part, index)].accessed_whole = true;
+      for (uint32_t index = 0; index < element_count(shader_, type); ++index)
+        parts_[child(part, index)].accessed_whole = true;
     }
     for (uint32_t element = parts_[part].first_child; element != 0; element = parts_[element].next_sibling) {
-      declare(builder, element, original, initializer ? constant_element(shader_, initializer, parts_[element].index) : Id{});
+      declare(builder, element, original,
+              initializer ? constant_element(shader_, initializer, parts_[element].index) : Id{});
     }
   }
 
   // A name is worth its cost only where a message may need it.
   void inherit_annotations(Id original, Id variable) {
     const Contents contents = shader_.contents(pointee_type(shader_, shader_.type_of(variable)));
-    if (contents.any(Content::Handle | Content::LogicalPointer)) set_name(shader_, variable, name_of(shader_, original));
+    if (contents.any(Content::Handle | Content::LogicalPointer))
+      set_name(shader_, variable, name_of(shader_, original));
     if (contents.any(Content::PhysicalPointer)) decorate(shader_, variable, spv::Decoration::AliasedPointer);
   }
 
@@ -199,7 +207,8 @@ class VariableSplitter {
     }
     const Inst& whole = shader_[value];
     for (uint32_t index = 0; index < element_count(shader_, parts_[part].type); ++index) {
-      store(builder, child(part, index), whole.op == Op::CompositeConstruct ? whole.operand(index) : builder.extract(value, {index}));
+      store(builder, child(part, index),
+            whole.op == Op::CompositeConstruct ? whole.operand(index) : builder.extract(value, {index}));
     }
   }
 
@@ -207,7 +216,8 @@ class VariableSplitter {
     const Inst& chain = shader_[id];
     uint32_t part = split_part(chain.operand(0));
     std::span<const Id> path = chain.operands().subspan(1);
-    for (; parts_[part].split && !path.empty(); path = path.subspan(1)) part = child(part, constant_index(shader_, path[0]).value_or(0));
+    for (; parts_[part].split && !path.empty(); path = path.subspan(1))
+      part = child(part, constant_index(shader_, path[0]).value_or(0));
     if (parts_[part].split) {
       obsolete_.push_back(id);
     } else {

@@ -19,7 +19,8 @@ class Simulation {
   Simulation(Shader& shader, Id body) : shader_(shader), back_edge_(shader[terminator_of(shader, body)]) {
     for (size_t index = 0; const Id param : params_of(shader, body)) {
       const Id initial = shader.resolve(shader[body].operand(index));
-      if (is_known_constant(shader, initial) && counters_.size() < most_counters) counters_.push_back({param, index, initial});
+      if (is_known_constant(shader, initial) && counters_.size() < most_counters)
+        counters_.push_back({param, index, initial});
       ++index;
     }
   }
@@ -33,8 +34,9 @@ class Simulation {
       const Counter* counter = std::ranges::find(counters_, value, &Counter::param);
       return counter != counters_.end() ? counter->value : Id{};
     }
-    if (depth == deepest_expression || shader_.is_global(value) || !inst.literals().empty() || inst.operands().size() > 3 ||
-        inst.has(Trait::Reads | Trait::Writes | Trait::Convergent) || inst.flags.any(Flag::Pinned)) {
+    if (depth == deepest_expression || shader_.is_global(value) || !inst.literals().empty() ||
+        inst.operands().size() > 3 || inst.has(Trait::Reads | Trait::Writes | Trait::Convergent) ||
+        inst.flags.any(Flag::Pinned)) {
       return {};
     }
     SmallVector<Id> operands;
@@ -48,7 +50,8 @@ class Simulation {
   void next_iteration() {
     SmallVector<Counter> next;
     for (const Counter& counter : counters_) {
-      if (const Id value = evaluate(edge_values(back_edge_)[counter.index])) next.push_back({counter.param, counter.index, value});
+      if (const Id value = evaluate(edge_values(back_edge_)[counter.index]))
+        next.push_back({counter.param, counter.index, value});
     }
     counters_ = next;
   }
@@ -71,7 +74,8 @@ std::optional<TripCount> count_trips(Shader& shader, Id loop, uint32_t most_trip
   const Id body = body_of(shader, loop);
   SmallVector<Id> tests;
   for (const Id id : instructions_in(shader, body)) {
-    if (is_conditional_exit(shader.op(id)) && exit_label(shader[id]) == loop && tests.size() < most_tests) tests.push_back(id);
+    if (is_conditional_exit(shader.op(id)) && exit_label(shader[id]) == loop && tests.size() < most_tests)
+      tests.push_back(id);
   }
   Simulation simulation(shader, body);
   for (uint32_t trips = 0; trips <= most_trips; ++trips) {

@@ -18,7 +18,9 @@ constexpr uint32_t most_trips = 1024;
 constexpr size_t largest_unrolled_loop = 16384;
 constexpr size_t loop_overhead = 3;  // its merge instruction and branches
 
-bool asks_for(const Inst& loop, spv::LoopControlMask control) { return (loop.literal(0) & static_cast<uint32_t>(control)) != 0; }
+bool asks_for(const Inst& loop, spv::LoopControlMask control) {
+  return (loop.literal(0) & static_cast<uint32_t>(control)) != 0;
+}
 
 struct Estimate {
   size_t size = 0;
@@ -45,15 +47,18 @@ class Unroller {
     const bool is_forbidden = asks_for(inst, spv::LoopControlMask::DontUnroll);
     const bool is_wanted = estimate.indexes_handles || (asks_for(inst, spv::LoopControlMask::Unroll) && !is_forbidden);
     if ((is_forbidden && !is_wanted) || estimate.merges_handles) return;
-    const size_t affordable = is_wanted ? std::min<size_t>(largest_unrolled_loop / estimate.size, most_trips)
-                                        : std::min<size_t>((estimate.size + loop_overhead) / std::max<size_t>(estimate.size_of_a_copy, 1), most_trips_unasked);
+    const size_t affordable =
+        is_wanted ? std::min<size_t>(largest_unrolled_loop / estimate.size, most_trips)
+                  : std::min<size_t>((estimate.size + loop_overhead) / std::max<size_t>(estimate.size_of_a_copy, 1),
+                                     most_trips_unasked);
     const std::optional<TripCount> count = count_trips(shader_, construct, static_cast<uint32_t>(affordable));
     if (count) unroll(construct, *count);
   }
 
  private:
   bool count_could_be_known(Id loop) const {
-    return std::ranges::any_of(shader_[body_of(shader_, loop)].operands(), [&](Id value) { return is_known_constant(shader_, value); });
+    return std::ranges::any_of(shader_[body_of(shader_, loop)].operands(),
+                               [&](Id value) { return is_known_constant(shader_, value); });
   }
 
   bool is_known(Id value) const { return is_known_constant(shader_, value) || known_.get(value) == stamp_; }
@@ -78,32 +83,39 @@ class Unroller {
     for_each_in_block(shader_, body, [&](Id id) {
       const Inst& inst = shader_[id];
       if (inst.op == Op::Block || inst.has(Trait::Weak)) return;
-      if (++estimate.size > param_count && id != terminator_of(shader_, body) && !folds(id, estimate)) ++estimate.size_of_a_copy;
+      if (++estimate.size > param_count && id != terminator_of(shader_, body) && !folds(id, estimate))
+        ++estimate.size_of_a_copy;
     });
     return estimate;
   }
 
   bool folds(Id id, Estimate& estimate) {
     const Inst& inst = shader_[id];
-    const auto are_known = [&](std::span<const Id> values) { return std::ranges::all_of(values, [&](Id value) { return is_known(value); }); };
+    const auto are_known = [&](std::span<const Id> values) {
+      return std::ranges::all_of(values, [&](Id value) { return is_known(value); });
+    };
     if (is_conditional_exit(inst.op)) return is_known(exit_condition(inst));
     if (inst.op == Op::If) return is_known(inst.operand(0));
     if (inst.op == Op::Load || inst.op == Op::Store) return promoted_.get(inst.operand(0)) == stamp_;
     if (is_access_chain(inst.op)) {
       if (mode_of(shader_, id) != Mode::Function || !are_known(inst.operands().subspan(1))) return false;
-      estimate.indexes_handles |= shader_.contents(pointee_type(shader_, inst.type)).any(Content::Handle | Content::LogicalPointer) &&
-                                  !is_object(pointee_type(shader_, inst.type));
+      estimate.indexes_handles |=
+          shader_.contents(pointee_type(shader_, inst.type)).any(Content::Handle | Content::LogicalPointer) &&
+          !is_object(pointee_type(shader_, inst.type));
       promoted_[id] = stamp_;
       return true;
     }
-    if (!inst.type || inst.op == Op::Param || inst.op == Op::Variable || inst.has(Trait::Reads | Trait::Writes | Trait::Convergent) || !are_known(inst.operands())) return false;
+    if (!inst.type || inst.op == Op::Param || inst.op == Op::Variable ||
+        inst.has(Trait::Reads | Trait::Writes | Trait::Convergent) || !are_known(inst.operands()))
+      return false;
     known_[id] = stamp_;
     return true;
   }
 
   // Opaque types that do live in local variables.
   bool is_object(Id type) const {
-    return shader_.op(type) == Op::TypeRayQueryKHR || shader_.op(type) == Op::TypeHitObjectNV || shader_.op(type) == Op::TypeHitObjectEXT;
+    return shader_.op(type) == Op::TypeRayQueryKHR || shader_.op(type) == Op::TypeHitObjectNV ||
+           shader_.op(type) == Op::TypeHitObjectEXT;
   }
 
   // The loop becomes a scope for its other exits. The copies go before the original, which serves for the last, partial
@@ -113,7 +125,8 @@ class Unroller {
     const Id back_edge = terminator_of(shader_, body);
     const Id first = after_params(shader_, body);
     for (uint32_t trip = 0; trip < count.trips; ++trip) {
-      for (size_t index = 0; const Id param : params_of(shader_, body)) cloner_.map(param, shader_[body].operand(index++));
+      for (size_t index = 0; const Id param : params_of(shader_, body))
+        cloner_.map(param, shader_[body].operand(index++));
       cloner_.clone_range(first, back_edge, first);
       SmallVector<Id> next_values;
       for (const Id value : edge_values(shader_[back_edge])) next_values.push_back(cloner_.mapped(value));

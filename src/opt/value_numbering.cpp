@@ -30,10 +30,12 @@ uint32_t ValueNumbering::hash(const Inst& inst) const {
 }
 
 bool ValueNumbering::are_equal(const Inst& first, const Inst& second) const {
-  if (first.op != second.op || first.type != second.type || first.flags - reconciled != second.flags - reconciled) return false;
+  if (first.op != second.op || first.type != second.type || first.flags - reconciled != second.flags - reconciled)
+    return false;
   if (!std::ranges::equal(first.literals(), second.literals())) return false;
   if (std::ranges::equal(first.operands(), second.operands())) return true;
-  if (first.has(Trait::Commutative)) return first.operand(0) == second.operand(1) && first.operand(1) == second.operand(0);
+  if (first.has(Trait::Commutative))
+    return first.operand(0) == second.operand(1) && first.operand(1) == second.operand(0);
   return is_access_chain(first.op) && std::ranges::equal(first.operands(), second.operands(), [&](Id left, Id right) {
            return is_same_index(shader_, left, right);
          });
@@ -43,9 +45,8 @@ Id ValueNumbering::find_or_add(Id id, uint32_t stretch) {
   const Inst& inst = shader_[id];
   if (!inst.has(Trait::Convergent)) stretch = 0;
   const uint32_t key = mix_hash(hash(inst), stretch);
-  const Entry* found = table_.find(key, [&](const Entry& entry) {
-    return entry.stretch == stretch && are_equal(shader_[entry.id], inst);
-  });
+  const Entry* found = table_.find(
+      key, [&](const Entry& entry) { return entry.stretch == stretch && are_equal(shader_[entry.id], inst); });
   if (found == nullptr) {
     table_.push(key, {id, stretch});
     return {};

@@ -24,12 +24,17 @@ struct Lane {
 class VectorBuilder {
  public:
   VectorBuilder(Rewriter& rewriter, Id id)
-      : rewriter_(rewriter), shader_(rewriter.shader()), id_(id), inst_(shader_[id]), count_(lane_count(shader_, inst_.type)) {
+      : rewriter_(rewriter),
+        shader_(rewriter.shader()),
+        id_(id),
+        inst_(shader_[id]),
+        count_(lane_count(shader_, inst_.type)) {
     for (uint32_t index = 0; index < count_; ++index) lanes_[index] = trace(index);
   }
 
   Id rebuild() {
-    if (std::ranges::all_of(lanes(), [&](const Lane& lane) { return lane.is_undefined(); })) return undef(shader_, inst_.type);
+    if (std::ranges::all_of(lanes(), [&](const Lane& lane) { return lane.is_undefined(); }))
+      return undef(shader_, inst_.type);
     if (std::ranges::all_of(lanes(), [&](const Lane& lane) { return is_constant(lane); })) return constant_vector();
     Id sources[2];
     if (!find_sources(sources)) return as_construct();
@@ -49,7 +54,8 @@ class VectorBuilder {
       const Id at = lane.vector;
       if (is_undef(shader_, at)) return {};
       if (shader_.op(at) == Op::ConstantComposite) return from_scalar(shader_[at].operand(lane.index), false);
-      const std::optional<Lane> next = shader_[at].flags.any(Flag::Pinned) ? std::nullopt : step(shader_[at], lane.index);
+      const std::optional<Lane> next =
+          shader_[at].flags.any(Flag::Pinned) ? std::nullopt : step(shader_[at], lane.index);
       if (!next) break;
       is_sole_user &= at == id_ || rewriter_.has_one_use(at);
       if (is_sole_user) note_dying(at);
@@ -61,9 +67,12 @@ class VectorBuilder {
   }
 
   std::optional<Lane> step(const Inst& inst, uint32_t index) const {
-    if (inst.op == Op::CompositeInsert) return inst.literal(0) == index ? Lane{inst.operand(0), {}} : Lane{{}, inst.operand(1), index};
+    if (inst.op == Op::CompositeInsert)
+      return inst.literal(0) == index ? Lane{inst.operand(0), {}} : Lane{{}, inst.operand(1), index};
     if (inst.op == Op::VectorShuffle) {
-      if (!is_short_vector(shader_, shader_.type_of(inst.operand(0))) || !is_short_vector(shader_, shader_.type_of(inst.operand(1)))) return {};
+      if (!is_short_vector(shader_, shader_.type_of(inst.operand(0))) ||
+          !is_short_vector(shader_, shader_.type_of(inst.operand(1))))
+        return {};
       const uint32_t source = inst.literal(index);
       const uint32_t split = width(inst.operand(0));
       if (source == ~0U) return Lane{};
@@ -80,7 +89,8 @@ class VectorBuilder {
   Lane from_scalar(Id scalar, bool is_sole_user) {
     const Inst& inst = shader_[scalar];
     if (inst.op == Op::Undef) return {};
-    if (inst.op != Op::CompositeExtract || inst.flags.any(Flag::Pinned) || !is_short_vector(shader_, shader_.type_of(inst.operand(0)))) {
+    if (inst.op != Op::CompositeExtract || inst.flags.any(Flag::Pinned) ||
+        !is_short_vector(shader_, shader_.type_of(inst.operand(0)))) {
       return {scalar, {}};
     }
     if (is_sole_user && rewriter_.has_one_use(scalar)) note_dying(scalar);
@@ -126,10 +136,14 @@ class VectorBuilder {
   }
 
   Id as_shuffle(Id (&sources)[2]) {
-    const bool has_constants = std::ranges::any_of(lanes(), [&](const Lane& lane) { return is_known_constant(shader_, lane.scalar); });
-    const bool is_splat = std::ranges::all_of(lanes(), [&](const Lane& lane) { return lane.scalar && lane.scalar == lanes_[0].scalar; });
+    const bool has_constants =
+        std::ranges::any_of(lanes(), [&](const Lane& lane) { return is_known_constant(shader_, lane.scalar); });
+    const bool is_splat =
+        std::ranges::all_of(lanes(), [&](const Lane& lane) { return lane.scalar && lane.scalar == lanes_[0].scalar; });
     // An insert or a construct says the same more plainly, unless the shuffle saves something.
-    if (inst_.op != Op::VectorShuffle && dying_.size() == 1 && (is_splat || inst_.op == Op::CompositeInsert) && !is_stacked()) return {};
+    if (inst_.op != Op::VectorShuffle && dying_.size() == 1 && (is_splat || inst_.op == Op::CompositeInsert) &&
+        !is_stacked())
+      return {};
     if (!sources[1]) sources[1] = has_constants ? constant_vector() : sources[0];
     SmallVector<uint32_t> picks;
     for (uint32_t index = 0; index < count_; ++index) {
@@ -199,7 +213,9 @@ class VectorBuilder {
   }
 
   Id emit_if_different(Op op, Ids operands, Words literals) {
-    if (op == inst_.op && std::ranges::equal(operands, inst_.operands()) && std::ranges::equal(literals, inst_.literals())) return {};
+    if (op == inst_.op && std::ranges::equal(operands, inst_.operands()) &&
+        std::ranges::equal(literals, inst_.literals()))
+      return {};
     return rewriter_.emit(op, inst_.type, operands, literals, inst_.flags);
   }
 

@@ -7,7 +7,8 @@ namespace sheen {
 // Whether values of this type are vectors that passes take apart and put together.
 bool is_short_vector(const Shader& shader, Id type);
 
-// Rebuilds a construct, insert or shuffle of a short vector from where its lanes really come from, if that is no longer.
+// Rebuilds a construct, insert or shuffle of a short vector from where its lanes really come from, if that is no
+// longer.
 Id rebuild_vector(Rewriter& rewriter, Id id);
 
 }  // namespace sheen

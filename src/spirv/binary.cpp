@@ -10,7 +10,8 @@ void RawInst::report_missing_operand() { fail("an operand is missing"); }
 
 Binary::Binary(Words words) : words_(words) {
   if (words.size() < header_words) fail("the file ends inside the SPIR-V header");
-  if (words.size() > limits::module_words) fail("the module is larger than the limit of {} words", limits::module_words);
+  if (words.size() > limits::module_words)
+    fail("the module is larger than the limit of {} words", limits::module_words);
   if (words[0] == __builtin_bswap32(spv::MagicNumber)) {
     swapped_.assign(words.begin(), words.end());
     for (uint32_t& word : swapped_) word = __builtin_bswap32(word);
@@ -18,7 +19,8 @@ Binary::Binary(Words words) : words_(words) {
   }
   if (words_[0] != spv::MagicNumber) fail("not SPIR-V: the magic number is {:#010x}", words_[0]);
   if ((version() & 0xFF0000FF) != 0 || version() < spirv_version(1, 0) || version() > spirv_version(1, 6)) {
-    fail("SPIR-V version {}.{} ({:#x}) is not one of 1.0 to 1.6", version() >> 16 & 0xFF, version() >> 8 & 0xFF, version());
+    fail("SPIR-V version {}.{} ({:#x}) is not one of 1.0 to 1.6", version() >> 16 & 0xFF, version() >> 8 & 0xFF,
+         version());
   }
   if (id_bound() > limits::id_bound) fail("the id bound {} is above the limit of {}", id_bound(), limits::id_bound);
 }

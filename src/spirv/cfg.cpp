@@ -23,7 +23,8 @@ void Cfg::load(uint32_t offset) {
   phis_.clear();
   large_phis_.clear();
   for (RawInst raw = decoder_.binary.at(offset); raw.op != Op::FunctionEnd; raw = decoder_.binary.at(offset)) {
-    if (raw.op != Op::Label && raw.op != Op::Line && raw.op != Op::NoLine) fail("this instruction is outside any block");
+    if (raw.op != Op::Label && raw.op != Op::Line && raw.op != Op::NoLine)
+      fail("this instruction is outside any block");
     offset = raw.op == Op::Label ? scan_block(offset) : raw.end();
   }
   link_blocks();
@@ -84,10 +85,12 @@ void Cfg::link_blocks() {
     }
     const RawInst merge = decoder_.binary.at(block.merge_instruction);
     const Op other_branch = merge.op == Op::LoopMerge ? Op::Branch : Op::Switch;
-    if (terminator != Op::BranchConditional && terminator != other_branch) fail("it is followed by the wrong kind of branch");
+    if (terminator != Op::BranchConditional && terminator != other_branch)
+      fail("it is followed by the wrong kind of branch");
     block.merge = block_of(merge.word(0));
     if (merge.op == Op::LoopMerge) block.continue_target = block_of(merge.word(1));
-    if (block.merge == block.continue_target || merge.word(0) == block.label) fail("the merge block is inside its construct");
+    if (block.merge == block.continue_target || merge.word(0) == block.label)
+      fail("the merge block is inside its construct");
   }
 }
 
@@ -192,7 +195,8 @@ uint32_t Cfg::incoming(const RawInst& phi, BlockIndex from) {
   } else {
     const auto key = [&](uint32_t parent) { return pair_key(Id{phi.offset}, Id{parent}); };
     if (!large_phis_.contains(key(phi.words[3]))) {
-      for (size_t index = 3; index < phi.words.size(); index += 2) large_phis_[key(phi.words[index])] = phi.words[index - 1];
+      for (size_t index = 3; index < phi.words.size(); index += 2)
+        large_phis_[key(phi.words[index])] = phi.words[index - 1];
     }
     if (const auto found = large_phis_.find(key(label)); found != large_phis_.end()) return found->second;
   }

@@ -26,7 +26,7 @@ struct CfgBlock {
   uint32_t first_phi = 0;
   uint32_t phi_count = 0;
 
-  uint32_t forward_edges = 0;  // from distinct reachable blocks
+  uint32_t forward_edges = 0;       // from distinct reachable blocks
   bool is_declared_target = false;  // a merge block, continue target or case
   // Joins are blocks where paths meet although no header declares it. A block lists those that it immediately
   // dominates, the last in program order first.

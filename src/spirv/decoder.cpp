@@ -58,7 +58,8 @@ std::span<const uint32_t> Decoder::flatten(Decoded& decoded, std::span<const uin
   if (kind != IdKind::GlslSet && kind != IdKind::DebugSet) return operands;
   const std::optional<Op> op = find_op(kind == IdKind::GlslSet ? OpSet::Glsl : OpSet::DebugInfo, operands[1]);
   if (!op) {
-    fail<UnknownFeatureError>("unknown {} instruction {}", kind == IdKind::GlslSet ? "GLSL.std.450" : "debug", operands[1]);
+    fail<UnknownFeatureError>("unknown {} instruction {}", kind == IdKind::GlslSet ? "GLSL.std.450" : "debug",
+                              operands[1]);
   }
   decoded.op = *op;
   return operands.subspan(2);

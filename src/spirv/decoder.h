@@ -9,7 +9,13 @@ namespace sheen {
 enum class IdKind : uint8_t {
   Undefined,
   Foreseen,  // an instruction of a function defines it, but is unreachable or has not been translated yet
-  Defined, Label, GlslSet, DebugSet, IgnoredSet, Ignored };
+  Defined,
+  Label,
+  GlslSet,
+  DebugSet,
+  IgnoredSet,
+  Ignored
+};
 
 struct IdEntry {
   Id id;

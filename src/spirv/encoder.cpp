@@ -89,7 +89,8 @@ void Encoder::put_operands(WordList& out, const Inst& inst, Words ids) {
 
 void Encoder::encode_annotations(Id id) {
   if (!shader[id].flags.empty()) put_flags(number(id), shader[id].flags);
-  for (const Id annotation : annotations_of(shader, id)) encode(is_name(shader.op(annotation)) ? names : decorations, annotation);
+  for (const Id annotation : annotations_of(shader, id))
+    encode(is_name(shader.op(annotation)) ? names : decorations, annotation);
 }
 
 void Encoder::put_flags(uint32_t target, Flags flags) {
@@ -102,7 +103,8 @@ void Encoder::put_flags(uint32_t target, Flags flags) {
   put_if(Flag::NoSignedWrap, Decoration::NoSignedWrap);
   put_if(Flag::NoUnsignedWrap, Decoration::NoUnsignedWrap);
   if (flags.any(Flag::FastMathMode)) {
-    put(decorations, Op::Decorate, {target, static_cast<uint32_t>(Decoration::FPFastMathMode), fast_math_mode_of(flags)});
+    put(decorations, Op::Decorate,
+        {target, static_cast<uint32_t>(Decoration::FPFastMathMode), fast_math_mode_of(flags)});
   } else {
     put_if(Flag::NoContraction, Decoration::NoContraction);
   }

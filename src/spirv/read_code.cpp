@@ -60,7 +60,8 @@ uint32_t CodeReader::debug_number(uint32_t id) { return constant_index(shader_, 
 bool CodeReader::update_location(const Decoded& decoded) {
   const auto global = [&](size_t index, auto is_right_kind) {
     const Id id = decoder_.lookup(decoded.ids[index]);
-    if (!shader_.is_global(id) || !is_right_kind(shader_.op(id))) fail("%{} is the wrong kind of operand", decoded.ids[index]);
+    if (!shader_.is_global(id) || !is_right_kind(shader_.op(id)))
+      fail("%{} is the wrong kind of operand", decoded.ids[index]);
     return id;
   };
   const auto set_line = [&](SourceLocation line) {

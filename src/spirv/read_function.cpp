@@ -36,7 +36,8 @@ uint32_t FunctionReader::read_parameters(uint32_t offset) {
   for (; raw.op != Op::Label && raw.op != Op::FunctionEnd; raw = decoder_.binary.at(raw.end())) {
     if (raw.op == Op::Line || raw.op == Op::NoLine || raw.op == Op::ExtInst) continue;
     if (raw.op != Op::FunctionParameter) fail("this instruction is outside any block");
-    if (count == types.size() || decoder_.lookup(raw.word(0)) != types[count]) fail("it does not match the function's type");
+    if (count == types.size() || decoder_.lookup(raw.word(0)) != types[count])
+      fail("it does not match the function's type");
     const Id param = builder_.param(types[count++]);
     shader_[param].flags = code_.define(raw.word(1), param).flags;
   }
@@ -46,7 +47,8 @@ uint32_t FunctionReader::read_parameters(uint32_t offset) {
 
 void FunctionReader::enter(Id block) {
   // A loop and its continue scope are two levels here, and a join is one more than in SPIR-V.
-  if (code_.depth() > 3 * limits::nesting_depth) fail("control flow nests deeper than the limit of {}", limits::nesting_depth);
+  if (code_.depth() > 3 * limits::nesting_depth)
+    fail("control flow nests deeper than the limit of {}", limits::nesting_depth);
   code_.open_block(block);
   if (const Id owner = shader_[block].owner(); shader_.op(owner) == Op::Switch) open_cases_[owner] = block;
   builder_.move_to(block);
@@ -74,7 +76,8 @@ void FunctionReader::run(const Task& task) {
     case Job::EndSwitch:
       for (const BlockIndex target : cfg_.successors(task.from)) {
         const Id label = states_[target].label;
-        if (label && shader_.op(label) == Op::Block && shader_[label].owner() == task.construct) states_[target].label = {};
+        if (label && shader_.op(label) == Op::Block && shader_[label].owner() == task.construct)
+          states_[target].label = {};
       }
       decoder_.binary.at(cfg_[task.from].terminator);
       order_cases(shader_, task.construct, fallthroughs_);
@@ -191,7 +194,8 @@ BlockIndex FunctionReader::take_edge(BlockIndex from, BlockIndex to) {
     return to;
   }
   if (is_back_edge(to) && label != builder_.position()) {
-    fail("control flow is not structured: the back edge to %{} is not at the end of its continue construct", cfg_[to].label);
+    fail("control flow is not structured: the back edge to %{} is not at the end of its continue construct",
+         cfg_[to].label);
   }
   builder_.exit(label, values_);
   return no_block;
@@ -231,7 +235,8 @@ BlockIndex FunctionReader::translate_terminator(BlockIndex block) {
   BlockIndex merge = is_selection ? source.merge : no_block;
   const uint32_t control = is_selection ? decoder_.decode(decoder_.binary.at(source.merge_instruction)).literals[0] : 0;
   if (source.first_join != no_block && is_selection) open_scope(std::exchange(merge, no_block), ScopeKind::Plain);
-  for (BlockIndex join = source.first_join; join != no_block; join = cfg_[join].next_join) open_scope(join, ScopeKind::Plain);
+  for (BlockIndex join = source.first_join; join != no_block; join = cfg_[join].next_join)
+    open_scope(join, ScopeKind::Plain);
 
   const RawInst raw = decoder_.binary.at(source.terminator);
   const Id return_type = shader_.type_of(function_);
@@ -249,7 +254,8 @@ BlockIndex FunctionReader::translate_terminator(BlockIndex block) {
   return no_block;
 }
 
-BlockIndex FunctionReader::translate_conditional(BlockIndex block, const RawInst& raw, BlockIndex merge, uint32_t control) {
+BlockIndex FunctionReader::translate_conditional(BlockIndex block, const RawInst& raw, BlockIndex merge,
+                                                 uint32_t control) {
   const Id condition = code_.value_of_type(raw.word(0), bool_type(shader_));
   const BlockIndex if_true = cfg_.successors(block)[0];
   const BlockIndex if_false = cfg_.successors(block)[1];

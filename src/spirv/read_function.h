@@ -12,7 +12,11 @@ namespace sheen {
 class FunctionReader {
  public:
   explicit FunctionReader(Decoder& decoder)
-      : decoder_(decoder), shader_(decoder.shader), builder_(decoder.shader, {}), code_(decoder, builder_), cfg_(decoder) {}
+      : decoder_(decoder),
+        shader_(decoder.shader),
+        builder_(decoder.shader, {}),
+        code_(decoder, builder_),
+        cfg_(decoder) {}
 
   // Fills the body of `function` from the instructions after its OpFunction, which start at `offset`.
   void read(Id function, uint32_t offset);
@@ -72,9 +76,9 @@ class FunctionReader {
   Id function_;
   std::vector<BlockState> states_;
   std::vector<Task> tasks_;
-  SideTable<Id> open_cases_;  // by switch
-  SideTable<Id> fallthroughs_;  // by case
-  SmallVector<Id> values_;  // for the phis of the block being entered
+  SideTable<Id> open_cases_;     // by switch
+  SideTable<Id> fallthroughs_;   // by case
+  SmallVector<Id> values_;       // for the phis of the block being entered
   bool values_are_new_ = false;  // they are Params made for those phis
 };
 

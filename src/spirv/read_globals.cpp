@@ -1,6 +1,7 @@
 #include "spirv/read_globals.h"
 
 #include "ir/constants.h"
+#include "ir/placement.h"
 #include "ir/strings.h"
 #include "ir/types.h"
 #include "ir/verify.h"
@@ -8,21 +9,6 @@
 
 namespace sheen {
 namespace {
-
-// Whether two declarations of this form are the same thing, unless decorated.
-bool is_structural(Op op) {
-  switch (op) {
-    case Op::TypeStruct:
-    case Op::TypeOpaque: return false;
-    case Op::Undef:
-    case Op::Constant:
-    case Op::ConstantTrue:
-    case Op::ConstantFalse:
-    case Op::ConstantNull:
-    case Op::ConstantComposite: return true;
-    default: return has_trait(op, Trait::Type);
-  }
-}
 
 // Sets whose operands are all ids, so that they can be carried without their grammar.
 bool takes_only_ids(std::string_view set) { return set.starts_with("NonSemantic.") || set.starts_with("SPV_AMD_"); }
@@ -109,7 +95,7 @@ void GlobalReader::read_declaration(const Decoded& decoded) {
   const IdEntry& entry = decoder_.entry(decoded.result);
   const uint32_t first_new = shader_.id_bound();
   Id id;
-  if (entry.decorated || !is_structural(decoded.op)) {
+  if (entry.decorated || !is_interned_op(decoded.op)) {
     id = shader_.add_global(decoded.op, type, operands, decoded.literals);
     shader_[id].flags = entry.flags - Flag::Pinned;
     if (decoded.op == Op::Variable) shader_[id].set_location(location_);
@@ -119,8 +105,10 @@ void GlobalReader::read_declaration(const Decoded& decoded) {
     id = shader_.intern(decoded.op, type, operands, decoded.literals);
   }
   if (id.index >= first_new) check_instruction(shader_, id);
-  if (decoded.op == Op::Variable && mode_of(shader_, id) == Mode::Function) fail("a Function variable must be in a function");
-  decoder_.define(decoded.result, IdKind::Defined, id).wide = type && shader_.op(type) == Op::TypeInt && bit_width(shader_, type) == 64;
+  if (decoded.op == Op::Variable && mode_of(shader_, id) == Mode::Function)
+    fail("a Function variable must be in a function");
+  decoder_.define(decoded.result, IdKind::Defined, id).wide =
+      type && shader_.op(type) == Op::TypeInt && bit_width(shader_, type) == 64;
 }
 
 void GlobalReader::finish() {

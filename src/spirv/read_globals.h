@@ -10,7 +10,8 @@ namespace sheen {
 // Translates imports, strings, types, constants, variables and module-level extended instructions.
 class GlobalReader {
  public:
-  GlobalReader(Decoder& decoder, const ReadOptions& options) : decoder_(decoder), shader_(decoder.shader), options_(options) {}
+  GlobalReader(Decoder& decoder, const ReadOptions& options)
+      : decoder_(decoder), shader_(decoder.shader), options_(options) {}
 
   void read(const RawInst& raw);
   // Resolves forward references, once the functions are declared.

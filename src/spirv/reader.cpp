@@ -19,7 +19,11 @@ namespace {
 class ModuleReader {
  public:
   ModuleReader(Binary& binary, Shader& shader, const ReadOptions& options)
-      : binary_(binary), shader_(shader), decoder_(binary, shader), annotations_(decoder_), globals_(decoder_, options) {}
+      : binary_(binary),
+        shader_(shader),
+        decoder_(binary, shader),
+        annotations_(decoder_),
+        globals_(decoder_, options) {}
 
   void read() {
     shader_.version = binary_.version();
@@ -106,7 +110,8 @@ class ModuleReader {
         shader_.entry_points.push_back(id);
         break;
       case Section::ExecutionMode:
-        if (std::ranges::none_of(shader_.entry_points, [&](Id entry) { return shader_[entry].operand(0) == operands[0]; })) {
+        if (std::ranges::none_of(shader_.entry_points,
+                                 [&](Id entry) { return shader_[entry].operand(0) == operands[0]; })) {
           fail("its target is not an entry point");
         }
         shader_.execution_modes.push_back(id);
@@ -123,7 +128,8 @@ class ModuleReader {
     if (std::ranges::count(shader_.preamble, Op::MemoryModel, [&](Id id) { return shader_.op(id); }) != 1) {
       fail("a module needs exactly one OpMemoryModel");
     }
-    if (shader_.entry_points.empty() && !shader_.has_capability(spv::Capability::Linkage)) fail("the module has no entry point");
+    if (shader_.entry_points.empty() && !shader_.has_capability(spv::Capability::Linkage))
+      fail("the module has no entry point");
     check_no_recursion(shader_);
   }
 

@@ -61,6 +61,8 @@ inline Section section_of(Op op) {
   }
 }
 
-inline bool may_stand_in_function(Op op) { return section_of(op) == Section::Code || section_of(op) == Section::Anywhere; }
+inline bool may_stand_in_function(Op op) {
+  return section_of(op) == Section::Code || section_of(op) == Section::Anywhere;
+}
 
 }  // namespace sheen

@@ -83,7 +83,8 @@ uint32_t CodeWriter::use_sampled_image(Id value) {
     local = {block_count_, encoder_.new_number()};
     encoder_.set_number(value, local.number);
     const Inst& inst = shader_[value];
-    encoder_.encode(out_, value, {encoder_.number(unaliased(inst.operand(0))), encoder_.number(unaliased(inst.operand(1)))});
+    encoder_.encode(out_, value,
+                    {encoder_.number(unaliased(inst.operand(0))), encoder_.number(unaliased(inst.operand(1)))});
   }
   return local.number;
 }
@@ -135,7 +136,9 @@ void CodeWriter::write_location(Location location) {
     if (shader_.op(wanted.file) == Op::String) {
       put(out_, Op::Line, {file, wanted.line, wanted.column});
     } else {
-      encoder_.put_debug(out_, Op::DebugLine, {file, constant(wanted.line), constant(wanted.end_line), constant(wanted.column), constant(wanted.end_column)});
+      encoder_.put_debug(out_, Op::DebugLine,
+                         {file, constant(wanted.line), constant(wanted.end_line), constant(wanted.column),
+                          constant(wanted.end_column)});
     }
   }
   written_ = wanted;

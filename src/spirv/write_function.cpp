@@ -29,7 +29,8 @@ void FunctionWriter::write(WordList& out, Id function) {
   if (const SourceLocation& place = shader_[inst.location()]; place.file) {
     put(out, Op::Line, {encoder_.number(place.file), place.line, place.column});
   }
-  put(out, Op::Function, {encoder_.number(inst.type), encoder_.number(function), inst.literal(0), encoder_.number(inst.operand(0))});
+  put(out, Op::Function,
+      {encoder_.number(inst.type), encoder_.number(function), inst.literal(0), encoder_.number(inst.operand(0))});
   encoder_.encode_annotations(function);
   const Id body = body_of(shader_, function);
   for (const Id param : params_of(shader_, body)) {
@@ -126,7 +127,9 @@ void FunctionWriter::begin_at_label(Id label) {
 
 void FunctionWriter::write_phi(Id param, size_t index, std::span<const Arrival> arrivals) {
   const Id type = shader_.type_of(param);
-  const auto value_of = [&](const Arrival& arrival) { return code_.unaliased(edge_values(shader_[arrival.edge])[index]); };
+  const auto value_of = [&](const Arrival& arrival) {
+    return code_.unaliased(edge_values(shader_[arrival.edge])[index]);
+  };
   const Id first = arrivals.empty() ? undef(shader_, type) : value_of(arrivals[0]);
   if (std::ranges::all_of(arrivals, [&](const Arrival& arrival) { return value_of(arrival) == first; })) {
     code_.alias(param, first);
@@ -218,7 +221,8 @@ void FunctionWriter::write_switch(Id id) {
     const uint32_t target = exit ? number_of(id) : arrive(block, block);
     if (is_default_case(shader_[block])) words[1] = target;
     for (size_t index = 0; index < case_value_count(shader_[block]); ++index) {
-      const std::span<const uint32_t> literal = shader_[constant_of(shader_, type, case_value(shader_[block], index))].literals();
+      const std::span<const uint32_t> literal =
+          shader_[constant_of(shader_, type, case_value(shader_[block], index))].literals();
       words.insert(words.end(), literal.begin(), literal.end());
       words.push_back(target);
     }

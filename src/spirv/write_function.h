@@ -32,7 +32,7 @@ class FunctionWriter {
     Id loop;
     Id continue_scope;
     uint32_t continue_target = 0;
-    size_t first_phi = 0;       // positions in body_
+    size_t first_phi = 0;  // positions in body_
     size_t continue_operand = 0;
   };
   // Only a Plain block can double as a continue target. A LoopHeader has yet to get its OpLoopMerge.

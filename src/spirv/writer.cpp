@@ -28,7 +28,8 @@ class ModuleWriter {
     }
     for (const Id id : shader_.entry_points) write_entry_point(id);
     for (const Id id : shader_.execution_modes) encoder_.encode(entry_points_, id);
-    for (const Id id : shader_.source_notes) encoder_.encode(shader_.op(id) == Op::ModuleProcessed ? processes_ : sources_, id);
+    for (const Id id : shader_.source_notes)
+      encoder_.encode(shader_.op(id) == Op::ModuleProcessed ? processes_ : sources_, id);
     write_globals();
     return assemble();
   }
@@ -64,6 +65,7 @@ class ModuleWriter {
     const Inst& inst = shader_[id];
     if (inst.op == Op::TypePointer && !written_.get(inst.operand(0))) {
       put(declarations_, Op::TypeForwardPointer, {encoder_.number(id), inst.literal(0)});
+      written_[id] = true;
       next_waiting_[id] = std::exchange(first_waiting_[inst.operand(0)], id);
       return;
     }
@@ -105,7 +107,8 @@ class ModuleWriter {
     SmallVector<uint32_t> operands;
     bool refers_forward = false;
     for (const Id operand : shader_[id].operands()) {
-      if (shader_[operand].removed() && debug_none_ == 0) debug_none_ = encoder_.put_debug(declarations_, Op::DebugInfoNone, {});
+      if (shader_[operand].removed() && debug_none_ == 0)
+        debug_none_ = encoder_.put_debug(declarations_, Op::DebugInfoNone, {});
       operands.push_back(shader_[operand].removed() ? debug_none_ : encoder_.number(operand));
       refers_forward |= shader_[operand].has(Trait::Weak) && !written_.get(operand);
     }
@@ -118,7 +121,8 @@ class ModuleWriter {
 
   WordList assemble() {
     if (encoder_.bound() > limits::id_bound) fail("the output needs more than the limit of {} ids", limits::id_bound);
-    const auto sections = {&entry_points_, &strings_, &sources_, &encoder_.names, &processes_, &encoder_.decorations, &declarations_, &functions_};
+    const auto sections = {&entry_points_,        &strings_,      &sources_,  &encoder_.names, &processes_,
+                           &encoder_.decorations, &declarations_, &functions_};
     size_t size = 256;
     for (const WordList* section : sections) size += section->size();
     WordList out;

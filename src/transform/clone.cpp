@@ -36,14 +36,16 @@ void Cloner::visit(Id id) {
 
 void Cloner::enter_block(Id block) {
   position_ = mapped(block);
-  for (size_t index = 0; const Id value : shader_[block].operands()) shader_[position_].operand(index++) = mapped(value);
+  for (size_t index = 0; const Id value : shader_[block].operands())
+    shader_[position_].operand(index++) = mapped(value);
 }
 
 void Cloner::leave(Id construct) { position_ = shader_[mapped(construct)].next; }
 
 size_t code_size(Shader& shader, Id block) {
   size_t size = 0;
-  for_each_in_block(shader, block, [&](Id id) { size += shader[id].has(Trait::Weak) || shader.op(id) == Op::Block ? 0 : 1; });
+  for_each_in_block(shader, block,
+                    [&](Id id) { size += shader[id].has(Trait::Weak) || shader.op(id) == Op::Block ? 0 : 1; });
   return size;
 }
 

@@ -132,9 +132,13 @@ void resolve_float_controls(Shader& shader, bool tests_special_floats) {
   for (const Id id : shader.execution_modes) {
     const Inst& mode = shader[id];
     switch (static_cast<spv::ExecutionMode>(mode.literal(0))) {
-      case spv::ExecutionMode::SignedZeroInfNanPreserve: restrictions.by_default[mode.literal(1)] |= keep_special_floats; break;
+      case spv::ExecutionMode::SignedZeroInfNanPreserve:
+        restrictions.by_default[mode.literal(1)] |= keep_special_floats;
+        break;
       case spv::ExecutionMode::DenormFlushToZero:
-      case spv::ExecutionMode::RoundingModeRTZ: restrictions.always[mode.literal(1)] |= exact_float | Flag::FloatMode; break;
+      case spv::ExecutionMode::RoundingModeRTZ:
+        restrictions.always[mode.literal(1)] |= exact_float | Flag::FloatMode;
+        break;
       // Regrouping could send a value through a denormal or a rounding that the author ruled out.
       case spv::ExecutionMode::DenormPreserve: restrictions.by_default[mode.literal(1)] |= keep_rounding; break;
       case spv::ExecutionMode::ContractionOff: restrictions.always.add_to_all(keep_rounding); break;

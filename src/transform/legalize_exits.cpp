@@ -29,7 +29,8 @@ class ExitLegalizer {
     std::vector<Id> own_exits = take(own_, construct);
     while (!blocked.empty()) {
       const Id label = exit_label(shader_[blocked.back()]);
-      const auto group = std::ranges::stable_partition(blocked, [&](Id exit) { return exit_label(shader_[exit]) != label; });
+      const auto group =
+          std::ranges::stable_partition(blocked, [&](Id exit) { return exit_label(shader_[exit]) != label; });
       reroute_exits(shader_, construct, label, group, own_exits);
       blocked.erase(group.begin(), group.end());
     }
@@ -61,8 +62,8 @@ class ExitLegalizer {
     const Reach& reach = open_.back();
     const Id label = exit_label(shader_[exit]);
     const Id target = construct_of(shader_, label);
-    const bool is_direct = target == reach.construct || label == reach.breakable || label == reach.loop ||
-                           label == reach.continue_scope;
+    const bool is_direct =
+        target == reach.construct || label == reach.breakable || label == reach.loop || label == reach.continue_scope;
     const auto is_crossed = [&](Id construct) { return construct && depth_.get(construct) > depth_.get(target); };
     if (is_direct) {
       add(own_, label, exit);

@@ -45,10 +45,11 @@ class SsaRepair {
   bool is_rebuilt(Id value) const {
     const Inst& inst = shader_[value];
     if (inst.op == Op::Load) {
-      return shader_.contents(inst.type).any(Content::Handle) && mode_of(shader_, inst.operand(0)) == Mode::UniformConstant;
+      return shader_.contents(inst.type).any(Content::Handle) &&
+             mode_of(shader_, inst.operand(0)) == Mode::UniformConstant;
     }
-    return !inst.has(Trait::Reads | Trait::Writes | Trait::Convergent) && inst.op != Op::Param && inst.op != Op::Variable &&
-           shader_.contents(inst.type).any(Content::Handle | Content::LogicalPointer);
+    return !inst.has(Trait::Reads | Trait::Writes | Trait::Convergent) && inst.op != Op::Param &&
+           inst.op != Op::Variable && shader_.contents(inst.type).any(Content::Handle | Content::LogicalPointer);
   }
 
   void repair_operands(Id user, Id place) {

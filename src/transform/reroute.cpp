@@ -40,7 +40,8 @@ Id reroute_without_flag(Shader& shader, Id construct, Id label, Ids exits, Ids o
   builder.set_location(shader[onward].location());
   truncate_block(shader, shader[construct].next);
   SmallVector<Id> params;
-  for (const Id param : params_of(shader, label)) params.push_back(builder.param(shader.type_of(param), shader[param].flags));
+  for (const Id param : params_of(shader, label))
+    params.push_back(builder.param(shader.type_of(param), shader[param].flags));
   return builder.exit(label, params);
 }
 
@@ -77,7 +78,8 @@ std::vector<Id> exits_in_block(Shader& shader, Id block, Id label) {
 
 std::vector<Id> exits_within(Shader& shader, Id construct, Id label) {
   std::vector<Id> exits;
-  for (const Id block : blocks_of(shader[construct])) std::ranges::copy(exits_in_block(shader, block, label), std::back_inserter(exits));
+  for (const Id block : blocks_of(shader[construct]))
+    std::ranges::copy(exits_in_block(shader, block, label), std::back_inserter(exits));
   return exits;
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "ir/constants.h"
+#include "support/small_vector.h"
 
 namespace sheen {
 namespace {
@@ -59,7 +60,8 @@ void SsaBuilder::visit_exit(Id exit) {
     record_edge(exit, label);
     return;
   }
-  for (const Slot slot : std::span(carried_).subspan(blocks_.back().first_carried)) shader_.append_operand(exit, read(slot));
+  for (const Slot slot : std::span(carried_).subspan(blocks_.back().first_carried))
+    shader_.append_operand(exit, read(slot));
 }
 
 void SsaBuilder::record_edge(Id edge, Id label) {
@@ -93,7 +95,8 @@ void SsaBuilder::close_construct(Id construct) {
 // The slots hold what they did when the construct began, which is what an edge passes for a slot that it left alone.
 void SsaBuilder::merge_edges(Id label) {
   SmallVector<Edge> edges;
-  for (uint32_t link = labels_.get(label).last_edge; link != 0; link = edges_[link - 1].earlier) edges.push_back(edges_[link - 1]);
+  for (uint32_t link = labels_.get(label).last_edge; link != 0; link = edges_[link - 1].earlier)
+    edges.push_back(edges_[link - 1]);
 
   SmallVector<Slot> changed;
   table_.clear();
