@@ -19,7 +19,8 @@ class Rewriter : public Builder {
       : Builder(shader, position), use_counts_(use_counts) {}
 
   // Whether rewriting the one user of `value` would leave it dead. This is an estimate, for judging profit only.
-  bool has_one_use(Id value) const { return use_counts_.get(value) <= 1; }
+  // `mentions` is how often that user names it.
+  bool has_one_use(Id value, uint32_t mentions = 1) const { return use_counts_.get(value) <= mentions; }
 
  private:
   const SideTable<uint32_t>& use_counts_;

@@ -34,6 +34,7 @@ class Matcher {
   struct Place {
     Id id;
     uint32_t spread;
+    uint32_t mentions;  // by its user
     bool user_dies;
   };
 
@@ -75,7 +76,7 @@ class Matcher {
     const Node& node = pattern_[index];
     const Place& place = places_[index];
     const Inst& inst = shader_[place.id];
-    const bool one_use = index == 0 || rewriter_.has_one_use(place.id);
+    const bool one_use = index == 0 || rewriter_.has_one_use(place.id, place.mentions);
     if (inst.flags.any(static_cast<Flag>(rule_.forbidden)) || (node.one_use && !one_use)) return false;
     if (inst.op == Op::CompositeConstruct && !is_splat(inst)) return false;
     // What the constant folder left alone, it left for a reason.
@@ -89,6 +90,7 @@ class Matcher {
     const bool lanewise = is_lanewise(typing_of(node.op()));
     for (size_t child = index + 1; child < index + node.size; child += pattern_[child].size) {
       places_[child].spread = lanewise ? place.spread : lane_count(shader_, shader_.type_of(places_[child].id));
+      places_[child].mentions = static_cast<uint32_t>(std::ranges::count(inst.operands(), places_[child].id));
       places_[child].user_dies = dies;
     }
     return true;

@@ -161,7 +161,7 @@ uint64_t Sample::related_integer(uint32_t width) {
 }
 
 Id Sample::emit(Op op, Id type, Ids operands) {
-  for (const Id operand : operands) use_counts_[operand] += op == Op::CompositeConstruct ? 0 : 1;
+  for (const Id operand : operands) ++use_counts_[operand];
   return builder_.emit(op, type, operands);
 }
 
