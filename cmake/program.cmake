@@ -2,10 +2,14 @@
 
 find_package(CLI11 REQUIRED)
 
+add_library(sheen_arguments OBJECT src/cli/arguments.cpp)
+target_include_directories(sheen_arguments PUBLIC include src)
+target_link_libraries(sheen_arguments PRIVATE CLI11::CLI11)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+list(FILTER cli_sources EXCLUDE REGEX "/arguments\\.cpp$")
 add_executable(sheen ${cli_sources})
-target_include_directories(sheen PRIVATE src)
-target_link_libraries(sheen PRIVATE sheen_driver CLI11::CLI11)
+target_link_libraries(sheen PRIVATE sheen_arguments sheen_driver)
 target_link_options(sheen PRIVATE LINKER:--gc-sections LINKER:--as-needed)
 
 # CLI11 is the slowest thing to compile, and runs once: fewer pages matter more than faster code.

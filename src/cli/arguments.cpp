@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <charconv>
 #include <cstdio>
 #include <set>
 
@@ -12,6 +13,15 @@ namespace sheen::cli {
 void usage_error(const std::string& message) {
   std::fputs(to_string({.message = message}).c_str(), stderr);
   throw Exit{exit_usage};
+}
+
+unsigned parse_count(const char* option, const char* things, const std::string& text) {
+  unsigned count = 0;
+  const char* end = text.data() + text.size();
+  if (const auto parsed = std::from_chars(text.data(), end, count); parsed.ec != std::errc() || parsed.ptr != end) {
+    usage_error(std::string(option) + " takes a number of " + things + ", not '" + text + "'");
+  }
+  return count;
 }
 
 struct Arguments::Parser {
@@ -31,8 +41,8 @@ struct Arguments::Parser {
   }
 };
 
-Arguments::Arguments(const char* command, const char* summary, std::span<char*> words)
-    : parser_(new Parser{CLI::App(summary, std::string("sheen ") + command), words}) {}
+Arguments::Arguments(const std::string& command, const char* summary, std::span<char*> words)
+    : parser_(new Parser{CLI::App(summary, command), words}) {}
 
 Arguments::~Arguments() = default;
 

@@ -16,12 +16,14 @@ inline constexpr int exit_failure = 1;
 inline constexpr int exit_usage = 2;
 
 [[noreturn]] void usage_error(const std::string& message);
+// The value of an option that takes a number of `things`.
+unsigned parse_count(const char* option, const char* things, const std::string& text);
 
 // One command's arguments: declare them, then parse. It hides CLI11, which is slow to compile.
 // `names` is like "-o,--output", or "INPUT" for a positional argument.
 class Arguments {
  public:
-  Arguments(const char* command, const char* summary, std::span<char*> words);
+  Arguments(const std::string& command, const char* summary, std::span<char*> words);
   Arguments(const Arguments&) = delete;
   Arguments& operator=(const Arguments&) = delete;
   ~Arguments();

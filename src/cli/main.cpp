@@ -18,6 +18,7 @@ struct Command {
 constexpr auto commands = std::to_array<Command>({
     {"opt", "Compile GLSL or SPIR-V to optimised SPIR-V", opt_command},
     {"print", "Show a shader in Sheen's IR, or as SPIR-V assembly", print_command},
+    {"stats", "Count what modules hold, or compare two sets of them", stats_command},
     {"passes", "List the passes that --passes can name", passes_command},
 });
 
@@ -35,7 +36,7 @@ int dispatch(std::span<char*> words) {
   const std::string name = words[1];
   for (const Command& command : commands) {
     if (name != command.name) continue;
-    Arguments arguments(command.name, command.summary, words.subspan(2));
+    Arguments arguments("sheen " + name, command.summary, words.subspan(2));
     return command.run(arguments);
   }
   if (name == "--version") {

@@ -1,22 +1,8 @@
-#include <charconv>
-
 #include "cli/commands.h"
 #include "cli/compile_flags.h"
 #include "cli/run_jobs.h"
 
 namespace sheen::cli {
-namespace {
-
-unsigned thread_count(const std::string& text) {
-  unsigned count = 0;
-  const char* end = text.data() + text.size();
-  if (const auto parsed = std::from_chars(text.data(), end, count); parsed.ec != std::errc() || parsed.ptr != end) {
-    usage_error("-j takes a number of threads, not '" + text + "'");
-  }
-  return count;
-}
-
-}  // namespace
 
 int opt_command(Arguments& arguments) {
   std::vector<std::string> inputs;
@@ -32,7 +18,7 @@ int opt_command(Arguments& arguments) {
 
   if (output.empty() == output_folder.empty()) usage_error("give either -o FILE or --out-dir FOLDER");
   if (!output.empty() && inputs.size() > 1) usage_error("-o takes one input; for more, use --out-dir");
-  const unsigned count = thread_count(threads);
+  const unsigned count = parse_count("-j", "threads", threads);
   const Options options = flags.options(Level::Speed, format_for(output));
   const Batch batch =
       output.empty() ? prepare_batch(inputs, output_folder, options.format) : Batch{.jobs = {{inputs[0], output}}};

@@ -258,6 +258,35 @@ TEST_F(Cli, OutputGoesThroughLinksAndPipesAndKeepsPermissions) {
   EXPECT_EQ(read("a.spv"), optimised_);
 }
 
+TEST_F(Cli, StatsCountsCodeButNotDebugInformation) {
+  write("empty.spvasm", assembly);
+  EXPECT_EQ(run("sheen opt -O0 empty.spvasm -o empty.spv && sheen stats empty.spv | head -5 | tr -s ' \\n' ' '"),
+            "instructions 1 blocks 1 loops 0 calls 0 functions 1 ");
+  EXPECT_TRUE(holds(run("sheen stats - <a.spv | tr -s ' \\n' ' '"),
+                    "calls 1 functions 2 bytes " + std::to_string(module_.size())));
+  EXPECT_EQ(run("sheen opt -O0 -g a.frag -o g.spv && sheen stats g.spv | head -1"), run("sheen stats a.spv | head -1"));
+}
+
+TEST_F(Cli, StatsListsWhatWasHelpedAndHurt) {
+  for (const char* name : {"old/deep/x.spv", "new/y.spv", "old/same.spv", "new/same.spv", "old/stray.spv"}) {
+    write(name, module_);
+  }
+  for (const char* name : {"new/deep/x.spv", "old/y.spv"}) write(name, optimised_);
+  const std::string report = run("sheen stats old new | tr -s ' '");
+  EXPECT_TRUE(holds(report, "old/stray.spv: warning: the other folder lacks it"));
+  EXPECT_TRUE(holds(report, "helped 10 -> 2 -80.0% deep/x.spv\nhurt 2 -> 10 +400.0% y.spv\nmodules: 3;"));
+  EXPECT_TRUE(holds(report, "instructions 22 22 +0.0% 1 1\n"));
+  EXPECT_TRUE(holds(run("sheen stats a.spv old/y.spv | tr -s ' '"), "calls 1 0 -100.0% 1 0\n"));
+}
+
+TEST_F(Cli, StatsNamesWhatItCannotCount) {
+  write("cut.spv", module_.substr(0, module_.size() - 4));
+  EXPECT_EQ(run("sheen stats cut.spv", 1), "cut.spv: error: the file ends inside a function\n");
+  EXPECT_TRUE(holds(run("sheen stats a.spv a.frag", 1), "a.frag: error: not binary SPIR-V"));
+  EXPECT_TRUE(holds(run("mkdir none && sheen stats none", 1), "holds no .spv files"));
+  EXPECT_TRUE(holds(run("sheen stats a.spv none", 2), "not one of each"));
+}
+
 TEST_F(Cli, SpirvInputNeedsNoPlugIn) {
   run(R"(mkdir bin && cp "$PROGRAM_FOLDER/sheen" bin)");
   EXPECT_EQ(run("bin/sheen opt a.spv -o -"), optimised_);

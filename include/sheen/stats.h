@@ -1,0 +1,28 @@
+// Counts what a SPIR-V module holds.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "sheen/diagnostic.h"
+
+namespace sheen {
+
+struct ModuleStats {
+  size_t instructions = 0;  // inside functions, without labels, lines and non-semantic instructions
+  size_t blocks = 0;
+  size_t loops = 0;
+  size_t calls = 0;
+  size_t functions = 0;
+  size_t bytes = 0;
+  std::optional<Diagnostic> error;  // with one, every count is 0
+};
+
+// `module` is binary SPIR-V in either byte order. It is not validated. `path` only names it in the error.
+ModuleStats measure(std::string_view path, std::string_view module);
+
+// "-" is the standard input.
+ModuleStats measure_file(const std::string& path);
+
+}  // namespace sheen

@@ -1,0 +1,88 @@
+#include "sheen/stats.h"
+
+#include <cstring>
+#include <set>
+
+#include "driver/failure.h"
+#include "driver/language.h"
+#include "ir/strings.h"
+#include "spirv/binary.h"
+#include "support/error.h"
+#include "system/files.h"
+
+namespace sheen {
+namespace {
+
+class Counter {
+ public:
+  void add(const RawInst& inst) {
+    if (inst.op == Op::ExtInstImport) add_import(inst);
+    if (inst.op == Op::Function || inst.op == Op::FunctionEnd) {
+      in_function_ = inst.op == Op::Function;
+      stats_.functions += in_function_;
+      return;
+    }
+    stats_.blocks += inst.op == Op::Label;
+    stats_.loops += inst.op == Op::LoopMerge;
+    stats_.calls += inst.op == Op::FunctionCall;
+    stats_.instructions += in_function_ && is_code(inst);
+  }
+
+  ModuleStats finish(size_t bytes) {
+    if (in_function_) fail("the file ends inside a function");
+    stats_.bytes = bytes;
+    return stats_;
+  }
+
+ private:
+  void add_import(const RawInst& inst) {
+    const uint32_t id = inst.word(0);
+    if (string_in(inst.words.subspan(1)).starts_with("NonSemantic.")) non_semantic_sets_.insert(id);
+  }
+
+  bool is_code(const RawInst& inst) const {
+    if (inst.op == Op::ExtInst || inst.op == Op::ExtInstWithForwardRefsKHR) {
+      return !non_semantic_sets_.contains(inst.word(2));
+    }
+    return inst.op != Op::Label && inst.op != Op::Line && inst.op != Op::NoLine;
+  }
+
+  ModuleStats stats_;
+  std::set<uint32_t> non_semantic_sets_;
+  bool in_function_ = false;
+};
+
+ModuleStats count(std::string_view path, std::string_view module) {
+  if (detect_language(path, module) != Language::Spirv) fail("not binary SPIR-V; compile it with `sheen opt` first");
+  if (module.size() % sizeof(uint32_t) != 0) fail("the file ends inside a word");
+  std::vector<uint32_t> words(module.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), module.data(), module.size());
+  Binary binary(words);
+  Counter counter;
+  for (uint32_t offset = header_words; offset < binary.size();) {
+    const RawInst inst = binary.at(offset);
+    counter.add(inst);
+    offset = inst.end();
+  }
+  return counter.finish(module.size());
+}
+
+}  // namespace
+
+ModuleStats measure(std::string_view path, std::string_view module) {
+  try {
+    return count(path, module);
+  } catch (...) {
+    return {.error = describe_current_exception(path)};
+  }
+}
+
+ModuleStats measure_file(const std::string& path) {
+  try {
+    return measure(path, read_file(path));
+  } catch (...) {
+    return {.error = describe_current_exception(path)};
+  }
+}
+
+}  // namespace sheen
