@@ -4,12 +4,15 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ctime>
 #include <functional>
 #include <span>
 #include <stdexcept>
 
 namespace sheen::test {
 namespace {
+
+constexpr uint32_t push_constant_bytes = 256;
 
 void check(VkResult result, const char* action) {
   if (result != VK_SUCCESS) throw std::runtime_error("Vulkan error " + std::to_string(result) + " in " + action);
@@ -70,15 +73,36 @@ class Run {
   }
 
   std::vector<Buffer> execute(const std::string& module, const Dispatch& dispatch) {
-    for (const Buffer& contents : dispatch.buffers) add_buffer(contents);
-    make_layouts();
-    submit(make_pipeline(module, dispatch.constants), make_descriptor_set(), dispatch.groups);
+    prepare(dispatch);
+    submit(make_pipeline(module, dispatch.constants), make_descriptor_set(), dispatch);
     std::vector<Buffer> results;
     for (const std::span<uint32_t> words : mapped_) results.emplace_back(words.begin(), words.end());
     return results;
   }
 
+  std::vector<std::vector<double>> time(const std::vector<std::string>& modules, const Dispatch& dispatch, int runs) {
+    prepare(dispatch);
+    VkDescriptorSet set = make_descriptor_set();
+    std::vector<VkPipeline> pipelines;
+    for (const std::string& module : modules) {
+      pipelines.push_back(make_pipeline(module, dispatch.constants));
+      submit(pipelines.back(), set, dispatch);  // lavapipe compiles on first use
+    }
+    std::vector<std::vector<double>> seconds(modules.size());
+    for (size_t turn = 0; turn < runs * modules.size(); ++turn) {
+      const std::clock_t start = std::clock();
+      submit(pipelines[turn % modules.size()], set, dispatch);
+      seconds[turn % modules.size()].push_back(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+    }
+    return seconds;
+  }
+
  private:
+  void prepare(const Dispatch& dispatch) {
+    for (const Buffer& contents : dispatch.buffers) add_buffer(contents);
+    make_layouts();
+  }
+
   template <class Info, class Handle>
   Handle make(VkResult (*create)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
               void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*), const Info& info) {
@@ -112,9 +136,13 @@ class Run {
                        {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                         .bindingCount = binding_count(),
                         .pBindings = bindings_.data()});
-    layout_ = make(
-        vkCreatePipelineLayout, vkDestroyPipelineLayout,
-        {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1, .pSetLayouts = &set_layout_});
+    const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, push_constant_bytes};
+    layout_ = make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                   {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                    .setLayoutCount = 1,
+                    .pSetLayouts = &set_layout_,
+                    .pushConstantRangeCount = 1,
+                    .pPushConstantRanges = &range});
   }
 
   VkDescriptorSet make_descriptor_set() {
@@ -167,7 +195,7 @@ class Run {
                  .layout = layout_});
   }
 
-  void submit(VkPipeline pipeline, VkDescriptorSet set, const std::array<uint32_t, 3>& groups) {
+  void submit(VkPipeline pipeline, VkDescriptorSet set, const Dispatch& dispatch) {
     VkCommandPool pool = make(vkCreateCommandPool, vkDestroyCommandPool, {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO});
     const VkCommandBufferAllocateInfo info{
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = 1};
@@ -177,7 +205,10 @@ class Run {
     check(vkBeginCommandBuffer(commands, &begin), "recording");
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout_, 0, 1, &set, 0, nullptr);
-    vkCmdDispatch(commands, groups[0], groups[1], groups[2]);
+    Buffer push_constants = dispatch.push_constants;
+    push_constants.resize(push_constant_bytes / sizeof(uint32_t));
+    vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_COMPUTE_BIT, 0, push_constant_bytes, push_constants.data());
+    vkCmdDispatch(commands, dispatch.groups[0], dispatch.groups[1], dispatch.groups[2]);
     const VkMemoryBarrier to_host{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_SHADER_WRITE_BIT,
                                   VK_ACCESS_HOST_READ_BIT};
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0,
@@ -200,11 +231,20 @@ class Run {
   VkPipelineLayout layout_{};
 };
 
+const Device& shared_device() {
+  static const Device device;
+  return device;
+}
+
 }  // namespace
 
 std::vector<Buffer> run_compute(const std::string& module, const Dispatch& dispatch) {
-  static const Device device;
-  return Run(device).execute(module, dispatch);
+  return Run(shared_device()).execute(module, dispatch);
+}
+
+std::vector<std::vector<double>> time_compute(const std::vector<std::string>& modules, const Dispatch& dispatch,
+                                              int runs) {
+  return Run(shared_device()).time(modules, dispatch, runs);
 }
 
 }  // namespace sheen::test

@@ -1,0 +1,68 @@
+#include <algorithm>
+#include <filesystem>
+
+#include "cli/arguments.h"
+#include "reports.h"
+#include "support/error.h"
+
+namespace sheen::bench {
+
+std::vector<std::string> files_under(const std::string& folder, std::string_view ending) {
+  std::vector<std::string> paths;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file() && entry.path().native().ends_with(ending)) paths.push_back(entry.path());
+  }
+  if (paths.empty()) fail("{} holds no files named *{}", folder, ending);
+  std::ranges::sort(paths);
+  return paths;
+}
+
+namespace {
+
+int run(cli::Arguments& arguments) {
+  Settings settings;
+  std::string modules;
+  std::string growth;
+  std::string shaders;
+  std::string level;
+  std::string every = "1";
+  std::string repeat = "3";
+  arguments.option("--modules", "FOLDER", modules, "Compare time, memory and size on the modules under FOLDER");
+  arguments.option("--growth", "FOLDER", growth, "Compare each NAME.1x.spv with its NAME.10x.spv");
+  arguments.option("--run", "FOLDER", shaders, "Time each NAME.spv on lavapipe, dispatched as NAME.run says");
+  arguments.option("--plot", "FILE", settings.plot, "Draw the modules' times as SVG");
+  arguments.option("--level", "O|Os", level, "Only this level (default: both for modules, O for the rest)");
+  arguments.option("--every", "N", every, "Take every Nth module");
+  arguments.option("--repeat", "N", repeat, "Take the best of N runs (default: 3)");
+  arguments.flag("--heavy", settings.heavy_only, "Take only modules of 2,000 instructions or more");
+  arguments.flag("--sheen-only", settings.sheen_only, "Leave spirv-opt out of --growth");
+  arguments.parse();
+
+  if (modules.empty() && growth.empty() && shaders.empty()) cli::usage_error("give --modules, --growth or --run");
+  if (!level.empty() && level != "O" && level != "Os") cli::usage_error("--level takes O or Os");
+  if (!level.empty()) settings.levels = {level == "O" ? Level::Speed : Level::Size};
+  settings.every = static_cast<int>(std::max(cli::parse_count("--every", "modules", every), 1U));
+  settings.repeat = static_cast<int>(std::max(cli::parse_count("--repeat", "runs", repeat), 1U));
+
+  const bool complete = modules.empty() || report_modules(modules, settings);
+  if (!growth.empty()) report_growth(growth, settings);
+  if (!shaders.empty()) report_run_time(shaders, settings);
+  return complete ? 0 : cli::exit_failure;
+}
+
+}  // namespace
+}  // namespace sheen::bench
+
+int main(int count, char** words) {
+  using namespace sheen;
+  try {
+    cli::Arguments arguments("sheen-bench", "Measure Sheen beside spirv-opt",
+                             {words + 1, static_cast<size_t>(count - 1)});
+    return bench::run(arguments);
+  } catch (const cli::Exit& exit) {
+    return exit.status;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "sheen-bench: error: %s\n", error.what());
+    return cli::exit_failure;
+  }
+}

@@ -1,0 +1,101 @@
+// How long NAME.spv runs on lavapipe after each tool, dispatched as NAME.run says.
+
+#include <algorithm>
+#include <bit>
+#include <filesystem>
+#include <random>
+#include <sstream>
+
+#include "end_to_end/vulkan_host.h"
+#include "reports.h"
+#include "support/error.h"
+#include "system/files.h"
+
+namespace sheen::bench {
+namespace {
+
+// Each word is a normal float, and also two normal halves, between -1 and 1: special values would distort the time.
+test::Buffer random_buffer(size_t words, std::mt19937& random) {
+  test::Buffer buffer(words);
+  for (uint32_t& word : buffer) word = (random() & 0x83FF83FF) | 0x38003800;
+  return buffer;
+}
+
+std::vector<uint32_t> read_values(std::istream& line) {
+  std::vector<uint32_t> values;
+  for (std::string text; line >> text;) {
+    const bool is_float = text.find('.') != std::string::npos;
+    values.push_back(is_float ? std::bit_cast<uint32_t>(std::stof(text)) : static_cast<uint32_t>(std::stoul(text)));
+  }
+  return values;
+}
+
+test::Dispatch read_dispatch(const std::string& path) {
+  test::Dispatch dispatch;
+  std::mt19937 random;
+  std::istringstream text(read_file(path));
+  for (std::string line; std::getline(text, line);) {
+    std::istringstream words(line);
+    std::string key;
+    if (!(words >> key)) continue;
+    const std::vector<uint32_t> values = read_values(words);
+    if (key == "groups" && values.size() == dispatch.groups.size()) {
+      std::ranges::copy(values, dispatch.groups.begin());
+    } else if (key == "buffers") {
+      for (const uint32_t size : values) dispatch.buffers.push_back(random_buffer(size, random));
+    } else if (key == "push") {
+      dispatch.push_constants = values;
+    } else if (key == "constant" && values.size() == 2) {
+      dispatch.constants[values[0]] = values[1];
+    } else {
+      fail("{}: expected `groups X Y Z`, `buffers WORDS...`, `push VALUE...` or `constant ID VALUE`, not `{}`", path,
+           line);
+    }
+  }
+  return dispatch;
+}
+
+size_t words_written(const std::string& module, const test::Dispatch& dispatch) {
+  const std::vector<test::Buffer> results = test::run_compute(module, dispatch);
+  size_t count = 0;
+  for (size_t binding = 0; binding < results.size(); ++binding) {
+    for (size_t at = 0; at < results[binding].size(); ++at)
+      count += results[binding][at] != dispatch.buffers[binding][at];
+  }
+  return count;
+}
+
+// The median and the quartiles.
+std::string summary(std::vector<double>& seconds) {
+  std::ranges::sort(seconds);
+  const auto quartile = [&](size_t which) { return 1e3 * seconds[which * seconds.size() / 4]; };
+  return format("{:.1f} ms ({:.1f} to {:.1f})", quartile(2), quartile(1), quartile(3));
+}
+
+void report_shader(const std::string& stem, const Settings& settings) {
+  const test::Dispatch dispatch = read_dispatch(stem + ".run");
+  const std::string input = read_file(stem + ".spv");
+  const size_t written = words_written(input, dispatch);
+  if (written == 0) fail("{}.spv writes nothing when dispatched so", stem);
+  const Level level = settings.levels.front();
+  const std::vector<std::string> modules{input, optimise(Tool::Sheen, level, input),
+                                         optimise(Tool::Peer, level, input)};
+  std::vector<std::vector<double>> seconds = test::time_compute(modules, dispatch, 7 * settings.repeat);
+  std::string cells;
+  for (std::vector<double>& runs : seconds) cells += summary(runs) + " | ";
+  const size_t median = seconds[0].size() / 2;
+  print_line("| {} | {} | {} | {}**{:.2f}** |", std::filesystem::path(stem).filename().string(),
+             measure(stem, input).instructions, written, cells, seconds[1][median] / seconds[2][median]);
+}
+
+}  // namespace
+
+void report_run_time(const std::string& folder, const Settings& settings) {
+  const std::vector<std::string> paths = files_under(folder, ".run");
+  print_line("| Shader | Instructions | Words written | As given | Sheen | spirv-opt | Sheen / spirv-opt |");
+  print_line("|---|---|---|---|---|---|---|");
+  for (const std::string& path : paths) report_shader(std::string(without_extension(path)), settings);
+  print_line("");
+}
+
+}  // namespace sheen::bench

@@ -1,0 +1,102 @@
+#include "tools.h"
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <ctime>
+#include <filesystem>
+#include <spirv-tools/optimizer.hpp>
+#include <utility>
+
+#include "heap_meter.h"
+#include "sheen/compile.h"
+#include "support/error.h"
+
+namespace sheen::bench {
+namespace {
+
+std::string optimise_with_peer(Level level, const std::string& module) {
+  spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
+  optimizer.SetMessageConsumer([](spv_message_level_t, const char*, const spv_position_t&, const char*) {});
+  optimizer.RegisterPassFromFlag(flag_of(level));
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  std::vector<uint32_t> words;
+  if (!optimizer.Run(reinterpret_cast<const uint32_t*>(module.data()), module.size() / 4, &words, options)) {
+    fail("spirv-opt failed");
+  }
+  return {reinterpret_cast<const char*>(words.data()), words.size() * 4};
+}
+
+double thread_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
+double seconds_in(const timeval& time) {
+  return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+}
+
+// The child of posix_spawn would count this program's memory as its own.
+Cost run_program(std::vector<const char*> words) {
+  words.push_back(nullptr);
+  const pid_t child = fork();
+  if (child == 0) {
+    execv(words[0], const_cast<char* const*>(words.data()));
+    _exit(127);
+  }
+  int status = 0;
+  rusage usage{};
+  if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0) fail("{} failed", words[0]);
+  return {seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime), 1024 * static_cast<double>(usage.ru_maxrss)};
+}
+
+template <class Run>
+Cost best_of(int repeat, Run run) {
+  Cost best = run();
+  for (double spent = best.seconds; --repeat > 0 && spent < 1;) {
+    const double seconds = run().seconds;
+    best.seconds = std::min(best.seconds, seconds);
+    spent += seconds;
+  }
+  return best;
+}
+
+}  // namespace
+
+std::string optimise(Tool tool, Level level, const std::string& module) {
+  if (tool == Tool::Peer) return optimise_with_peer(level, module);
+  Result result = compile("input.spv", module, {.level = level});
+  if (!result.ok) fail("Sheen failed: {}", result.diagnostics.back().message);
+  return std::move(result.output);
+}
+
+Cost cost_in_process(Tool tool, Level level, const std::string& module, int repeat, std::string& output) {
+  bool metered = false;  // only the first run, since metering takes time
+  return best_of(repeat, [&] {
+    const HeapMeter meter(!std::exchange(metered, true));
+    const double start = thread_seconds();
+    output = optimise(tool, level, module);
+    return Cost{thread_seconds() - start, static_cast<double>(peak_heap_bytes())};
+  });
+}
+
+Cost cost_of_process(Tool tool, Level level, const std::string& path, int repeat) {
+  std::string folder = std::filesystem::temp_directory_path() / "sheen-bench-XXXXXX";
+  if (!mkdtemp(folder.data())) fail("cannot make a temporary folder");
+  const auto remove = [](const std::string* name) { std::filesystem::remove_all(*name); };
+  const std::unique_ptr<const std::string, decltype(remove)> remover(&folder);
+  const std::string input = std::filesystem::absolute(path);
+  const std::string output = folder + "/output.spv";
+  return best_of(repeat, [&] {
+    std::filesystem::remove(output);
+    return run_program({tool == Tool::Sheen ? SHEEN_PROGRAM : SHEEN_PEER_PROGRAM,
+                        tool == Tool::Sheen ? "opt" : "--skip-validation", flag_of(level), input.c_str(), "-o",
+                        output.c_str()});
+  });
+}
+
+}  // namespace sheen::bench
