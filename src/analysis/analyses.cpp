@@ -42,7 +42,13 @@ UseCounts Analyses::take_use_counts(Id function) {
 
 const CallGraph& Analyses::call_graph() { return call_graph_ ? *call_graph_ : call_graph_.emplace(shader_); }
 
+Inventory& Analyses::inventory(Id function) {
+  turn_to(function);
+  return inventory_ ? *inventory_ : inventory_.emplace(shader_, function);
+}
+
 void Analyses::keep_only(AnalysisSet preserved) {
+  if (!preserved.any(Analysis::Inventory)) inventory_.reset();
   if (!preserved.any(Analysis::Structure)) structure_.reset();
   if (!preserved.any(Analysis::UseCounts)) use_counts_.reset();
   if (!preserved.any(Analysis::CallGraph)) call_graph_.reset();

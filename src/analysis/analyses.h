@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "analysis/call_graph.h"
+#include "analysis/inventory.h"
 #include "analysis/structure.h"
 
 namespace sheen {
@@ -11,6 +12,7 @@ enum class Analysis : uint8_t {
   Structure = 1 << 0,
   UseCounts = 1 << 1,
   CallGraph = 1 << 2,
+  Inventory = 1 << 3,
 };
 template <>
 inline constexpr bool is_bit_enum<Analysis> = true;
@@ -30,6 +32,7 @@ class Analyses {
   // For a pass that updates the counts as it goes. They are no longer cached.
   UseCounts take_use_counts(Id function);
   const CallGraph& call_graph();
+  Inventory& inventory(Id function);
 
   void keep_only(AnalysisSet preserved);
   // For tests: the name of a cached analysis that is no longer true, or null.
@@ -43,6 +46,7 @@ class Analyses {
   std::optional<Structure> structure_;
   std::optional<UseCounts> use_counts_;
   std::optional<CallGraph> call_graph_;
+  std::optional<Inventory> inventory_;
 };
 
 }  // namespace sheen

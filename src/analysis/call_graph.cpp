@@ -1,6 +1,7 @@
 #include "analysis/call_graph.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "ir/annotations.h"
 #include "ir/walk.h"
@@ -45,7 +46,7 @@ void CallGraph::explore(Shader& shader, Id root) {
     if (node.state == State::Done) continue;
     node.state = State::Open;
     steps.push_back({step.function, true});
-    for_each_in_function(shader, step.function, [&](Id id) {
+    for_each_in_function(std::as_const(shader), step.function, [&](Id id) {
       const Inst& inst = shader[id];
       if (inst.op == Op::FunctionCall) {
         ++nodes_[inst.operand(0)].call_count;

@@ -18,7 +18,7 @@ constexpr Pass on_shader(std::string_view name, std::string_view summary, bool (
 
 constexpr Pass on_function(std::string_view name, std::string_view summary, bool (*run)(PassContext&, Id),
                            AnalysisSet preserves = {}) {
-  return {name, summary, nullptr, run, preserves};
+  return {name, summary, nullptr, run, preserves | Analysis::Inventory};
 }
 
 template <Simplification Parts>

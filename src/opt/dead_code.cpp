@@ -40,6 +40,7 @@ class Liveness {
  private:
   void find_root(Id id) {
     const Inst& inst = shader_[id];
+    if (!inst.has(Trait::Reads | Trait::Writes) && inst.op != Op::Loop) return;
     if (inst.op == Op::Store && is_plain_access(inst)) {
       const Id root = root_of(shader_, inst.operand(0));
       if (shader_.op(root) == Op::Variable && !shader_.is_global(root) && !shader_[root].flags.any(Flag::Pinned)) {
@@ -59,21 +60,20 @@ class Liveness {
   }
 
   void need(Id id, Lanes wanted = all_lanes) {
-    if (wanted == 0 || shader_.is_global(id)) return;
-    Lanes& known = lanes_[id];
-    if ((known | wanted) == known) return;
-    known |= wanted;
+    if ((wanted & ~lanes(id)) == 0 || shader_.is_global(id)) return;
+    lanes_[id] |= wanted;
     pending_.push_back(id);
   }
 
   void need_lanes(Id value, Lanes wanted) {
-    if (wanted != 0) need(value, has_lanes(value) ? wanted : all_lanes);
+    if (wanted != 0 && lanes(value) != all_lanes) need(value, has_lanes(value) ? wanted : all_lanes);
   }
 
   void propagate(Id id) {
     const Inst& inst = shader_[id];
     if (inst.op == Op::Block) return;
-    need(shader_[structure_.parent(id)].owner());
+    if (const Id block = structure_.parent(id); std::exchange(last_block_, block) != block)
+      need(shader_[block].owner());
     if (inst.op == Op::Param) {
       const uint32_t index = structure_.index_of(id);
       const Id label = structure_.label_of(id);
@@ -130,7 +130,8 @@ class Liveness {
   SideTable<Lanes> lanes_;
   SideTable<Id> last_store_;  // by local variable
   SideTable<Id> earlier_store_;
-  std::vector<Id> pending_;
+  SmallVector<Id, 256> pending_;
+  Id last_block_;  // whose owner is known to be needed
 };
 
 class Sweeper {
@@ -161,7 +162,7 @@ class Sweeper {
     } else if (inst.op == Op::CompositeInsert && is_unneeded_insert(id)) {
       shader_.replace(id, or_undefined(inst.operand(1)));
       progress_ = true;
-    } else if (!inst.has(Trait::Construct)) {
+    } else if (inst.op == Op::CompositeInsert || inst.op == Op::CompositeConstruct || inst.op == Op::VectorShuffle) {
       for (Id& operand : inst.operands()) operand = or_undefined(operand);
     }
   }
@@ -172,7 +173,7 @@ class Sweeper {
            (liveness_.lanes(id) & lane(shader_[id].literal(0))) == 0;
   }
 
-  // A live instruction has a dead operand when it needs none of that operand's components.
+  // These three have a dead operand when they need none of that operand's components.
   Id or_undefined(Id value) {
     if (shader_.is_global(value) || liveness_.is_live(value)) return value;
     progress_ = true;

@@ -187,6 +187,8 @@ class ScopeDissolver {
 
 }  // namespace
 
-bool dissolve_scopes(PassContext& context, Id function) { return ScopeDissolver(context.shader).run(function); }
+bool dissolve_scopes(PassContext& context, Id function) {
+  return context.analyses.inventory(function).holds(Op::Scope) && ScopeDissolver(context.shader).run(function);
+}
 
 }  // namespace sheen

@@ -124,6 +124,9 @@ class IfConverter {
 }  // namespace
 
 bool convert_ifs(PassContext& context, Id function) {
+  if (!context.analyses.inventory(function).holds([](const Inst& inst) { return inst.has(Trait::Construct); })) {
+    return false;
+  }
   IfConverter converter(context.shader);
   walk(context.shader, body_of(context.shader, function), converter);
   return converter.progress;

@@ -179,6 +179,7 @@ class Promoter {
 }  // namespace
 
 bool promote_variables(PassContext& context, Id function) {
+  if (!context.analyses.inventory(function).holds(Op::Variable)) return false;
   const PromotableVariables found(context.shader, function);
   if (std::ranges::none_of(found.variables(), &PromotableVariables::Variable::promotable)) return false;
   Promoter(context.shader, found).run(function);

@@ -236,6 +236,12 @@ class VariableSplitter {
 
 }  // namespace
 
-bool split_variables(PassContext& context, Id function) { return VariableSplitter(context.shader).run(function); }
+bool split_variables(PassContext& context, Id function) {
+  const auto may_split = [&](const Inst& inst) {
+    return inst.op == Op::CopyMemory ||
+           (inst.op == Op::Variable && is_aggregate(context.shader, pointee_type(context.shader, inst.type)));
+  };
+  return context.analyses.inventory(function).holds(may_split) && VariableSplitter(context.shader).run(function);
+}
 
 }  // namespace sheen

@@ -149,6 +149,8 @@ class Unroller {
 
 }  // namespace
 
-bool unroll_loops(PassContext& context, Id function) { return Unroller(context.shader).run(function); }
+bool unroll_loops(PassContext& context, Id function) {
+  return context.analyses.inventory(function).holds(Op::Loop) && Unroller(context.shader).run(function);
+}
 
 }  // namespace sheen

@@ -45,7 +45,7 @@ class Decoder {
   Shader& shader;
 
   IdEntry& entry(uint32_t id) {
-    if (id - 1 >= binary.id_bound() - 1 || binary.id_bound() == 0) report_out_of_bound(id);
+    if (id == 0 || id >= binary.id_bound()) report_out_of_bound(id);
     return entries_[Id{id}];
   }
   // An id that has been defined.

@@ -91,8 +91,9 @@ bool CodeReader::update_location(const Decoded& decoded) {
 }
 
 Id CodeReader::value(uint32_t id) {
-  needs_repair_ |= !is_visible(decoder_.entry(id));
-  return decoder_.lookup(id);
+  const IdEntry& entry = decoder_.entry(id);
+  needs_repair_ |= !is_visible(entry);
+  return entry.id ? entry.id : decoder_.lookup(id);
 }
 
 Id CodeReader::value_of_type(uint32_t id, Id type) {

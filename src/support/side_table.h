@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "support/id.h"
@@ -13,9 +14,17 @@ namespace sheen {
 template <class T>
 class SideTable {
  public:
+  SideTable() = default;
+  SideTable(SideTable&& other) noexcept { *this = std::move(other); }
+  SideTable& operator=(SideTable&& other) noexcept {
+    pages_.swap(other.pages_);
+    std::swap(page_count_, other.page_count_);
+    return *this;
+  }
+
   T& operator[](Id id) {
     const size_t page = id.index / page_size;
-    if (page >= pages_.size() || !pages_[page]) [[unlikely]] {
+    if (page >= page_count_ || !pages_[page]) [[unlikely]] {
       add_page(page);
     }
     return (*pages_[page])[id.index % page_size];
@@ -23,7 +32,7 @@ class SideTable {
 
   const T& get(Id id) const {
     const size_t page = id.index / page_size;
-    return page < pages_.size() && pages_[page] ? (*pages_[page])[id.index % page_size] : blank;
+    return page < page_count_ && pages_[page] ? (*pages_[page])[id.index % page_size] : blank;
   }
 
  private:
@@ -32,11 +41,13 @@ class SideTable {
   using Page = std::array<T, page_size>;
 
   [[gnu::noinline]] void add_page(size_t page) {
-    if (page >= pages_.size()) pages_.resize(page + 8);
+    if (page >= pages_.size()) pages_.resize(page + 16);
+    page_count_ = pages_.size();
     pages_[page] = std::make_unique<Page>();
   }
 
   std::vector<std::unique_ptr<Page>> pages_;
+  size_t page_count_ = 0;  // pages_.size(), which every access would otherwise have to work out
 };
 
 }  // namespace sheen
