@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "opt/capabilities/capabilities.h"
+#include "opt/functions/functions.h"
 #include "opt/passes.h"
 #include "support/error.h"
 #include "transform/deref_modes.h"
@@ -37,6 +39,14 @@ constexpr Pass passes[] = {
     on_shader("dead-functions", "Remove the functions that no entry point reaches", remove_dead_functions, calls),
     on_shader("inline", "Replace calls with their callees' code",
               [](PassContext& context) { return inline_functions(context, {}); }),
+    on_shader("inline-unshared", "Inline the functions that have one call",
+              [](PassContext& context) { return inline_unshared_functions(context, {}); }),
+    on_shader("inline-smaller", "Inline the functions that are smaller so",
+              [](PassContext& context) { return inline_where_smaller(context, {}); }),
+    on_shader("promote-parameters", "Pass and return values in place of pointers to local variables",
+              promote_parameters, calls),
+    on_shader("trim-signatures", "Remove the parameters, results and calls that serve nothing", trim_signatures),
+    on_shader("merge-functions", "Merge identical functions", merge_functions),
     on_shader("global-vars-to-local", "Move a private variable into the one entry point that uses it",
               lower_global_vars_to_local, calls),
     on_shader("fixup-deref-modes", "Give each deref the mode of its variable", transform<fixup_deref_modes>,
@@ -64,6 +74,8 @@ constexpr Pass passes[] = {
     on_function(
         "legalize-exits", "Rewrite the exits that SPIR-V cannot express",
         [](PassContext& context, Id function) { return legalize_exits(context.shader, function); }, calls),
+    on_shader("unused-capabilities", "Remove the capabilities and extensions that nothing needs",
+              transform<remove_unused_capabilities>, calls | Analysis::Structure | Analysis::UseCounts),
     on_shader("strip-debug", "Remove names, lines and debug information", transform<strip_debug>,
               calls | Analysis::UseCounts),
 };

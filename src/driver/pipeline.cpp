@@ -1,6 +1,7 @@
 #include "driver/pipeline.h"
 
 #include "driver/pass_runner.h"
+#include "opt/functions/functions.h"
 #include "opt/passes.h"
 #include "transform/float_controls.h"
 
@@ -31,15 +32,38 @@ void optimise_function(PassRunner& runner, Id function) {
   }
 }
 
+// Each round sees the constants and the dead results that the last one uncovered.
+void share_functions(PassRunner& runner, Shader& shader, const FunctionAction& optimise) {
+  constexpr int most_sharing_rounds = 4;
+  runner.run_as("inline-unshared", [&] { return inline_unshared_functions(runner.context(), optimise); });
+  for (int round = 0; round < most_sharing_rounds && shader.functions.size() > 1; ++round) {
+    bool changed = runner.run("promote-parameters");
+    runner.run("global-vars-to-local");
+    for (const Id function : shader.functions) optimise(function);
+    if (runner.run("trim-signatures")) {
+      for (const Id function : shader.functions) optimise(function);
+      changed = true;
+    }
+    runner.run("dead-functions");
+    changed |= runner.run("merge-functions");
+    changed |= runner.run_as("inline-smaller", [&] { return inline_where_smaller(runner.context(), optimise); });
+    if (!changed) break;
+  }
+}
+
 void optimise(PassRunner& runner, Shader& shader) {
   runner.run("dead-functions");
-  runner.run_as("inline", [&] {
-    return inline_functions(runner.context(), [&](Id callee) { optimise_function(runner, callee); });
-  });
+  const FunctionAction optimise_callee = [&](Id callee) { optimise_function(runner, callee); };
+  if (runner.context().prefer_size) {
+    share_functions(runner, shader, optimise_callee);
+  } else {
+    runner.run_as("inline", [&] { return inline_functions(runner.context(), optimise_callee); });
+  }
   runner.run("global-vars-to-local");
   for (const Id function : shader.functions) optimise_function(runner, function);
   if (shader.functions.size() > 1) runner.run("dead-functions");
   if (runner.run("dead-variables")) runner.run("dce");
+  runner.run("unused-capabilities");
 }
 
 }  // namespace

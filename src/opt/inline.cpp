@@ -2,10 +2,13 @@
 //
 // A function with one call is moved, not copied, and its own calls are inlined where it lands, so a chain of calls
 // costs no more than its length. A function with several is finished first, and then copied.
+#include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "ir/limits.h"
 #include "ir/walk.h"
+#include "opt/functions/legality.h"
 #include "opt/passes.h"
 #include "transform/clone.h"
 #include "transform/inlined_locations.h"
@@ -14,23 +17,41 @@
 namespace sheen {
 namespace {
 
+// A call deeper than this stays, which leaves the other half of SPIR-V's limit to the callee's own constructs.
+constexpr size_t deepest_call = limits::nesting_depth / 2;
+
 class Inliner {
  public:
-  explicit Inliner(PassContext& context)
-      : context_(context), shader_(context.shader), calls_(shader_), cloner_(shader_), locations_(shader_) {}
+  Inliner(PassContext& context, FunctionSet kept)
+      : context_(context),
+        shader_(context.shader),
+        calls_(shader_),
+        kept_(std::move(kept)),
+        cloner_(shader_),
+        locations_(shader_) {}
 
-  bool run(const std::function<void(Id)>& prepare) {
+  bool run(const FunctionAction& prepare) {
     for (const Id function : calls_.bottom_up()) {
       if (is_moved(function)) continue;
-      walk(shader_, body_of(shader_, function), *this);
-      if (calls_.call_count(function) == 0 || refuses_inlining(function)) continue;
-      context_.analyses.keep_only({});
-      if (prepare) prepare(function);
+      inline_into(function);
+      if (calls_.call_count(function) == 0 || kept_.get(function)) continue;
+      if (prepare) {
+        context_.analyses.keep_only({});
+        prepare(function);
+        progress_ = true;
+      }
       sizes_[function] = code_size(shader_, body_of(shader_, function));
-      progress_ = true;
+    }
+    while (!left_behind_.empty()) {
+      const Id function = left_behind_.back();
+      left_behind_.pop_back();
+      inline_into(function);
     }
     return progress_;
   }
+
+  void enter_block(Id /*block*/) { height_ = std::max(height_, ++depth_); }
+  void leave_block(Id /*block*/) { --depth_; }
 
   void visit(Id id) {
     Inst& inst = shader_[id];
@@ -60,14 +81,26 @@ class Inliner {
     uint32_t return_count = 0;
   };
 
-  bool refuses_inlining(Id function) const {
-    if ((shader_[function].literal(0) & static_cast<uint32_t>(spv::FunctionControlMask::DontInline)) == 0) return false;
-    // A handle or pointer can be traced back to its variable only in the caller.
-    return !shader_.contents(shader_.type_of(function)).any(Content::Handle | Content::LogicalPointer);
+  void inline_into(Id function) {
+    height_ = 0;
+    walk(shader_, body_of(shader_, function), *this);
+    heights_[function] = height_;
   }
 
   bool is_moved(Id function) const {
-    return calls_.call_count(function) == 1 && !calls_.is_root(function) && !refuses_inlining(function);
+    return calls_.call_count(function) == 1 && !calls_.is_root(function) && !kept_.get(function);
+  }
+
+  bool fits_limits(Id callee) {
+    if (!is_moved(callee)) {
+      return added_size_ + sizes_.get(callee) <= limits::inlined_size &&
+             depth_ + heights_.get(callee) <= limits::nesting_depth;
+    }
+    if (depth_ <= deepest_call) return true;
+    // It stays for good, since the call may yet be copied.
+    kept_[callee] = true;
+    left_behind_.push_back(callee);
+    return false;
   }
 
   void adopt(Id id, Inst& inst) {
@@ -93,9 +126,8 @@ class Inliner {
 
   // The walk goes on with the scope that stands in the call's place.
   void inline_call(Id call, Id callee) {
-    if (refuses_inlining(callee)) return;
+    if (kept_.get(callee) || !fits_limits(callee)) return;
     const bool moves = is_moved(callee);
-    if (!moves && added_size_ + sizes_.get(callee) > limits::inlined_size) return;
     Inst& inst = shader_[call];
     const Id body = body_of(shader_, callee);
     Builder builder(shader_, call);
@@ -122,24 +154,41 @@ class Inliner {
   PassContext& context_;
   Shader& shader_;
   CallGraph calls_;  // as it was at the start
+  FunctionSet kept_;
   Cloner cloner_;
   InlinedLocations locations_;
   SideTable<size_t> sizes_;
+  SideTable<size_t> heights_;  // how deep a function's blocks nest
+  std::vector<Id> left_behind_;  // functions with one call that were not moved after all
   std::vector<Frame> frames_;
+  size_t depth_ = 0;
+  size_t height_ = 0;
   Id new_scope_;
   size_t added_size_ = 0;
   bool progress_ = false;
 };
 
+// DontInline gives way only where the module would not be legal.
+FunctionSet find_refusing_functions(Shader& shader) {
+  FunctionSet refusing;
+  const auto asks = [&](Id function) { return asks_not_to_be_inlined(shader[function]); };
+  if (std::ranges::none_of(shader.functions, asks)) return refusing;
+  const FunctionSet illegal = find_illegal_functions(shader, CallSites(shader));
+  for (const Id function : shader.functions) refusing[function] = asks(function) && !illegal.get(function);
+  return refusing;
+}
+
 }  // namespace
 
-bool inline_functions(PassContext& context, const std::function<void(Id)>& prepare) {
-  if (context.shader.functions.size() == 1) return false;
-  const bool progress = Inliner(context).run(prepare);
-  if (!progress) return false;
+bool inline_all_but(PassContext& context, FunctionSet kept, const FunctionAction& prepare) {
+  if (context.shader.functions.size() == 1 || !Inliner(context, std::move(kept)).run(prepare)) return false;
   context.analyses.keep_only({});
   remove_dead_functions(context);
   return true;
+}
+
+bool inline_functions(PassContext& context, const FunctionAction& prepare) {
+  return inline_all_but(context, find_refusing_functions(context.shader), prepare);
 }
 
 }  // namespace sheen

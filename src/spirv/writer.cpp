@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "ir/annotations.h"
+#include "analysis/written_globals.h"
 #include "ir/limits.h"
 #include "ir/types.h"
 #include "spirv/write_function.h"
@@ -43,17 +43,10 @@ class ModuleWriter {
     encoder_.encode(entry_points_, id, operands);
   }
 
-  // Whether a global stays although no code uses it.
-  bool is_root(Id id) const {
-    const Inst& inst = shader_[id];
-    if (inst.has(Trait::Constant)) return has_any_decoration(shader_, id);  // a SpecId, or the workgroup size
-    return inst.has(Trait::Weak | Trait::Unlisted) || inst.op == Op::Variable;
-  }
-
   void write_globals() {
     const size_t count = shader_.globals.size();
     for (size_t index = 0; index < count; ++index) {
-      if (const Id id = shader_.globals[index]; is_root(id)) encoder_.number(id);
+      if (const Id id = shader_.globals[index]; is_written_unused(shader_, id)) encoder_.number(id);
     }
     encoder_.number_dependencies();
     for (const Id id : shader_.globals) {

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "ir/shader.h"
+#include "opt/capabilities/requirements.h"
+
+namespace sheen {
+
+// Whether find_needed_capabilities() knows every way of needing this one, and declaring it changes nothing by itself.
+bool is_removable(spv::Capability capability);
+
+// The removable capabilities that the written module may need, among others. None if it uses a set of extended
+// instructions whose needs are unknown.
+std::optional<CapabilitySet> find_needed_capabilities(Shader& shader);
+
+}  // namespace sheen
