@@ -11,8 +11,7 @@ CompileFlags::CompileFlags(Arguments& arguments) {
   arguments.prefix("-O", "-Os -O0", levels_, "Optimise for speed, for size, or not at all");
   arguments.repeated("--passes", "A,B", options_.passes, "Run these passes, in this order, in place of a level", ',');
   arguments.flag("--exact-float", options_.exact_float, "Keep floating-point results bit for bit");
-  arguments.flag("--strip-debug", options_.strip_debug,
-                 "Drop debug information, and names that are not the interface's");
+  arguments.flag("--strip-debug", options_.strip_debug, "Drop debug information and all names");
   arguments.flag("--keep-unknown", options_.keep_unknown, "Copy a module that is too new for Sheen, with a warning");
 
   arguments.section("GLSL");

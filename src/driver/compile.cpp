@@ -1,12 +1,14 @@
 #include "sheen/compile.h"
 
 #include <algorithm>
+#include <exception>
 
 #include "driver/failure.h"
 #include "driver/language.h"
 #include "driver/trace.h"
 #include "glsl/glsl.h"
 #include "ir/walk.h"
+#include "lower/legalize.h"
 #include "spirv/reader.h"
 #include "spirv/writer.h"
 #include "spirv_tools/spirv_tools.h"
@@ -92,8 +94,36 @@ class Compilation {
     }
     trace_.after_step("read");
     // The reader goes first because it is safe on any bytes, which the validator is not.
-    validate(module, shader->version, language_ == Language::Glsl ? "glslang's output" : "the input");
-    optimise_and_emit(std::move(*shader));
+    validate_input(module, *shader);
+    try {
+      optimise_and_emit(std::move(*shader));
+    } catch (const IllegalShaderError& error) {
+      keep_unoptimised(words, error);
+    }
+  }
+
+  void validate_input(std::string_view module, Shader& shader) {
+    try {
+      validate(module, shader.version, language_ == Language::Glsl ? "glslang's output" : "the input");
+    } catch (const LocatedError&) {
+      const bool will_be_legalized = options_.level != Level::None && options_.passes.empty();
+      if (!will_be_legalized || !is_valid_before_legalization(module, target_env(shader.version))) throw;
+      input_fault_ = std::current_exception();
+    }
+  }
+
+  // A valid function may return one of two resources, which is illegal only once it is inlined.
+  void keep_unoptimised(Words words, const IllegalShaderError& error) {
+    Shader shader = read_spirv(words, {.strip_debug = options_.strip_debug});
+    try {
+      require_legal(shader);
+    } catch (const IllegalShaderError&) {
+      throw error;
+    }
+    result_.diagnostics.push_back({.severity = Severity::Warning,
+                                   .file = std::string(path_),
+                                   .message = format("{}; left unoptimised", error.what())});
+    emit(std::move(shader));
   }
 
   void keep_unknown(std::string_view module, const UnknownFeatureError& error) {
@@ -113,7 +143,10 @@ class Compilation {
                              .check_passes = options_.check_passes};
     if (trace_.watches_passes()) pipeline.after_pass = std::bind_front(&Trace::after_pass, &trace_);
     run_pipeline(shader, pipeline);
+    emit(std::move(shader));
+  }
 
+  void emit(Shader shader) {
     if (options_.format == Format::Sir) {
       resolve_all_operands(shader);
       result_.output = print_sir(shader);
@@ -138,10 +171,17 @@ class Compilation {
 
   void validate(std::string_view module, uint32_t version, std::string_view subject) {
     if (!options_.validate) return;
-    const TargetEnv& env =
-        options_.target_env.empty() ? oldest_vulkan_for(version) : find_target_env(options_.target_env);
-    validate_spirv(module, env, options_.layout, subject);
+    try {
+      validate_spirv(module, target_env(version), options_.layout, subject);
+    } catch (const LocatedError&) {
+      if (input_fault_) std::rethrow_exception(input_fault_);
+      throw;
+    }
     trace_.after_step("validate");
+  }
+
+  const TargetEnv& target_env(uint32_t version) const {
+    return options_.target_env.empty() ? oldest_vulkan_for(version) : find_target_env(options_.target_env);
   }
 
   std::string_view path_;
@@ -149,6 +189,7 @@ class Compilation {
   Result& result_;
   Trace trace_;
   Language language_ = Language::Spirv;
+  std::exception_ptr input_fault_;  // forgiven if legalisation cures it
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lower/legalize.h"
 #include "opt/capabilities/capabilities.h"
 #include "opt/functions/functions.h"
 #include "opt/passes.h"
@@ -71,6 +72,12 @@ constexpr Pass passes[] = {
     on_function("if-to-select", "Replace ifs whose arms are cheap with selects", convert_ifs, calls),
     on_function("unroll", "Unroll counted loops that ask for it or shrink by it", unroll_loops),
     on_function("dce", "Remove code, components and stores whose results nothing needs", remove_dead_code),
+    on_shader("repair-descriptors", "Split structs of resources, and lay out buffers' counters", repair_descriptors),
+    on_shader("trace-resources", "Use descriptors and inputs in place of their copies", trace_resources),
+    on_function("trace-params", "Turn a choice between resources into a choice of index", trace_params),
+    on_shader("demand-inlining", "Mark every called function for inlining", demand_inlining),
+    on_function("demand-unrolling", "Mark the loops around illegal code for unrolling", demand_unrolling),
+    on_function("index-by-switch", "Index local arrays of resources with a switch", index_by_switch),
     on_function(
         "legalize-exits", "Rewrite the exits that SPIR-V cannot express",
         [](PassContext& context, Id function) { return legalize_exits(context.shader, function); }, calls),

@@ -1,6 +1,9 @@
 #include "driver/pipeline.h"
 
+#include <algorithm>
+
 #include "driver/pass_runner.h"
+#include "lower/legalize.h"
 #include "opt/functions/functions.h"
 #include "opt/passes.h"
 #include "transform/float_controls.h"
@@ -66,6 +69,21 @@ void optimise(PassRunner& runner, Shader& shader) {
   runner.run("unused-capabilities");
 }
 
+// Tries the remedies that add no code first, and lets the optimiser make the most of each.
+void legalize(PassRunner& runner, Shader& shader) {
+  constexpr int most_remedies = 40;
+  constexpr std::string_view remedies[] = {"trace-resources", "trace-params",     "repair-descriptors",
+                                           "demand-inlining", "demand-unrolling", "index-by-switch"};
+  for (int count = 0; needs_legalization(shader); ++count) {
+    if (count == most_remedies ||
+        std::ranges::none_of(remedies, [&](std::string_view pass) { return runner.run(pass); })) {
+      require_legal(shader);
+      return;
+    }
+    optimise(runner, shader);
+  }
+}
+
 }  // namespace
 
 std::vector<PassSummary> list_passes() {
@@ -79,7 +97,10 @@ bool run_pipeline(Shader& shader, const PipelineOptions& options) {
   if (options.exact_float) require_exact_floats(shader);
   PassRunner runner(shader, options);
   for (const std::string& name : options.passes) runner.run(name);
-  if (options.passes.empty() && options.level != Level::None) optimise(runner, shader);
+  if (options.passes.empty() && options.level != Level::None) {
+    optimise(runner, shader);
+    legalize(runner, shader);
+  }
   return runner.made_progress();
 }
 

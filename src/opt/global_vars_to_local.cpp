@@ -7,6 +7,7 @@
 #include "ir/walk.h"
 #include "opt/passes.h"
 #include "transform/deref_modes.h"
+#include "transform/localize_debug_variables.h"
 
 namespace sheen {
 namespace {
@@ -50,7 +51,6 @@ SideTable<Usage> find_usage(Shader& shader) {
   return usage;
 }
 
-// The debug information of a global describes no function's scope, so it is left without a variable.
 Id make_local(Shader& shader, Id variable, Id function) {
   const Inst& global = shader[variable];
   Builder builder(shader, after_params(shader, body_of(shader, function)));
@@ -87,8 +87,12 @@ bool lower_global_vars_to_local(PassContext& context) {
     shader.replace(variable, make_local(shader, variable, use.function));
     progress = true;
   }
-  if (progress) fixup_deref_modes(shader);
-  return progress;
+  if (!progress) return false;
+  fixup_deref_modes(shader);
+  for (const Id function : shader.functions) {
+    if (shader.has_locations() && is_entry_point.get(function)) localize_debug_variables(shader, function);
+  }
+  return true;
 }
 
 }  // namespace sheen

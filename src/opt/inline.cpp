@@ -145,7 +145,7 @@ class Inliner {
     if (shader_.op(inst.type) == Op::TypeVoid) {
       shader_.remove(call);
     } else {
-      shader_.replace(call, builder.param(inst.type, inst.flags & Flag::RelaxedPrecision));
+      shader_.replace(call, builder.param(inst.type, inst.flags & (Flag::RelaxedPrecision | Flag::NonUniform)));
     }
     new_scope_ = scope;
     progress_ = true;

@@ -163,8 +163,10 @@ class Promoter {
     const Id note = builder.emit(Op::DebugValue, inst.type, operands);
     // The scope says which inlined copy of the variable this is.
     SourceLocation place = shader_[builder.location()];
-    place.scope = shader_[inst.location()].scope;
-    place.inlined_at = shader_[inst.location()].inlined_at;
+    const SourceLocation declared = shader_[inst.location()];
+    if (place.scope && place.inlined_at == declared.inlined_at) return;
+    place.scope = declared.scope;
+    place.inlined_at = declared.inlined_at;
     shader_[note].set_location(shader_.add_location(place));
   }
 

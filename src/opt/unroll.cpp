@@ -46,7 +46,7 @@ class Unroller {
     const Estimate estimate = estimate_size(construct);
     const bool is_forbidden = asks_for(inst, spv::LoopControlMask::DontUnroll);
     const bool is_wanted = estimate.indexes_handles || (asks_for(inst, spv::LoopControlMask::Unroll) && !is_forbidden);
-    if ((is_forbidden && !is_wanted) || estimate.merges_handles) return;
+    if ((is_forbidden || estimate.merges_handles) && !is_wanted) return;
     const size_t affordable =
         is_wanted ? std::min<size_t>(largest_unrolled_loop / estimate.size, most_trips)
                   : std::min<size_t>((estimate.size + loop_overhead) / std::max<size_t>(estimate.size_of_a_copy, 1),

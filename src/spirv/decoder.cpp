@@ -57,6 +57,7 @@ std::span<const uint32_t> Decoder::flatten(Decoded& decoded, std::span<const uin
   const IdKind kind = entry(operands[0]).kind;
   if (kind != IdKind::GlslSet && kind != IdKind::DebugSet) return operands;
   const std::optional<Op> op = find_op(kind == IdKind::GlslSet ? OpSet::Glsl : OpSet::DebugInfo, operands[1]);
+  if (!op && entry(operands[0]).id) return operands;  // a later revision of the debug information
   if (!op) {
     fail<UnknownFeatureError>("unknown {} instruction {}", kind == IdKind::GlslSet ? "GLSL.std.450" : "debug",
                               operands[1]);

@@ -65,7 +65,8 @@ class Decoder {
   Id create(const Decoded& decoded);
   // Whether this is an ExtInst of a set that is being stripped.
   bool is_ignored(const Decoded& decoded) {
-    return decoded.op == Op::ExtInst && entry(decoded.ids[0]).kind == IdKind::IgnoredSet;
+    return (decoded.op == Op::ExtInst || decoded.op == Op::ExtInstWithForwardRefsKHR) &&
+           entry(decoded.ids[0]).kind == IdKind::IgnoredSet;
   }
 
  private:

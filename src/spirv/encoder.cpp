@@ -1,6 +1,9 @@
 #include "spirv/encoder.h"
 
+#include <algorithm>
+
 #include "ir/annotations.h"
+#include "ir/debug_info.h"
 #include "ir/strings.h"
 #include "ir/types.h"
 #include "support/error.h"
@@ -45,6 +48,10 @@ void Encoder::number_dependencies() {
 
 uint32_t Encoder::import_of(OpSet set) {
   uint32_t& known = set == OpSet::Glsl ? glsl_import_ : debug_import_;
+  if (known == 0 && set == OpSet::DebugInfo) {
+    const auto later = std::ranges::find_if(shader.globals, [&](Id id) { return is_debug_import(shader[id]); });
+    if (later != shader.globals.end()) known = number(*later);
+  }
   if (known == 0) {
     const char* name = set == OpSet::Glsl ? "GLSL.std.450" : "NonSemantic.Shader.DebugInfo.100";
     known = number(shader.intern(Op::ExtInstImport, {}, {}, string_words(name)));

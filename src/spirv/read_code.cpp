@@ -2,9 +2,12 @@
 
 #include "ir/annotations.h"
 #include "ir/constants.h"
+#include "ir/types.h"
 #include "ir/verify.h"
+#include "spirv/hlsl_habits.h"
 #include "spirv/sections.h"
 #include "support/error.h"
+#include "transform/match_pointer_arguments.h"
 
 namespace sheen {
 
@@ -20,6 +23,7 @@ void CodeReader::translate(uint32_t begin, uint32_t end) {
     if (raw.op == Op::Phi || raw.op == Op::SelectionMerge || raw.op == Op::LoopMerge || raw.op == Op::Nop) continue;
     const Decoded decoded = decoder_.decode(raw);
     if (update_location(decoded) || decoder_.is_ignored(decoded)) continue;
+    if (decoded.op == Op::ExtInst && decoder_.entry(decoded.ids[0]).kind == IdKind::DebugSet) continue;  // too new
     if (decoded.op == Op::Undef) {
       define(decoded.result, undef(shader_, decoder_.lookup_type(decoded.type)));
     } else if (has_trait(decoded.op, Trait::Weak)) {
@@ -38,7 +42,12 @@ Id CodeReader::translate(const Decoded& decoded) {
   // Equal array types have become one.
   const Op op = decoded.op == Op::CopyLogical && shader_.type_of(operands[0]) == type ? Op::CopyObject : decoded.op;
   const Id id = builder_.emit(op, type, operands, decoded.literals);
-  if (op != Op::Return && op != Op::ReturnValue) check_instruction(shader_, id);
+  if (op == Op::FunctionCall && has_mismatched_pointer(shader_, shader_[id])) {
+    passes_mismatched_pointers_ = true;
+  } else if (op != Op::Return && op != Op::ReturnValue) {
+    accept_hlsl_habits(shader_, id);
+    check_instruction(shader_, id);
+  }
   if (decoded.result != 0) shader_[id].flags = define(decoded.result, id).flags;
   tests_special_floats_ |= op == Op::IsNan || op == Op::IsInf;
   return id;
@@ -52,7 +61,10 @@ void CodeReader::translate_debug(const Decoded& decoded) {
     if (!entry.id || !is_visible(entry)) return;
     operands.push_back(entry.id);
   }
-  define(decoded.result, builder_.emit(decoded.op, decoder_.lookup_type(decoded.type), operands));
+  // A parameter that is passed by value has no address.
+  const bool is_value = decoded.op == Op::DebugDeclare && !is_pointer(shader_, shader_.type_of(operands[1]));
+  define(decoded.result,
+         builder_.emit(is_value ? Op::DebugValue : decoded.op, decoder_.lookup_type(decoded.type), operands));
 }
 
 uint32_t CodeReader::debug_number(uint32_t id) { return constant_index(shader_, decoder_.lookup(id)).value_or(0); }

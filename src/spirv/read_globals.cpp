@@ -1,6 +1,7 @@
 #include "spirv/read_globals.h"
 
 #include "ir/constants.h"
+#include "ir/debug_info.h"
 #include "ir/placement.h"
 #include "ir/strings.h"
 #include "ir/types.h"
@@ -44,17 +45,20 @@ void GlobalReader::read_import(const Decoded& decoded) {
   IdKind kind = IdKind::Defined;
   if (name == "GLSL.std.450") {
     kind = IdKind::GlslSet;
-  } else if (name == "NonSemantic.Shader.DebugInfo.100") {
-    kind = IdKind::DebugSet;
   } else if (name.find("DebugInfo") != std::string_view::npos && options_.strip_debug) {
     kind = IdKind::IgnoredSet;
+  } else if (name.starts_with(debug_set_prefix)) {
+    kind = IdKind::DebugSet;
   } else if (name.find("DebugInfo") != std::string_view::npos) {
     fail<UnknownFeatureError>("debug information in the form '{}' is not supported; it can be stripped", name);
   } else if (!takes_only_ids(name)) {
     fail<UnknownFeatureError>("unknown extended instruction set '{}'", name);
   }
+  const bool is_later_revision = kind == IdKind::DebugSet && !name.ends_with(".100");
   decoder_.define(decoded.result, kind,
-                  kind == IdKind::Defined ? shader_.intern(Op::ExtInstImport, {}, {}, decoded.literals) : Id{});
+                  kind == IdKind::Defined || is_later_revision
+                      ? shader_.intern(Op::ExtInstImport, {}, {}, decoded.literals)
+                      : Id{});
 }
 
 void GlobalReader::read_forward_pointer(const RawInst& raw) {

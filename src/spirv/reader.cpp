@@ -11,6 +11,7 @@
 #include "spirv/sections.h"
 #include "support/error.h"
 #include "transform/float_controls.h"
+#include "transform/match_pointer_arguments.h"
 #include "transform/strip_debug.h"
 
 namespace sheen {
@@ -36,6 +37,7 @@ class ModuleReader {
     annotations_.attach_all();
     binary_.forget_place();
     check_whole();
+    if (functions.passes_mismatched_pointers()) match_pointer_arguments(shader_);
     resolve_float_controls(shader_, functions.tests_special_floats());
   }
 

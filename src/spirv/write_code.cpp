@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/constants.h"
+#include "ir/function_parameter.h"
 #include "ir/types.h"
 
 namespace sheen {
@@ -10,12 +11,6 @@ namespace {
 
 bool holds_descriptors(Mode mode) {
   return mode == Mode::UniformConstant || mode == Mode::Uniform || mode == Mode::StorageBuffer;
-}
-
-bool same_line(SourceLocation left, const SourceLocation& right) {
-  left.scope = right.scope;
-  left.inlined_at = right.inlined_at;
-  return left == right;
 }
 
 }  // namespace
@@ -111,35 +106,44 @@ void CodeWriter::write_debug(Id id) {
   };
   if (std::ranges::any_of(inst.operands(), is_gone)) return;
   if (inst.op == Op::DebugDeclare) {
-    const Op declared = shader_.op(unaliased(inst.operand(1)));
-    if (declared != Op::Variable && declared != Op::Param) return;
+    const Id declared = unaliased(inst.operand(1));
+    if (shader_.op(declared) != Op::Variable && !is_function_parameter(shader_, declared)) return;
   }
-  write_location(inst.location());
+  // A debugger does not stop at a DebugValue, so its line would only take room.
+  inst.op == Op::DebugValue ? write_scope(shader_[inst.location()]) : write_location(inst.location());
   SmallVector<uint32_t> operands;
   for (const Id operand : inst.operands()) operands.push_back(use(operand));
   encoder_.encode(out_, id, operands);
 }
 
+void CodeWriter::write_scope(const SourceLocation& wanted) {
+  if (!wanted.scope || (wanted.scope == written_.scope && wanted.inlined_at == written_.inlined_at)) return;
+  SmallVector<uint32_t> operands;
+  operands.push_back(encoder_.number(wanted.scope));
+  if (wanted.inlined_at) operands.push_back(encoder_.number(wanted.inlined_at));
+  encoder_.put_debug(out_, Op::DebugScope, operands);
+  written_.scope = wanted.scope;
+  written_.inlined_at = wanted.inlined_at;
+  last_location_ = Location::None;
+}
+
+// What has no line or scope of its own continues that of the instruction before it.
 void CodeWriter::write_location(Location location) {
   if (location == last_location_) return;
+  SourceLocation wanted = shader_[location];
+  write_scope(wanted);
   last_location_ = location;
-  const SourceLocation& wanted = shader_[location];
-  if (wanted.scope && (wanted.scope != written_.scope || wanted.inlined_at != written_.inlined_at)) {
-    SmallVector<uint32_t> operands;
-    operands.push_back(encoder_.number(wanted.scope));
-    if (wanted.inlined_at) operands.push_back(encoder_.number(wanted.inlined_at));
-    encoder_.put_debug(out_, Op::DebugScope, operands);
-  }
-  if (wanted.file && !same_line(written_, wanted)) {
-    const uint32_t file = encoder_.number(wanted.file);
-    const auto constant = [&](uint32_t value) { return encoder_.number(uint_constant(shader_, value)); };
-    if (shader_.op(wanted.file) == Op::String) {
-      put(out_, Op::Line, {file, wanted.line, wanted.column});
-    } else {
-      encoder_.put_debug(out_, Op::DebugLine,
-                         {file, constant(wanted.line), constant(wanted.end_line), constant(wanted.column),
-                          constant(wanted.end_column)});
-    }
+  wanted.scope = written_.scope;
+  wanted.inlined_at = written_.inlined_at;
+  if (!wanted.file || wanted == written_) return;
+  const uint32_t file = encoder_.number(wanted.file);
+  const auto constant = [&](uint32_t value) { return encoder_.number(uint_constant(shader_, value)); };
+  if (shader_.op(wanted.file) == Op::String) {
+    put(out_, Op::Line, {file, wanted.line, wanted.column});
+  } else {
+    encoder_.put_debug(
+        out_, Op::DebugLine,
+        {file, constant(wanted.line), constant(wanted.end_line), constant(wanted.column), constant(wanted.end_column)});
   }
   written_ = wanted;
 }

@@ -33,6 +33,7 @@ class CodeWriter {
   uint32_t widened_condition(Id condition, uint32_t lanes);
   void inherit_non_uniform(Inst& inst);
   void write_debug(Id id);
+  void write_scope(const SourceLocation& wanted);
 
   Encoder& encoder_;
   Shader& shader_;

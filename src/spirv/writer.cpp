@@ -4,11 +4,14 @@
 #include <utility>
 
 #include "analysis/written_globals.h"
+#include "ir/annotations.h"
+#include "ir/debug_info.h"
 #include "ir/limits.h"
 #include "ir/types.h"
 #include "spirv/write_function.h"
 #include "support/error.h"
 #include "transform/legalize_exits.h"
+#include "transform/tidy_debug_values.h"
 
 namespace sheen {
 namespace {
@@ -24,6 +27,7 @@ class ModuleWriter {
     FunctionWriter function_writer(encoder_);
     for (const Id function : shader_.functions) {
       legalize_exits(shader_, function);
+      if (shader_.has_locations()) tidy_debug_values(shader_, function);
       function_writer.write(functions_, function);
     }
     for (const Id id : shader_.entry_points) write_entry_point(id);
@@ -62,7 +66,7 @@ class ModuleWriter {
       next_waiting_[id] = std::exchange(first_waiting_[inst.operand(0)], id);
       return;
     }
-    if (inst.has(Trait::Weak)) {
+    if (is_debug_info(shader_, id)) {
       write_debug_global(id);
     } else {
       write_with_line(section_for(id), id);
@@ -103,7 +107,7 @@ class ModuleWriter {
       if (shader_[operand].removed() && debug_none_ == 0)
         debug_none_ = encoder_.put_debug(declarations_, Op::DebugInfoNone, {});
       operands.push_back(shader_[operand].removed() ? debug_none_ : encoder_.number(operand));
-      refers_forward |= shader_[operand].has(Trait::Weak) && !written_.get(operand);
+      refers_forward |= is_debug_info(shader_, operand) && !written_.get(operand);
     }
     const size_t start = declarations_.size();
     encoder_.encode(declarations_, id, operands);

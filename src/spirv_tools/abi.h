@@ -7,7 +7,7 @@
 
 namespace sheen::abi {
 
-enum class Tool : uint8_t { Assembler, Disassembler, Validator };
+enum class Tool : uint8_t { Assembler, Disassembler, Validator, ValidatorBeforeLegalization };
 
 struct ToolRequest {
   Tool tool;

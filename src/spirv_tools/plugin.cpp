@@ -8,13 +8,19 @@
 namespace sheen::abi {
 namespace {
 
-spvtools::ValidatorOptions validator_options(const LayoutRules& layout) {
+spvtools::ValidatorOptions validator_options(const ToolRequest& request) {
+  const LayoutRules& layout = request.layout;
   spvtools::ValidatorOptions options;
   options.SetRelaxBlockLayout(layout.relaxed_block);
   options.SetUniformBufferStandardLayout(layout.uniform_buffer_standard);
   options.SetScalarBlockLayout(layout.scalar_block);
   options.SetWorkgroupScalarBlockLayout(layout.workgroup_scalar_block);
   options.SetSkipBlockLayout(layout.skip_block);
+  if (request.tool == Tool::ValidatorBeforeLegalization) {
+    options.SetBeforeHlslLegalization(true);
+    options.SetAllowOffsetTextureOperand(true);
+    options.SetSkipBlockLayout(true);  // glslang's counters have none yet
+  }
   return options;
 }
 
@@ -28,7 +34,7 @@ bool run_tool(const spvtools::SpirvTools& tools, const ToolRequest& request, std
   }
   const auto* words = reinterpret_cast<const uint32_t*>(request.input.data);
   const size_t count = request.input.size / sizeof(uint32_t);
-  if (request.tool == Tool::Validator) return tools.Validate(words, count, validator_options(request.layout));
+  if (request.tool != Tool::Disassembler) return tools.Validate(words, count, validator_options(request));
   return tools.Disassemble(words, count, &output,
                            SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES);
 }

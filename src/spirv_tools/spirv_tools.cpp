@@ -59,4 +59,8 @@ void validate_spirv(std::string_view module, const TargetEnv& env, const LayoutR
                       .excerpt = std::string(trimmed(log))});
 }
 
+bool is_valid_before_legalization(std::string_view module, const TargetEnv& env) {
+  return run_tool({abi::Tool::ValidatorBeforeLegalization, abi::lend(module), env.name}).ok;
+}
+
 }  // namespace sheen

@@ -14,4 +14,7 @@ std::string disassemble_spirv(std::string_view module);
 // `subject` starts the message: "the input" is not valid...
 void validate_spirv(std::string_view module, const TargetEnv& env, const LayoutRules& layout, std::string_view subject);
 
+// By the laxer rules for what HLSL front ends hand to an optimiser.
+bool is_valid_before_legalization(std::string_view module, const TargetEnv& env);
+
 }  // namespace sheen

@@ -6,9 +6,9 @@
 namespace sheen {
 
 // A deref comes after its base, so one walk carries a mode down chains of any depth.
-bool fixup_deref_modes(Shader& shader) {
+bool fixup_deref_modes(Shader& shader, Id function) {
   bool progress = false;
-  for_each_in_shader(shader, [&](Id id) {
+  for_each_in_function(shader, function, [&](Id id) {
     Inst& inst = shader[id];
     if (!is_access_chain(inst.op) && (inst.op != Op::CopyObject || shader.op(inst.type) != Op::TypePointer)) return;
     const Mode mode = mode_of(shader, inst.operand(0));
@@ -16,6 +16,12 @@ bool fixup_deref_modes(Shader& shader) {
     inst.type = pointer_type(shader, mode, pointee_type(shader, inst.type));
     progress = true;
   });
+  return progress;
+}
+
+bool fixup_deref_modes(Shader& shader) {
+  bool progress = false;
+  for (const Id function : shader.functions) progress |= fixup_deref_modes(shader, function);
   return progress;
 }
 

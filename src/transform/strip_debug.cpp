@@ -1,6 +1,9 @@
 #include "transform/strip_debug.h"
 
+#include <algorithm>
+
 #include "ir/annotations.h"
+#include "ir/debug_info.h"
 #include "ir/walk.h"
 
 namespace sheen {
@@ -25,13 +28,28 @@ bool strip_names(Shader& shader, Id target) {
 bool strip_instruction(Shader& shader, Id id) {
   Inst& inst = shader[id];
   if (inst.removed()) return false;
-  if (inst.has(Trait::Weak)) {
+  if (is_debug_info(shader, id)) {
     shader.remove(id);
     return true;
   }
   const bool had_location = inst.location() != Location::None;
   inst.set_location(Location::None);
   return strip_names(shader, id) || had_location;
+}
+
+// Debug printf and reflection data need the same extensions.
+bool strip_extensions(Shader& shader) {
+  for (const Id id : shader.globals) {
+    if (is_debug_import(shader[id])) shader.remove(id);
+  }
+  const auto is_non_semantic = [&](Id id) {
+    return shader.op(id) == Op::ExtInstImport && string_in(shader[id].literals()).starts_with("NonSemantic.");
+  };
+  if (std::ranges::any_of(shader.globals, is_non_semantic)) return false;
+  return std::erase_if(shader.preamble, [&](Id id) {
+           const std::string_view name = shader.op(id) == Op::Extension ? string_in(shader[id].literals()) : "";
+           return name == "SPV_KHR_non_semantic_info" || name == "SPV_KHR_relaxed_extended_instruction";
+         }) > 0;
 }
 
 }  // namespace
@@ -43,7 +61,7 @@ bool strip_debug(Shader& shader) {
   for (const Id global : shader.globals) strip(global);
   for (const Id function : shader.functions) strip(function);
   for_each_in_shader(shader, strip);
-  return progress;
+  return strip_extensions(shader) || progress;
 }
 
 }  // namespace sheen

@@ -1,0 +1,42 @@
+// Legalisation (docs/legalisation.md). HLSL front ends treat resources as ordinary values, and leave it to the
+// optimiser to trace each use back to its descriptor. Inlining and promotion do most of that; these do the rest.
+#pragma once
+
+#include <vector>
+
+#include "support/error.h"
+#include "transform/pass_context.h"
+
+namespace sheen {
+
+// An image, sampler or acceleration structure, or an aggregate with one inside.
+bool holds_resource(const Shader& shader, Id type);
+// Whether a value of this type has to be traced to its variable wherever it is used.
+bool must_be_traced(const Shader& shader, Id type);
+
+// Whether an instruction or global is something that legalisation should get rid of.
+bool is_illegal(const Shader& shader, Id id);
+bool needs_legalization(Shader& shader);
+
+class IllegalShaderError : public CompileError {
+ public:
+  using CompileError::CompileError;
+};
+// Throws an IllegalShaderError that names the variable, unless the shader can be written as valid SPIR-V.
+void require_legal(Shader& shader);
+
+// The operand that holds an image instruction's Offset or ConstOffset, or 0.
+size_t offset_operand(const Shader& shader, const Inst& inst);
+// A descriptor that is a struct with resources in it.
+bool is_resource_struct(const Shader& shader, Id variable);
+// glslang leaves out the layout of the counters that it passes along with structured buffers.
+bool is_counter_without_layout(const Shader& shader, Id variable);
+
+bool repair_descriptors(PassContext& context);
+bool trace_resources(PassContext& context);
+bool trace_params(PassContext& context, Id function);
+bool demand_inlining(PassContext& context);
+bool demand_unrolling(PassContext& context, Id function);
+bool index_by_switch(PassContext& context, Id function);
+
+}  // namespace sheen

@@ -1,0 +1,82 @@
+#include "transform/match_pointer_arguments.h"
+
+#include <ankerl/unordered_dense.h>
+
+#include "ir/annotations.h"
+#include "ir/builder.h"
+#include "ir/types.h"
+#include "ir/verify.h"
+#include "ir/walk.h"
+#include "support/error.h"
+#include "transform/clone.h"
+#include "transform/deref_modes.h"
+
+namespace sheen {
+namespace {
+
+constexpr size_t most_copies = 1024;
+
+bool differs_in_mode_only(const Shader& shader, Id given, Id expected) {
+  return given != expected && shader.op(given) == Op::TypePointer && shader.op(expected) == Op::TypePointer &&
+         mode_of_type(shader, expected) == Mode::Function && mode_of_type(shader, given) != Mode::Function &&
+         pointee_type(shader, given) == pointee_type(shader, expected);
+}
+
+Id signature_for(Shader& shader, const Inst& call) {
+  SmallVector<Id> types(shader[shader[call.operand(0)].operand(0)].operands());
+  for (size_t index = 1; index < types.size(); ++index) {
+    const Id given = shader.type_of(call.operand(index));
+    if (differs_in_mode_only(shader, given, types[index])) types[index] = given;
+  }
+  return shader.intern(Op::TypeFunction, {}, types);
+}
+
+Id copy_with_signature(Shader& shader, Id original, Id signature) {
+  const Id body = shader.create(Op::Block);
+  const Id function = shader.create(Op::Function, shader.type_of(original), {signature, body},
+                                    shader[original].literals(), shader[original].flags);
+  shader[body].set_owner(function);
+  if (const std::string_view name = name_of(shader, original); !name.empty()) set_name(shader, function, name);
+  const Id source = body_of(shader, original);
+  Cloner(shader).clone_range(shader[source].next, source, body);
+  for (size_t index = 1; const Id param : params_of(shader, body))
+    shader[param].type = shader[signature].operand(index++);
+  for (const Id id : instructions_in(shader, body)) {
+    if (shader.op(id) == Op::DebugFunctionDefinition) shader.remove(id);
+  }
+  shader.functions.push_back(function);
+  fixup_deref_modes(shader, function);
+  return function;
+}
+
+}  // namespace
+
+bool has_mismatched_pointer(const Shader& shader, const Inst& call) {
+  if (call.op != Op::FunctionCall || shader.op(call.operand(0)) != Op::Function) return false;
+  const std::span<const Id> types = shader[shader[call.operand(0)].operand(0)].operands();
+  if (types.size() != call.operands().size()) return false;
+  for (size_t index = 1; index < types.size(); ++index) {
+    if (differs_in_mode_only(shader, shader.type_of(call.operand(index)), types[index])) return true;
+  }
+  return false;
+}
+
+void match_pointer_arguments(Shader& shader) {
+  ankerl::unordered_dense::map<uint64_t, Id> copies;  // by callee and signature
+  // The list grows meanwhile.
+  for (size_t index = 0; index < shader.functions.size(); ++index) {  // NOLINT(modernize-loop-convert)
+    for_each_in_function(shader, shader.functions[index], [&](Id id) {
+      Inst& inst = shader[id];
+      if (has_mismatched_pointer(shader, inst)) {
+        const Id signature = signature_for(shader, inst);
+        Id& copy = copies[pair_key(inst.operand(0), signature)];
+        if (copies.size() > most_copies) fail("too many calls pass a pointer of the wrong storage class");
+        if (!copy) copy = copy_with_signature(shader, inst.operand(0), signature);
+        inst.operand(0) = copy;
+      }
+      if (inst.op == Op::FunctionCall || inst.op == Op::Store) check_instruction(shader, id);
+    });
+  }
+}
+
+}  // namespace sheen
