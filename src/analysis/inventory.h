@@ -21,6 +21,16 @@ class Inventory {
   bool holds(Op op) {
     return holds([&](const Inst& inst) { return inst.op == op; });
   }
+  bool holds_construct() {
+    return holds([](const Inst& inst) { return inst.has(Trait::Construct); });
+  }
+  template <class Action>
+  void for_each(Op op, Action action) {
+    catch_up();
+    for (const Id id : items_) {
+      if (shader_.op(id) == op) action(id);
+    }
+  }
 
  private:
   void note(Id id);

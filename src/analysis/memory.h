@@ -24,6 +24,12 @@ inline Place place_of(const Shader& shader, Id deref) {
   return is_access_chain(inst.op) ? Place{inst.operand(0), inst.operands().subspan(1)} : Place{deref, {}};
 }
 
+inline Id type_at_place(const Shader& shader, const Place& place) {
+  Id type = pointee_type(shader, shader.type_of(place.root));
+  for (const Id index : place.path) type = element_type(shader, type, constant_index(shader, index).value_or(0));
+  return type;
+}
+
 inline bool is_same_index(const Shader& shader, Id first, Id second) {
   if (first == second) return true;
   const std::optional<uint32_t> known = constant_index(shader, first);

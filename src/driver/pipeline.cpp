@@ -26,13 +26,18 @@ void optimise_function(PassRunner& runner, Id function) {
   run("dce");
   for (int round = 0; round < most_rounds; ++round) {
     bool changed = run("dissolve-scopes");
+    changed |= run("hoist");
+    changed |= run("merge-branches");
     changed |= run("if-to-select");
+    changed |= run("loop-constants");
+    changed |= run("array-copies");
     changed |= run("unroll");
     changed |= variables_to_ssa(runner, function);
     if (!changed && round > 0) break;
     run("simplify");
     run("dce");
   }
+  run("shrink-loads");
 }
 
 // Each round sees the constants and the dead results that the last one uncovered.

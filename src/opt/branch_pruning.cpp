@@ -16,13 +16,6 @@ std::optional<uint64_t> known_choice(const Shader& shader, Id value) {
   return is_undef(shader, value) ? 0 : scalar_bits(shader, value);
 }
 
-bool handles(const Inst& block, uint64_t value) {
-  for (size_t index = 0; index < case_value_count(block); ++index) {
-    if (case_value(block, index) == value) return true;
-  }
-  return false;
-}
-
 // A case that nothing can fall into any more.
 void make_plain_block(Shader& shader, Id block) {
   replace_params(shader, block, edge_values(shader[block]));
@@ -30,6 +23,13 @@ void make_plain_block(Shader& shader, Id block) {
 }
 
 }  // namespace
+
+bool handles_value(const Inst& block, uint64_t value) {
+  for (size_t index = 0; index < case_value_count(block); ++index) {
+    if (case_value(block, index) == value) return true;
+  }
+  return false;
+}
 
 void BranchPruning::visit(Id id) {
   const Inst& inst = shader_[id];
@@ -65,7 +65,7 @@ void BranchPruning::prune_switch(Id id) {
   const std::span<const Id> cases = blocks_of(shader_[id]);
   const std::optional<uint64_t> known = cases.size() == 1 ? 0 : known_choice(shader_, shader_[id].operand(0));
   if (!known) return;
-  auto chosen = std::ranges::find_if(cases, [&](Id block) { return handles(shader_[block], *known); });
+  auto chosen = std::ranges::find_if(cases, [&](Id block) { return handles_value(shader_[block], *known); });
   if (chosen == cases.end())
     chosen = std::ranges::find_if(cases, [&](Id block) { return is_default_case(shader_[block]); });
   Id body = *chosen;

@@ -213,6 +213,7 @@ Id rewrite_aggregate_construct(Rewriter& rewriter, Id id) {
   Shader& shader = rewriter.shader();
   const Inst& inst = shader[id];
   if (!is_built_by_element(shader, inst.type) || inst.operands().empty()) return {};
+  if (const Id transpose = shader.op(inst.type) == Op::TypeMatrix ? find_transpose(rewriter, id) : Id{}) return transpose;
   const auto is_known = [&](Id element) { return is_known_constant(shader, element) || is_undef(shader, element); };
   if (!std::ranges::all_of(inst.operands(), is_known)) return rejoin_elements(rewriter, inst);
   if (!type_allows(shader, inst.type, TypeUse::Constant) || element_count(shader, inst.type) == 0) return {};
@@ -249,7 +250,8 @@ Id rewrite_composites(Rewriter& rewriter, Id id) {
     case Op::CompositeConstruct:
       if (!is_short_vector(shader, inst.type)) return rewrite_aggregate_construct(rewriter, id);
       if (const Id whole = rejoin_elements(rewriter, inst)) return whole;
-      return rebuild_vector(rewriter, id);
+      if (const Id rebuilt = rebuild_vector(rewriter, id)) return rebuilt;
+      return vectorize_lanes(rewriter, id);
     default: return {};
   }
 }

@@ -2,27 +2,13 @@
 // about as much as a few additions, and when invocations disagree it runs both arms anyway.
 #include <algorithm>
 
-#include "analysis/memory.h"
 #include "ir/builder.h"
 #include "ir/walk.h"
 #include "opt/passes.h"
-#include "transform/reroute.h"
+#include "opt/speculation.h"
 
 namespace sheen {
 namespace {
-
-constexpr uint32_t most_speculated = 8;  // in each arm
-constexpr uint32_t most_speculated_on_request = 64;
-
-// Moves between registers, which a driver makes vanish.
-bool is_free(Op op) {
-  return is_access_chain(op) || op == Op::CompositeExtract || op == Op::CompositeConstruct ||
-         op == Op::CompositeInsert || op == Op::VectorShuffle || op == Op::Bitcast;
-}
-
-bool asks_for(const Inst& branch, spv::SelectionControlMask control) {
-  return (branch.literal(0) & static_cast<uint32_t>(control)) != 0;
-}
 
 class IfConverter {
  public:
@@ -39,27 +25,10 @@ class IfConverter {
   }
 
  private:
-  bool can_speculate(const Inst& inst, bool on_request) {
-    if (inst.op == Op::Load) return is_plain_access(inst) && memory_.is_always_loadable(inst.operand(0));
-    return inst.has(Trait::Speculatable) && (on_request || !inst.has(Trait::Expensive));
-  }
-
   bool is_cheap_arm(Id branch, Id arm) {
-    const bool on_request = asks_for(shader_[branch], spv::SelectionControlMask::Flatten);
     const Id terminator = terminator_of(shader_, arm);
-    if (shader_.op(terminator) != Op::Exit || exit_label(shader_[terminator]) != branch) return false;
-    uint32_t cost = 0;
-    uint32_t length = 0;
-    for (const Id id : instructions_in(shader_, arm)) {
-      const Inst& inst = shader_[id];
-      if (id == terminator || inst.has(Trait::Weak)) continue;
-      cost += is_free(inst.op) ? 0 : 1;
-      if (!can_speculate(inst, on_request) || cost > (on_request ? most_speculated_on_request : most_speculated) ||
-          ++length > 4 * most_speculated_on_request) {
-        return false;
-      }
-    }
-    return true;
+    return shader_.op(terminator) == Op::Exit && exit_label(shader_[terminator]) == branch &&
+           can_speculate_arm(shader_, memory_, branch, arm, terminator);
   }
 
   bool can_select(Id label) const {
@@ -72,8 +41,7 @@ class IfConverter {
 
   bool can_convert(Id branch) {
     const Inst& inst = shader_[branch];
-    return !asks_for(inst, spv::SelectionControlMask::DontFlatten) && is_cheap_arm(branch, inst.operand(1)) &&
-           is_cheap_arm(branch, inst.operand(2)) && can_select(branch);
+    return is_cheap_arm(branch, inst.operand(1)) && is_cheap_arm(branch, inst.operand(2)) && can_select(branch);
   }
 
   Id select(Builder& builder, Id condition, Id if_true, Id if_false, Id param) {
@@ -83,13 +51,7 @@ class IfConverter {
 
   void convert(Id branch) {
     const Inst& inst = shader_[branch];
-    for (const Id arm : blocks_of(inst)) {
-      // What they say of a variable holds on one path only.
-      for (const Id id : instructions_in(shader_, arm)) {
-        if (shader_[id].has(Trait::Weak)) shader_.remove(id);
-      }
-      inline_block(shader_, arm, branch);
-    }
+    for (const Id arm : blocks_of(inst)) speculate_arm(shader_, branch, arm, terminator_of(shader_, arm));
     const std::span<const Id> if_true = edge_values(shader_[terminator_of(shader_, inst.operand(1))]);
     const std::span<const Id> if_false = edge_values(shader_[terminator_of(shader_, inst.operand(2))]);
     Builder builder(shader_, branch);
@@ -124,9 +86,7 @@ class IfConverter {
 }  // namespace
 
 bool convert_ifs(PassContext& context, Id function) {
-  if (!context.analyses.inventory(function).holds([](const Inst& inst) { return inst.has(Trait::Construct); })) {
-    return false;
-  }
+  if (!context.analyses.inventory(function).holds_construct()) return false;
   IfConverter converter(context.shader);
   walk(context.shader, body_of(context.shader, function), converter);
   return converter.progress;

@@ -20,12 +20,6 @@ void for_each_region(Regions regions, Action action) {
 
 Place prefix_of(const Place& place, size_t length) { return {place.root, place.path.first(length)}; }
 
-Id type_at_place(const Shader& shader, const Place& place) {
-  Id type = pointee_type(shader, shader.type_of(place.root));
-  for (const Id index : place.path) type = element_type(shader, type, constant_index(shader, index).value_or(0));
-  return type;
-}
-
 }  // namespace
 
 uint32_t MemoryForwarding::hash(const Place& place) const {
@@ -54,6 +48,10 @@ bool MemoryForwarding::still_holds(const Fact& fact, const Place& place, const M
       return false;
   }
   return true;
+}
+
+bool MemoryForwarding::may_overlap(const Place& first, const Place& second) {
+  return (model_.root(first.root).written & model_.root(second.root).written) != 0 && model_.may_overlap(first, second);
 }
 
 bool MemoryForwarding::is_tracked(const Inst& access) {
@@ -139,10 +137,12 @@ Id MemoryForwarding::visit_store(Id store, uint32_t stretch) {
   const Place place = place_of(shader_, deref);
   Region& region = regions_[root.region];
   Id overwritten;
+  overwritten_load_ = {};
   if (const Fact* fact = find(place)) {
-    if (fact->value == inst.operand(1) && fact->source != Source::LaneLoad && still_holds(*fact, place, root))
-      return store;
-    if (fact->store && fact->stretch == stretch && region.last_read < fact->time) overwritten = fact->store;
+    const bool holds = fact->source != Source::LaneLoad && still_holds(*fact, place, root);
+    if (holds && fact->value == inst.operand(1)) return store;
+    if (holds && fact->source == Source::Load) overwritten_load_ = fact->value;
+    if (!shader_[fact->store].removed() && fact->stretch == stretch && region.last_read < fact->time) overwritten = fact->store;
   }
   clobber(root.written & ~(Regions{1} << root.region));
   writes_.push_back({deref, ++now_, region.last_write});
@@ -169,6 +169,7 @@ void MemoryForwarding::clobber(Regions regions) {
 }
 
 void MemoryForwarding::note_read(Regions regions) {
+  ++read_count_;
   ++now_;
   for_each_region(regions, [&](size_t region) { regions_[region].last_read = now_; });
 }

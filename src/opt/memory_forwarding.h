@@ -26,6 +26,14 @@ class MemoryForwarding {
   void visit_effect(const Inst& inst);
   void enter_loop(Id loop);
 
+  // Whether an access may be removed or changed.
+  bool is_tracked(const Inst& access);
+  bool may_overlap(const Place& first, const Place& second);
+  // A load that gave what the last store overwrote, if any.
+  Id overwritten_load() const { return overwritten_load_; }
+  // Grows whenever memory that can change is read.
+  uint32_t read_count() const { return read_count_; }
+
   uint32_t mark() const { return facts_.size(); }
   void forget_since(uint32_t mark) { facts_.truncate(mark); }
 
@@ -54,7 +62,6 @@ class MemoryForwarding {
   uint32_t hash(const Place& place) const;
   Fact* find(const Place& place);
   bool still_holds(const Fact& fact, const Place& place, const MemoryModel::Root& root);
-  bool is_tracked(const Inst& access);
   Id read_from_enclosing(Rewriter& rewriter, const Inst& load, const Place& place);
   Id widen(Fact& lane_load);
   void remember_load(Id load, const Place& place);
@@ -68,6 +75,8 @@ class MemoryForwarding {
   std::vector<Write> writes_;
   std::array<Region, 64> regions_;
   SideTable<std::optional<Regions>> loop_clobbers_;
+  Id overwritten_load_;
+  uint32_t read_count_ = 0;
   uint32_t now_ = 0;
 };
 

@@ -17,6 +17,11 @@ bool split_variables(PassContext& context, Id function);
 bool promote_variables(PassContext& context, Id function);
 bool dissolve_scopes(PassContext& context, Id function);
 bool convert_ifs(PassContext& context, Id function);
+bool merge_branches(PassContext& context, Id function);
+bool hoist_values(PassContext& context, Id function);
+bool propagate_constants(PassContext& context, Id function);
+bool forward_array_copies(PassContext& context, Id function);
+bool shrink_loads(PassContext& context, Id function);
 bool unroll_loops(PassContext& context, Id function);
 bool remove_dead_code(PassContext& context, Id function);
 

@@ -9,6 +9,7 @@
 #include "opt/memory_forwarding.h"
 #include "opt/passes.h"
 #include "opt/rewriter.h"
+#include "opt/store_combining.h"
 #include "opt/value_numbering.h"
 
 namespace sheen {
@@ -18,6 +19,18 @@ using Part = Simplification;
 
 // Rewrites are meant to terminate. This makes sure of it, whatever they do to each other.
 constexpr uint32_t most_rewrites_in_a_row = 2000;
+
+std::optional<Op> opposite_comparison(Op op) {
+  static constexpr std::pair<Op, Op> pairs[] = {{Op::IEqual, Op::INotEqual},
+      {Op::ULessThan, Op::UGreaterThanEqual}, {Op::UGreaterThan, Op::ULessThanEqual},
+      {Op::SLessThan, Op::SGreaterThanEqual}, {Op::SGreaterThan, Op::SLessThanEqual},
+      {Op::FOrdEqual, Op::FUnordNotEqual}};
+  if (op < Op::IEqual || op > Op::FUnordNotEqual) return {};
+  for (const auto& [one, other] : pairs) {
+    if (op == one || op == other) return op == one ? other : one;
+  }
+  return {};
+}
 
 class Simplifier {
  public:
@@ -29,6 +42,7 @@ class Simplifier {
         first_uncounted_(shader.id_bound()),
         values_(shader),
         memory_(shader),
+        stores_(shader, memory_),
         branches_(shader, parts.any(Part::Copies | Part::Branches), parts.any(Part::Branches)) {}
 
   bool run(Id function) {
@@ -98,15 +112,22 @@ class Simplifier {
       Rewriter rewriter(shader_, id, uses_);
       if (const Id value = memory_.visit_load(rewriter, id)) replace(id, value);
     } else if (inst.op == Op::Store) {
-      if (const Id dead = memory_.visit_store(id, stretch_)) {
-        shader_.remove(dead);
-        progress_ = true;
-      }
+      visit_store(id);
     } else if (inst.op == Op::Variable) {
       memory_.visit_variable(id);
     } else {
       memory_.visit_effect(inst);
     }
+  }
+
+  void visit_store(Id id) {
+    if (const Id dead = memory_.visit_store(id, stretch_)) {
+      shader_.remove(dead);
+      progress_ = true;
+    }
+    if (shader_[id].removed()) return;
+    Rewriter rewriter(shader_, id, uses_);
+    progress_ |= stores_.visit_store(rewriter, id, stretch_);
   }
 
   void visit_value(Id id) {
@@ -115,7 +136,9 @@ class Simplifier {
       better = ++rewrites_in_a_row_ < most_rewrites_in_a_row ? rewrite(id) : Id{};
       progress_ |= better == id;
     }
-    if (!better && parts_.any(Part::ValueNumbers)) better = values_.find_or_add(id, stretch_);
+    if (!better && !assumed_.empty()) better = opposite_of_assumption(shader_[id]);
+    if (!better && parts_.any(Part::ValueNumbers) && (better = values_.find_or_add(id, stretch_)))
+      keep_common_promises(shader_[better], shader_[id]);
     if (better) replace(id, better);
   }
 
@@ -166,6 +189,12 @@ class Simplifier {
     }
   }
 
+  Id opposite_of_assumption(const Inst& inst) {
+    const std::optional<Op> opposite = opposite_comparison(inst.op);
+    const std::optional<bool> value = opposite ? known_.get(values_.find_with_op(*opposite, inst)) : std::nullopt;
+    return value ? bool_constant(shader_, !*value) : Id{};
+  }
+
   // Not to the values of an exit: a Param that every edge gives the condition itself is the better find.
   void apply_assumptions(Inst& inst) {
     for (Id& operand : inst.operands().first(is_exit(inst.op) ? first_edge_value(inst.op) : inst.operands().size())) {
@@ -183,6 +212,7 @@ class Simplifier {
   uint32_t first_uncounted_;
   ValueNumbering values_;
   MemoryForwarding memory_;
+  StoreCombining stores_;
   BranchPruning branches_;
   SmallVector<OpenBlock> blocks_;
   SideTable<std::optional<bool>> known_;

@@ -91,4 +91,9 @@ std::optional<TripCount> count_trips(Shader& shader, Id loop, uint32_t most_trip
   return std::nullopt;
 }
 
+bool stays_at_first(Shader& shader, Id body, Id test) {
+  const Id condition = Simulation(shader, body).evaluate(exit_condition(shader[test]));
+  return shader.op(condition) == (shader.op(test) == Op::ExitIf ? Op::ConstantFalse : Op::ConstantTrue);
+}
+
 }  // namespace sheen

@@ -14,4 +14,7 @@ struct TripCount {
 // Runs the part of a loop that depends only on constants, for at most `most_trips` iterations.
 std::optional<TripCount> count_trips(Shader& shader, Id loop, uint32_t most_trips);
 
+// Whether a conditional exit directly in a loop's body is known not to be taken in the first iteration.
+bool stays_at_first(Shader& shader, Id body, Id test);
+
 }  // namespace sheen

@@ -1,5 +1,6 @@
-// Unrolls a counted loop completely if it asks for that, if it is no longer unrolled, or if it indexes local handles,
-// which have to be traced to their variables. Drivers unroll the rest better, since they know their registers.
+// Unrolls a counted loop completely if it is no longer so, if it asks for that and grows within a budget, or if it indexes
+// local handles, which have to be traced to their variables. The rest keep their hints: drivers unroll them better,
+// since they know their registers.
 #include <algorithm>
 
 #include "analysis/continue_scope.h"
@@ -16,6 +17,7 @@ namespace {
 constexpr uint32_t most_trips_unasked = 16;
 constexpr uint32_t most_trips = 1024;
 constexpr size_t largest_unrolled_loop = 16384;
+const size_t most_growth_on_request = getenv("UG") ? atoi(getenv("UG")) : 256;
 constexpr size_t loop_overhead = 3;  // its merge instruction and branches
 
 bool asks_for(const Inst& loop, spv::LoopControlMask control) {
@@ -31,7 +33,7 @@ struct Estimate {
 
 class Unroller {
  public:
-  explicit Unroller(Shader& shader) : shader_(shader), cloner_(shader) {}
+  explicit Unroller(PassContext& context) : context_(context), shader_(context.shader), cloner_(shader_) {}
 
   bool run(Id function) {
     walk(shader_, body_of(shader_, function), *this);
@@ -45,12 +47,14 @@ class Unroller {
     if (inst.op != Op::Loop || !loop_repeats(shader_, construct) || !count_could_be_known(construct)) return;
     const Estimate estimate = estimate_size(construct);
     const bool is_forbidden = asks_for(inst, spv::LoopControlMask::DontUnroll);
-    const bool is_wanted = estimate.indexes_handles || (asks_for(inst, spv::LoopControlMask::Unroll) && !is_forbidden);
-    if ((is_forbidden || estimate.merges_handles) && !is_wanted) return;
-    const size_t affordable =
-        is_wanted ? std::min<size_t>(largest_unrolled_loop / estimate.size, most_trips)
-                  : std::min<size_t>((estimate.size + loop_overhead) / std::max<size_t>(estimate.size_of_a_copy, 1),
-                                     most_trips_unasked);
+    const bool is_wanted = asks_for(inst, spv::LoopControlMask::Unroll) && !is_forbidden;
+    size_t affordable = std::min<size_t>(largest_unrolled_loop / estimate.size, most_trips);
+    if (!estimate.indexes_handles && !(is_wanted && context_.must_unroll)) {
+      if (is_forbidden || (estimate.merges_handles && !is_wanted)) return;
+      const size_t growth = is_wanted && !context_.prefer_size ? most_growth_on_request : 0;
+      affordable = std::min({affordable, (estimate.size + loop_overhead + growth) / std::max<size_t>(estimate.size_of_a_copy, 1),
+                    size_t{is_wanted ? most_trips : most_trips_unasked}});
+    }
     const std::optional<TripCount> count = count_trips(shader_, construct, static_cast<uint32_t>(affordable));
     if (count) unroll(construct, *count);
   }
@@ -139,6 +143,7 @@ class Unroller {
     progress_ = true;
   }
 
+  PassContext& context_;
   Shader& shader_;
   Cloner cloner_;
   SideTable<uint32_t> known_;
@@ -150,7 +155,7 @@ class Unroller {
 }  // namespace
 
 bool unroll_loops(PassContext& context, Id function) {
-  return context.analyses.inventory(function).holds(Op::Loop) && Unroller(context.shader).run(function);
+  return context.analyses.inventory(function).holds(Op::Loop) && Unroller(context).run(function);
 }
 
 }  // namespace sheen

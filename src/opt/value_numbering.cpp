@@ -14,8 +14,8 @@ constexpr Flags reconciled = wrap_flags | Flag::NonUniform;
 }  // namespace
 
 // A constant index means the same whatever its type.
-uint32_t ValueNumbering::hash(const Inst& inst) const {
-  uint32_t hash = mix_hash(static_cast<uint32_t>(inst.op), inst.type.index);
+uint32_t ValueNumbering::hash(const Inst& inst, uint32_t stretch) const {
+  uint32_t hash = mix_hash(static_cast<uint32_t>(inst.op) + (stretch << 12), inst.type.index);
   std::span<const Id> operands = inst.operands();
   if (inst.has(Trait::Commutative)) {
     hash = mix_hash(mix_hash(hash, std::min(operands[0], operands[1]).index), std::max(operands[0], operands[1]).index);
@@ -41,17 +41,28 @@ bool ValueNumbering::are_equal(const Inst& first, const Inst& second) const {
          });
 }
 
+ValueNumbering::Entry* ValueNumbering::find_entry(uint32_t key, const Inst& inst, uint32_t stretch) {
+  return table_.find(key, [&](const Entry& entry) { return entry.stretch == stretch && are_equal(shader_[entry.id], inst); });
+}
+
+Id ValueNumbering::find_with_op(Op op, const Inst& like) {
+  Inst wanted = like;
+  wanted.op = op;
+  const Entry* found = find_entry(hash(wanted, 0), wanted, 0);
+  return found != nullptr ? found->id : Id{};
+}
+
+void ValueNumbering::prefer(Id id) { find_entry(hash(shader_[id], 0), shader_[id], 0)->id = id; }
+
 Id ValueNumbering::find_or_add(Id id, uint32_t stretch) {
   const Inst& inst = shader_[id];
   if (!inst.has(Trait::Convergent)) stretch = 0;
-  const uint32_t key = mix_hash(hash(inst), stretch);
-  const Entry* found = table_.find(
-      key, [&](const Entry& entry) { return entry.stretch == stretch && are_equal(shader_[entry.id], inst); });
+  const uint32_t key = hash(inst, stretch);
+  const Entry* found = find_entry(key, inst, stretch);
   if (found == nullptr) {
     table_.push(key, {id, stretch});
     return {};
   }
-  shader_[found->id].flags -= wrap_flags - inst.flags;
   return found->id;
 }
 

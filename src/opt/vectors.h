@@ -11,4 +11,9 @@ bool is_short_vector(const Shader& shader, Id type);
 // longer.
 Id rebuild_vector(Rewriter& rewriter, Id id);
 
+// For a construct of a short vector whose lanes are all computed alike.
+Id vectorize_lanes(Rewriter& rewriter, Id id);
+// For a construct of a matrix that gathers each column from the same lane of other vectors.
+Id find_transpose(Rewriter& rewriter, Id id);
+
 }  // namespace sheen

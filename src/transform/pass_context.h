@@ -9,6 +9,7 @@ struct PassContext {
   Shader& shader;
   Analyses analyses{shader};
   bool prefer_size = false;
+  bool must_unroll = false;  // the shader is illegal until the loops that ask for it are unrolled, at any size
 };
 
 }  // namespace sheen

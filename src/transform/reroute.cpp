@@ -105,6 +105,12 @@ void replace_params(Shader& shader, Id label, Ids values) {
   for (size_t index = 0; const Id param : params_of(shader, label)) shader.replace(param, values[index++]);
 }
 
+void erase_edge_value(Shader& shader, Id edge, size_t index) {
+  const std::span<Id> rest = edge_values(shader[edge]).subspan(index);
+  std::shift_left(rest.begin(), rest.end(), 1);
+  shader.truncate_operands(edge, shader[edge].operands().size() - 1);
+}
+
 Id truncate_block(Shader& shader, Id first) {
   Id id = first;
   for (; shader.op(id) != Op::Block; id = shader[id].next) shader.remove(id);

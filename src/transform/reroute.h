@@ -25,6 +25,9 @@ void inline_block(Shader& shader, Id block, Id position);
 // Replaces a label's Params with these values.
 void replace_params(Shader& shader, Id label, Ids values);
 
+// For a Param that goes.
+void erase_edge_value(Shader& shader, Id edge, size_t index);
+
 // Removes everything from `first` to the end of its block, and returns the block.
 Id truncate_block(Shader& shader, Id first);
 

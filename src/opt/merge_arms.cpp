@@ -1,0 +1,175 @@
+// Says once what the arms of one branch say twice: the code that both arms of an if end with, a flag that only repeats
+// its condition, and the cases of a switch that do the same.
+#include <algorithm>
+
+#include "ir/builder.h"
+#include "opt/merge_branches.h"
+#include "opt/speculation.h"
+#include "support/small_vector.h"
+#include "transform/reroute.h"
+
+namespace sheen {
+namespace {
+
+constexpr size_t most_distinct_cases = 16;
+
+// The one operand in which two instructions differ, their count if there is none, or nothing if they cannot be one.
+std::optional<size_t> find_difference(const Shader& shader, const Inst& first, const Inst& second) {
+  if (first.op != second.op || first.type != second.type || first.flags != second.flags) return {};
+  const bool is_store = first.op == Op::Store && is_plain_access(first);
+  if ((!is_store && !first.has(Trait::Speculatable)) || first.flags.any(Flag::Pinned | Flag::NonUniform)) return {};
+  if (first.operands().size() != second.operands().size() || !std::ranges::equal(first.literals(), second.literals()))
+    return {};
+  const size_t count = first.operands().size();
+  size_t differing = count;
+  for (size_t index = 0; index < count; ++index) {
+    if (first.operand(index) == second.operand(index)) continue;
+    const Id type = shader.type_of(first.operand(index));
+    if (differing != count || first.has(Trait::ConstantOperands | Trait::Expensive) ||
+        type != shader.type_of(second.operand(index)) || !is_scalar(shader, scalar_type(shader, type)) ||
+        !type_allows(shader, type, TypeUse::Merge)) {
+      return {};
+    }
+    differing = index;
+  }
+  return differing;
+}
+
+// For a Param that is about to be replaced.
+void drop_value(Shader& shader, const TwoWay& branch, size_t index) {
+  for (const Id exit : branch.exits) erase_edge_value(shader, exit, index);
+}
+
+Id param_at(const Shader& shader, Id label, size_t index) {
+  Id param = shader[label].next;
+  while (index-- > 0) param = shader[param].next;
+  return param;
+}
+
+// The last instruction of an arm has no user but the arm's exit.
+bool sink_last(Shader& shader, const TwoWay& branch) {
+  const Id last[2] = {previous_code(shader, branch.exits[0]), previous_code(shader, branch.exits[1])};
+  const std::optional<size_t> differing = find_difference(shader, shader[last[0]], shader[last[1]]);
+  if (!differing) return false;
+  const std::span<const Id> values[2] = {edge_values(shader[branch.exits[0]]), edge_values(shader[branch.exits[1]])};
+  const auto index = static_cast<size_t>(std::ranges::find(values[0], last[0]) - values[0].begin());
+  const bool has_result = static_cast<bool>(shader.type_of(last[0]));
+  if (has_result && (std::ranges::count(values[0], last[0]) != 1 || std::ranges::count(values[1], last[1]) != 1 ||
+                     values[1][index] != last[1])) {
+    return false;
+  }
+  Builder builder(shader, after_params(shader, branch.id));
+  builder.set_location(shader[last[0]].location());
+  SmallVector<Id> operands(shader[last[0]].operands());
+  if (*differing < operands.size()) {
+    for (const size_t arm : {0, 1}) shader.append_operand(branch.exits[arm], shader[last[arm]].operand(*differing));
+    const Flags precision = shader[operands[*differing]].flags & shader[shader[last[1]].operand(*differing)].flags;
+    operands[*differing] = builder.param(shader.type_of(operands[*differing]), precision & Flag::RelaxedPrecision);
+  }
+  const Id sunk = builder.copy(last[0]);
+  std::ranges::copy(operands, shader[sunk].operands().begin());
+  if (has_result) {
+    drop_value(shader, branch, index);
+    shader.replace(param_at(shader, branch.id, index), sunk);
+  }
+  for (const Id id : last) shader.remove(id);
+  return true;
+}
+
+bool replace_flags(Shader& shader, const TwoWay& branch) {
+  const Id condition = shader[branch.id].operand(0);
+  const auto truth = [&](size_t arm, size_t index) -> std::optional<uint64_t> {
+    const Id value = edge_values(shader[branch.exits[arm]])[index];
+    return value == condition ? arm == 0 : scalar_bits(shader, value);
+  };
+  bool progress = false;
+  size_t index = 0;
+  for (const Id param : params_of(shader, branch.id)) {
+    if (shader.type_of(param) != shader.type_of(condition) || !truth(0, index) || !truth(1, index) ||
+        truth(0, index) == truth(1, index) || shader[param].flags.any(Flag::Pinned)) {
+      ++index;
+      continue;
+    }
+    Builder builder(shader, branch.id);
+    shader.replace(param, truth(0, index) == 1U ? condition : builder.emit(Op::LogicalNot, shader.type_of(param), {condition}));
+    drop_value(shader, branch, index);
+    progress = true;
+  }
+  return progress;
+}
+
+// The exit, if a case holds nothing else and has no part in a fallthrough.
+Id sole_exit(const Shader& shader, const EdgeCounts& edges, Id block) {
+  const Id first = next_code(shader, block);
+  const bool is_sole = shader.op(first) == Op::Exit && shader.op(exit_label(shader[first])) != Op::Block &&
+                       edges.get(block) == 0 && shader[block].operands().empty();
+  return is_sole ? first : Id{};
+}
+
+bool join_equal_cases(Shader& shader, EdgeCounts& edges, Id choice) {
+  struct Group {
+    Id block;
+    Id exit;
+    std::vector<uint32_t> literals;
+  };
+  std::vector<Group> groups;
+  SmallVector<Id> kept;
+  kept.push_back(shader[choice].operand(0));
+  for (const Id block : blocks_of(shader[choice])) {
+    const std::span<const uint32_t> literals = shader[block].literals();
+    const Id exit = sole_exit(shader, edges, block);
+    const auto same = std::ranges::find_if(groups, [&](const Group& group) {
+      return exit && std::ranges::equal(shader[group.exit].operands(), shader[exit].operands());
+    });
+    if (same == groups.end()) {
+      if (exit && groups.size() < most_distinct_cases) groups.push_back({block, exit, {literals.begin(), literals.end()}});
+      kept.push_back(block);
+      continue;
+    }
+    same->literals[0] |= literals[0];
+    same->literals.insert(same->literals.end(), literals.begin() + 1, literals.end());
+    --edges[exit_label(shader[exit])];
+  }
+  if (kept.size() == shader[choice].operands().size()) return false;
+  shader.set_operands(choice, kept);
+  for (Group& group : groups) {
+    if (group.literals[0] != 0) group.literals.resize(1);  // the default needs no values
+    shader.set_literals(group.block, group.literals);
+  }
+  return true;
+}
+
+// Only where the if will become a select, since the comparison is an instruction more.
+bool switch_to_if(Shader& shader, MemoryModel& memory, Id choice) {
+  Inst& inst = shader[choice];
+  if (blocks_of(inst).size() != 2) return false;
+  const size_t listed = is_default_case(shader[inst.operand(1)]) ? 2 : 1;
+  const Id blocks[2] = {inst.operand(listed), inst.operand(3 - listed)};
+  const auto is_cheap = [&](Id block) {
+    const Id exit = terminator_of(shader, block);
+    return shader.op(exit) == Op::Exit && exit_label(shader[exit]) == choice &&
+           can_speculate_arm(shader, memory, choice, block, exit);
+  };
+  if (case_value_count(shader[blocks[0]]) != 1 || !std::ranges::all_of(blocks, is_cheap)) return false;
+  const Id value = constant_of(shader, shader.type_of(inst.operand(0)), case_value(shader[blocks[0]], 0));
+  const Id condition = Builder(shader, choice).emit(Op::IEqual, bool_type(shader), {inst.operand(0), value});
+  for (const Id block : blocks) shader.set_literals(block, {});
+  inst.op = Op::If;
+  shader.set_operands(choice, {condition, blocks[0], blocks[1]});
+  return true;
+}
+
+}  // namespace
+
+bool merge_arms(Shader& shader, const TwoWay& branch) {
+  bool progress = replace_flags(shader, branch);
+  while (edge_values(shader[branch.exits[0]]).size() < most_merged_params && sink_last(shader, branch)) progress = true;
+  return progress;
+}
+
+bool merge_cases(Shader& shader, MemoryModel& memory, EdgeCounts& edges, Id choice) {
+  const bool joined = join_equal_cases(shader, edges, choice);
+  return switch_to_if(shader, memory, choice) || joined;
+}
+
+}  // namespace sheen
