@@ -17,6 +17,7 @@ include(cmake/core.cmake)
 include(cmake/rules.cmake)
 
 include(cmake/driver.cmake)
+include(cmake/run.cmake)
 include(cmake/program.cmake)
 
 option(BUILD_TESTING "Build the tests" ON)
