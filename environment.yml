@@ -9,12 +9,14 @@ dependencies:
   - cli11=2.7.2
   - fmt=12.2.0
   - glslang=16.3.0  # later ones emit capabilities that these SPIR-V headers lack
+  - libpng=1.6.59
+  - libvulkan-headers=1.4.341.0
+  - libvulkan-loader=1.4.341.0
   - nlohmann_json=3.12.0
   - spirv-headers=1.4.350.0
   - spirv-tools=2026.2
   - unordered_dense=4.8.1
+  - zlib=1.3.2  # for libpng
   # For the tests
   - gtest=1.18.0
-  - libvulkan-headers=1.4.341.0
-  - libvulkan-loader=1.4.341.0
   - mesa-lavapipe=26.2.3

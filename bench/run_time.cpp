@@ -6,7 +6,7 @@
 #include <random>
 #include <sstream>
 
-#include "end_to_end/vulkan_host.h"
+#include "end_to_end/lavapipe.h"
 #include "reports.h"
 #include "support/error.h"
 #include "system/files.h"
@@ -30,8 +30,8 @@ std::vector<uint32_t> read_values(std::istream& line) {
   return values;
 }
 
-test::Dispatch read_dispatch(const std::string& path) {
-  test::Dispatch dispatch;
+test::WordDispatch read_dispatch(const std::string& path) {
+  test::WordDispatch dispatch;
   std::mt19937 random;
   std::istringstream text(read_file(path));
   for (std::string line; std::getline(text, line);) {
@@ -55,14 +55,30 @@ test::Dispatch read_dispatch(const std::string& path) {
   return dispatch;
 }
 
-size_t words_written(const std::string& module, const test::Dispatch& dispatch) {
-  const std::vector<test::Buffer> results = test::run_compute(module, dispatch);
+size_t words_written(const std::string& module, const test::WordDispatch& dispatch) {
+  const std::vector<test::Buffer> results = test::run_compute(test::lavapipe(), module, dispatch);
   size_t count = 0;
   for (size_t binding = 0; binding < results.size(); ++binding) {
     for (size_t at = 0; at < results[binding].size(); ++at)
       count += results[binding][at] != dispatch.buffers[binding][at];
   }
   return count;
+}
+
+// For each module, the seconds of `runs` dispatches. The modules take turns, so that they share the machine's noise.
+std::vector<std::vector<double>> time_modules(const std::vector<std::string>& modules,
+                                              const test::WordDispatch& dispatch, int runs) {
+  const test::BoundWords bound(dispatch);
+  std::vector<std::unique_ptr<run::ComputePipeline>> pipelines;
+  for (const std::string& module : modules) {
+    pipelines.push_back(test::load(test::lavapipe(), module, dispatch));
+    pipelines.back()->dispatch(bound.work);  // lavapipe compiles on first use
+  }
+  std::vector<std::vector<double>> seconds(modules.size());
+  for (size_t turn = 0; turn < runs * modules.size(); ++turn) {
+    seconds[turn % modules.size()].push_back(pipelines[turn % modules.size()]->dispatch(bound.work).seconds);
+  }
+  return seconds;
 }
 
 // The median and the quartiles.
@@ -73,14 +89,14 @@ std::string summary(std::vector<double>& seconds) {
 }
 
 void report_shader(const std::string& stem, const Settings& settings) {
-  const test::Dispatch dispatch = read_dispatch(stem + ".run");
+  const test::WordDispatch dispatch = read_dispatch(stem + ".run");
   const std::string input = read_file(stem + ".spv");
   const size_t written = words_written(input, dispatch);
   if (written == 0) fail("{}.spv writes nothing when dispatched so", stem);
   const Level level = settings.levels.front();
   const std::vector<std::string> modules{input, optimise(Tool::Sheen, level, input),
                                          optimise(Tool::Peer, level, input)};
-  std::vector<std::vector<double>> seconds = test::time_compute(modules, dispatch, 7 * settings.repeat);
+  std::vector<std::vector<double>> seconds = time_modules(modules, dispatch, 7 * settings.repeat);
   std::string cells;
   for (std::vector<double>& runs : seconds) cells += summary(runs) + " | ";
   const size_t median = seconds[0].size() / 2;

@@ -19,7 +19,6 @@ add_test(NAME pass_tests COMMAND pass_tests)
 sheen_precompile(unit_tests <gtest/gtest.h> <algorithm> <filesystem> <fstream> <random> <span>)
 
 # Tests of the whole: shaders through the public headers and onto lavapipe, and the program through a shell.
-find_package(Vulkan REQUIRED)
 find_file(SHEEN_VULKAN_DRIVER NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
           PATH_SUFFIXES share/vulkan/icd.d REQUIRED DOC "The ICD file of the Vulkan driver that the tests run shaders on")
 
@@ -33,7 +32,7 @@ target_compile_definitions(end_to_end_tests PRIVATE
 # Their time goes into the library, so optimising the tests themselves would only slow the build.
 target_compile_options(end_to_end_tests PRIVATE -O0)
 sheen_prefer_dependencies_runtime(end_to_end_tests)
-target_link_libraries(end_to_end_tests PRIVATE sheen_driver Vulkan::Vulkan GTest::gtest_main)
+target_link_libraries(end_to_end_tests PRIVATE sheen_run sheen_driver GTest::gtest_main)
 sheen_precompile(end_to_end_tests <gtest/gtest.h> <algorithm> <filesystem> <fstream>)
 # So that the sanitizers find __lsan_default_suppressions.
 set_target_properties(end_to_end_tests PROPERTIES ENABLE_EXPORTS ${SHEEN_SANITIZE})

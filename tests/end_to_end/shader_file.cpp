@@ -111,3 +111,7 @@ std::string compile_checked(const std::string& path, const std::string& input, O
 }
 
 }  // namespace sheen::test
+
+// Lavapipe's compiler leaks a little for each pipeline.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" const char* __lsan_default_suppressions() { return "leak:libLLVM"; }

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "end_to_end/vulkan_host.h"
+#include "end_to_end/lavapipe.h"
 #include "sheen/compile.h"
 
 namespace sheen::test {

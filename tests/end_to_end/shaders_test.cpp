@@ -66,8 +66,8 @@ TEST_P(Case, GivesTheStatedOutput) {
     const std::string module = file.compile(options);
     for (Expectation expected : file.expectations) {
       expected.output.resize(expected.output.size() + margin);
-      const Dispatch dispatch{*file.groups, {input, Buffer(expected.output.size())}, expected.constants};
-      EXPECT_EQ(run_compute(module, dispatch)[1], expected.output) << expected.line;
+      const WordDispatch dispatch{*file.groups, {input, Buffer(expected.output.size())}, expected.constants};
+      EXPECT_EQ(run_compute(lavapipe(), module, dispatch)[1], expected.output) << expected.line;
     }
   });
 }

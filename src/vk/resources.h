@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+
+#include "run/device.h"
+#include "vk/context.h"
+
+namespace sheen::run::vulkan {
+
+// The device's copies of what one dispatch uses. Every Memory gets a buffer that the host can see, and images are
+// copied from and to theirs.
+class Resources {
+ public:
+  Resources(const Context& context, const Dispatch& work);
+
+  void write_descriptors(const Binding& binding, VkDescriptorSet set);
+  const Memory& push_constants() const { return push_constants_; }
+  void upload_images() const;
+  // Brings what the dispatch wrote into the caller's memory.
+  void download();
+
+ private:
+  struct Buffer {
+    VkBuffer handle{};
+    char* bytes = nullptr;
+  };
+  struct Image {
+    VkImage handle{};
+    const Descriptor* descriptor = nullptr;
+    VkImageUsageFlags usage = 0;
+  };
+
+  void add_buffer(Memory* memory);
+  void create_image(Image& image);
+  VkDeviceMemory allocate(const VkMemoryRequirements& needs, bool for_buffer);
+  void add_addresses(uint64_t factor);
+  VkDescriptorBufferInfo buffer_range(const Descriptor& descriptor, VkDeviceSize alignment, size_t max_size) const;
+  VkBufferView texel_view(const Descriptor& descriptor, DescriptorKind kind);
+  VkImageView image_view(const Descriptor& descriptor);
+  VkSampler sampler(const Sampler& settings);
+
+  const Context& context_;
+  const Functions& vk_;
+  const Dispatch& work_;
+  Memory push_constants_;
+  std::map<Memory*, Buffer> buffers_;
+  std::map<Memory*, Image> images_;
+  Cleanups owner_;
+};
+
+}  // namespace sheen::run::vulkan

@@ -1,0 +1,212 @@
+#include "vk/vulkan_device.h"
+
+#include "system/target_env.h"
+#include "vk/resources.h"
+
+namespace sheen::run {
+namespace vulkan {
+namespace {
+
+struct Slot {
+  uint32_t set;
+  uint32_t binding;
+  DescriptorKind kind;
+  uint32_t count;
+
+  bool operator==(const Slot&) const = default;
+};
+
+// Vulkan compiles a shader for one layout of its descriptors.
+struct Compiled {
+  std::vector<Slot> slots;
+  std::vector<VkDescriptorSetLayout> set_layouts;
+  VkPipelineLayout layout{};
+  VkPipeline pipeline{};
+  Cleanups owner;
+};
+
+class Pipeline : public ComputePipeline {
+ public:
+  Pipeline(const Context& context, ComputeShader shader)
+      : context_(context), vk_(context.vk), limits_(context.properties.limits), shader_(std::move(shader)) {}
+
+  Outcome dispatch(const Dispatch& work) override {
+    check_limits(work);
+    // Dynamic offsets are given in this order.
+    std::map<std::pair<uint32_t, uint32_t>, const Binding*> bindings;
+    for (const Binding& binding : work.bindings) bindings[{binding.set, binding.binding}] = &binding;
+    std::vector<Slot> slots;
+    for (const auto& [place, binding] : bindings) {
+      slots.push_back({binding->set, binding->binding, binding->kind, static_cast<uint32_t>(binding->elements.size())});
+    }
+    if (!compiled_ || compiled_->slots != slots) compiled_ = compile(std::move(slots));
+
+    Resources resources(context_, work);
+    Cleanups owner;
+    const std::vector<VkDescriptorSet> sets = allocate_sets(owner);
+    std::vector<uint32_t> offsets;
+    for (const auto& [place, binding] : bindings) {
+      resources.write_descriptors(*binding, sets[binding->set]);
+      if (binding->kind < DescriptorKind::UniformBufferDynamic) continue;
+      for (const Descriptor& descriptor : binding->elements) offsets.push_back(descriptor.dynamic_offset);
+    }
+    Memory push_constants = resources.push_constants();
+    push_constants.resize(limits_.maxPushConstantsSize);
+
+    resources.upload_images();
+    const double seconds = context_.execute([&](VkCommandBuffer commands) {
+      vk_.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, compiled_->pipeline);
+      if (!sets.empty()) {
+        vk_.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, compiled_->layout, 0,
+                                  static_cast<uint32_t>(sets.size()), sets.data(),
+                                  static_cast<uint32_t>(offsets.size()), offsets.data());
+      }
+      vk_.CmdPushConstants(commands, compiled_->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, limits_.maxPushConstantsSize,
+                           push_constants.data());
+      vk_.CmdDispatch(commands, work.groups[0], work.groups[1], work.groups[2]);
+    });
+    resources.download();
+    return {.seconds = seconds};
+  }
+
+ private:
+  void check_limits(const Dispatch& work) const {
+    for (size_t axis = 0; axis < work.groups.size(); ++axis) {
+      const uint32_t most = limits_.maxComputeWorkGroupCount[axis];
+      if (work.groups[axis] > most) fail<Unsupported>("the device runs at most {} workgroups in {}", most, "xyz"[axis]);
+    }
+    if (work.push_constants.size() > limits_.maxPushConstantsSize) {
+      fail<Unsupported>("the device has only {} bytes of push constants", limits_.maxPushConstantsSize);
+    }
+    for (const Binding& binding : work.bindings) {
+      if (binding.set < limits_.maxBoundDescriptorSets) continue;
+      fail<Unsupported>("the device has only {} descriptor sets", limits_.maxBoundDescriptorSets);
+    }
+  }
+
+  std::unique_ptr<Compiled> compile(std::vector<Slot> slots) const {
+    auto result = std::make_unique<Compiled>();
+    result->slots = std::move(slots);
+    make_layouts(*result);
+    make_pipeline(*result);
+    return result;
+  }
+
+  void make_layouts(Compiled& compiled) const {
+    std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets;
+    for (const Slot& slot : compiled.slots) {
+      sets.resize(slot.set + 1);
+      sets.back().push_back(
+          {slot.binding, static_cast<VkDescriptorType>(slot.kind), slot.count, VK_SHADER_STAGE_COMPUTE_BIT});
+    }
+    for (const auto& set : sets) {
+      compiled.set_layouts.push_back(context_.make(vk_.CreateDescriptorSetLayout, vk_.DestroyDescriptorSetLayout,
+                                                   {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                                    .bindingCount = static_cast<uint32_t>(set.size()),
+                                                    .pBindings = set.data()},
+                                                   "lay out descriptors", compiled.owner));
+    }
+    const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, limits_.maxPushConstantsSize};
+    compiled.layout = context_.make(vk_.CreatePipelineLayout, vk_.DestroyPipelineLayout,
+                                    {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                     .setLayoutCount = static_cast<uint32_t>(sets.size()),
+                                     .pSetLayouts = compiled.set_layouts.data(),
+                                     .pushConstantRangeCount = 1,
+                                     .pPushConstantRanges = &range},
+                                    "lay out descriptors", compiled.owner);
+  }
+
+  void make_pipeline(Compiled& compiled) const {
+    std::vector<VkSpecializationMapEntry> entries;
+    std::vector<uint64_t> values;
+    for (const SpecConstant& constant : shader_.constants) {
+      entries.push_back({constant.id, static_cast<uint32_t>(values.size() * sizeof(uint64_t)), constant.size});
+      values.push_back(constant.bits);
+    }
+    const VkSpecializationInfo specialisation{static_cast<uint32_t>(entries.size()), entries.data(),
+                                              values.size() * sizeof(uint64_t), values.data()};
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required_size{
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, nullptr, shader_.subgroup_size};
+    VkFlags flags = 0;
+    if (shader_.full_subgroups) flags |= VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+    if (shader_.varying_subgroup_size && shader_.subgroup_size == 0) {
+      flags |= VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT;
+    }
+    VkShaderModule module = context_.make(vk_.CreateShaderModule, vk_.DestroyShaderModule,
+                                          {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                           .codeSize = shader_.words.size() * sizeof(uint32_t),
+                                           .pCode = shader_.words.data()},
+                                          "load the shader", compiled.owner);
+    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                           .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                                     .pNext = shader_.subgroup_size != 0 ? &required_size : nullptr,
+                                                     .flags = flags,
+                                                     .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                                     .module = module,
+                                                     .pName = shader_.entry_point.c_str(),
+                                                     .pSpecializationInfo = &specialisation},
+                                           .layout = compiled.layout};
+    check(vk_.CreateComputePipelines(context_.device, VK_NULL_HANDLE, 1, &info, nullptr, &compiled.pipeline),
+          "compile the shader");
+    compiled.owner.add([&context = context_, pipeline = compiled.pipeline] {
+      context.vk.DestroyPipeline(context.device, pipeline, nullptr);
+    });
+  }
+
+  std::vector<VkDescriptorSet> allocate_sets(Cleanups& owner) const {
+    std::vector<VkDescriptorSet> sets(compiled_->set_layouts.size());
+    if (sets.empty()) return sets;
+    std::vector<VkDescriptorPoolSize> sizes;
+    for (const Slot& slot : compiled_->slots) sizes.push_back({static_cast<VkDescriptorType>(slot.kind), slot.count});
+    const auto count = static_cast<uint32_t>(sets.size());
+    VkDescriptorPool pool = context_.make(vk_.CreateDescriptorPool, vk_.DestroyDescriptorPool,
+                                          {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                           .maxSets = count,
+                                           .poolSizeCount = static_cast<uint32_t>(sizes.size()),
+                                           .pPoolSizes = sizes.data()},
+                                          "allocate descriptors", owner);
+    const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool, count,
+                                           compiled_->set_layouts.data()};
+    check(vk_.AllocateDescriptorSets(context_.device, &info, sets.data()), "allocate descriptors");
+    return sets;
+  }
+
+  const Context& context_;
+  const Functions& vk_;
+  const VkPhysicalDeviceLimits& limits_;
+  ComputeShader shader_;
+  std::unique_ptr<Compiled> compiled_;
+};
+
+class VulkanDevice : public Device {
+ public:
+  std::string name() const override { return context_.properties.deviceName; }
+  bool supports(std::string_view feature) const override { return context_.supports(feature); }
+  SubgroupSizes subgroup_sizes() const override {
+    return {context_.subgroups.minSubgroupSize, context_.subgroups.maxSubgroupSize};
+  }
+
+  std::unique_ptr<ComputePipeline> load(const ComputeShader& shader) override {
+    const TargetEnv& env = oldest_vulkan_for(shader.words.at(1));
+    if (env.vulkan_minor > VK_API_VERSION_MINOR(context_.properties.apiVersion)) {
+      fail<Unsupported>("the device lacks Vulkan 1.{}, which the module's version needs", env.vulkan_minor);
+    }
+    if ((shader.subgroup_size != 0 || shader.varying_subgroup_size) && !supports("subgroupSizeControl")) {
+      fail<Unsupported>("the device lacks subgroupSizeControl");
+    }
+    if (shader.full_subgroups && !supports("computeFullSubgroups")) {
+      fail<Unsupported>("the device lacks computeFullSubgroups");
+    }
+    return std::make_unique<Pipeline>(context_, shader);
+  }
+
+ private:
+  Context context_;
+};
+
+}  // namespace
+}  // namespace vulkan
+
+std::unique_ptr<Device> make_vulkan_device() { return std::make_unique<vulkan::VulkanDevice>(); }
+
+}  // namespace sheen::run
