@@ -10,3 +10,7 @@ list(FILTER run_sources EXCLUDE REGEX "/plugin\\.cpp$")
 add_library(sheen_run STATIC ${run_sources})
 target_link_libraries(sheen_run PUBLIC sheen_core PRIVATE sheen_driver Threads::Threads Vulkan::Headers)
 sheen_precompile(sheen_run <algorithm> <array> <bit> <cmath> <functional> <memory> <optional> <span> <string> <vector>)
+# These loops have to be vectorised, whatever the build's level.
+set_source_files_properties(src/run/cpu/kernels.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<NOT:$<BOOL:${SHEEN_SANITIZE}>>:-O3>;-fno-math-errno;-fno-trapping-math"
+  SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)

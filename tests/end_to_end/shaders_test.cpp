@@ -6,6 +6,7 @@
 
 #include "end_to_end/listing.h"
 #include "end_to_end/shader_file.h"
+#include "run/cpu/cpu_device.h"
 
 namespace sheen::test {
 namespace {
@@ -68,6 +69,7 @@ TEST_P(Case, GivesTheStatedOutput) {
       expected.output.resize(expected.output.size() + margin);
       const WordDispatch dispatch{*file.groups, {input, Buffer(expected.output.size())}, expected.constants};
       EXPECT_EQ(run_compute(lavapipe(), module, dispatch)[1], expected.output) << expected.line;
+      EXPECT_EQ(run_compute(*run::make_cpu_device(), module, dispatch)[1], expected.output) << "cpu: " << expected.line;
     }
   });
 }

@@ -11,7 +11,7 @@ namespace sheen::run {
 struct CpuOptions {
   uint32_t subgroup_size = 32;
   bool checks = true;  // for access out of bounds, uninitialised values, divergent barriers and races
-  uint64_t step_limit = uint64_t{1} << 28;  // for each subgroup; 0 for none
+  uint64_t step_limit = uint64_t{1} << 28;  // for each workgroup; 0 for none
   uint32_t threads = 0;                     // 0 for one on each core
 };
 

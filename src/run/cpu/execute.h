@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "run/cpu/memory.h"
+#include "run/cpu/program.h"
+#include "system/located_error.h"
+
+namespace sheen::run::cpu {
+
+// What a shader did wrong while it ran. The message names the invocation.
+class Fault : public LocatedError {
+ public:
+  using LocatedError::LocatedError;
+};
+
+// A way into a dispatch, for comparing shaders. A dispatch with a probe runs on one thread.
+struct Probe {
+  std::function<void(Subgroup&)> on_start;  // sets the inputs of a vertex or fragment shader
+  std::function<void(const Subgroup&)> on_finish;
+  // If not 0, it seeds choices that devices and optimisers are free to make: rounding, signs of zero, order of atomics.
+  uint64_t variation = 0;
+  std::map<const Memory*, Shadow> shadows;  // the result of Checks::Track
+};
+
+// Runs every workgroup. Throws the Fault of the first that has one.
+Outcome execute(const Program& program, const Dispatch& work, Probe* probe = nullptr);
+
+}  // namespace sheen::run::cpu
