@@ -9,7 +9,7 @@ target_link_libraries(sheen_arguments PRIVATE CLI11::CLI11)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/arguments\\.cpp$")
 add_executable(sheen ${cli_sources})
-target_link_libraries(sheen PRIVATE sheen_arguments sheen_driver)
+target_link_libraries(sheen PRIVATE sheen_arguments sheen_executor sheen_driver)
 target_link_options(sheen PRIVATE LINKER:--gc-sections LINKER:--as-needed)
 
 # CLI11 is the slowest thing to compile, and runs once: fewer pages matter more than faster code.

@@ -14,3 +14,15 @@ sheen_precompile(sheen_run <algorithm> <array> <bit> <cmath> <functional> <memor
 set_source_files_properties(src/run/cpu/kernels.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<NOT:$<BOOL:${SHEEN_SANITIZE}>>:-O3>;-fno-math-errno;-fno-trapping-math"
   SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+
+# sheen_executor: what include/sheen/execute.h declares.
+
+find_package(PNG REQUIRED)
+sheen_add_plugin(png PNG::PNG)
+
+file(GLOB executor_sources CONFIGURE_DEPENDS src/executor/*.cpp src/script/*.cpp src/png/picture.cpp)
+add_library(sheen_executor STATIC ${executor_sources})
+target_link_libraries(sheen_executor PUBLIC sheen_driver PRIVATE sheen_run)
+# Compiling and running shaders take the time, so these may as well be small.
+target_compile_options(sheen_executor PRIVATE $<$<CONFIG:Release>:-Os>)
+sheen_precompile(sheen_executor <algorithm> <array> <cmath> <deque> <map> <memory> <optional> <span> <string> <variant> <vector>)

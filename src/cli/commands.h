@@ -8,6 +8,8 @@ namespace sheen::cli {
 
 int opt_command(Arguments& arguments);
 int print_command(Arguments& arguments);
+int test_command(Arguments& arguments);
+int run_command(Arguments& arguments);
 int stats_command(Arguments& arguments);
 int passes_command(Arguments& arguments);
 

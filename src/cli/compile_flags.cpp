@@ -2,8 +2,9 @@
 
 namespace sheen::cli {
 
-CompileFlags::CompileFlags(Arguments& arguments) {
-  arguments.option("--emit", "FORMAT", emit_, "Write spv, spvasm or sir, whatever the output's extension");
+CompileFlags::CompileFlags(Arguments& arguments, Purpose purpose) {
+  const bool writes = purpose == Purpose::Write;
+  if (writes) arguments.option("--emit", "FORMAT", emit_, "Write spv, spvasm or sir, whatever the output's extension");
   arguments.option("--target-env", "ENV", options_.target_env,
                    "vulkan1.0 to vulkan1.4, opengl, or spv1.0 to spv1.6 (GLSL's default: vulkan1.2)");
 
@@ -12,15 +13,29 @@ CompileFlags::CompileFlags(Arguments& arguments) {
   arguments.repeated("--passes", "A,B", options_.passes, "Run these passes, in this order, in place of a level", ',');
   arguments.flag("--exact-float", options_.exact_float, "Keep floating-point results bit for bit");
   arguments.flag("--strip-debug", options_.strip_debug, "Drop debug information and all names");
-  arguments.flag("--keep-unknown", options_.keep_unknown, "Copy a module that is too new for Sheen, with a warning");
+  if (writes) {
+    arguments.flag("--keep-unknown", options_.keep_unknown, "Copy a module that is too new for Sheen, with a warning");
+  }
 
   arguments.section("GLSL");
   GlslOptions& glsl = options_.glsl;
-  arguments.option("--stage", "STAGE", glsl.stage, "vert, frag, comp and so on (default: by pragma or extension)");
+  if (writes) {
+    arguments.option("--stage", "STAGE", glsl.stage, "vert, frag, comp and so on (default: by pragma or extension)");
+  }
   arguments.repeated("-I", "FOLDER", glsl.include_folders, "Look here for #include files");
   arguments.repeated("-D", "NAME[=VALUE]", glsl.defines, "Define a macro");
   arguments.flag("-g", glsl.debug_info, "Emit source-level debug information");
 
+  if (writes) declare_validation(arguments);
+
+  arguments.section("Looking inside");
+  arguments.repeated("--print-after", "PASS", options_.print_after, "Print the IR after this pass, or after 'all'",
+                     ',');
+  arguments.flag("--time-passes", options_.time_passes, "Print the time that each step takes");
+  arguments.flag("--check-passes", options_.check_passes, "Verify the IR after every pass");
+}
+
+void CompileFlags::declare_validation(Arguments& arguments) {
   arguments.section("Validation");
   LayoutRules& layout = options_.layout;
   arguments.flag("--validate", options_.validate, "Run Khronos' validator on the input and the output");
@@ -29,12 +44,6 @@ CompileFlags::CompileFlags(Arguments& arguments) {
   arguments.flag("--scalar-block-layout", layout.scalar_block, "Allow scalar layout");
   arguments.flag("--workgroup-scalar-block-layout", layout.workgroup_scalar_block, "Allow it in shared memory");
   arguments.flag("--skip-block-layout", layout.skip_block, "Do not check layouts");
-
-  arguments.section("Looking inside");
-  arguments.repeated("--print-after", "PASS", options_.print_after, "Print the IR after this pass, or after 'all'",
-                     ',');
-  arguments.flag("--time-passes", options_.time_passes, "Print the time that each step takes");
-  arguments.flag("--check-passes", options_.check_passes, "Verify the IR after every pass");
 }
 
 Options CompileFlags::options(Level default_level, Format default_format) const {

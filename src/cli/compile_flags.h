@@ -8,7 +8,10 @@ namespace sheen::cli {
 // The flags of every command that compiles a shader.
 class CompileFlags {
  public:
-  explicit CompileFlags(Arguments& arguments);
+  // A shader that is to be run is always validated and never written, so it has fewer flags.
+  enum class Purpose : uint8_t { Write, Run };
+
+  explicit CompileFlags(Arguments& arguments, Purpose purpose = Purpose::Write);
   CompileFlags(const CompileFlags&) = delete;
   CompileFlags& operator=(const CompileFlags&) = delete;
   ~CompileFlags() = default;
@@ -17,6 +20,7 @@ class CompileFlags {
   Options options(Level default_level, Format default_format) const;
 
  private:
+  void declare_validation(Arguments& arguments);
   Level level(Level default_level) const;
   Format format(Format default_format) const;
 

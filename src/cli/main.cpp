@@ -18,6 +18,8 @@ struct Command {
 constexpr auto commands = std::to_array<Command>({
     {"opt", "Compile GLSL or SPIR-V to optimised SPIR-V", opt_command},
     {"print", "Show a shader in Sheen's IR, or as SPIR-V assembly", print_command},
+    {"test", "Run the compute pipelines of AmberScript and VkScript files", test_command},
+    {"run", "Dispatch a compute shader on buffers and images in files", run_command},
     {"stats", "Count what modules hold, or compare two sets of them", stats_command},
     {"passes", "List the passes that --passes can name", passes_command},
 });

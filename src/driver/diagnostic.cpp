@@ -8,15 +8,6 @@
 namespace sheen {
 namespace {
 
-// Names and lines come from the input, and must not drive the terminal. Each byte keeps its column.
-std::string printable(std::string_view text) {
-  std::string result(text);
-  for (char& letter : result) {
-    if (static_cast<unsigned char>(letter) < ' ' || letter == '\x7F') letter = letter == '\t' ? ' ' : '?';
-  }
-  return result;
-}
-
 std::string quote(std::string_view excerpt, uint32_t column) {
   constexpr size_t max_width = 240;
   std::string text;

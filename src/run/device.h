@@ -67,6 +67,10 @@ enum class DescriptorKind : uint8_t {
   StorageBufferDynamic,
 };
 
+inline bool is_image(DescriptorKind kind) {
+  return kind >= DescriptorKind::CombinedImageSampler && kind <= DescriptorKind::StorageImage;
+}
+
 struct Sampler {
   Filter magnify = Filter::Nearest;
   Filter minify = Filter::Nearest;

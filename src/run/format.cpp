@@ -136,6 +136,18 @@ std::optional<TexelFormat> find_texel_format(std::string_view name) {
   return format;
 }
 
+std::optional<TexelFormat> find_image_format(uint32_t spirv_format) {
+  std::string_view names =
+      "- R32G32B32A32_SFLOAT R16G16B16A16_SFLOAT R32_SFLOAT R8G8B8A8_UNORM R8G8B8A8_SNORM R32G32_SFLOAT R16G16_SFLOAT "
+      "B10G11R11_UFLOAT_PACK32 R16_SFLOAT R16G16B16A16_UNORM A2B10G10R10_UNORM_PACK32 R16G16_UNORM R8G8_UNORM "
+      "R16_UNORM R8_UNORM R16G16B16A16_SNORM R16G16_SNORM R8G8_SNORM R16_SNORM R8_SNORM R32G32B32A32_SINT "
+      "R16G16B16A16_SINT R8G8B8A8_SINT R32_SINT R32G32_SINT R16G16_SINT R8G8_SINT R16_SINT R8_SINT R32G32B32A32_UINT "
+      "R16G16B16A16_UINT R8G8B8A8_UINT R32_UINT A2B10G10R10_UINT_PACK32 R32G32_UINT R16G16_UINT R8G8_UINT R16_UINT "
+      "R8_UINT R64_UINT R64_SINT ";
+  for (; spirv_format > 0 && !names.empty(); --spirv_format) names.remove_prefix(names.find(' ') + 1);
+  return find_texel_format(names.substr(0, names.find(' ')));
+}
+
 std::array<double, 4> TexelFormat::load_floats(const char* texel) const {
   std::array<double, 4> values{0, 0, 0, 1};
   for (size_t i = 0; i < 4; i++) {

@@ -37,5 +37,7 @@ struct TexelFormat {
 
 // By a name such as "R8G8B8A8_UNORM" or "A2B10G10R10_UINT_PACK32".
 std::optional<TexelFormat> find_texel_format(std::string_view name);
+// By the Image Format operand of an OpTypeImage. None for Unknown.
+std::optional<TexelFormat> find_image_format(uint32_t spirv_format);
 
 }  // namespace sheen::run

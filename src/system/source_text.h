@@ -26,4 +26,8 @@ bool take_number(std::string_view& text, uint32_t& number);
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 
+// Names and lines come from the input, and must not drive the terminal. Each byte keeps its column.
+std::string printable(std::string_view text);
+std::string printable_lines(std::string_view text);
+
 }  // namespace sheen

@@ -9,8 +9,6 @@ namespace {
 
 using Kind = DescriptorKind;
 
-bool is_image(Kind kind) { return kind >= Kind::CombinedImageSampler && kind <= Kind::StorageImage; }
-
 VkFormat vulkan_format(const TexelFormat& format) {
   const std::optional<uint32_t> number = index_of_name(format_names, format.name);
   if (!number) fail<Unsupported>("Vulkan has no format {}", format.name);

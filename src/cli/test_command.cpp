@@ -1,0 +1,48 @@
+#include <algorithm>
+#include <cstdio>
+#include <thread>
+
+#include "cli/commands.h"
+#include "cli/compile_flags.h"
+#include "cli/device_flags.h"
+#include "cli/test_workers.h"
+
+namespace sheen::cli {
+
+int test_command(Arguments& arguments) {
+  std::vector<std::string> inputs;
+  std::string junit;
+  std::string jobs = "0";
+  std::string timeout = "60";
+  arguments.required("SCRIPT", inputs, "AmberScript or VkScript files, or folders of them");
+  arguments.option("--junit", "FILE", junit, "Write a report in JUnit's XML");
+  arguments.option("-j,--jobs", "N", jobs, "Run N scripts at once (default: one for each core)");
+  arguments.option("--timeout", "SECONDS", timeout, "Fail a script that takes longer (default: 60; 0 for no limit)");
+  const DeviceFlags device(arguments);
+  const CompileFlags flags(arguments, CompileFlags::Purpose::Run);
+  arguments.parse();
+
+  TestPlan plan{.device = device.options(),
+                .options = flags.options(Level::Speed, Format::Spirv),
+                .workers = parse_count("-j", "processes", jobs),
+                .timeout_seconds = parse_count("--timeout", "seconds", timeout)};
+  if (plan.workers == 0) plan.workers = std::max(std::thread::hardware_concurrency(), 1U);
+  for (const std::string& input : inputs) {
+    for (std::string& path : find_scripts(input)) plan.scripts.push_back(std::move(path));
+  }
+
+  std::vector<TestResult> results;
+  run_in_workers(plan, [&](TestResult result) {
+    std::fputs(to_string(result).c_str(), stdout);
+    std::fflush(stdout);
+    results.push_back(std::move(result));
+  });
+  const std::optional<Diagnostic> error = junit.empty() ? std::nullopt : write_junit(junit, results);
+  if (error) std::fputs(to_string(*error).c_str(), stderr);
+  const auto count = [&](Verdict verdict) { return std::ranges::count(results, verdict, &TestResult::verdict); };
+  std::printf("%td passed, %td failed, %td skipped\n", count(Verdict::Passed), count(Verdict::Failed),
+              count(Verdict::Skipped));
+  return error || count(Verdict::Failed) > 0 ? exit_failure : 0;
+}
+
+}  // namespace sheen::cli

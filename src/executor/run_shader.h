@@ -1,0 +1,11 @@
+#pragma once
+
+#include "script/build_shader.h"
+#include "sheen/execute.h"
+
+namespace sheen {
+
+// Throws a CompileError, and then has written nothing unless a file could not be written.
+void run_shader(const ShaderRun& request, run::Device& device, Options options, script::Messages& messages);
+
+}  // namespace sheen

@@ -1,0 +1,47 @@
+// What a compute shader asks of whoever dispatches it.
+#pragma once
+
+#include <optional>
+
+#include "ir/shader.h"
+#include "run/device.h"
+
+namespace sheen::run {
+
+struct Resource {
+  Id variable;
+  Id type;  // of one descriptor: a block, an image or a sampler
+  uint32_t set = 0;
+  uint32_t binding = 0;
+  DescriptorKind kind = DescriptorKind::StorageBuffer;  // never a dynamic one
+  Id array;                                             // the type, if it is an array of descriptors
+};
+
+class Reflection {
+ public:
+  // Throws a CompileError if the module lacks the entry point, and Unsupported for resources that no device takes.
+  explicit Reflection(const ComputeShader& source);
+
+  // Of a scalar integer constant, as it is specialised.
+  uint32_t value_of(Id constant) const;
+  std::array<uint32_t, 3> workgroup_size() const;
+  // The TypeImage of an image, combined image and sampler, or texel buffer.
+  const Inst& image_type(const Resource& resource) const;
+  // For messages: "'name' (set 0, binding 1)".
+  std::string describe(const Resource& resource) const;
+
+  Shader shader;
+  std::vector<Resource> resources;  // those that the entry point uses
+  Id push_constants;                // the block's type, if the entry point uses it
+
+ private:
+  void add_resource(Id variable);
+
+  std::vector<SpecConstant> constants_;
+  Id function_;
+};
+
+// Such as "a storage buffer".
+std::string_view describe(DescriptorKind kind);
+
+}  // namespace sheen::run

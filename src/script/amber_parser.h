@@ -1,0 +1,94 @@
+// The parser of AmberScript, whose parts are in amber_*.cpp. Each method starts after the keyword that it is named for.
+#pragma once
+
+#include <map>
+
+#include "script/reader.h"
+
+namespace sheen::script {
+
+class AmberParser {
+ public:
+  AmberParser(const std::string& path, std::string_view text) : in_(path, text, script_.warnings) {}
+
+  Script parse() &&;
+
+ private:
+  // The things of one kind, by the names that the script gave them.
+  template <class Thing>
+  struct Names {
+    const char* kind;
+    std::map<std::string_view, Thing> things;
+
+    Thing& add(Reader& in) {
+      const std::string_view name = in.word(format("a name for the {}", kind));
+      if (things.contains(name)) in.reject("there is already a {} named '{}'", kind, name);
+      return things[name];
+    }
+    Thing& find(Reader& in) {
+      const std::string_view name = in.word(format("the name of a {}", kind));
+      if (!things.contains(name)) in.reject("no {} named '{}' has been declared", kind, name);
+      return things[name];
+    }
+  };
+  struct VirtualFile {
+    std::string_view text;
+    uint32_t first_line = 0;
+  };
+  struct NamedShader {
+    const ShaderSource* source = nullptr;  // null for another stage than compute
+    bool is_multi = false;
+  };
+  struct NamedPipeline {
+    Pipeline* pipeline = nullptr;
+    std::array<uint32_t, 3> framebuffer{250, 250, 1};
+  };
+
+  // amber_script.cpp
+  void parse_declaration();
+  void parse_shader();
+  VirtualFile take_text_block(std::string_view block);
+  std::string take_path();
+  std::string read_named_file(const std::string& path) const;
+  void parse_repeat();
+  bool parse_command();
+  void parse_run();
+  void parse_copy();
+  void parse_expect();
+  ExpectBuffers parse_buffer_comparison(const Buffer& buffer, size_t measure);
+  ExpectPixels parse_pixel_expectation(const Buffer& image, uint32_t x);
+  void add_command(decltype(Command::action) action);
+
+  // amber_resources.cpp
+  void parse_struct();
+  void parse_buffer(bool is_image);
+  DataType parse_data_type();
+  run::TexelFormat parse_format();
+  void parse_buffer_size(Buffer& buffer);
+  void allocate(Buffer& buffer, double elements);
+  void parse_initializer(Buffer& buffer);
+  void parse_file_initializer(Buffer& buffer);
+  void set_contents(Buffer& buffer, run::Memory bytes);
+  void parse_sampler();
+
+  // amber_pipelines.cpp
+  void parse_pipeline(bool derived);
+  void parse_attach(Pipeline& pipeline);
+  void parse_subgroup(Pipeline& pipeline);
+  void parse_optimisations();
+  void parse_bind(Pipeline& pipeline, std::vector<Buffer*>& images);
+  void parse_descriptor_options(run::Binding& binding, const std::vector<Buffer*>& buffers);
+  void describe_texels(run::Descriptor& descriptor, const Buffer& buffer, bool is_image, uint32_t line);
+
+  Script script_;
+  Reader in_;
+  uint32_t statement_line_ = 0;
+  Names<VirtualFile> files_{"virtual file"};
+  Names<NamedShader> shaders_{"shader"};
+  Names<std::array<DataType, 2>> structs_{"struct"};  // by Layout
+  Names<Buffer*> buffers_{"buffer"};
+  Names<run::Sampler> samplers_{"sampler"};
+  Names<NamedPipeline> pipelines_{"pipeline"};
+};
+
+}  // namespace sheen::script

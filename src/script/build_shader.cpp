@@ -1,0 +1,92 @@
+#include "script/build_shader.h"
+
+#include <cstring>
+
+#include "glsl/glsl.h"
+#include "spirv_tools/spirv_tools.h"
+#include "system/located_error.h"
+
+namespace sheen::script {
+namespace {
+
+constexpr LayoutRules device_layout{.scalar_block = true, .workgroup_scalar_block = true};
+
+std::string translate(const ShaderSource& source, const Options& options, const std::string& target,
+                      std::vector<Diagnostic>& warnings) {
+  const TargetEnv& env = find_target_env(target);
+  GlslOptions glsl = options.glsl;
+  glsl.stage = "comp";
+  std::string module = source.language == SourceLanguage::Glsl
+                           ? compile_glsl(source.path, source.content, env, glsl, warnings)
+                           : assemble_spirv(source.content, target);
+  validate_spirv(module, env, device_layout, "the shader");
+  return module;
+}
+
+// Also sets the options' target.
+std::string translate_for_oldest(const ShaderSource& source, Options& options, uint32_t minor,
+                                 std::vector<Diagnostic>& warnings) {
+  constexpr uint32_t newest_minor = 6;
+  std::optional<LocatedError> error;
+  for (; minor <= newest_minor; minor = std::max(minor + 1, 3U)) {
+    options.target_env = format("spv1.{}", minor);
+    std::vector<Diagnostic> attempt;
+    try {
+      std::string module = translate(source, options, options.target_env, attempt);
+      warnings.insert(warnings.end(), attempt.begin(), attempt.end());
+      return module;
+    } catch (const LocatedError& next) {
+      // A later version accepts all GLSL that an earlier one does, but not all assembly.
+      if (!error || source.language == SourceLanguage::Glsl) error = next;
+    }
+  }
+  throw LocatedError(error->diagnostic);
+}
+
+}  // namespace
+
+void Messages::add(const run::Outcome& outcome) {
+  for (const std::string& line : outcome.printed) log += line.ends_with('\n') ? line : line + '\n';
+}
+
+std::string compile_for_device(const std::string& path, std::string_view input, Options options, Messages& messages) {
+  options.format = Format::Spirv;
+  options.validate = true;
+  options.layout = device_layout;
+  Result result = compile(path, input, options);
+  messages.log += result.trace;
+  for (Diagnostic& diagnostic : result.diagnostics) {
+    if (diagnostic.severity == Severity::Error) throw LocatedError(std::move(diagnostic));
+    messages.warnings.push_back(std::move(diagnostic));
+  }
+  return std::move(result.output);
+}
+
+std::string build_shader(const ShaderSource& source, const Options& given, uint32_t oldest_minor, Messages& messages) {
+  Options options = given;
+  if (!source.target_env.empty()) options.target_env = source.target_env;
+  std::string module = source.content;
+  try {
+    if (source.language == SourceLanguage::Binary) {
+      options.target_env.clear();
+    } else if (options.target_env.empty()) {
+      module = translate_for_oldest(source, options, oldest_minor, messages.warnings);
+    } else {
+      module = translate(source, options, options.target_env, messages.warnings);
+    }
+    return compile_for_device("shader.spv", module, options, messages);
+  } catch (LocatedError& error) {
+    // What has no line of its own is left to the script's.
+    if (error.diagnostic.line == 0) error.diagnostic.file.clear();
+    if (error.diagnostic.line != 0 && error.diagnostic.file.empty()) error.diagnostic.file = source.path;
+    throw;
+  }
+}
+
+std::vector<uint32_t> words_of(std::string_view module) {
+  std::vector<uint32_t> words(module.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), module.data(), words.size() * sizeof(uint32_t));
+  return words;
+}
+
+}  // namespace sheen::script

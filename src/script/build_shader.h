@@ -1,0 +1,25 @@
+#pragma once
+
+#include "script/script.h"
+#include "sheen/compile.h"
+
+namespace sheen::script {
+
+// What compiling and running shaders has to say, short of failing.
+struct Messages {
+  std::vector<Diagnostic> warnings;
+  std::string log;
+
+  void add(const run::Outcome& outcome);
+};
+
+// Compiles any input of `compile` to a module that is valid for a device with scalar layout. Throws a LocatedError.
+std::string compile_for_device(const std::string& path, std::string_view input, Options options, Messages& messages);
+
+// The same for a script's shader. Unless it or the options name a target, it gets the oldest version of SPIR-V, from
+// 1.`oldest_minor` on, in which it is valid.
+std::string build_shader(const ShaderSource& source, const Options& given, uint32_t oldest_minor, Messages& messages);
+
+std::vector<uint32_t> words_of(std::string_view module);
+
+}  // namespace sheen::script

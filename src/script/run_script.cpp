@@ -1,0 +1,175 @@
+#include "script/run_script.h"
+
+#include "driver/failure.h"
+#include "run/reflection.h"
+#include "script/build_shader.h"
+#include "script/expectations.h"
+#include "system/files.h"
+#include "system/source_text.h"
+
+namespace sheen::script {
+namespace {
+
+using run::DescriptorKind;
+
+constexpr size_t max_failures_shown = 10;
+
+bool can_stand_for(DescriptorKind bound, DescriptorKind used) {
+  switch (bound) {
+    case DescriptorKind::CombinedImageSampler: return used <= DescriptorKind::SampledImage;
+    case DescriptorKind::UniformBufferDynamic: return used == DescriptorKind::UniformBuffer;
+    case DescriptorKind::StorageBufferDynamic: return used == DescriptorKind::StorageBuffer;
+    default: return bound == used;
+  }
+}
+
+// A driver would crash on these mistakes.
+void check_bindings(const run::ComputeShader& shader, const std::vector<run::Binding>& bindings) {
+  const run::Reflection reflection(shader);
+  for (const run::Resource& used : reflection.resources) {
+    const auto bound = std::ranges::find_if(bindings, [&](const run::Binding& binding) {
+      return binding.set == used.set && binding.binding == used.binding;
+    });
+    if (bound == bindings.end()) fail("the shader uses {}, but nothing is bound there", reflection.describe(used));
+    if (can_stand_for(bound->kind, used.kind)) continue;
+    fail("the shader uses {} as {}, but it is bound as {}", reflection.describe(used), describe(used.kind),
+         describe(bound->kind));
+  }
+  for (const run::Binding& binding : bindings) {
+    for (const run::Descriptor& descriptor : binding.elements) {
+      if (!descriptor.memory || !descriptor.memory->empty()) continue;
+      fail("the buffer at set {}, binding {} is empty", binding.set, binding.binding);
+    }
+  }
+}
+
+class ScriptRun {
+ public:
+  ScriptRun(const std::string& path, run::Device& device, const Options& options)
+      : device_(device), options_(options), result_{.path = path} {}
+
+  TestResult finish() {
+    try {
+      text_ = clean_text(read_file(result_.path));
+      const bool is_amber = trimmed(text_).starts_with("#!amber");
+      const Script script = (is_amber ? parse_amber_script : parse_vk_script)(result_.path, text_);
+      messages_.warnings = script.warnings;
+      prepare(script);
+      carry_out(script);
+      result_.verdict = result_.diagnostics.empty() ? Verdict::Passed : Verdict::Failed;
+    } catch (const run::Unsupported& error) {
+      result_.verdict = result_.diagnostics.empty() ? Verdict::Skipped : Verdict::Failed;
+      result_.skip_reason = error.what();
+    } catch (...) {
+      add_error(describe_current_exception(result_.path));
+    }
+    result_.diagnostics.insert(result_.diagnostics.begin(), messages_.warnings.begin(), messages_.warnings.end());
+    result_.log = std::move(messages_.log);
+    return std::move(result_);
+  }
+
+  bool dispatch_failed() const { return dispatching_; }
+
+ private:
+  void add_error(Diagnostic error) {
+    if (error.line == 0 && error.file == result_.path) error.line = line_;
+    if (error.excerpt.empty() && error.file == result_.path) error.excerpt = line_of(text_, error.line);
+    result_.diagnostics.push_back(std::move(error));
+  }
+
+  void prepare(const Script& script) {
+    const auto needs = [&](std::string_view name) { return std::ranges::count(script.requirements, name) > 0; };
+    for (const std::string& name : script.requirements) {
+      if (!device_.supports(name)) fail<run::Unsupported>("the device lacks {}", name);
+    }
+    std::map<const ShaderSource*, std::string> modules;
+    for (const Pipeline& pipeline : script.pipelines) {
+      line_ = pipeline.shader->line;
+      std::string& module = modules[pipeline.shader];
+      if (module.empty())
+        module = build_shader(*pipeline.shader, options_, needs("VK_KHR_spirv_1_4") ? 4 : 0, messages_);
+      run::ComputeShader& shader = shaders_[&pipeline] = pipeline.settings;
+      shader.words = words_of(module);
+      shader.robust_buffer_access = needs("robustBufferAccess");
+      shader.subgroup_size = subgroup_size(pipeline);
+    }
+  }
+
+  uint32_t subgroup_size(const Pipeline& pipeline) const {
+    const auto [least, most] = device_.subgroup_sizes();
+    if (pipeline.subgroup_choice == SubgroupChoice::Least) return least;
+    if (pipeline.subgroup_choice == SubgroupChoice::Most) return most;
+    const uint32_t size = pipeline.settings.subgroup_size;
+    if (size != 0 && (size < least || size > most)) fail<run::Unsupported>("the device lacks subgroups of {}", size);
+    return size;
+  }
+
+  void carry_out(const Script& script) {
+    for (const CommandGroup& group : script.groups) {
+      const size_t earlier_failures = result_.diagnostics.size();
+      for (uint32_t round = 0; round < group.repeats && result_.diagnostics.size() == earlier_failures; ++round) {
+        for (const Command& command : group.commands) {
+          line_ = command.line;
+          std::visit([&](const auto& action) { perform(action); }, command.action);
+          if (result_.diagnostics.size() == max_failures_shown) return;
+        }
+      }
+    }
+  }
+
+  void perform(const RunPipeline& command) {
+    const Pipeline& pipeline = *command.pipeline;
+    std::unique_ptr<run::ComputePipeline>& loaded = loaded_[&pipeline];
+    if (!loaded) {
+      check_bindings(shaders_.at(&pipeline), pipeline.bindings);
+      loaded = device_.load(shaders_.at(&pipeline));
+    }
+    dispatching_ = true;
+    messages_.add(loaded->dispatch(
+        {command.groups, pipeline.bindings, pipeline.push_constants ? pipeline.push_constants->bytes : ""}));
+    dispatching_ = false;
+  }
+
+  static void perform(const CopyBuffer& command) {
+    if (command.to->bytes.size() != command.from->bytes.size()) fail("the buffers have different sizes");
+    command.to->bytes = command.from->bytes;
+  }
+
+  static void perform(const WriteValues& command) {
+    for (size_t index = 0; index < command.values.size(); ++index) {
+      Field field = command.type.field(index);
+      field.offset += command.offset;
+      store_field(command.buffer->bytes, field, command.values[index].bits);
+    }
+  }
+
+  void perform(const auto& expectation) {
+    if (auto failure = find_failure(expectation)) add_error({.file = result_.path, .message = std::move(*failure)});
+  }
+
+  run::Device& device_;
+  const Options& options_;
+  TestResult result_;
+  Messages messages_;
+  std::string text_;
+  uint32_t line_ = 0;  // of what is being done
+  bool dispatching_ = false;
+  std::map<const Pipeline*, run::ComputeShader> shaders_;
+  std::map<const Pipeline*, std::unique_ptr<run::ComputePipeline>> loaded_;
+};
+
+}  // namespace
+
+TestResult run_script(const std::string& path, run::Device& device, const Options& options) {
+  ScriptRun first(path, device, options);
+  TestResult result = first.finish();
+  if (result.verdict != Verdict::Failed || !first.dispatch_failed() || options.glsl.debug_info) return result;
+  // Debug information would change what is tested, so only a fault pays for it, to learn its source line.
+  Options with_lines = options;
+  with_lines.glsl.debug_info = true;
+  ScriptRun second(path, device, with_lines);
+  const TestResult located = second.finish();
+  return located.verdict == Verdict::Failed && second.dispatch_failed() ? located : result;
+}
+
+}  // namespace sheen::script

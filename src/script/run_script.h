@@ -1,0 +1,11 @@
+#pragma once
+
+#include "run/device.h"
+#include "sheen/execute.h"
+
+namespace sheen::script {
+
+// Reads, parses and carries out the script at `path`. Only a failure of the system, such as a lack of memory, throws.
+TestResult run_script(const std::string& path, run::Device& device, const Options& options);
+
+}  // namespace sheen::script
