@@ -28,6 +28,7 @@ target_include_directories(end_to_end_tests PRIVATE .)
 target_compile_definitions(end_to_end_tests PRIVATE
   SHEEN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}"
   SHEEN_PROGRAM_DIR="$<TARGET_FILE_DIR:sheen>"
+  SHEEN_GLSLANG="$<TARGET_FILE:glslang::glslang-standalone>"
   SHEEN_VULKAN_DRIVER="${SHEEN_VULKAN_DRIVER}")
 # Their time goes into the library, so optimising the tests themselves would only slow the build.
 target_compile_options(end_to_end_tests PRIVATE -O0)

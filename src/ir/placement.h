@@ -15,6 +15,7 @@ enum class Placement : uint8_t {
   Globals,
   Code,
   GlobalsOrCode,
+  Nowhere,  // only SPIR-V has it: the reader turns it into something else
 };
 
 inline Placement placement_of(Op op) {
@@ -38,6 +39,15 @@ inline Placement placement_of(Op op) {
     case Op::MemberDecorate:
     case Op::MemberDecorateString:
     case Op::MemberDecorateIdEXT: return Placement::Annotations;
+    case Op::DecorationGroup:
+    case Op::GroupDecorate:
+    case Op::GroupMemberDecorate:
+    case Op::TypeForwardPointer:
+    case Op::Nop:
+    case Op::Line:
+    case Op::NoLine:
+    case Op::FunctionParameter:
+    case Op::FunctionEnd: return Placement::Nowhere;
     case Op::Function: return Placement::Functions;
     case Op::String:
     case Op::ExtInstImport: return Placement::Globals;

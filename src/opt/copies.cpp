@@ -22,6 +22,7 @@ Id flatten_chain(Shader& shader, Id id) {
 Id join_logical_copies(Shader& shader, Id id) {
   Inst& copy = shader[id];
   const Inst& source = shader[copy.operand(0)];
+  if (source.type == copy.type) return copy.operand(0);
   if (source.op != Op::CopyLogical) return {};
   if (shader.type_of(source.operand(0)) == copy.type) return source.operand(0);
   copy.operand(0) = source.operand(0);

@@ -122,8 +122,9 @@ class ScopeDissolver {
     pending_.push_back({inner, exits.size()});
   }
 
-  // The if takes the scope's place and its Params.
+  // The if takes the scope's place and its Params, and by now holds all its exits.
   void replace_scope(Id scope, Id branch) {
+    reach(branch, spans_.get(scope).outermost_target);
     for (const Id arm : blocks_of(shader_[branch])) enclose(arm, scope, branch);
     shader_.move_before(scope, shader_[body_of(shader_, scope)].next, branch);
     shader_.remove(scope);

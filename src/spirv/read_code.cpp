@@ -2,10 +2,10 @@
 
 #include "ir/annotations.h"
 #include "ir/constants.h"
+#include "ir/placement.h"
 #include "ir/types.h"
 #include "ir/verify.h"
 #include "spirv/hlsl_habits.h"
-#include "spirv/sections.h"
 #include "support/error.h"
 #include "transform/match_pointer_arguments.h"
 
@@ -35,12 +35,12 @@ void CodeReader::translate(uint32_t begin, uint32_t end) {
 }
 
 Id CodeReader::translate(const Decoded& decoded) {
-  if (!may_stand_in_function(decoded.op)) fail("this instruction cannot stand inside a function");
+  if (const Placement place = placement_of(decoded.op); place != Placement::Code && place != Placement::GlobalsOrCode)
+    fail("this instruction cannot stand inside a function");
   SmallVector<Id> operands;
   for (const uint32_t id : decoded.ids) operands.push_back(value(id));
   const Id type = decoded.type != 0 ? decoder_.lookup_type(decoded.type) : Id{};
-  // Equal array types have become one.
-  const Op op = decoded.op == Op::CopyLogical && shader_.type_of(operands[0]) == type ? Op::CopyObject : decoded.op;
+  const Op op = decoded.op;
   const Id id = builder_.emit(op, type, operands, decoded.literals);
   if (op == Op::FunctionCall && has_mismatched_pointer(shader_, shader_[id])) {
     passes_mismatched_pointers_ = true;

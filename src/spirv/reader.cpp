@@ -4,11 +4,11 @@
 
 #include "analysis/call_graph.h"
 #include "ir/annotations.h"
+#include "ir/placement.h"
 #include "ir/types.h"
 #include "spirv/read_annotations.h"
 #include "spirv/read_function.h"
 #include "spirv/read_globals.h"
-#include "spirv/sections.h"
 #include "support/error.h"
 #include "transform/float_controls.h"
 #include "transform/match_pointer_arguments.h"
@@ -16,6 +16,20 @@
 
 namespace sheen {
 namespace {
+
+// Places the module-level ops that the IR does not have with those that they become.
+Placement section_of(Op op) {
+  switch (op) {
+    case Op::DecorationGroup:
+    case Op::GroupDecorate:
+    case Op::GroupMemberDecorate: return Placement::Annotations;
+    case Op::TypeForwardPointer:
+    case Op::Nop:
+    case Op::Line:
+    case Op::NoLine: return Placement::Globals;
+    default: return placement_of(op);
+  }
+}
 
 class ModuleReader {
  public:
@@ -45,23 +59,24 @@ class ModuleReader {
   // Returns the offset of the next module-level instruction.
   uint32_t read_module_level(const RawInst& raw) {
     switch (section_of(raw.op)) {
-      case Section::Preamble: read_preamble(raw); break;
-      case Section::EntryPoint:
-      case Section::ExecutionMode:
-      case Section::SourceNote: deferred_.push_back(raw.offset); break;
-      case Section::Annotation:
+      case Placement::Preamble: read_preamble(raw); break;
+      case Placement::EntryPoints:
+      case Placement::ExecutionModes:
+      case Placement::SourceNotes: deferred_.push_back(raw.offset); break;
+      case Placement::Annotations:
         if (has_declarations_) fail("names and decorations must come before all types");
         annotations_.note(raw);
         break;
-      case Section::Declaration: has_declarations_ = true; [[fallthrough]];
-      case Section::Import:
-      case Section::String:
-      case Section::Anywhere: globals_.read(raw); break;
-      case Section::FunctionFrame:
-      case Section::Code:
-        if (raw.op == Op::Function) return declare_function(raw);
+      case Placement::Globals:
+      case Placement::GlobalsOrCode:
+        has_declarations_ |= has_trait(raw.op, Trait::Type);
+        globals_.read(raw);
+        break;
+      case Placement::Functions: return declare_function(raw);
+      case Placement::Code:
         if (has_trait(raw.op, Trait::Unlisted)) fail<UnknownFeatureError>("it is not supported outside a function");
-        fail("this instruction cannot stand outside a function");
+        [[fallthrough]];
+      case Placement::Nowhere: fail("this instruction cannot stand outside a function");
     }
     return raw.end();
   }
@@ -103,15 +118,15 @@ class ModuleReader {
   void read_deferred(const RawInst& raw) {
     const Id id = decoder_.create(decoder_.decode(raw));
     const std::span<const Id> operands = shader_[id].operands();
-    switch (section_of(raw.op)) {
-      case Section::EntryPoint:
+    switch (placement_of(raw.op)) {
+      case Placement::EntryPoints:
         if (shader_.op(operands[0]) != Op::Function) fail("the entry point is not a function");
         if (!std::ranges::all_of(operands.subspan(1), [&](Id operand) { return is_variable(operand); })) {
           fail("the interface lists something that is not a variable");
         }
         shader_.entry_points.push_back(id);
         break;
-      case Section::ExecutionMode:
+      case Placement::ExecutionModes:
         if (std::ranges::none_of(shader_.entry_points,
                                  [&](Id entry) { return shader_[entry].operand(0) == operands[0]; })) {
           fail("its target is not an entry point");

@@ -29,6 +29,8 @@ void CodeWriter::write(Id id) {
   }
   inherit_non_uniform(inst);
   if (inst.op == Op::SampledImage) return;  // it is written where it is used
+  // Equal types can become one, and SPIR-V allows no CopyLogical between them.
+  if (inst.op == Op::CopyLogical && shader_.type_of(inst.operand(0)) == inst.type) inst.op = Op::CopyObject;
   write_location(inst.location());
   SmallVector<uint32_t> operands;
   for (const Id operand : inst.operands()) operands.push_back(use(operand));

@@ -45,6 +45,8 @@ class Listing {
     return find(op, operands).size();
   }
 
+  const std::vector<Line>& lines() const { return lines_; }
+
   const Line& definition(const std::string& id) const {
     const auto found = std::ranges::find(lines_, id, &Line::result);
     if (found == lines_.end()) throw std::runtime_error(id + " is not defined");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cctype>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
@@ -94,6 +95,12 @@ std::vector<std::string> shaders_in(const std::string& folder) {
   }
   std::ranges::sort(names);
   return names;
+}
+
+std::string test_name(const testing::TestParamInfo<std::string>& info) {
+  std::string name = info.param.substr(info.param.rfind('/') + 1);
+  std::ranges::replace_if(name, [](unsigned char letter) { return !std::isalnum(letter); }, '_');
+  return name;
 }
 
 std::string read_whole_file(const std::string& path) {

@@ -1,6 +1,8 @@
 // A test shader, and what the comments at its top ask for (docs/building.md).
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <optional>
 
 #include "end_to_end/lavapipe.h"
@@ -33,6 +35,8 @@ struct ShaderFile {
 
 // The names, relative to tests/, of the files in one of its folders.
 std::vector<std::string> shaders_in(const std::string& folder);
+
+std::string test_name(const testing::TestParamInfo<std::string>& info);
 
 std::string read_whole_file(const std::string& path);
 

@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <cctype>
-
 #include "end_to_end/listing.h"
 #include "end_to_end/shader_file.h"
 #include "run/cpu/cpu_device.h"
@@ -42,12 +40,6 @@ void for_each_listing(const std::string& name, Check check) {
     options.format = Format::SpirvAssembly;
     check(Listing(file.compile(options)), options.level);
   });
-}
-
-std::string test_name(const testing::TestParamInfo<std::string>& info) {
-  std::string name = info.param.substr(info.param.find('/') + 1);
-  std::ranges::replace_if(name, [](unsigned char letter) { return !std::isalnum(letter); }, '_');
-  return name;
 }
 
 class Case : public testing::TestWithParam<std::string> {};
@@ -157,6 +149,16 @@ TEST(Property, MediumpArithmeticIsDecoratedExactlyOnce) {
   for_each_listing("cases/unrolled_loop_keeps_mediump_once.comp", [](const Listing& listing, Level /*level*/) {
     for (const char* op : {"OpFAdd", "OpFMul"}) expect_each_decorated_once(listing, op, "RelaxedPrecision");
   });
+}
+
+// The continue block uses a value of the loop's body, and has a phi of its own.
+TEST(Lesson, PhisAreResolvedWithTheControlFlowAndSsaIsRepairedAfterwards) {
+  const ShaderFile file("cases/phi_through_continue_block.spvasm");
+  const std::string text = file.compile({.level = Level::None, .format = Format::Sir});
+  // Parsing verifies that every use sees its definition.
+  const std::string module = compile_checked("read.sir", text, {.level = Level::None});
+  const Buffer& expected = file.expectations.at(0).output;
+  EXPECT_EQ(run_compute(lavapipe(), module, {.buffers = {file.input, Buffer(expected.size())}})[1], expected);
 }
 
 // The instruction that `value` is taken or converted from; for a load, the name of the variable.
