@@ -9,6 +9,8 @@ file(GLOB_RECURSE run_sources CONFIGURE_DEPENDS src/run/*.cpp src/vk/*.cpp)
 list(FILTER run_sources EXCLUDE REGEX "/plugin\\.cpp$")
 add_library(sheen_run STATIC ${run_sources})
 target_link_libraries(sheen_run PUBLIC sheen_core PRIVATE sheen_driver Threads::Threads Vulkan::Headers)
+# For --verify. The devices in turn need src/system, which is part of the driver.
+target_link_libraries(sheen_driver PRIVATE sheen_run)
 sheen_precompile(sheen_run <algorithm> <array> <bit> <cmath> <functional> <memory> <optional> <span> <string> <vector>)
 # These loops have to be vectorised, whatever the build's level.
 set_source_files_properties(src/run/cpu/kernels.cpp PROPERTIES

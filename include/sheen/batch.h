@@ -17,7 +17,8 @@ struct Job {
 // The format that a path's extension asks for. SPIR-V is the default.
 Format format_for(std::string_view output_path);
 
-// Replaces the output atomically, and only on success. Result::output is left empty.
+// Replaces the output atomically, and only on success. Result::output is left empty. A reproducer is saved
+// beside the output, with ".repro.sir" added to its name.
 Result compile_file(const Job& job, const Options& options = {});
 
 struct Batch {

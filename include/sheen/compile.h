@@ -39,6 +39,7 @@ struct Options {
   bool strip_debug = false;
   bool keep_unknown = false;
   bool validate = false;
+  bool verify = false;
   LayoutRules layout;
   GlslOptions glsl;
 
@@ -51,7 +52,8 @@ struct Result {
   bool ok = false;
   std::string output;                   // bytes, in Options::format
   std::vector<Diagnostic> diagnostics;  // warnings, then one error unless ok
-  std::string trace;                    // for people to read: what print_after and time_passes asked for
+  std::string trace;                    // for people to read: what print_after, time_passes and verify have to say
+  std::string reproducer;               // if verify found a difference: .sir text that shows it
 };
 
 // The error that these options would give on any input, if there is one.

@@ -39,6 +39,7 @@ void CompileFlags::declare_validation(Arguments& arguments) {
   arguments.section("Validation");
   LayoutRules& layout = options_.layout;
   arguments.flag("--validate", options_.validate, "Run Khronos' validator on the input and the output");
+  arguments.flag("--verify", options_.verify, "Run the shader before and after on generated inputs, and compare");
   arguments.flag("--relax-block-layout", layout.relaxed_block, "Allow VK_KHR_relaxed_block_layout");
   arguments.flag("--uniform-buffer-standard-layout", layout.uniform_buffer_standard, "Allow std430 uniform buffers");
   arguments.flag("--scalar-block-layout", layout.scalar_block, "Allow scalar layout");

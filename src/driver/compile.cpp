@@ -6,6 +6,7 @@
 #include "driver/failure.h"
 #include "driver/language.h"
 #include "driver/trace.h"
+#include "driver/verification.h"
 #include "glsl/glsl.h"
 #include "ir/walk.h"
 #include "lower/legalize.h"
@@ -52,6 +53,7 @@ class Compilation {
   void run(std::string_view input) {
     language_ = detect_language(path_, input);
     if (language_ == Language::Sir) {
+      read_input_ = [&] { return parse_sir_file(clean_text(input)); };
       optimise_and_emit(read_sir(input));
     } else if (language_ == Language::Spirv && reinterpret_cast<uintptr_t>(input.data()) % alignof(uint32_t) == 0) {
       compile_module(input);
@@ -85,9 +87,10 @@ class Compilation {
       fail("the module is {} bytes long, not a whole number of words; was it cut short?", module.size());
     }
     const Words words(reinterpret_cast<const uint32_t*>(module.data()), module.size() / sizeof(uint32_t));
+    read_input_ = [words, this] { return read_spirv(words, {.strip_debug = options_.strip_debug}); };
     std::optional<Shader> shader;
     try {
-      shader = read_spirv(words, {.strip_debug = options_.strip_debug});
+      shader = read_input_();
     } catch (const UnknownFeatureError& error) {
       keep_unknown(module, error);
       return;
@@ -98,7 +101,7 @@ class Compilation {
     try {
       optimise_and_emit(std::move(*shader));
     } catch (const IllegalShaderError& error) {
-      keep_unoptimised(words, error);
+      keep_unoptimised(error);
     }
   }
 
@@ -113,8 +116,8 @@ class Compilation {
   }
 
   // A valid function may return one of two resources, which is illegal only once it is inlined.
-  void keep_unoptimised(Words words, const IllegalShaderError& error) {
-    Shader shader = read_spirv(words, {.strip_debug = options_.strip_debug});
+  void keep_unoptimised(const IllegalShaderError& error) {
+    Shader shader = read_input_();
     try {
       require_legal(shader);
     } catch (const IllegalShaderError&) {
@@ -133,14 +136,19 @@ class Compilation {
     result_.diagnostics.push_back(
         {.severity = Severity::Warning,
          .file = std::string(path_),
-         .message = format("{}; copied unchanged{}", error.what(), options_.validate ? " and not validated" : "")});
+         .message = format("{}; copied unchanged{}{}", error.what(), options_.validate ? " and not validated" : "",
+                           options_.verify ? " and not verified" : "")});
+  }
+
+  PipelineOptions pipeline_options() const {
+    return {.level = options_.level,
+            .passes = options_.passes,
+            .exact_float = options_.exact_float,
+            .check_passes = options_.check_passes};
   }
 
   void optimise_and_emit(Shader shader) {
-    PipelineOptions pipeline{.level = options_.level,
-                             .passes = options_.passes,
-                             .exact_float = options_.exact_float,
-                             .check_passes = options_.check_passes};
+    PipelineOptions pipeline = pipeline_options();
     if (trace_.watches_passes()) pipeline.after_pass = std::bind_front(&Trace::after_pass, &trace_);
     run_pipeline(shader, pipeline);
     emit(std::move(shader));
@@ -151,12 +159,17 @@ class Compilation {
       resolve_all_operands(shader);
       result_.output = print_sir(shader);
       trace_.after_step("print");
-      if (!options_.validate) return;
+      if (!options_.validate && !options_.verify) return;
     }
     const uint32_t version = shader.version;
-    std::string module = bytes_of(write_and_free(std::move(shader)));
+    const std::vector<uint32_t> words = write_and_free(std::move(shader));
+    std::string module = bytes_of(words);
     trace_.after_step("write");
     validate(module, version, language_ == Language::Sir ? "the output" : "internal error: Sheen's output");
+    if (options_.verify) {
+      verify_output({path_, read_input_, pipeline_options()}, words, result_);
+      trace_.after_step("verify");
+    }
     if (options_.format == Format::Spirv)
       result_.output = std::move(module);
     else if (options_.format == Format::SpirvAssembly)
@@ -189,6 +202,7 @@ class Compilation {
   Result& result_;
   Trace trace_;
   Language language_ = Language::Spirv;
+  std::function<Shader()> read_input_;
   std::exception_ptr input_fault_;  // forgiven if legalisation cures it
 };
 

@@ -44,6 +44,14 @@ class OrderedReports {
   bool all_ok_ = true;
 };
 
+// Standard output and devices have no folder to write beside them in.
+void save_reproducer(const Job& job, Result& result) {
+  const bool is_file = job.output != standard_stream && !job.output.starts_with("/dev/");
+  const std::string path = (is_file ? job.output : "sheen") + ".repro.sir";
+  write_file(path, result.reproducer);
+  result.diagnostics.back().message += format("; the reproducer is {}", path);
+}
+
 }  // namespace
 
 Format format_for(std::string_view output_path) {
@@ -61,6 +69,7 @@ Result compile_file(const Job& job, const Options& options) {
     }
     result = compile(name, read_file(job.input), options);
     if (result.ok) write_file(job.output, result.output);
+    if (!result.reproducer.empty()) save_reproducer(job, result);
   } catch (...) {
     result.ok = false;
     result.diagnostics.push_back(describe_current_exception(name));

@@ -21,6 +21,8 @@ struct Probe {
   std::function<void(const Subgroup&)> on_finish;
   // If not 0, it seeds choices that devices and optimisers are free to make: rounding, signs of zero, order of atomics.
   uint64_t variation = 0;
+  uint64_t* steps = nullptr;                // a total to add to
+  std::vector<bool>* reached = nullptr;     // for each step of the program
   std::map<const Memory*, Shadow> shadows;  // the result of Checks::Track
 };
 

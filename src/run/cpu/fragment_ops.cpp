@@ -1,4 +1,4 @@
-// Derivatives and discards. Four consecutive lanes form a quad, row by row.
+// Derivatives, interpolation and discards. Four consecutive lanes form a quad, row by row.
 #include "eval/evaluate.h"
 #include "run/cpu/decoder.h"
 
@@ -49,6 +49,12 @@ bool decode_fragment(Decoder& decoder, const Operation& operation) {
     return true;
   }
   switch (operation.op) {
+    // An input has one value for the whole fragment.
+    case Op::InterpolateAtCentroid:
+    case Op::InterpolateAtSample:
+    case Op::InterpolateAtOffset:
+      emit_load(decoder, decoder.define(operation.id), operation.operands[0], operation.type);
+      break;
     case Op::Kill:
     case Op::TerminateInvocation: decoder.emit(terminate); break;
     case Op::DemoteToHelperInvocation: decoder.emit(demote); break;

@@ -95,7 +95,7 @@ uint32_t TypeTable::element_stride(Id type, MatrixLayout matrix) const {
   return is_vector(shader_, type) && matrix.row_major ? matrix.stride : info.stride;
 }
 
-std::vector<Field> TypeTable::fields(Id type, MatrixLayout matrix, uint32_t open_size) const {
+std::vector<Field> TypeTable::fields(Id type, MatrixLayout matrix, uint64_t size) const {
   struct Part {
     Id type;
     uint64_t offset;
@@ -103,7 +103,7 @@ std::vector<Field> TypeTable::fields(Id type, MatrixLayout matrix, uint32_t open
   };
   std::vector<Field> found;
   std::vector<Part> pending{{type, 0, matrix}};
-  while (!pending.empty()) {
+  while (!pending.empty() && (size == 0 || found.size() < size)) {
     const Part part = pending.back();
     pending.pop_back();
     const TypeInfo& info = (*this)[part.type];
@@ -115,8 +115,9 @@ std::vector<Field> TypeTable::fields(Id type, MatrixLayout matrix, uint32_t open
       }
     } else if (const Id element = element_type(shader_, part.type, 0)) {
       const uint64_t stride = std::max(element_stride(part.type, part.matrix), 1U);
-      const uint64_t room = open_size - std::min<uint64_t>(open_size, part.offset);
-      for (uint64_t index = info.count != 0 ? info.count : (room + stride - 1) / stride; index-- > 0;)
+      const uint64_t fitting = (size - std::min(size, part.offset) + stride - 1) / stride;
+      const bool whole = size == 0 || (info.count != 0 && info.count < fitting);
+      for (uint64_t index = whole ? info.count : fitting; index-- > 0;)
         pending.push_back({element, part.offset + index * stride, part.matrix});
     } else {
       found.push_back({part.offset, part.type, static_cast<uint8_t>(info.size), info.is_float});

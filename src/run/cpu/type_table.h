@@ -55,8 +55,9 @@ class TypeTable {
   Row element_row(Id type, uint32_t index) const;
   // The bytes from one element of an array, matrix or vector to the next.
   uint32_t element_stride(Id type, MatrixLayout matrix) const;
-  // In the order of the value's rows. A run-time array gets as many elements as start within `open_size` bytes.
-  std::vector<Field> fields(Id type, MatrixLayout matrix = {}, uint32_t open_size = 0) const;
+  // In the order of the value's rows. With a `size` in bytes, arrays end there at the latest, and run-time arrays go
+  // that far.
+  std::vector<Field> fields(Id type, MatrixLayout matrix = {}, uint64_t size = 0) const;
 
  private:
   TypeInfo describe_sequence(Id type, uint64_t count) const;

@@ -103,14 +103,20 @@ Subgroup& Workgroup::start_subgroup(uint32_t first_invocation) {
 
 void Workgroup::run_slice(Subgroup& group) {
   const uint64_t allowed = std::min(slice_steps, program.options.step_limit - steps_);
+  const Probe* probe = resources.probe;
+  std::vector<bool>* reached = probe != nullptr ? probe->reached : nullptr;
   uint64_t taken = 0;
   for (; taken < allowed && group.state == Subgroup::State::Running; ++taken) {
     const Step& step = *group.next++;
+    if (probe != nullptr) [[unlikely]] {
+      if (probe->steps != nullptr) ++*probe->steps;
+      if (reached != nullptr) (*reached)[&step - program.steps.data()] = true;
+    }
     step.run(group, step);
   }
   steps_ += taken;
   if (group.state == Subgroup::State::Finished) {
-    if (resources.probe != nullptr && resources.probe->on_finish) resources.probe->on_finish(group);
+    if (probe != nullptr && probe->on_finish) probe->on_finish(group);
     idle_.push_back(&group);
     std::erase(started_, &group);
   } else if (group.state == Subgroup::State::Running && steps_ == program.options.step_limit) {

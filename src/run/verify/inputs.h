@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "run/cpu/program.h"
+#include "run/verify/numbers.h"
+
+namespace sheen::run {
+
+// Other values for a shader's specialisation constants; none for the seed 0. Those that size something stay.
+std::vector<SpecConstant> generate_constants(const Shader& shader, uint32_t seed);
+
+// Buffers, images, samplers and push constants for a program, filled according to their types.
+class Inputs {
+ public:
+  struct Resource {
+    std::string name;
+    Memory memory;
+  };
+
+  Inputs(const cpu::Program& program, uint32_t seed);
+  Inputs(const Inputs&) = delete;
+  Inputs& operator=(const Inputs&) = delete;
+
+  Dispatch work;
+  std::deque<Resource> resources;
+
+ private:
+  struct Unfilled {
+    Memory* memory;
+    Id type;
+  };
+
+  uint64_t noise() { return scramble(++counter_); }
+  void add_descriptors(const cpu::Global& global);
+  Memory* add_buffer(std::string name, Id type);
+  void add_image(std::string name, const Inst& type, Descriptor& descriptor);
+  Sampler make_sampler();
+  void fill(const Unfilled& buffer);
+  Memory* target_for(Id type);
+
+  const cpu::Program& program_;
+  const Shader& shader_;
+  uint32_t seed_;
+  NumberSource numbers_;
+  uint64_t counter_;
+  std::deque<Unfilled> unfilled_;
+  std::map<Id, Memory*> latest_targets_;
+};
+
+}  // namespace sheen::run

@@ -1,0 +1,52 @@
+// The scalars that generated inputs are made of.
+#pragma once
+
+#include <algorithm>
+
+#include "ir/types.h"
+#include "run/cpu/type_table.h"
+#include "support/bits.h"
+#include "support/scramble.h"
+
+namespace sheen::run {
+
+// Shaders use integers as counts and indices, and do little unless those suit each other. So each seed draws all its
+// numbers in one style, and most styles keep them small.
+class NumberSource {
+ public:
+  NumberSource(const Shader& shader, uint32_t seed) : shader_(shader), style_(styles[seed % std::size(styles)]) {}
+
+  // `noise` is any number: the same one gives the same result.
+  double real(uint64_t noise) const {
+    const double unit = static_cast<double>(scramble(noise) >> 40) * 0x1p-24;
+    return style_.least_float + unit * (style_.most_float - style_.least_float);
+  }
+  uint64_t integer(uint64_t noise) const {
+    if (style_.integer_count == 0) return from_double(real(noise), 32) | from_double(real(~noise), 32) << 32;
+    return static_cast<uint64_t>(style_.least_integer) + scramble(noise) % style_.integer_count;
+  }
+  uint64_t bits(const cpu::Field& field, uint64_t noise) const {
+    if (is_pointer(shader_, field.type) || !is_scalar(shader_, field.type)) return 0;
+    if (is_bool(shader_, field.type)) return scramble(noise) & 1;
+    return field.is_float && field.size > 1 ? from_double(real(noise), 8U * field.size)
+                                            : integer(noise) & low_mask(8U * field.size);
+  }
+
+ private:
+  struct Style {
+    int64_t least_integer;
+    uint64_t integer_count;  // 0 for the bits of floats, which some shaders keep in integer buffers
+    double least_float;
+    double most_float;
+  };
+  static constexpr Style styles[] = {
+      {1, 4, 0.05, 1}, {0, 3, -1, 1},   {1, 1, 0, 1},   {0, 16, -4, 4},          {0, 0, 0, 1},
+      {0, 2, 0.5, 2},  {4, 1, -1, 1},   {0, 256, 0, 8}, {-4, 9, -0.25, 1},       {32, 1, 0, 0.25},
+      {2, 1, 0, 2},    {0, 1, -16, 16}, {0, 8, 0, 1},   {0, ~uint64_t{0}, 0, 1},
+  };
+
+  const Shader& shader_;
+  Style style_;
+};
+
+}  // namespace sheen::run

@@ -1,0 +1,163 @@
+#include "run/verify/verifier.h"
+
+#include <algorithm>
+
+#include "run/cpu/execute.h"
+#include "run/verify/trial.h"
+
+namespace sheen::run {
+namespace {
+
+constexpr uint32_t least_seeds = 14;  // one for each style of numbers
+constexpr uint32_t most_seeds = 56;   // while they reach new code
+constexpr uint32_t quads_for_each_seed = 4;
+constexpr uint64_t variations = 32;
+constexpr uint64_t steps_for_each_run = 300'000;
+constexpr uint64_t steps_in_all = 3'000'000;
+constexpr uint64_t most_slowdown = 16;  // beyond which the optimised shader is taken not to end
+
+Id counterpart_of(const Claim& claim) {
+  for (const Id id : claim.after.entry_points) {
+    if (std::ranges::equal(claim.after[id].literals(), claim.before[claim.entry_point].literals())) return id;
+  }
+  return {};
+}
+
+class Session {
+ public:
+  explicit Session(const Claim& claim) : claim_(claim) {}
+
+  // Returns the difference, if there is one. Throws if the original cannot be decoded.
+  std::optional<std::string> try_seed(uint32_t seed) {
+    const std::vector<SpecConstant> constants = generate_constants(claim_.before, seed % 3 == 2 ? seed : 0);
+    cpu::Options options{.checks = cpu::Checks::Track,
+                         .undefined_results = true,
+                         .subgroup_size = seed % 4 == 3 ? 8U : 32U,
+                         .step_limit = steps_for_each_run,
+                         .memory_limit = size_t{256} << 20};
+    const cpu::Program before = cpu::decode(claim_.before, claim_.entry_point, constants, options);
+    const Id entry_point = counterpart_of(claim_);
+    if (!entry_point) return "the entry point is gone";
+    options.undefined_results = false;
+    options.step_limit *= most_slowdown;
+    options.memory_limit *= 4;
+    const cpu::Program after = cpu::decode(claim_.after, entry_point, constants, options);
+
+    Trial trial(before, seed);
+    std::optional<std::string> difference;
+    const uint32_t quads = before.stage == spv::ExecutionModel::GLCompute ? 1 : quads_for_each_seed;
+    for (uint32_t quad = 0; quad < quads && !difference; ++quad) difference = try_run(trial, before, after, quad);
+    steps_ += trial.steps;
+    return difference;
+  }
+
+  Verdict run() {
+    uint32_t last_gain = 0;
+    for (uint32_t seed = 0; seed < most_seeds && steps_ < steps_in_all; ++seed) {
+      const bool satisfied = compared_ > 0 && (reached_count_ == instructions_ || seed > last_gain + least_seeds);
+      if (seed >= least_seeds && satisfied) break;
+      const size_t reached_before = reached_count_;
+      if (std::optional<std::string> difference = try_seed(seed))
+        return {Verdict::Kind::Different, std::move(*difference), seed};
+      if (reached_count_ > reached_before) last_gain = seed;
+    }
+    return conclude();
+  }
+
+ private:
+  std::optional<std::string> try_run(Trial& trial, const cpu::Program& before, const cpu::Program& after,
+                                     uint32_t quad) {
+    std::vector<bool> reached(before.steps.size());
+    Observation wanted;
+    try {
+      wanted = trial.observe(before, {.quad = quad, .reached = &reached});
+    } catch (const cpu::Fault& fault) {
+      if (obstacle_.empty()) obstacle_ = fault.what();
+      return std::nullopt;
+    }
+    Agreement agreement;
+    std::optional<std::string> new_fault;
+    try {
+      Observation got = trial.observe(after, {.quad = quad});
+      trial.complete(wanted, got);
+      agreement = compare(wanted, got, claim_.exact_float);
+    } catch (const cpu::Fault& fault) {
+      new_fault = format("now {}", fault.what());
+    }
+
+    // The original may itself be that sensitive to what SPIR-V leaves open.
+    std::vector<Mismatch>& mismatches = agreement.mismatches;
+    for (uint64_t variation = 1; variation <= variations && (new_fault || !mismatches.empty()); ++variation) {
+      try {
+        Observation variant = trial.observe(before, {quad, variation});
+        trial.complete(wanted, variant);
+        const size_t excused = std::erase_if(
+            mismatches, [&](const Mismatch& mismatch) { return explains(variant, mismatch, claim_.exact_float); });
+        agreement.compared -= std::min<uint64_t>(excused, agreement.compared);
+        unstable_ += excused;
+      } catch (const cpu::Fault&) {
+        return std::nullopt;
+      }
+    }
+    if (new_fault) return new_fault;
+    if (!mismatches.empty()) return describe(mismatches.front());
+    ++runs_;
+    compared_ += agreement.compared;
+    undefined_ += agreement.undefined;
+    note_reached(before, reached);
+    return std::nullopt;
+  }
+
+  void note_reached(const cpu::Program& program, const std::vector<bool>& reached) {
+    for (size_t index = 0; index < reached.size(); ++index) {
+      Coverage& coverage = coverage_[program.steps[index].source];
+      if (coverage == Coverage::Unknown) ++instructions_;
+      if (reached[index] && coverage != Coverage::Reached) ++reached_count_;
+      coverage = std::max(coverage, reached[index] ? Coverage::Reached : Coverage::Missed);
+    }
+  }
+
+  Verdict conclude() const {
+    if (runs_ == 0) return {Verdict::Kind::Unchecked, "on the generated inputs, " + obstacle_};
+    const bool has_no_effect = reached_count_ == instructions_ && undefined_ + unstable_ == 0;
+    if (compared_ == 0 && !has_no_effect)
+      return {Verdict::Kind::Unchecked, "it writes nothing defined on the generated inputs"};
+    std::string detail = format("{} values agree in {} runs, which reach {}% of its instructions", compared_, runs_,
+                                100 * reached_count_ / instructions_);
+    if (unstable_ > 0) detail += format("; {} more depend too much on rounding or order to tell", unstable_);
+    return {Verdict::Kind::Same, std::move(detail)};
+  }
+
+  enum class Coverage : uint8_t { Unknown, Missed, Reached };
+
+  const Claim& claim_;
+  uint64_t steps_ = 0;
+  uint32_t runs_ = 0;
+  uint64_t compared_ = 0;
+  uint64_t undefined_ = 0;
+  uint64_t unstable_ = 0;
+  std::string obstacle_;  // what ended the first run that the original did not finish
+  SideTable<Coverage> coverage_;
+  size_t instructions_ = 0;
+  size_t reached_count_ = 0;
+};
+
+}  // namespace
+
+Verdict verify_claim(const Claim& claim) {
+  try {
+    return Session(claim).run();
+  } catch (const CompileError& error) {
+    return {Verdict::Kind::Unchecked, error.what()};
+  }
+}
+
+bool differs_on(const Claim& claim, uint32_t seed) {
+  try {
+    return Session(claim).try_seed(seed).has_value();
+  } catch (const CompileError&) {
+    return false;
+  }
+}
+
+}  // namespace sheen::run

@@ -1,0 +1,30 @@
+// Runs an entry point of a shader and of its optimised form on the same generated inputs (docs/executor.md).
+#pragma once
+
+#include <string>
+
+#include "ir/shader.h"
+
+namespace sheen::run {
+
+struct Verdict {
+  enum class Kind : uint8_t { Same, Different, Unchecked };
+
+  Kind kind = Kind::Unchecked;
+  std::string detail;  // what was compared, what differs, or why nothing could be
+  uint32_t seed = 0;   // of the inputs that show the difference
+};
+
+// Operands must be up to date in both shaders, and `before` must have the float flags that the optimiser was given.
+struct Claim {
+  const Shader& before;
+  Id entry_point;  // of `before`
+  const Shader& after;
+  bool exact_float = false;
+};
+
+Verdict verify_claim(const Claim& claim);
+// Tries one seed's inputs only.
+bool differs_on(const Claim& claim, uint32_t seed);
+
+}  // namespace sheen::run
