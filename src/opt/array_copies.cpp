@@ -89,7 +89,8 @@ class ArrayForwarder {
     if (elements.empty()) return whole;
     if (whole) return {};
     for (uint32_t index = 0; index < count; ++index) {
-      if (!elements[index]) elements[index] = null_constant(shader_, element_type(shader_, type_in(array.variable), index));
+      if (!elements[index])
+        elements[index] = null_constant(shader_, element_type(shader_, type_in(array.variable), index));
     }
     return composite_constant(shader_, type_in(array.variable), elements);
   }
@@ -154,7 +155,8 @@ class ArrayForwarder {
   bool bypass_copy(Accesses& array) {
     if (array.stores.empty() || array.loads.empty() || !shader_[array.variable].operands().empty()) return false;
     const std::optional<Source> source = find_source(array.stores[0]);
-    if (!source || std::ranges::any_of(array.stores, [&](Id store) { return find_source(store) != source; })) return false;
+    if (!source || std::ranges::any_of(array.stores, [&](Id store) { return find_source(store) != source; }))
+      return false;
     const Structure& structure = context_.analyses.structure(function_);
     const Id first = array.stores.front();
     const Id last = array.stores.back();
@@ -185,7 +187,7 @@ class ArrayForwarder {
   Id function_;
   MemoryModel memory_;
   std::vector<Accesses> arrays_;
-  SideTable<uint32_t> numbers_;  // by deref; an index plus one
+  SideTable<uint32_t> numbers_;                        // by deref; an index plus one
   ankerl::unordered_dense::map<uint64_t, Id> tables_;  // by contents and flags
 };
 

@@ -213,7 +213,8 @@ Id rewrite_aggregate_construct(Rewriter& rewriter, Id id) {
   Shader& shader = rewriter.shader();
   const Inst& inst = shader[id];
   if (!is_built_by_element(shader, inst.type) || inst.operands().empty()) return {};
-  if (const Id transpose = shader.op(inst.type) == Op::TypeMatrix ? find_transpose(rewriter, id) : Id{}) return transpose;
+  if (const Id transpose = shader.op(inst.type) == Op::TypeMatrix ? find_transpose(rewriter, id) : Id{})
+    return transpose;
   const auto is_known = [&](Id element) { return is_known_constant(shader, element) || is_undef(shader, element); };
   if (!std::ranges::all_of(inst.operands(), is_known)) return rejoin_elements(rewriter, inst);
   if (!type_allows(shader, inst.type, TypeUse::Constant) || element_count(shader, inst.type) == 0) return {};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ir/builder.h"
 #include "ir/walk.h"
 #include "opt/passes.h"
 #include "opt/speculation.h"
@@ -49,7 +50,7 @@ class Hoister {
       if (inst.op != Op::Unreachable) note_escape(0, true);
     } else if (is_movable(inst)) {
       const size_t level = open_.back().always_in_loop ? leave_loops(id, inst) : open_.size() - 1;
-      share(id, level);
+      share(shader_.resolve(id), level);
     }
   }
 
@@ -57,14 +58,14 @@ class Hoister {
   struct Node {
     Id home;  // for a closed block, it may be any block around it
     uint32_t time = 0;
-    uint16_t depth = 0;  // of a block, while it is open
+    uint16_t depth = 0;      // of a block, while it is open
     uint8_t speculated = 0;  // out of a construct
     bool runs_with_block = false;
   };
   struct OpenBlock {
     Id block;
     Op owner;
-    bool always_in_loop;  // no if or switch lies between it and the innermost loop
+    bool always_in_loop;               // no if or switch lies between it and the innermost loop
     bool may_escape_at_first = false;  // for a loop's body, in the first iteration
     uint32_t last_escape = 0;
     uint32_t outermost_target = ~0U;
@@ -83,7 +84,8 @@ class Hoister {
   void visit_exit(Id id, const Inst& inst) {
     const OpenBlock& open = open_.back();
     const bool is_test = open.owner == Op::Loop && is_conditional_exit(inst.op) && open.last_escape == 0;
-    note_escape(depth_of(construct_of(shader_, exit_label(inst))), !is_test || !stays_at_first(shader_, open.block, id));
+    note_escape(depth_of(construct_of(shader_, exit_label(inst))),
+                !is_test || !stays_at_first(shader_, open.block, id));
   }
 
   bool is_movable(const Inst& inst) {
@@ -141,7 +143,11 @@ class Hoister {
       if (open_[level].owner == Op::Loop) loop = level;
     }
     if (loop == 0) return open_.size() - 1;
-    move_before(shader_[open_[loop].block].owner(), id, loop - 1);
+    // The walk would follow the instruction itself out of the loop, so a copy goes.
+    const Id copy = Builder(shader_, id).copy(id);
+    nodes_[copy] = nodes_.get(id);
+    move_before(shader_[open_[loop].block].owner(), copy, loop - 1);
+    shader_.replace(id, copy);
     return loop - 1;
   }
 

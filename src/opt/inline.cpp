@@ -158,7 +158,7 @@ class Inliner {
   Cloner cloner_;
   InlinedLocations locations_;
   SideTable<size_t> sizes_;
-  SideTable<size_t> heights_;  // how deep a function's blocks nest
+  SideTable<size_t> heights_;    // how deep a function's blocks nest
   std::vector<Id> left_behind_;  // functions with one call that were not moved after all
   std::vector<Frame> frames_;
   size_t depth_ = 0;

@@ -142,7 +142,8 @@ Id MemoryForwarding::visit_store(Id store, uint32_t stretch) {
     const bool holds = fact->source != Source::LaneLoad && still_holds(*fact, place, root);
     if (holds && fact->value == inst.operand(1)) return store;
     if (holds && fact->source == Source::Load) overwritten_load_ = fact->value;
-    if (!shader_[fact->store].removed() && fact->stretch == stretch && region.last_read < fact->time) overwritten = fact->store;
+    if (!shader_[fact->store].removed() && fact->stretch == stretch && region.last_read < fact->time)
+      overwritten = fact->store;
   }
   clobber(root.written & ~(Regions{1} << root.region));
   writes_.push_back({deref, ++now_, region.last_write});

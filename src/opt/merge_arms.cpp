@@ -91,7 +91,8 @@ bool replace_flags(Shader& shader, const TwoWay& branch) {
       continue;
     }
     Builder builder(shader, branch.id);
-    shader.replace(param, truth(0, index) == 1U ? condition : builder.emit(Op::LogicalNot, shader.type_of(param), {condition}));
+    shader.replace(
+        param, truth(0, index) == 1U ? condition : builder.emit(Op::LogicalNot, shader.type_of(param), {condition}));
     drop_value(shader, branch, index);
     progress = true;
   }
@@ -122,7 +123,8 @@ bool join_equal_cases(Shader& shader, EdgeCounts& edges, Id choice) {
       return exit && std::ranges::equal(shader[group.exit].operands(), shader[exit].operands());
     });
     if (same == groups.end()) {
-      if (exit && groups.size() < most_distinct_cases) groups.push_back({block, exit, {literals.begin(), literals.end()}});
+      if (exit && groups.size() < most_distinct_cases)
+        groups.push_back({block, exit, {literals.begin(), literals.end()}});
       kept.push_back(block);
       continue;
     }

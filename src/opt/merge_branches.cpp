@@ -157,7 +157,8 @@ class BranchMerger {
         for (Id& operand : shader_[id].operands()) operand = value_by(*earlier, side, operand);
       });
       inline_block(shader_, arm(later.id, side), earlier->exits[side]);
-      for (const Id value : edge_values(shader_[later.exits[side]])) shader_.append_operand(earlier->exits[side], value);
+      for (const Id value : edge_values(shader_[later.exits[side]]))
+        shader_.append_operand(earlier->exits[side], value);
     }
     Builder builder(shader_, after_params(shader_, earlier->id));
     for (const Id param : params_of(shader_, later.id)) shader_.replace(param, builder.copy(param));

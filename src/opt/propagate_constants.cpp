@@ -155,7 +155,8 @@ bool propagate_constants(PassContext& context, Id function) {
   Shader& shader = context.shader;
   SideTable<bool> varies;
   bool is_worth_trying = false;
-  context.analyses.inventory(function).for_each(Op::Loop, [&](Id loop) { is_worth_trying |= has_candidate(shader, loop, varies); });
+  context.analyses.inventory(function).for_each(
+      Op::Loop, [&](Id loop) { is_worth_trying |= has_candidate(shader, loop, varies); });
   for (int count = 0; is_worth_trying && count < most_attempts; ++count) {
     Attempt attempt(shader, varies);
     walk(shader, body_of(shader, function), attempt);

@@ -22,9 +22,11 @@ constexpr uint32_t most_rewrites_in_a_row = 2000;
 
 std::optional<Op> opposite_comparison(Op op) {
   static constexpr std::pair<Op, Op> pairs[] = {{Op::IEqual, Op::INotEqual},
-      {Op::ULessThan, Op::UGreaterThanEqual}, {Op::UGreaterThan, Op::ULessThanEqual},
-      {Op::SLessThan, Op::SGreaterThanEqual}, {Op::SGreaterThan, Op::SLessThanEqual},
-      {Op::FOrdEqual, Op::FUnordNotEqual}};
+                                                {Op::ULessThan, Op::UGreaterThanEqual},
+                                                {Op::UGreaterThan, Op::ULessThanEqual},
+                                                {Op::SLessThan, Op::SGreaterThanEqual},
+                                                {Op::SGreaterThan, Op::SLessThanEqual},
+                                                {Op::FOrdEqual, Op::FUnordNotEqual}};
   if (op < Op::IEqual || op > Op::FUnordNotEqual) return {};
   for (const auto& [one, other] : pairs) {
     if (op == one || op == other) return op == one ? other : one;

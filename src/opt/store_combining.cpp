@@ -62,7 +62,8 @@ bool StoreCombining::shrink(Rewriter& rewriter, Id store) {
 bool StoreCombining::remove_covered(const Place& place) {
   bool progress = false;
   for (const Id earlier : unread_) {
-    if (shader_[earlier].removed() || !contains(shader_, place, place_of(shader_, shader_[earlier].operand(0)))) continue;
+    if (shader_[earlier].removed() || !contains(shader_, place, place_of(shader_, shader_[earlier].operand(0))))
+      continue;
     shader_.remove(earlier);
     progress = true;
   }
@@ -70,7 +71,8 @@ bool StoreCombining::remove_covered(const Place& place) {
 }
 
 bool StoreCombining::join_lanes(Rewriter& rewriter, Id store, const Place& place) {
-  if (unread_.empty() || place.path.empty() || !is_scalar(shader_, shader_.type_of(shader_[store].operand(1)))) return false;
+  if (unread_.empty() || place.path.empty() || !is_scalar(shader_, shader_.type_of(shader_[store].operand(1))))
+    return false;
   const Place vector{place.root, place.path.first(place.path.size() - 1)};
   const Id type = type_at_place(shader_, vector);
   if (!is_short_vector(shader_, type)) return false;

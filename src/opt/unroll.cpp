@@ -1,6 +1,6 @@
-// Unrolls a counted loop completely if it is no longer so, if it asks for that and grows within a budget, or if it indexes
-// local handles, which have to be traced to their variables. The rest keep their hints: drivers unroll them better,
-// since they know their registers.
+// Unrolls a counted loop completely if it is no longer so, if it asks for that and grows within a budget, or if it
+// indexes local handles, which have to be traced to their variables. The rest keep their hints: drivers unroll them
+// better, since they know their registers.
 #include <algorithm>
 
 #include "analysis/continue_scope.h"
@@ -17,7 +17,7 @@ namespace {
 constexpr uint32_t most_trips_unasked = 16;
 constexpr uint32_t most_trips = 1024;
 constexpr size_t largest_unrolled_loop = 16384;
-const size_t most_growth_on_request = getenv("UG") ? atoi(getenv("UG")) : 256;
+constexpr size_t most_growth_on_request = 128;
 constexpr size_t loop_overhead = 3;  // its merge instruction and branches
 
 bool asks_for(const Inst& loop, spv::LoopControlMask control) {
@@ -52,7 +52,8 @@ class Unroller {
     if (!estimate.indexes_handles && !(is_wanted && context_.must_unroll)) {
       if (is_forbidden || (estimate.merges_handles && !is_wanted)) return;
       const size_t growth = is_wanted && !context_.prefer_size ? most_growth_on_request : 0;
-      affordable = std::min({affordable, (estimate.size + loop_overhead + growth) / std::max<size_t>(estimate.size_of_a_copy, 1),
+      affordable =
+          std::min({affordable, (estimate.size + loop_overhead + growth) / std::max<size_t>(estimate.size_of_a_copy, 1),
                     size_t{is_wanted ? most_trips : most_trips_unasked}});
     }
     const std::optional<TripCount> count = count_trips(shader_, construct, static_cast<uint32_t>(affordable));

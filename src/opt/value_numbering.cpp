@@ -42,7 +42,8 @@ bool ValueNumbering::are_equal(const Inst& first, const Inst& second) const {
 }
 
 ValueNumbering::Entry* ValueNumbering::find_entry(uint32_t key, const Inst& inst, uint32_t stretch) {
-  return table_.find(key, [&](const Entry& entry) { return entry.stretch == stretch && are_equal(shader_[entry.id], inst); });
+  return table_.find(
+      key, [&](const Entry& entry) { return entry.stretch == stretch && are_equal(shader_[entry.id], inst); });
 }
 
 Id ValueNumbering::find_with_op(Op op, const Inst& like) {

@@ -35,6 +35,8 @@ class ValueNumbering {
 };
 
 // For an instruction that is about to stand in for an equal one.
-inline void keep_common_promises(Inst& survivor, const Inst& duplicate) { survivor.flags -= wrap_flags - duplicate.flags; }
+inline void keep_common_promises(Inst& survivor, const Inst& duplicate) {
+  survivor.flags -= wrap_flags - duplicate.flags;
+}
 
 }  // namespace sheen

@@ -1,5 +1,5 @@
-// Does on whole vectors what was done lane by lane, where that takes fewer instructions. Front ends leave such code after
-// a transpose or a conversion, and GPUs run both forms alike.
+// Does on whole vectors what was done lane by lane, where that takes fewer instructions. Front ends leave such code
+// after a transpose or a conversion, and GPUs run both forms alike.
 #include <algorithm>
 
 #include "ir/constants.h"
@@ -69,7 +69,9 @@ Id vectorize_lanes(Rewriter& rewriter, Id id) {
   const Inst& construct = shader[id];
   const std::span<const Id> lanes = construct.operands();
   const Inst& first = shader[lanes[0]];
-  if (!first.has(Trait::Componentwise) || first.flags.any(Flag::Pinned) || lanes.size() != lane_count(shader, construct.type)) return {};
+  if (!first.has(Trait::Componentwise) || first.flags.any(Flag::Pinned) ||
+      lanes.size() != lane_count(shader, construct.type))
+    return {};
   for (const Id lane : lanes) {
     if (!are_alike(shader, first, shader[lane]) || !rewriter.has_one_use(lane)) return {};
   }
@@ -100,7 +102,8 @@ Id find_transpose(Rewriter& rewriter, Id id) {
     if (column.op != Op::CompositeConstruct || column.operands().size() != height) return {};
     for (uint32_t row = 0; row < height; ++row) {
       const Inst& first_lane = shader[first_column.operand(row)];
-      if (first_lane.op != Op::CompositeExtract || !is_lane_of(shader[column.operand(row)], first_lane, index)) return {};
+      if (first_lane.op != Op::CompositeExtract || !is_lane_of(shader[column.operand(row)], first_lane, index))
+        return {};
       const Words path = first_lane.literals().first(first_lane.literals().size() - 1);
       if (!is_short_vector(shader, type_at(shader, shader.type_of(first_lane.operand(0)), path))) return {};
     }
@@ -109,11 +112,13 @@ Id find_transpose(Rewriter& rewriter, Id id) {
   SmallVector<Id> rows;
   for (const Id lane : first_column.operands()) {
     const Words path = shader[lane].literals().first(shader[lane].literals().size() - 1);
-    const Id vector = path.empty() ? shader[lane].operand(0) : rewriter.extract(shader[lane].operand(0), path, matrix.flags);
+    const Id vector =
+        path.empty() ? shader[lane].operand(0) : rewriter.extract(shader[lane].operand(0), path, matrix.flags);
     constexpr uint32_t in_order[] = {0, 1, 2, 3};
     rows.push_back(rewriter.emit(Op::VectorShuffle, row_type, {vector, vector}, Words(in_order, width), matrix.flags));
   }
-  const Id by_rows = rewriter.emit(Op::CompositeConstruct, shader.intern(Op::TypeMatrix, {}, {row_type}, {height}), rows, {}, matrix.flags);
+  const Id by_rows = rewriter.emit(Op::CompositeConstruct, shader.intern(Op::TypeMatrix, {}, {row_type}, {height}),
+                                   rows, {}, matrix.flags);
   return rewriter.emit(Op::Transpose, matrix.type, {by_rows}, {}, matrix.flags);
 }
 

@@ -63,7 +63,8 @@ TEST_P(Hlsl, IsIllegalBeforeAndValidAfter) {
     }
     for (const Expectation& expected : file.expectations) {
       const WordDispatch dispatch{file.groups.value(), {file.input, Buffer(expected.output.size())}};
-      EXPECT_EQ(run_compute(lavapipe(), compile_checked("raw.spv", module, {.level = level}), dispatch)[1], expected.output);
+      EXPECT_EQ(run_compute(lavapipe(), compile_checked("raw.spv", module, {.level = level}), dispatch)[1],
+                expected.output);
     }
   }
 }

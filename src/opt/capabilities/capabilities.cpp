@@ -20,30 +20,34 @@ struct KnownExtension {
   Capability last = Capability::Shader;
 };
 
-
 constexpr KnownExtension known_extensions[] = {
     {"SPV_KHR_storage_buffer_storage_class", spirv_version(1, 3)},
     {"SPV_KHR_variable_pointers", spirv_version(1, 3)},
     {"SPV_KHR_device_group", spirv_version(1, 3)},
     {"SPV_KHR_multiview", spirv_version(1, 3)},
     {"SPV_KHR_shader_draw_parameters", spirv_version(1, 3), Capability::DrawParameters, Capability::DrawParameters},
-    {"SPV_KHR_16bit_storage", spirv_version(1, 3), Capability::StorageBuffer16BitAccess, Capability::StorageInputOutput16},
+    {"SPV_KHR_16bit_storage", spirv_version(1, 3), Capability::StorageBuffer16BitAccess,
+     Capability::StorageInputOutput16},
     {"SPV_KHR_float_controls", spirv_version(1, 4)},
     {"SPV_KHR_no_integer_wrap_decoration", spirv_version(1, 4)},
-    {"SPV_KHR_8bit_storage", spirv_version(1, 5), Capability::StorageBuffer8BitAccess, Capability::StoragePushConstant8},
-    {"SPV_EXT_descriptor_indexing", spirv_version(1, 5), Capability::ShaderNonUniform, Capability::StorageTexelBufferArrayNonUniformIndexing},
+    {"SPV_KHR_8bit_storage", spirv_version(1, 5), Capability::StorageBuffer8BitAccess,
+     Capability::StoragePushConstant8},
+    {"SPV_EXT_descriptor_indexing", spirv_version(1, 5), Capability::ShaderNonUniform,
+     Capability::StorageTexelBufferArrayNonUniformIndexing},
     {"SPV_EXT_physical_storage_buffer", spirv_version(1, 5)},
     {"SPV_KHR_physical_storage_buffer", spirv_version(1, 5)},
     {"SPV_KHR_vulkan_memory_model", spirv_version(1, 5)},
     {"SPV_KHR_integer_dot_product", spirv_version(1, 6)},
     {"SPV_KHR_non_semantic_info", spirv_version(1, 6)},
     {"SPV_KHR_terminate_invocation", spirv_version(1, 6)},
-    {"SPV_EXT_demote_to_helper_invocation", spirv_version(1, 6), Capability::DemoteToHelperInvocation, Capability::DemoteToHelperInvocation},
+    {"SPV_EXT_demote_to_helper_invocation", spirv_version(1, 6), Capability::DemoteToHelperInvocation,
+     Capability::DemoteToHelperInvocation},
     {"SPV_KHR_shader_clock", never_core, Capability::ShaderClockKHR, Capability::ShaderClockKHR},
     {"SPV_KHR_ray_query", never_core, Capability::RayQueryProvisionalKHR, Capability::RayQueryKHR},
     {"SPV_EXT_shader_atomic_float_add", never_core, Capability::AtomicFloat32AddEXT, Capability::AtomicFloat16AddEXT},
     {"SPV_EXT_shader_atomic_float16_add", never_core, Capability::AtomicFloat16AddEXT, Capability::AtomicFloat16AddEXT},
-    {"SPV_EXT_shader_atomic_float_min_max", never_core, Capability::AtomicFloat32MinMaxEXT, Capability::AtomicFloat16MinMaxEXT},
+    {"SPV_EXT_shader_atomic_float_min_max", never_core, Capability::AtomicFloat32MinMaxEXT,
+     Capability::AtomicFloat16MinMaxEXT},
 };
 
 Capability capability_of(const Inst& declaration) { return static_cast<Capability>(declaration.literal(0)); }

@@ -16,28 +16,71 @@ namespace {
 using spv::Capability;
 
 // The grammar names every use of these.
-constexpr Capability by_grammar[] = {
-    Capability::ImageQuery, Capability::DerivativeControl, Capability::InterpolationFunction, Capability::SparseResidency, Capability::MinLod, Capability::ImageGatherExtended,
-    Capability::StorageImageExtendedFormats, Capability::InputAttachment, Capability::ClipDistance, Capability::CullDistance, Capability::DrawParameters, Capability::GroupNonUniformVote,
-    Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformBallot, Capability::GroupNonUniformShuffle, Capability::GroupNonUniformShuffleRelative,
-    Capability::GroupNonUniformClustered, Capability::GroupNonUniformQuad, Capability::DemoteToHelperInvocation, Capability::ShaderClockKHR, Capability::RayQueryKHR,
-    Capability::AtomicFloat16AddEXT, Capability::AtomicFloat32AddEXT, Capability::AtomicFloat64AddEXT, Capability::AtomicFloat16MinMaxEXT, Capability::AtomicFloat32MinMaxEXT,
-    Capability::AtomicFloat64MinMaxEXT};
-constexpr Capability by_type[] = {
-    Capability::Int8, Capability::Int16, Capability::Int64, Capability::Float16, Capability::Float64, Capability::Int64Atomics, Capability::Sampled1D, Capability::Image1D, Capability::SampledBuffer, Capability::ImageBuffer,
-    Capability::SampledCubeArray, Capability::ImageCubeArray, Capability::StorageImageMultisample, Capability::ImageMSArray, Capability::StorageImageReadWithoutFormat,
-    Capability::StorageImageWriteWithoutFormat};
-constexpr Capability storage_8[] = {Capability::StorageBuffer8BitAccess, Capability::UniformAndStorageBuffer8BitAccess, Capability::StoragePushConstant8};
-constexpr Capability storage_16[] = {Capability::StorageBuffer16BitAccess, Capability::UniformAndStorageBuffer16BitAccess,
-                                     Capability::StoragePushConstant16, Capability::StorageInputOutput16};
+constexpr Capability by_grammar[] = {Capability::ImageQuery,
+                                     Capability::DerivativeControl,
+                                     Capability::InterpolationFunction,
+                                     Capability::SparseResidency,
+                                     Capability::MinLod,
+                                     Capability::ImageGatherExtended,
+                                     Capability::StorageImageExtendedFormats,
+                                     Capability::InputAttachment,
+                                     Capability::ClipDistance,
+                                     Capability::CullDistance,
+                                     Capability::DrawParameters,
+                                     Capability::GroupNonUniformVote,
+                                     Capability::GroupNonUniformArithmetic,
+                                     Capability::GroupNonUniformBallot,
+                                     Capability::GroupNonUniformShuffle,
+                                     Capability::GroupNonUniformShuffleRelative,
+                                     Capability::GroupNonUniformClustered,
+                                     Capability::GroupNonUniformQuad,
+                                     Capability::DemoteToHelperInvocation,
+                                     Capability::ShaderClockKHR,
+                                     Capability::RayQueryKHR,
+                                     Capability::AtomicFloat16AddEXT,
+                                     Capability::AtomicFloat32AddEXT,
+                                     Capability::AtomicFloat64AddEXT,
+                                     Capability::AtomicFloat16MinMaxEXT,
+                                     Capability::AtomicFloat32MinMaxEXT,
+                                     Capability::AtomicFloat64MinMaxEXT};
+constexpr Capability by_type[] = {Capability::Int8,
+                                  Capability::Int16,
+                                  Capability::Int64,
+                                  Capability::Float16,
+                                  Capability::Float64,
+                                  Capability::Int64Atomics,
+                                  Capability::Sampled1D,
+                                  Capability::Image1D,
+                                  Capability::SampledBuffer,
+                                  Capability::ImageBuffer,
+                                  Capability::SampledCubeArray,
+                                  Capability::ImageCubeArray,
+                                  Capability::StorageImageMultisample,
+                                  Capability::ImageMSArray,
+                                  Capability::StorageImageReadWithoutFormat,
+                                  Capability::StorageImageWriteWithoutFormat};
+constexpr Capability storage_8[] = {Capability::StorageBuffer8BitAccess, Capability::UniformAndStorageBuffer8BitAccess,
+                                    Capability::StoragePushConstant8};
+constexpr Capability storage_16[] = {Capability::StorageBuffer16BitAccess,
+                                     Capability::UniformAndStorageBuffer16BitAccess, Capability::StoragePushConstant16,
+                                     Capability::StorageInputOutput16};
 // Vulkan asks for these by how an index varies, decorated or not, so any array of descriptors keeps them all.
-constexpr Capability descriptor_indexing[] = {
-    Capability::ShaderNonUniform, Capability::RuntimeDescriptorArray, Capability::UniformBufferArrayDynamicIndexing, Capability::SampledImageArrayDynamicIndexing,
-    Capability::StorageBufferArrayDynamicIndexing, Capability::StorageImageArrayDynamicIndexing, Capability::InputAttachmentArrayDynamicIndexing,
-    Capability::UniformTexelBufferArrayDynamicIndexing, Capability::StorageTexelBufferArrayDynamicIndexing,
-    Capability::UniformBufferArrayNonUniformIndexing, Capability::SampledImageArrayNonUniformIndexing, Capability::StorageBufferArrayNonUniformIndexing,
-    Capability::StorageImageArrayNonUniformIndexing, Capability::InputAttachmentArrayNonUniformIndexing,
-    Capability::UniformTexelBufferArrayNonUniformIndexing, Capability::StorageTexelBufferArrayNonUniformIndexing};
+constexpr Capability descriptor_indexing[] = {Capability::ShaderNonUniform,
+                                              Capability::RuntimeDescriptorArray,
+                                              Capability::UniformBufferArrayDynamicIndexing,
+                                              Capability::SampledImageArrayDynamicIndexing,
+                                              Capability::StorageBufferArrayDynamicIndexing,
+                                              Capability::StorageImageArrayDynamicIndexing,
+                                              Capability::InputAttachmentArrayDynamicIndexing,
+                                              Capability::UniformTexelBufferArrayDynamicIndexing,
+                                              Capability::StorageTexelBufferArrayDynamicIndexing,
+                                              Capability::UniformBufferArrayNonUniformIndexing,
+                                              Capability::SampledImageArrayNonUniformIndexing,
+                                              Capability::StorageBufferArrayNonUniformIndexing,
+                                              Capability::StorageImageArrayNonUniformIndexing,
+                                              Capability::InputAttachmentArrayNonUniformIndexing,
+                                              Capability::UniformTexelBufferArrayNonUniformIndexing,
+                                              Capability::StorageTexelBufferArrayNonUniformIndexing};
 
 // Visits what the writer will emit: all code, and the globals that stay or that something names.
 class Survey {
@@ -153,11 +196,14 @@ class Survey {
     const bool is_multisampled = type.literal(3) != 0;
     const bool may_be_storage = type.literal(4) != 1;
     if (dimension == spv::Dim::Dim1D) needed_.add({may_be_storage ? Capability::Image1D : Capability::Sampled1D});
-    if (dimension == spv::Dim::Buffer) needed_.add({may_be_storage ? Capability::ImageBuffer : Capability::SampledBuffer});
-    if (dimension == spv::Dim::Cube && is_arrayed) needed_.add({may_be_storage ? Capability::ImageCubeArray : Capability::SampledCubeArray});
+    if (dimension == spv::Dim::Buffer)
+      needed_.add({may_be_storage ? Capability::ImageBuffer : Capability::SampledBuffer});
+    if (dimension == spv::Dim::Cube && is_arrayed)
+      needed_.add({may_be_storage ? Capability::ImageCubeArray : Capability::SampledCubeArray});
     if (is_multisampled && may_be_storage) needed_.add({Capability::StorageImageMultisample});
     if (is_multisampled && is_arrayed) needed_.add({Capability::ImageMSArray});
-    has_formatless_image_ |= may_be_storage && static_cast<spv::ImageFormat>(type.literal(5)) == spv::ImageFormat::Unknown;
+    has_formatless_image_ |=
+        may_be_storage && static_cast<spv::ImageFormat>(type.literal(5)) == spv::ImageFormat::Unknown;
   }
 
   void note_variable(const Inst& variable) {
@@ -198,7 +244,9 @@ class Survey {
 }  // namespace
 
 bool is_removable(spv::Capability capability) {
-  const auto is_in = [&](std::span<const spv::Capability> list) { return std::ranges::find(list, capability) != list.end(); };
+  const auto is_in = [&](std::span<const spv::Capability> list) {
+    return std::ranges::find(list, capability) != list.end();
+  };
   return is_in(by_grammar) || is_in(by_type) || is_in(storage_8) || is_in(storage_16) || is_in(descriptor_indexing);
 }
 

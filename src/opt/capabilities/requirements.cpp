@@ -41,7 +41,8 @@ void CapabilitySet::add_required_by(OperandKind kind, uint32_t value) {
 void CapabilitySet::declare(spv::Capability capability) {
   size_t next = members_.size();
   add({capability});
-  for (; next < members_.size(); ++next) add_required_by(OperandKind::Capability, static_cast<uint32_t>(members_[next]));
+  for (; next < members_.size(); ++next)
+    add_required_by(OperandKind::Capability, static_cast<uint32_t>(members_[next]));
 }
 
 }  // namespace sheen

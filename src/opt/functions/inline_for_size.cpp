@@ -16,14 +16,13 @@ namespace {
 // The copies are measured for this many calls at most, which keeps the cost linear.
 constexpr size_t most_samples = 8;
 // OpFunction, OpFunctionEnd, and an allowance for what only shows once the code is in its caller.
-double tune(const char* n, double d) { const char* v = getenv(n); return v ? atof(v) : d; }
-const double function_overhead = tune("T_F", 4);
+constexpr double function_overhead = 4;
 // A call hides its arguments and result from the rules, and ends what is known of memory.
-const double call_overhead = tune("T_C", 2);
+constexpr double call_overhead = 2;
 // What a value is taken to cost if another copy in the same caller computes it, since that one may not dominate it.
-const double repeated_value_size = tune("T_R", 0.25);
+constexpr double repeated_value_size = 0.25;
 // A private variable that a callee uses stays in memory in its callers too.
-const double private_access_size = tune("T_P", -1);
+constexpr double private_access_size = -1;
 
 class SizeModel {
  public:
@@ -172,9 +171,9 @@ bool inline_where_smaller(PassContext& context, const FunctionAction& optimise) 
     const std::vector<CallSite>& calls = sites.of(function);
     if (calls.empty() || illegal.get(function)) continue;
     const auto is_fragile = [&](CallSite site) { return has_fragile_argument(shader, site); };
-    kept[function] = asks_not_to_be_inlined(shader[function]) || sites.graph().is_root(function) ||
-                     (calls.size() > 1 && std::ranges::none_of(calls, is_fragile) &&
-                      model.is_smaller_out_of_line(function, calls));
+    kept[function] =
+        asks_not_to_be_inlined(shader[function]) || sites.graph().is_root(function) ||
+        (calls.size() > 1 && std::ranges::none_of(calls, is_fragile) && model.is_smaller_out_of_line(function, calls));
   }
   return inline_all_but(context, std::move(kept), {});
 }

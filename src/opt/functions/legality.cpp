@@ -52,9 +52,9 @@ bool has_variable_offset(const Shader& shader, const Inst& inst) {
 bool is_illegal_code(const Shader& shader, const Inst& inst) {
   if (inst.has(Trait::Weak)) return false;
   if (inst.type && is_illegal_type(shader, inst.type)) return true;
-  const bool needs_global =
-      (inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicXor) ||
-      (inst.op >= Op::InterpolateAtCentroid && inst.op <= Op::InterpolateAtOffset) || inst.op == Op::ArrayLength;
+  const bool needs_global = (inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicXor) ||
+                            (inst.op >= Op::InterpolateAtCentroid && inst.op <= Op::InterpolateAtOffset) ||
+                            inst.op == Op::ArrayLength;
   if (needs_global && mode_of(shader, inst.operand(0)) == Mode::Function) return true;
   return has_variable_offset(shader, inst) || std::ranges::any_of(inst.operands(), [&](Id operand) {
            return shader.op(operand) == Op::Variable && is_illegal_type(shader, shader.type_of(operand));

@@ -55,9 +55,9 @@ std::string take_conversion(std::string_view& pattern) {
     return std::string(pattern.substr(start, end - start));
   };
   constexpr std::string_view digits = "0123456789";
-  std::string conversion = "%" + take("-+ #0", 5);
+  std::string conversion = format("%{}", take("-+ #0", 5));
   conversion += take(digits, 2);
-  if (!take(".", 1).empty()) conversion += "." + take(digits, 2);
+  if (!take(".", 1).empty()) conversion += format(".{}", take(digits, 2));
   if (!take("v", 1).empty()) take("234", 1);
   take("l", 2);
   std::string letter = take("diouxXaAeEfFgGp", 1);
