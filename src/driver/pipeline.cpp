@@ -1,6 +1,7 @@
 #include "driver/pipeline.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "driver/pass_runner.h"
 #include "lower/legalize.h"
@@ -19,24 +20,30 @@ bool variables_to_ssa(PassRunner& runner, Id function) {
   return runner.run("promote-variables", function) || split;
 }
 
+void clean_up(PassRunner& runner, Id function) {
+  runner.run("simplify", function);
+  runner.run("dce", function);
+}
+
+// Enough for a function that is about to be copied into its callers, where the rest is done.
+void prepare_function(PassRunner& runner, Id function) {
+  variables_to_ssa(runner, function);
+  clean_up(runner, function);
+}
+
 void optimise_function(PassRunner& runner, Id function) {
   const auto run = [&](std::string_view pass) { return runner.run(pass, function); };
-  variables_to_ssa(runner, function);
-  run("simplify");
-  run("dce");
+  prepare_function(runner, function);
   for (int round = 0; round < most_rounds; ++round) {
-    bool changed = run("dissolve-scopes");
-    changed |= run("hoist");
-    changed |= run("merge-branches");
-    changed |= run("if-to-select");
-    changed |= run("loop-constants");
+    bool changed = run("loop-constants");
     changed |= run("array-copies");
     changed |= run("unroll");
     changed |= variables_to_ssa(runner, function);
-    if (!changed && round > 0) break;
-    run("simplify");
-    run("dce");
+    if (!changed) break;
+    clean_up(runner, function);
   }
+  for (const std::string_view pass : {"dissolve-scopes", "hoist", "merge-branches", "if-to-select"}) run(pass);
+  clean_up(runner, function);
   run("shrink-loads");
 }
 
@@ -61,11 +68,11 @@ void share_functions(PassRunner& runner, Shader& shader, const FunctionAction& o
 
 void optimise(PassRunner& runner, Shader& shader) {
   runner.run("dead-functions");
-  const FunctionAction optimise_callee = [&](Id callee) { optimise_function(runner, callee); };
   if (runner.context().prefer_size) {
-    share_functions(runner, shader, optimise_callee);
+    share_functions(runner, shader, [&](Id callee) { optimise_function(runner, callee); });
   } else {
-    runner.run_as("inline", [&] { return inline_functions(runner.context(), optimise_callee); });
+    const FunctionAction prepare = [&](Id callee) { prepare_function(runner, callee); };
+    runner.run_as("inline", [&] { return inline_functions(runner.context(), prepare); });
   }
   runner.run("global-vars-to-local");
   for (const Id function : shader.functions) optimise_function(runner, function);
@@ -79,9 +86,13 @@ void legalize(PassRunner& runner, Shader& shader) {
   constexpr int most_remedies = 40;
   constexpr std::string_view remedies[] = {"trace-resources", "trace-params",     "repair-descriptors",
                                            "demand-inlining", "demand-unrolling", "index-by-switch"};
+  const auto helps = [&](std::string_view pass) {
+    // Loops that already ask to be unrolled may only have been over budget.
+    const bool lifts_budget = pass == "demand-unrolling" && !std::exchange(runner.context().must_unroll, true);
+    return runner.run(pass) || lifts_budget;
+  };
   for (int count = 0; needs_legalization(shader); ++count) {
-    if (count == most_remedies ||
-        std::ranges::none_of(remedies, [&](std::string_view pass) { return runner.run(pass); })) {
+    if (count == most_remedies || std::ranges::none_of(remedies, helps)) {
       require_legal(shader);
       return;
     }

@@ -53,7 +53,7 @@ bool demand_unrolling(PassContext& context, Id function) {
   walk(shader, body_of(shader, function), finder);
   for (const Id loop : finder.found)
     demand(shader[loop], spv::LoopControlMask::Unroll, spv::LoopControlMask::DontUnroll);
-  return !finder.found.empty() || !std::exchange(context.must_unroll, true);
+  return !finder.found.empty();
 }
 
 }  // namespace sheen
