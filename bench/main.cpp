@@ -24,12 +24,14 @@ int run(cli::Arguments& arguments) {
   std::string modules;
   std::string growth;
   std::string shaders;
+  std::string kernels;
   std::string level;
   std::string every = "1";
   std::string repeat = "3";
   arguments.option("--modules", "FOLDER", modules, "Compare time, memory and size on the modules under FOLDER");
   arguments.option("--growth", "FOLDER", growth, "Compare each NAME.1x.spv with its NAME.10x.spv");
   arguments.option("--run", "FOLDER", shaders, "Time each NAME.spv on lavapipe, dispatched as NAME.run says");
+  arguments.option("--interpret", "FOLDER", kernels, "Time each NAME.comp on the cpu device and on lavapipe");
   arguments.option("--plot", "FILE", settings.plot, "Draw the modules' times as SVG");
   arguments.option("--level", "O|Os", level, "Only this level (default: both for modules, O for the rest)");
   arguments.option("--every", "N", every, "Take every Nth module");
@@ -38,7 +40,8 @@ int run(cli::Arguments& arguments) {
   arguments.flag("--sheen-only", settings.sheen_only, "Leave spirv-opt out of --growth");
   arguments.parse();
 
-  if (modules.empty() && growth.empty() && shaders.empty()) cli::usage_error("give --modules, --growth or --run");
+  if (modules.empty() && growth.empty() && shaders.empty() && kernels.empty())
+    cli::usage_error("give --modules, --growth, --run or --interpret");
   if (!level.empty() && level != "O" && level != "Os") cli::usage_error("--level takes O or Os");
   if (!level.empty()) settings.levels = {level == "O" ? Level::Speed : Level::Size};
   settings.every = static_cast<int>(std::max(cli::parse_count("--every", "modules", every), 1U));
@@ -47,6 +50,7 @@ int run(cli::Arguments& arguments) {
   const bool complete = modules.empty() || report_modules(modules, settings);
   if (!growth.empty()) report_growth(growth, settings);
   if (!shaders.empty()) report_run_time(shaders, settings);
+  if (!kernels.empty()) report_interpreter(kernels, settings);
   return complete ? 0 : cli::exit_failure;
 }
 

@@ -9,7 +9,9 @@ CompileFlags::CompileFlags(Arguments& arguments, Purpose purpose) {
                    "vulkan1.0 to vulkan1.4, opengl, or spv1.0 to spv1.6 (GLSL's default: vulkan1.2)");
 
   arguments.section("Optimisation");
-  arguments.prefix("-O", "-Os -O0", levels_, "Optimise for speed, for size, or not at all");
+  arguments.prefix("-O", "-Os -O0", levels_,
+                   writes ? "Optimise for speed, for size, or not at all"
+                          : "Optimise for speed, for size, or not at all (the default)");
   arguments.repeated("--passes", "A,B", options_.passes, "Run these passes, in this order, in place of a level", ',');
   arguments.flag("--exact-float", options_.exact_float, "Keep floating-point results bit for bit");
   arguments.flag("--strip-debug", options_.strip_debug, "Drop debug information and all names");

@@ -6,7 +6,7 @@ DeviceFlags::DeviceFlags(Arguments& arguments) {
   arguments.section("Device");
   arguments.option("--device", "cpu|vulkan", device_, "Sheen's interpreter (the default), or the first Vulkan device");
   arguments.option("--subgroup-size", "N", subgroup_size_, "cpu: the invocations in a subgroup");
-  arguments.option("--step-limit", "N", step_limit_, "cpu: stop a subgroup after N steps, or never with 0");
+  arguments.option("--step-limit", "N", step_limit_, "cpu: stop a workgroup after N steps, or never with 0");
   arguments.flag("--no-checks", no_checks_, "cpu: do not look for undefined behaviour");
   arguments.section("Compiling");
 }

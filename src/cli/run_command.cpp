@@ -61,7 +61,7 @@ int run_command(Arguments& arguments) {
   request.formats = parse_assignments("--format", formats);
   request.constants = parse_assignments("--spec", constants);
   if (!groups.empty()) request.groups = parse_groups(groups);
-  const RunResult result = Executor(device.options()).run(request, flags.options(Level::Speed, Format::Spirv));
+  const RunResult result = Executor(device.options()).run(request, flags.options(Level::None, Format::Spirv));
   std::fputs(result.log.c_str(), stderr);
   for (const Diagnostic& diagnostic : result.diagnostics) std::fputs(to_string(diagnostic).c_str(), stderr);
   return result.ok ? 0 : exit_failure;

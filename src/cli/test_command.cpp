@@ -23,7 +23,7 @@ int test_command(Arguments& arguments) {
   arguments.parse();
 
   TestPlan plan{.device = device.options(),
-                .options = flags.options(Level::Speed, Format::Spirv),
+                .options = flags.options(Level::None, Format::Spirv),
                 .workers = parse_count("-j", "processes", jobs),
                 .timeout_seconds = parse_count("--timeout", "seconds", timeout)};
   if (plan.workers == 0) plan.workers = std::max(std::thread::hardware_concurrency(), 1U);

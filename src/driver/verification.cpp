@@ -22,12 +22,12 @@ struct Culprit {
   std::string input;  // the IR that the pass was given
 };
 
-Culprit find_culprit(const Verification& verification, const run::Claim& claim, uint32_t seed) {
+Culprit find_culprit(const Verification& verification, const run::Claim& claim, const run::Recipe& recipe) {
   Culprit culprit{.input = print_sir(claim.before)};
   PipelineOptions pipeline = verification.pipeline;
   pipeline.after_pass = [&](const Shader& shader, const PassReport& report) {
     if (!report.progress || !culprit.pass.empty()) return;
-    if (run::differs_on({claim.before, claim.entry_point, shader, claim.exact_float}, seed))
+    if (run::differs_on({claim.before, claim.entry_point, shader, claim.exact_float}, recipe))
       culprit.pass = report.name;
     else
       culprit.input = print_sir(shader);
@@ -88,7 +88,7 @@ void verify_output(const Verification& verification, Words output, Result& resul
     } else if (verdict.kind == run::Verdict::Kind::Unchecked) {
       warn(format("{} is not verified: {}", name, verdict.detail));
     } else {
-      const Culprit culprit = find_culprit(verification, claim, verdict.seed);
+      const Culprit culprit = find_culprit(verification, claim, verdict.recipe);
       result.reproducer = make_reproducer(verification, before, culprit);
       fail("{} changes what {} does: {}", culprit.pass.empty() ? "writing SPIR-V" : format("pass '{}'", culprit.pass),
            name, verdict.detail);

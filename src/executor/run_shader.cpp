@@ -7,6 +7,8 @@
 #include "glsl/stage.h"
 #include "ir/annotations.h"
 #include "ir/strings.h"
+#include "run/cpu/execute.h"
+#include "script/assembly_lines.h"
 #include "system/files.h"
 #include "system/source_text.h"
 
@@ -172,6 +174,25 @@ run::Memory parse_push_constants(const run::Reflection& reflection, const std::s
   return parse_contents(layout, values, "--push");
 }
 
+// Only a fault pays for debug information: the dispatch runs again with it, to learn the source line.
+std::optional<Diagnostic> locate_fault(const std::string& path, std::string source, run::ComputeShader shader,
+                                       const run::Dispatch& work, run::Device& device, Options options) {
+  const Language language = detect_language(path, source);
+  if (language != Language::Glsl && language != Language::SpirvAssembly) return std::nullopt;
+  if (language == Language::SpirvAssembly) source = script::with_own_lines(path, clean_text(source));
+  options.glsl.debug_info = true;
+  try {
+    script::Messages repeated;
+    shader.words = script::words_of(script::compile_for_device(path, source, options, repeated));
+    device.load(shader)->dispatch(work);
+  } catch (const run::cpu::Fault& fault) {
+    return fault.diagnostic;
+  } catch (const CompileError&) {
+    return std::nullopt;  // the fault matters more than why it has no line
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 void run_shader(const ShaderRun& request, run::Device& device, Options options, script::Messages& messages) {
@@ -194,18 +215,19 @@ void run_shader(const ShaderRun& request, run::Device& device, Options options, 
                            parse_push_constants(reflection, request.push_constants)};
 
   shader.words = script::words_of(script::compile_for_device(request.shader, module, options, messages));
+  if (!device.prints() && module.find("NonSemantic.DebugPrintf") != std::string::npos) {
+    messages.warnings.push_back(
+        {.severity = Severity::Warning, .file = request.shader, .message = "only --device=cpu shows debug printf"});
+  }
   const std::unique_ptr<run::ComputePipeline> pipeline = device.load(shader);
   const Snapshot snapshot(work);
   try {
-    messages.add(pipeline->dispatch(work));
-  } catch (const CompileError&) {
-    // Only a fault pays for debug information, to learn its source line.
-    if (options.glsl.debug_info || detect_language(request.shader, source) != Language::Glsl) throw;
-    options.glsl.debug_info = true;
-    script::Messages repeated;
-    shader.words = script::words_of(script::compile_for_device(request.shader, source, options, repeated));
+    messages.dispatch(*pipeline, work);
+  } catch (run::cpu::Fault& fault) {
     snapshot.restore();
-    device.load(shader)->dispatch(work);
+    Diagnostic& found = fault.diagnostic;
+    if (found.line == 0) found = locate_fault(request.shader, source, shader, work, device, options).value_or(found);
+    if (found.file == request.shader) found.excerpt = line_of(source, found.line);
     throw;
   }
   files.write_outputs();

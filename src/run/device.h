@@ -170,6 +170,8 @@ class Device {
   // spells them, "SubgroupSupportedOperations.ballot" and "SubgroupSupportedStages.compute".
   virtual bool supports(std::string_view feature) const = 0;
   virtual SubgroupSizes subgroup_sizes() const = 0;
+  // Whether it fills Outcome::printed.
+  virtual bool prints() const { return false; }
 
   virtual std::unique_ptr<ComputePipeline> load(const ComputeShader& shader) = 0;
 };

@@ -20,13 +20,14 @@ class AmberParser {
     const char* kind;
     std::map<std::string_view, Thing> things;
 
-    Thing& add(Reader& in) {
-      const std::string_view name = in.word(format("a name for the {}", kind));
+    Thing& add(Reader& in) { return add(in, in.word(format("a name for the {}", kind))); }
+    Thing& find(Reader& in) { return find(in, in.word(format("the name of a {}", kind))); }
+
+    Thing& add(const Reader& in, std::string_view name) {
       if (things.contains(name)) in.reject("there is already a {} named '{}'", kind, name);
       return things[name];
     }
-    Thing& find(Reader& in) {
-      const std::string_view name = in.word(format("the name of a {}", kind));
+    Thing& find(const Reader& in, std::string_view name) {
       if (!things.contains(name)) in.reject("no {} named '{}' has been declared", kind, name);
       return things[name];
     }

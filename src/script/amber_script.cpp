@@ -40,7 +40,7 @@ void AmberParser::parse_declaration() {
   } else if (keyword == "REPEAT") {
     parse_repeat();
   } else if (keyword == "VIRTUAL_FILE") {
-    VirtualFile& file = files_.add(in_);
+    VirtualFile& file = files_.add(in_, in_.file_name());
     file = take_text_block(keyword);
   } else if (keyword == "DEVICE_FEATURE" || keyword == "DEVICE_PROPERTY") {
     const std::string_view word = in_.word("a name");
@@ -72,7 +72,7 @@ AmberParser::VirtualFile AmberParser::take_text_block(std::string_view block) {
 }
 
 std::string AmberParser::take_path() {
-  const std::string_view name = in_.word("the name of a file");
+  const std::string_view name = in_.file_name();
   const std::string_view folder = folder_of(in_.path());
   return format("{}{}", name.starts_with('/') ? "" : folder.empty() ? "./" : folder, name);
 }
@@ -119,7 +119,7 @@ void AmberParser::parse_shader() {
   } else if (language == Binary) {
     in_.reject_unexpected("FILE");
   } else if (in_.take("VIRTUAL_FILE")) {
-    const VirtualFile file = files_.find(in_);
+    const VirtualFile file = files_.find(in_, in_.file_name());
     set_source(shader, in_.path(), file.text, file.first_line);
     in_.end_statement();
   } else {

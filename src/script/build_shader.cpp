@@ -3,6 +3,8 @@
 #include <cstring>
 
 #include "glsl/glsl.h"
+#include "run/cpu/execute.h"
+#include "script/assembly_lines.h"
 #include "spirv_tools/spirv_tools.h"
 #include "system/located_error.h"
 
@@ -16,9 +18,10 @@ std::string translate(const ShaderSource& source, const Options& options, const 
   const TargetEnv& env = find_target_env(target);
   GlslOptions glsl = options.glsl;
   glsl.stage = "comp";
-  std::string module = source.language == SourceLanguage::Glsl
-                           ? compile_glsl(source.path, source.content, env, glsl, warnings)
-                           : assemble_spirv(source.content, target);
+  std::string module =
+      source.language == SourceLanguage::Glsl
+          ? compile_glsl(source.path, source.content, env, glsl, warnings)
+          : assemble_spirv(glsl.debug_info ? with_own_lines(source.path, source.content) : source.content, target);
   validate_spirv(module, env, device_layout, "the shader");
   return module;
 }
@@ -45,8 +48,19 @@ std::string translate_for_oldest(const ShaderSource& source, Options& options, u
 
 }  // namespace
 
-void Messages::add(const run::Outcome& outcome) {
-  for (const std::string& line : outcome.printed) log += line.ends_with('\n') ? line : line + '\n';
+void Messages::dispatch(run::ComputePipeline& pipeline, const run::Dispatch& work) {
+  constexpr size_t lines_before_fault = 100;
+  const auto add = [&](std::span<const std::string> lines) {
+    for (const std::string& line : lines) log += line.ends_with('\n') ? line : line + '\n';
+  };
+  try {
+    add(pipeline.dispatch(work).printed);
+  } catch (const run::cpu::Fault& fault) {
+    const size_t left_out = fault.printed.size() - std::min(fault.printed.size(), lines_before_fault);
+    if (left_out > 0) log += format("({} earlier lines are left out)\n", left_out);
+    add(std::span(fault.printed).subspan(left_out));
+    throw;
+  }
 }
 
 std::string compile_for_device(const std::string& path, std::string_view input, Options options, Messages& messages) {

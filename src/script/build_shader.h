@@ -10,7 +10,8 @@ struct Messages {
   std::vector<Diagnostic> warnings;
   std::string log;
 
-  void add(const run::Outcome& outcome);
+  // Logs what the shader prints, even if it then has a fault.
+  void dispatch(run::ComputePipeline& pipeline, const run::Dispatch& work);
 };
 
 // Compiles any input of `compile` to a module that is valid for a device with scalar layout. Throws a LocatedError.

@@ -105,6 +105,15 @@ std::string_view Reader::word(std::string_view what) {
   return word;
 }
 
+std::string_view Reader::file_name() {
+  if (!peek().starts_with('"')) return word("the name of a file");
+  const size_t end = rest_.find_first_of("\"\n", 1);
+  if (end == std::string_view::npos || rest_[end] != '"') reject("this quotation has no end");
+  const std::string_view name = rest_.substr(1, end - 1);
+  rest_.remove_prefix(end + 1);
+  return name;
+}
+
 size_t Reader::choice(std::initializer_list<std::string_view> keywords) {
   std::string wanted;
   for (const std::string_view& keyword : keywords) {

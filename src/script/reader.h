@@ -33,6 +33,8 @@ class Reader {
   void expect(std::string_view keyword) { choice({keyword}); }
   // `what` is for the message if it is missing: "a buffer's name".
   std::string_view word(std::string_view what);
+  // A word, or anything between double quotes.
+  std::string_view file_name();
   // The index of the keyword that comes next.
   size_t choice(std::initializer_list<std::string_view> keywords);
   uint32_t count(std::string_view what, uint32_t least = 0, uint32_t most = ~0U);

@@ -125,8 +125,8 @@ class ScriptRun {
       loaded = device_.load(shaders_.at(&pipeline));
     }
     dispatching_ = true;
-    messages_.add(loaded->dispatch(
-        {command.groups, pipeline.bindings, pipeline.push_constants ? pipeline.push_constants->bytes : ""}));
+    messages_.dispatch(
+        *loaded, {command.groups, pipeline.bindings, pipeline.push_constants ? pipeline.push_constants->bytes : ""});
     dispatching_ = false;
   }
 

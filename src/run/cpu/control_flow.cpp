@@ -94,6 +94,7 @@ class FlowDecoder {
 
   void decode_start(Id function) {
     program_.first_step = here();
+    decoder_.current = {};
     for (const Global& global : program_.globals) {
       if (global.mode == Mode::Private || global.mode == Mode::Output) emit_initialiser(decoder_, global.variable);
     }

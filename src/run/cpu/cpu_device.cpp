@@ -108,6 +108,7 @@ class CpuDevice final : public Device {
     return cpu_features.find(format(" {} ", feature)) != std::string_view::npos;
   }
   SubgroupSizes subgroup_sizes() const override { return {4, cpu::largest_subgroup}; }
+  bool prints() const override { return true; }
 
   std::unique_ptr<ComputePipeline> load(const ComputeShader& shader) override {
     const uint32_t subgroup_size = shader.subgroup_size != 0 ? shader.subgroup_size : options_.subgroup_size;

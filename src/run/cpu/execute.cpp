@@ -4,6 +4,7 @@
 #include <chrono>
 #include <exception>
 #include <mutex>
+#include <optional>
 #include <thread>
 
 #include "ir/annotations.h"
@@ -90,8 +91,9 @@ class Queue {
 
   void drain() {
     uint64_t index = 0;
+    std::optional<Workgroup> made;
     try {
-      Workgroup workgroup(program_, resources_);
+      Workgroup& workgroup = made.emplace(program_, resources_);
       const auto [x, y, z] = resources_.groups;
       while ((index = next_++) < end_) {
         workgroup.run({static_cast<uint32_t>(index % x), static_cast<uint32_t>(index / x % y),
@@ -105,13 +107,21 @@ class Queue {
       if (index >= end_) return;
       end_ = index;
       failure_ = std::current_exception();
+      if (made) printed_[index].swap(made->printed);
     }
   }
 
   std::vector<std::string> finish() {
-    if (failure_) std::rethrow_exception(failure_);
     std::vector<std::string> lines;
-    for (const auto& [index, printed] : printed_) lines.insert(lines.end(), printed.begin(), printed.end());
+    for (const auto& [index, printed] : printed_) {
+      if (index <= end_) lines.insert(lines.end(), printed.begin(), printed.end());
+    }
+    try {
+      if (failure_) std::rethrow_exception(failure_);
+    } catch (Fault& fault) {
+      fault.printed = std::move(lines);
+      throw;
+    }
     return lines;
   }
 

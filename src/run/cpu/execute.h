@@ -13,6 +13,8 @@ namespace sheen::run::cpu {
 class Fault : public LocatedError {
  public:
   using LocatedError::LocatedError;
+
+  std::vector<std::string> printed;  // by debug printf, before it
 };
 
 // A way into a dispatch, for comparing shaders. A dispatch with a probe runs on one thread.
@@ -21,9 +23,9 @@ struct Probe {
   std::function<void(const Subgroup&)> on_finish;
   // If not 0, it seeds choices that devices and optimisers are free to make: rounding, signs of zero, order of atomics.
   uint64_t variation = 0;
-  uint64_t* steps = nullptr;                // a total to add to
-  std::vector<bool>* reached = nullptr;     // for each step of the program
-  std::map<const Memory*, Shadow> shadows;  // the result of Checks::Track
+  uint64_t* steps = nullptr;                   // a total to add to
+  std::vector<uint64_t>* lanes_run = nullptr;  // a total for each step of the program
+  std::map<const Memory*, Shadow> shadows;     // the result of Checks::Track
 };
 
 // Runs every workgroup. Throws the Fault of the first that has one.

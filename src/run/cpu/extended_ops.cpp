@@ -2,12 +2,14 @@
 #include <cstdio>
 
 #include "ir/strings.h"
+#include "run/cpu/checks.h"
 #include "run/cpu/decoder.h"
-#include "run/cpu/workgroup.h"
 #include "support/bits.h"
 
 namespace sheen::run::cpu {
 namespace {
+
+constexpr size_t most_printed_lines = 1 << 20;
 
 // Text, then perhaps one argument.
 struct PrintPiece {
@@ -36,6 +38,9 @@ std::string print_scalar(const PrintPiece& piece, uint64_t bits) {
 
 void print_lines(Subgroup& group, const Step& step) {
   for (const uint32_t lane : LanesOf{group.writers()}) {
+    if (group.workgroup->printed.size() == most_printed_lines) {
+      fault(group, step, lane, format("the workgroup has printed {} lines; is this loop endless?", most_printed_lines));
+    }
     std::string line;
     for (const PrintPiece& piece : step.get<std::vector<PrintPiece>>()) {
       line += piece.text;

@@ -21,7 +21,11 @@ void complete_uses(const Shader& shader, Id entry_point, SideTable<bool>& used) 
     for (const Id operand : shader[mode].operands()) used[operand] = true;
   }
   for (const Id variable : shader[entry_point].operands()) {
-    if (shader.op(variable) == Op::Variable && mode_of(shader, variable) == Mode::Output) used[variable] = true;
+    if (shader.op(variable) != Op::Variable) continue;
+    // Blocks of shared memory alias, so the initialiser of one that is never named still clears the others.
+    const Mode mode = mode_of(shader, variable);
+    if (mode == Mode::Output || (mode == Mode::Workgroup && !shader[variable].operands().empty()))
+      used[variable] = true;
   }
   for (size_t index = shader.globals.size(); index-- > 0;) {
     const Id id = shader.globals[index];
@@ -96,7 +100,8 @@ void decode_variable(Decoder& decoder, Id variable) {
     const Enumerant* name = find_enumerant(OperandKind::StorageClass, static_cast<uint32_t>(mode));
     decoder.unsupported(format("the storage class {}", enumerant_name(*name)));
   }
-  decoder.program.globals.push_back({variable, mode, type, row});
+  const bool is_shared_block = mode == Mode::Workgroup && has_decoration(shader, type, spv::Decoration::Block);
+  decoder.program.globals.push_back({variable, mode, type, row, is_shared_block});
 }
 
 void decode_local_size(Decoder& decoder, Id function) {

@@ -78,8 +78,9 @@ uint32_t pointer_stride(const Decoder& decoder, Id pointer_type) {
   const Mode mode = mode_of_type(decoder.shader, pointer_type);
   const TypeInfo& pointee = decoder.types[pointee_type(decoder.shader, pointer_type)];
   if (lies_in_rows(mode)) return std::max(pointee.rows, 1U);
+  // Either all of an entry point's shared variables are blocks, or none is.
   const bool has_layout =
-      mode != Mode::Workgroup || decoder.shader.has_capability(spv::Capability::WorkgroupMemoryExplicitLayoutKHR);
+      mode != Mode::Workgroup || std::ranges::any_of(decoder.program.globals, &Global::is_shared_block);
   const uint32_t declared = decoder.types[pointer_type].stride;
   return has_layout && declared != 0 ? declared : std::max(pointee.size, 1U);
 }
@@ -102,6 +103,8 @@ void decode_chain(Decoder& decoder, const Operation& operation) {
   MatrixLayout matrix = decoder.deref(base).matrix;
   ChainDetails chain;
   std::optional<Row> start;
+  // Unchecked, an index runs on into whatever follows its array, as on a GPU.
+  const bool bounds_indices = in_rows || decoder.program.options.checks != Checks::Off;
 
   if (operation.op == Op::PtrAccessChain || operation.op == Op::InBoundsPtrAccessChain) {
     const uint64_t stride = pointer_stride(decoder, shader.type_of(base));
@@ -127,7 +130,7 @@ void decode_chain(Decoder& decoder, const Operation& operation) {
       continue;
     }
     const uint64_t stride = in_rows ? decoder.types.element_row(type, 1) : decoder.types.element_stride(type, matrix);
-    const uint64_t limit = info.count != 0 ? info.count : open_limit(stride);
+    const uint64_t limit = info.count != 0 && bounds_indices ? info.count : open_limit(stride);
     if (known && *known < std::min(limit, sign_bit(decoder.type_of(index).width)))
       chain.offset += *known * stride;
     else

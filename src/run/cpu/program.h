@@ -45,7 +45,8 @@ struct Global {
   Id variable;
   Mode mode;
   Id type;
-  Row row;  // of its value if it belongs to one invocation, or else of its address
+  Row row;                       // of its value if it belongs to one invocation, or else of its address
+  bool is_shared_block = false;  // shared memory with an explicit layout
 };
 
 struct Program {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "ir/annotations.h"
 #include "run/cpu/checks.h"
 #include "support/bits.h"
 
@@ -11,10 +10,6 @@ namespace {
 
 // After this many steps a subgroup gives way, in case it is spinning until another writes something.
 constexpr uint64_t slice_steps = 1 << 20;
-
-bool is_aliased_block(const Program& program, const Global& global) {
-  return has_decoration(program.shader, global.type, spv::Decoration::Block);
-}
 
 }  // namespace
 
@@ -40,7 +35,7 @@ void Workgroup::allocate_shared_memory() {
   for (size_t index = 0; index < memories.size(); ++index) {
     const Global& global = program.globals[index];
     if (global.mode != Mode::Workgroup) continue;
-    const bool aliased = is_aliased_block(program, global);
+    const bool aliased = global.is_shared_block;
     SharedMemory& memory = aliased && blocks != nullptr ? *blocks : shared_.emplace_back();
     if (aliased) blocks = &memory;
     memory.bytes.resize(std::max<size_t>(memory.bytes.size(), program.types[global.type].size));
@@ -104,13 +99,12 @@ Subgroup& Workgroup::start_subgroup(uint32_t first_invocation) {
 void Workgroup::run_slice(Subgroup& group) {
   const uint64_t allowed = std::min(slice_steps, program.options.step_limit - steps_);
   const Probe* probe = resources.probe;
-  std::vector<bool>* reached = probe != nullptr ? probe->reached : nullptr;
   uint64_t taken = 0;
   for (; taken < allowed && group.state == Subgroup::State::Running; ++taken) {
     const Step& step = *group.next++;
     if (probe != nullptr) [[unlikely]] {
       if (probe->steps != nullptr) ++*probe->steps;
-      if (reached != nullptr) (*reached)[&step - program.steps.data()] = true;
+      if (probe->lanes_run != nullptr) (*probe->lanes_run)[&step - program.steps.data()] += std::popcount(group.active);
     }
     step.run(group, step);
   }
@@ -121,7 +115,7 @@ void Workgroup::run_slice(Subgroup& group) {
     std::erase(started_, &group);
   } else if (group.state == Subgroup::State::Running && steps_ == program.options.step_limit) {
     fault(group, *group.next, first_lane(group.active != 0 ? group.active : 1),
-          format("still running after {} steps; is this loop endless?", steps_));
+          format("still running at the step limit of {}; is this loop endless?", steps_));
   }
 }
 

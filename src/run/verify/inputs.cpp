@@ -8,6 +8,7 @@ namespace {
 
 constexpr uint32_t open_array_bytes = 16 << 10;
 constexpr uint32_t most_buffer_bytes = 256 << 10;
+constexpr uint32_t most_settings_bytes = 4 << 10;  // in a block whose members are varied one by one
 constexpr uint32_t most_distinct_descriptors = 8;  // in one array
 constexpr uint32_t most_descriptors = 256;
 constexpr size_t most_resources = 64;  // beyond which pointers of one type share a target
@@ -66,12 +67,13 @@ std::vector<SpecConstant> generate_constants(const Shader& shader, uint32_t seed
   return constants;
 }
 
-Inputs::Inputs(const cpu::Program& program, uint32_t seed)
+Inputs::Inputs(const cpu::Program& program, const Recipe& recipe)
     : program_(program),
       shader_(program.shader),
-      seed_(seed),
-      numbers_(program.shader, seed),
-      counter_(uint64_t{seed} << 32) {
+      recipe_(recipe),
+      numbers_(program.shader, recipe.seed),
+      counter_(uint64_t{recipe.seed} << 32) {
+  const uint32_t seed = recipe.seed;
   if (program.stage == spv::ExecutionModel::GLCompute && program.invocations() <= 64)
     work.groups = {2, 1 + seed % 2, seed % 3 == 2 ? 2U : 1U};
   for (const cpu::Global& global : program.globals) {
@@ -128,13 +130,13 @@ Memory* Inputs::add_buffer(std::string name, Id type) {
 
 void Inputs::add_image(std::string name, const Inst& type, Descriptor& descriptor) {
   descriptor.format = format_holding(shader_, type.operand(0));
-  descriptor.shape = shape_for(type, seed_);
+  descriptor.shape = shape_for(type, recipe_.seed);
   Memory memory(descriptor.shape.texels_before(descriptor.shape.levels) * descriptor.format.size, 0);
   const uint32_t size = descriptor.format.size / 4;
+  const NumberSource numbers = numbers_for_next_resource();
   for (size_t offset = 0; offset < memory.size(); offset += size) {
-    cpu::write_bits(
-        &memory[offset], size,
-        descriptor.format.is_integer() ? numbers_.integer(noise()) : from_double(numbers_.real(noise()), 32));
+    cpu::write_bits(&memory[offset], size,
+                    descriptor.format.is_integer() ? numbers.integer(noise()) : from_double(numbers.real(noise()), 32));
   }
   descriptor.memory = &resources.emplace_back(Resource{"the image at " + std::move(name), std::move(memory)}).memory;
 }
@@ -159,19 +161,23 @@ Memory* Inputs::target_for(Id type) {
 
 void Inputs::fill(const Unfilled& buffer) {
   Memory& memory = *buffer.memory;
+  const NumberSource numbers = numbers_for_next_resource();
   // Another variable or pointer may see more of it than this type does.
   for (size_t offset = 0; offset + 4 <= memory.size(); offset += 4) {
     cpu::write_bits(&memory[offset], 4,
-                    seed_ % 2 == 0 ? from_double(numbers_.real(noise()), 32) : numbers_.integer(noise()));
+                    recipe_.seed % 2 == 0 ? from_double(numbers.real(noise()), 32) : numbers.integer(noise()));
   }
   if (!buffer.type) return;
   const bool has_addresses = shader_.has_capability(spv::Capability::PhysicalStorageBufferAddresses);
   for (const cpu::Field& field : program_.types.fields(buffer.type, {}, memory.size())) {
     if (field.offset + field.size > memory.size()) continue;
-    const bool may_be_address = has_addresses && field.size == 8 && !field.is_float && seed_ % 4 != 3;
+    const bool may_be_address = has_addresses && field.size == 8 && !field.is_float && recipe_.seed % 4 != 3;
     const bool typed = is_pointer(shader_, field.type);
     const bool is_address = (typed || may_be_address) && work.addresses.size() < most_addresses;
-    cpu::write_bits(&memory[field.offset], field.size, is_address ? 0 : numbers_.bits(field, noise()));
+    const NumberSource own = memory.size() <= most_settings_bytes
+                                 ? numbers.for_part(recipe_, (parts_ << 32) + 1 + field.offset, 8)
+                                 : numbers;
+    cpu::write_bits(&memory[field.offset], field.size, is_address ? 0 : own.bits(field, noise()));
     if (!is_address) continue;
     work.addresses.push_back({buffer.memory == &work.push_constants ? nullptr : buffer.memory, field.offset,
                               target_for(typed ? pointee_type(shader_, field.type) : Id{})});

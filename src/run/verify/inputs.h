@@ -19,7 +19,7 @@ class Inputs {
     Memory memory;
   };
 
-  Inputs(const cpu::Program& program, uint32_t seed);
+  Inputs(const cpu::Program& program, const Recipe& recipe);
   Inputs(const Inputs&) = delete;
   Inputs& operator=(const Inputs&) = delete;
 
@@ -33,6 +33,7 @@ class Inputs {
   };
 
   uint64_t noise() { return scramble(++counter_); }
+  NumberSource numbers_for_next_resource() { return numbers_.for_part(recipe_, ++parts_ << 32, 4); }
   void add_descriptors(const cpu::Global& global);
   Memory* add_buffer(std::string name, Id type);
   void add_image(std::string name, const Inst& type, Descriptor& descriptor);
@@ -42,9 +43,10 @@ class Inputs {
 
   const cpu::Program& program_;
   const Shader& shader_;
-  uint32_t seed_;
+  Recipe recipe_;
   NumberSource numbers_;
   uint64_t counter_;
+  uint64_t parts_ = 0;
   std::deque<Unfilled> unfilled_;
   std::map<Id, Memory*> latest_targets_;
 };

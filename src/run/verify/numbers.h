@@ -5,6 +5,7 @@
 
 #include "ir/types.h"
 #include "run/cpu/type_table.h"
+#include "run/verify/recipe.h"
 #include "support/bits.h"
 #include "support/scramble.h"
 
@@ -15,6 +16,17 @@ namespace sheen::run {
 class NumberSource {
  public:
   NumberSource(const Shader& shader, uint32_t seed) : shader_(shader), style_(styles[seed % std::size(styles)]) {}
+
+  // The source for one part of the inputs, which each of the recipe's changes picks once in `odds` times.
+  NumberSource for_part(const Recipe& recipe, uint64_t part, uint64_t odds) const {
+    NumberSource source = *this;
+    for (const uint64_t change : recipe.changes) {
+      const uint64_t noise = scramble(change + scramble(part));
+      if (noise % odds != 0) continue;
+      source.style_ = (noise >> 16) % 3 == 0 ? zeros : styles[(noise >> 32) % std::size(styles)];
+    }
+    return source;
+  }
 
   // `noise` is any number: the same one gives the same result.
   double real(uint64_t noise) const {
@@ -44,6 +56,7 @@ class NumberSource {
       {0, 2, 0.5, 2},  {4, 1, -1, 1},   {0, 256, 0, 8}, {-4, 9, -0.25, 1},       {32, 1, 0, 0.25},
       {2, 1, 0, 2},    {0, 1, -16, 16}, {0, 8, 0, 1},   {0, ~uint64_t{0}, 0, 1},
   };
+  static constexpr Style zeros{0, 1, 0, 0};  // many flags and masks let work through only so
 
   const Shader& shader_;
   Style style_;

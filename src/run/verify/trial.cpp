@@ -35,15 +35,16 @@ uint64_t fragment_input(const NumberSource& numbers, const cpu::Field& field, ui
   return from_double(numbers.real(noise) + change / 8, 8U * field.size);
 }
 
-void set_stage_inputs(cpu::Subgroup& group, uint32_t seed, uint32_t quad) {
+void set_stage_inputs(cpu::Subgroup& group, const Recipe& recipe, uint32_t quad) {
   const cpu::Program& program = group.workgroup->program;
-  const NumberSource numbers(program.shader, seed);
   for (const cpu::Global& global : program.globals) {
     if (global.mode != Mode::Input) continue;
     const std::string name = interface_name(program.shader, global);
     const bool flat = has_decoration(program.shader, global.variable, spv::Decoration::Flat);
-    uint64_t noise = uint64_t{seed} << 32 | quad;
-    for (const char letter : name) noise = scramble(noise + static_cast<uint8_t>(letter));
+    uint64_t part = 0;
+    for (const char letter : name) part = scramble(part + static_cast<uint8_t>(letter));
+    const NumberSource numbers = NumberSource(program.shader, recipe.seed).for_part(recipe, part, 4);
+    uint64_t noise = part + (uint64_t{recipe.seed} << 32 | quad);
     cpu::Row row = global.row;
     for (const cpu::Field& field : program.types.fields(global.type)) {
       noise = scramble(noise);
@@ -91,16 +92,16 @@ void record_stage_outputs(const cpu::Subgroup& group, Observation& observation) 
 
 }  // namespace
 
-Trial::Trial(const cpu::Program& original, uint32_t seed) : seed_(seed), inputs_(original, seed) {
+Trial::Trial(const cpu::Program& original, const Recipe& recipe) : recipe_(recipe), inputs_(original, recipe) {
   for (const Inputs::Resource& resource : inputs_.resources) originals_.push_back(resource.memory);
 }
 
 Observation Trial::observe(const cpu::Program& program, const Run& run) {
   for (size_t index = 0; index < originals_.size(); ++index) inputs_.resources[index].memory = originals_[index];
   Observation observation;
-  cpu::Probe probe{.variation = run.variation, .steps = &steps, .reached = run.reached};
+  cpu::Probe probe{.variation = run.variation, .steps = &steps, .lanes_run = run.lanes_run};
   if (program.stage != spv::ExecutionModel::GLCompute) {
-    probe.on_start = [&](cpu::Subgroup& group) { set_stage_inputs(group, seed_, run.quad); };
+    probe.on_start = [&](cpu::Subgroup& group) { set_stage_inputs(group, recipe_, run.quad); };
     probe.on_finish = [&](const cpu::Subgroup& group) { record_stage_outputs(group, observation); };
   }
   const size_t lines = cpu::execute(program, inputs_.work, &probe).printed.size();

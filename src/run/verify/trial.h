@@ -12,10 +12,10 @@ class Trial {
   struct Run {
     uint32_t quad = 0;
     uint64_t variation = 0;
-    std::vector<bool>* reached = nullptr;
+    std::vector<uint64_t>* lanes_run = nullptr;
   };
 
-  Trial(const cpu::Program& original, uint32_t seed);
+  Trial(const cpu::Program& original, const Recipe& recipe);
 
   // Throws what execute() does.
   Observation observe(const cpu::Program& program, const Run& run);
@@ -25,7 +25,7 @@ class Trial {
   uint64_t steps = 0;  // of all runs so far
 
  private:
-  uint32_t seed_;
+  Recipe recipe_;
   Inputs inputs_;
   std::vector<Memory> originals_;
 };

@@ -8,11 +8,13 @@
 namespace sheen::run {
 namespace {
 
-constexpr uint32_t least_seeds = 14;  // one for each style of numbers
-constexpr uint32_t most_seeds = 56;   // while they reach new code
+constexpr uint32_t plain_seeds = 14;  // one for each style of numbers
+constexpr uint32_t most_tries = 160;
+constexpr uint32_t patience = 40;  // tries in a row that reach no new code
 constexpr uint32_t quads_for_each_seed = 4;
 constexpr uint64_t variations = 32;
 constexpr uint64_t steps_for_each_run = 300'000;
+constexpr uint64_t steps_for_long_run = 4'000'000;  // once the first few have all been too long
 constexpr uint64_t steps_in_all = 3'000'000;
 constexpr uint64_t most_slowdown = 16;  // beyond which the optimised shader is taken not to end
 
@@ -28,12 +30,13 @@ class Session {
   explicit Session(const Claim& claim) : claim_(claim) {}
 
   // Returns the difference, if there is one. Throws if the original cannot be decoded.
-  std::optional<std::string> try_seed(uint32_t seed) {
+  std::optional<std::string> try_inputs(const Recipe& recipe, uint64_t step_limit) {
+    const uint32_t seed = recipe.seed;
     const std::vector<SpecConstant> constants = generate_constants(claim_.before, seed % 3 == 2 ? seed : 0);
     cpu::Options options{.checks = cpu::Checks::Track,
                          .undefined_results = true,
                          .subgroup_size = seed % 4 == 3 ? 8U : 32U,
-                         .step_limit = steps_for_each_run,
+                         .step_limit = step_limit,
                          .memory_limit = size_t{256} << 20};
     const cpu::Program before = cpu::decode(claim_.before, claim_.entry_point, constants, options);
     const Id entry_point = counterpart_of(claim_);
@@ -43,7 +46,7 @@ class Session {
     options.memory_limit *= 4;
     const cpu::Program after = cpu::decode(claim_.after, entry_point, constants, options);
 
-    Trial trial(before, seed);
+    Trial trial(before, recipe);
     std::optional<std::string> difference;
     const uint32_t quads = before.stage == spv::ExecutionModel::GLCompute ? 1 : quads_for_each_seed;
     for (uint32_t quad = 0; quad < quads && !difference; ++quad) difference = try_run(trial, before, after, quad);
@@ -51,15 +54,26 @@ class Session {
     return difference;
   }
 
+  // After the plain seeds, it tries by turns a new seed and two changes to inputs that have reached new code.
   Verdict run() {
+    std::vector<Recipe> fruitful;
     uint32_t last_gain = 0;
-    for (uint32_t seed = 0; seed < most_seeds && steps_ < steps_in_all; ++seed) {
-      const bool satisfied = compared_ > 0 && (reached_count_ == instructions_ || seed > last_gain + least_seeds);
-      if (seed >= least_seeds && satisfied) break;
+    for (uint32_t turn = 0; turn < most_tries && steps_ < steps_in_all; ++turn) {
+      const bool satisfied = compared_ > 0 && (reached_count_ == instructions_ || turn > last_gain + patience);
+      if (turn >= plain_seeds && satisfied) break;
+      Recipe recipe{turn};
+      if (turn >= plain_seeds) {
+        if (turn % 3 != 0 && !fruitful.empty())
+          recipe = turn % 3 == 1 ? fruitful.back() : fruitful[turn % fruitful.size()];
+        recipe.changes.push_back(scramble(turn));
+      }
       const size_t reached_before = reached_count_;
-      if (std::optional<std::string> difference = try_seed(seed))
-        return {Verdict::Kind::Different, std::move(*difference), seed};
-      if (reached_count_ > reached_before) last_gain = seed;
+      const bool all_too_long = runs_ == 0 && steps_ >= 3 * steps_for_each_run;
+      if (auto difference = try_inputs(recipe, all_too_long ? steps_for_long_run : steps_for_each_run))
+        return {Verdict::Kind::Different, std::move(*difference), recipe};
+      if (reached_count_ == reached_before) continue;
+      last_gain = turn;
+      fruitful.push_back(recipe);
     }
     return conclude();
   }
@@ -67,10 +81,10 @@ class Session {
  private:
   std::optional<std::string> try_run(Trial& trial, const cpu::Program& before, const cpu::Program& after,
                                      uint32_t quad) {
-    std::vector<bool> reached(before.steps.size());
+    std::vector<uint64_t> lanes_run(before.steps.size());
     Observation wanted;
     try {
-      wanted = trial.observe(before, {.quad = quad, .reached = &reached});
+      wanted = trial.observe(before, {.quad = quad, .lanes_run = &lanes_run});
     } catch (const cpu::Fault& fault) {
       if (obstacle_.empty()) obstacle_ = fault.what();
       return std::nullopt;
@@ -104,16 +118,18 @@ class Session {
     ++runs_;
     compared_ += agreement.compared;
     undefined_ += agreement.undefined;
-    note_reached(before, reached);
+    note_reached(before, lanes_run);
     return std::nullopt;
   }
 
-  void note_reached(const cpu::Program& program, const std::vector<bool>& reached) {
-    for (size_t index = 0; index < reached.size(); ++index) {
+  void note_reached(const cpu::Program& program, const std::vector<uint64_t>& lanes_run) {
+    for (size_t index = 0; index < lanes_run.size(); ++index) {
+      if (!program.steps[index].source) continue;
+      const bool reached = lanes_run[index] > 0;
       Coverage& coverage = coverage_[program.steps[index].source];
       if (coverage == Coverage::Unknown) ++instructions_;
-      if (reached[index] && coverage != Coverage::Reached) ++reached_count_;
-      coverage = std::max(coverage, reached[index] ? Coverage::Reached : Coverage::Missed);
+      if (reached && coverage != Coverage::Reached) ++reached_count_;
+      coverage = std::max(coverage, reached ? Coverage::Reached : Coverage::Missed);
     }
   }
 
@@ -122,9 +138,12 @@ class Session {
     const bool has_no_effect = reached_count_ == instructions_ && undefined_ + unstable_ == 0;
     if (compared_ == 0 && !has_no_effect)
       return {Verdict::Kind::Unchecked, "it writes nothing defined on the generated inputs"};
-    std::string detail = format("{} values agree in {} runs, which reach {}% of its instructions", compared_, runs_,
-                                100 * reached_count_ / instructions_);
-    if (unstable_ > 0) detail += format("; {} more depend too much on rounding or order to tell", unstable_);
+    std::string detail = format("{} values agree in {} runs", compared_, runs_);
+    if (reached_count_ < instructions_) {
+      detail += format("; no run reaches {} of its {} instructions, which are not checked",
+                       instructions_ - reached_count_, instructions_);
+    }
+    if (unstable_ > 0) detail += format("; {} values depend too much on rounding or order to be checked", unstable_);
     return {Verdict::Kind::Same, std::move(detail)};
   }
 
@@ -152,9 +171,9 @@ Verdict verify_claim(const Claim& claim) {
   }
 }
 
-bool differs_on(const Claim& claim, uint32_t seed) {
+bool differs_on(const Claim& claim, const Recipe& recipe) {
   try {
-    return Session(claim).try_seed(seed).has_value();
+    return Session(claim).try_inputs(recipe, steps_for_long_run).has_value();
   } catch (const CompileError&) {
     return false;
   }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "ir/shader.h"
+#include "run/verify/recipe.h"
 
 namespace sheen::run {
 
@@ -12,7 +13,7 @@ struct Verdict {
 
   Kind kind = Kind::Unchecked;
   std::string detail;  // what was compared, what differs, or why nothing could be
-  uint32_t seed = 0;   // of the inputs that show the difference
+  Recipe recipe;       // of the inputs that show the difference
 };
 
 // Operands must be up to date in both shaders, and `before` must have the float flags that the optimiser was given.
@@ -24,7 +25,7 @@ struct Claim {
 };
 
 Verdict verify_claim(const Claim& claim);
-// Tries one seed's inputs only.
-bool differs_on(const Claim& claim, uint32_t seed);
+// Tries one set of inputs only.
+bool differs_on(const Claim& claim, const Recipe& recipe);
 
 }  // namespace sheen::run
