@@ -14,8 +14,8 @@ find_path(SHEEN_GRAMMAR_DIR spirv.core.grammar.json HINTS ${spirv_includes} PATH
 set(grammar_tables ${generated}/op_names.inc ${generated}/operand_kind_names.inc ${generated}/grammar_tables.inc)
 add_custom_command(
   OUTPUT ${grammar_tables}
-  COMMAND generate_grammar ${SHEEN_GRAMMAR_DIR} ${generated}
-  DEPENDS generate_grammar ${SHEEN_GRAMMAR_DIR}/spirv.core.grammar.json
+  COMMAND generate_grammar ${SHEEN_GRAMMAR_DIR} ${PROJECT_SOURCE_DIR}/src/ir/lowered.grammar.json ${generated}
+  DEPENDS generate_grammar ${SHEEN_GRAMMAR_DIR}/spirv.core.grammar.json src/ir/lowered.grammar.json
   VERBATIM)
 add_custom_command(
   OUTPUT ${generated}/requirements.inc

@@ -1,6 +1,6 @@
 // Turns the SPIRV-Headers grammar into the tables behind ir/op.h and ir/grammar.h.
 //
-//   generate_grammar GRAMMAR_FOLDER OUTPUT_FOLDER
+//   generate_grammar GRAMMAR_FOLDER LOWERED_GRAMMAR OUTPUT_FOLDER
 //
 // The tables hold offsets and no pointers, so that loading the program relocates nothing.
 #include <algorithm>
@@ -66,7 +66,7 @@ class Tables {
   }
 
   void add_op(const std::string& set, const std::string& name, uint32_t number, std::vector<Slot> slots) {
-    const bool extended = set != "Core";
+    const bool extended = set == "Glsl" || set == "DebugInfo";
     const bool typed = std::erase_if(slots, [](const Slot& slot) { return slot.kind == "IdResultType"; }) > 0;
     const bool named = std::erase_if(slots, [](const Slot& slot) { return slot.kind == "IdResult"; }) > 0;
     const auto tail = std::ranges::find_if(slots, [](const Slot& s) { return !is_id(s) || !s.quantifier.empty(); });
@@ -74,9 +74,11 @@ class Tables {
     ops_ << "{" << add_name(name) << ", " << add_slots(slots) << ", " << number << ", OpSet::" << set << ", "
          << std::boolalpha << (typed || extended) << ", " << (named || extended) << ", " << (tail - slots.begin())
          << ", ShapeTail::" << classify_tail({tail, slots.end()}) << "},\n";
+    ++op_count_;
+    if (set == "Lowered") return;  // no module holds these, so they have no numbers
     std::vector<uint32_t>& numbering = numberings_[set];
     numbering.resize(std::max<size_t>(numbering.size(), number + 1));
-    numbering[number] = ++op_count_;
+    numbering[number] = op_count_;
   }
 
   void write(const Path& folder) const {
@@ -130,12 +132,14 @@ class Tables {
   uint32_t op_count_ = 0;
 };
 
-void generate(const Path& grammars, const Path& output) {
+void generate(const Path& grammars, const Path& lowered_grammar, const Path& output) {
   const Json core = load(grammars / "spirv.core.grammar.json");
   const Json glsl = load(grammars / "extinst.glsl.std.450.grammar.json");
   const Json debug = load(grammars / "extinst.nonsemantic.shader.debuginfo.100.grammar.json");
+  const Json lowered = load(lowered_grammar);
   Tables tables;
   for (const Json& kind : core.at("operand_kinds")) tables.add_kind(kind);
+  for (const Json& kind : lowered.at("operand_kinds")) tables.add_kind(kind);
   for (const Json& op : core.at("instructions")) {
     tables.add_op("Core", op.at("opname").get<std::string>().substr(2), op.at("opcode"), slots_of(op, "operands"));
   }
@@ -150,6 +154,12 @@ void generate(const Path& grammars, const Path& output) {
     slots.push_back({"IdRef", "*"});
     tables.add_op("DebugInfo", op.at("opname"), op.at("opcode"), slots);
   }
+  for (const Json& op : lowered.at("instructions")) {
+    std::vector<Slot> slots;
+    for (const std::string operand : op.at("operands"))
+      slots.push_back({operand.substr(0, operand.find(' ')), operand.ends_with('?') ? "?" : ""});
+    tables.add_op("Lowered", op.at("opname"), 0, slots);
+  }
   tables.write(output);
 }
 
@@ -157,8 +167,8 @@ void generate(const Path& grammars, const Path& output) {
 
 int main(int argc, char** argv) {
   try {
-    if (argc != 3) throw std::runtime_error("usage: generate_grammar GRAMMAR_FOLDER OUTPUT_FOLDER");
-    generate(argv[1], argv[2]);
+    if (argc != 4) throw std::runtime_error("usage: generate_grammar GRAMMAR_FOLDER LOWERED_GRAMMAR OUTPUT_FOLDER");
+    generate(argv[1], argv[2], argv[3]);
     return 0;
   } catch (const std::exception& error) {
     std::cerr << "generate_grammar: " << error.what() << "\n";

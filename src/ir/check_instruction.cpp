@@ -149,6 +149,7 @@ void check_instruction(const Shader& shader, Id id) {
     case Rule::Arithmetic: check::check_arithmetic(subject); break;
     case Rule::Composite: check::check_composite(subject); break;
     case Rule::Memory: check::check_memory(subject); break;
+    case Rule::Lowered: check::check_lowered(subject); break;
     case Rule::Image: check::check_image(subject); break;
     case Rule::Call: check::check_call(subject); break;
     case Rule::UntypedMemory: check::check_untyped_memory(subject); break;

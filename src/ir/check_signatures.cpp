@@ -225,6 +225,16 @@ constexpr void list_cross_invocation(Table& table) {
   list(table, takes(one_bool), {IsHelperInvocationEXT});
 }
 
+constexpr void list_lowered(Table& table) {
+  list(table, with(Rule::Lowered, takes(word, pointer, word)), {BufferDescriptor});
+  list(table, takes(word, word), {BufferSize});
+  list(table, takes({Kind::Int, 1, 64}, word), {BufferAddress});
+  list(table, with(Rule::Lowered, takes(any, any, word)), {LoadMemory, StoreMemory});
+  list(table, with(Rule::Lowered, takes(any, any, word, same, word)), {AtomicMemory});
+  range(table, with(Rule::Lowered, takes(any, pointer, word, word)), LoadInput, StoreBuiltIn);
+  range(table, with(Rule::Lowered), Register, WriteRegister);
+}
+
 constexpr Table build_table() {
   Table table{};
   list_declarations(table);
@@ -236,6 +246,7 @@ constexpr Table build_table() {
   list_memory(table);
   list_images(table);
   list_cross_invocation(table);
+  list_lowered(table);
   return table;
 }
 

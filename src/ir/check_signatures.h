@@ -41,6 +41,7 @@ enum class Rule : uint8_t {
   Arithmetic,
   Composite,
   Memory,
+  Lowered,
   Image,
   Call,
   UntypedMemory,  // its first operand is a type

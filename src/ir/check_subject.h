@@ -91,6 +91,7 @@ void check_arithmetic(const Subject& subject);
 void check_composite(const Subject& subject);
 void check_memory(const Subject& subject);
 void check_untyped_memory(const Subject& subject);
+void check_lowered(const Subject& subject);
 void check_image(const Subject& subject);
 void check_type(const Subject& subject);
 void check_constant(const Subject& subject);

@@ -16,7 +16,7 @@ enum class OperandKind : uint8_t {
 
 enum class OperandCategory : uint8_t { Id, Literal, ValueEnum, BitEnum, Composite };
 enum class Quantifier : uint8_t { One, Optional, Any };
-enum class OpSet : uint8_t { Core, Glsl, DebugInfo };
+enum class OpSet : uint8_t { Core, Glsl, DebugInfo, Lowered };
 
 // What follows an op's leading ids. Only Optional and Mixed need a ShapeCursor to tell ids from literals.
 enum class ShapeTail : uint8_t { None, AnyIds, AnyLiterals, Optional, Mixed };

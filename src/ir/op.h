@@ -8,7 +8,8 @@
 
 namespace sheen {
 
-// SPIR-V's opcodes without their "Op", then GLSL.std.450, then NonSemantic.Shader.DebugInfo.100, then Sheen's own.
+// SPIR-V's opcodes without their "Op", then GLSL.std.450, then NonSemantic.Shader.DebugInfo.100, then Sheen's own:
+// the lowered forms (ir/lowered.h) and the rest.
 enum class Op : uint16_t {
 #include "generated/op_names.inc"
   // Structured control flow; see ir/control_flow.h. Function and Switch are reused from SPIR-V.

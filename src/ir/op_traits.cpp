@@ -142,6 +142,16 @@ constexpr void list_ray_queries(TableBuilder& table) {
   table.range(getter, RayQueryGetRayTMinKHR, RayQueryGetIntersectionWorldToObjectKHR);
 }
 
+constexpr void list_lowered(TableBuilder& table) {
+  table.list(pure, {BufferDescriptor});
+  table.list({}, {BufferSize, BufferAddress});
+  // No two Registers are the same value, so they count as reading.
+  table.list(Trait::Reads, {LoadMemory, LoadInput, LoadOutput, LoadBuiltIn, Register, ReadRegister});
+  table.list(Trait::Convergent | Trait::Expensive, {InterpolateInput});
+  table.list(Trait::Writes, {StoreMemory, StoreOutput, StoreBuiltIn, WriteRegister});
+  table.list(Trait::Reads | Trait::Writes | Trait::ConstantOperands, {AtomicMemory});
+}
+
 constexpr TraitTable build_table() {
   TableBuilder table;
   list_declarations(table);
@@ -152,6 +162,7 @@ constexpr TraitTable build_table() {
   list_images(table);
   list_cross_invocation(table);
   list_ray_queries(table);
+  list_lowered(table);
   return table.table();
 }
 

@@ -5,6 +5,7 @@
 
 #include "analysis/memory.h"
 #include "ir/constants.h"
+#include "ir/lowered.h"
 #include "ir/walk.h"
 #include "opt/passes.h"
 
@@ -48,8 +49,8 @@ class Liveness {
         return;
       }
     }
-    const bool is_volatile =
-        inst.op == Op::Load && (!is_plain_access(inst) || memory_.root(inst.operand(0)).is_volatile);
+    const bool is_volatile = inst.op == Op::Load ? !is_plain_access(inst) || memory_.root(inst.operand(0)).is_volatile
+                                                 : is_volatile_access(inst);
     if (inst.has(Trait::Writes) || is_volatile || (inst.op == Op::Loop && never_ends(id))) need(id);
   }
 

@@ -4,6 +4,7 @@
 
 #include "ir/annotations.h"
 #include "ir/debug_info.h"
+#include "ir/lowered.h"
 #include "ir/strings.h"
 #include "ir/types.h"
 #include "support/error.h"
@@ -72,7 +73,13 @@ void Encoder::encode(WordList& out, Id id, Words operands) {
   out.push_back(0);
   if (info.has_type) out.push_back(number(inst.type));
   if (info.has_result) out.push_back(number(id));
-  if (info.set != OpSet::Core) append(out, {import_of(info.set), info.number});
+  if (info.set != OpSet::Core) {
+    if (info.set == OpSet::Lowered) {
+      fail("SPIR-V cannot hold {}, which the pass '{}' makes; write the shader as .sir", op_name(inst.op),
+           lowering_that_makes(inst));
+    }
+    append(out, {import_of(info.set), info.number});
+  }
   put_operands(out, inst, operands);
   out[start] = first_word(info.set == OpSet::Core ? info.number : op_info(Op::ExtInst).number, out.size() - start);
   if (info.has_result) encode_annotations(id);
