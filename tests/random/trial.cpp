@@ -1,0 +1,111 @@
+#include "random/trial.h"
+
+#include <cstring>
+
+#include "ir/verify.h"
+#include "ir/walk.h"
+#include "random/program.h"
+#include "run/cpu/execute.h"
+#include "spirv/reader.h"
+#include "spirv/writer.h"
+#include "spirv_tools/spirv_tools.h"
+
+namespace sheen::test {
+namespace {
+
+// Not its default, which an optimiser must not rely on.
+constexpr run::SpecConstant special[] = {{.id = 0, .bits = 6}};
+
+std::vector<uint32_t> words_of(std::string_view bytes) {
+  std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
+  return words;
+}
+
+std::string_view bytes_of(Words words) { return {reinterpret_cast<const char*>(words.data()), words.size_bytes()}; }
+
+void validate_words(Words words, std::string_view subject) {
+  validate_spirv(bytes_of(words), oldest_vulkan_for(words[1]), {}, subject);
+}
+
+// Many are small, so that comparisons go both ways.
+run::Memory random_memory(Random& random) {
+  std::vector<uint32_t> words((invocations + 1) * slot_words);
+  for (uint32_t& word : words) word = random.percent(30) ? random.word() : random.below(12) - 3;
+  return run::Memory(bytes_of(words));
+}
+
+}  // namespace
+
+std::string Recipe::describe() const {
+  constexpr const char* levels[] = {"-O0", "-O", "-Os"};
+  std::string text = levels[pipeline.level == Level::None ? 0 : pipeline.level == Level::Speed ? 1 : 2];
+  for (const std::string& pass : pipeline.passes)
+    text += format("{}{}", &pass == pipeline.passes.data() ? " --passes=" : ",", pass);
+  return format("{}{} on {}", text, pipeline.exact_float ? " --exact-float" : "", vulkan ? "vulkan" : "cpu");
+}
+
+Buffers::Buffers(uint64_t seed) {
+  Random random(~seed);
+  input = random_memory(random);
+  output = random_memory(random);
+}
+
+run::Dispatch Buffers::bind() {
+  run::Dispatch work;
+  for (uint32_t binding = 0; binding < 4; ++binding)
+    work.bindings.push_back({.binding = binding, .elements = {{.memory = binding == 0 ? &input : &output}}});
+  work.bindings.push_back({.binding = 4, .kind = run::DescriptorKind::UniformBuffer, .elements = {{.memory = &input}}});
+  return work;
+}
+
+Trial::Trial(std::string module, uint64_t seed, uint32_t subgroup_size, bool validate)
+    : words_(words_of(module)), buffers_(seed), subgroup_size_(subgroup_size) {
+  if (validate) validate_words(words_, "the input");
+  Shader shader = read_spirv(words_);
+  expected_ = run_on_cpu(shader);
+}
+
+std::optional<std::string> Trial::check(const Recipe& recipe, run::Device* vulkan) const {
+  try {
+    const std::vector<uint32_t> got = words_of(run_after(recipe, vulkan));
+    const std::vector<uint32_t> expected = words_of(expected_);
+    for (size_t at = 0; at < got.size(); ++at) {
+      if (got[at] != expected[at])
+        return format("word {} of slot {} is {:#x}, not {:#x}", at % slot_words, at / slot_words, got[at],
+                      expected[at]);
+    }
+  } catch (const CompileError& error) {
+    return error.what();
+  }
+  return std::nullopt;
+}
+
+run::Memory Trial::run_after(const Recipe& recipe, run::Device* vulkan) const {
+  Shader shader = read_spirv(words_);
+  run_pipeline(shader, recipe.pipeline);
+  if (!recipe.write) return run_on_cpu(shader);
+  resolve_all_operands(shader);
+  verify(shader);
+  const std::vector<uint32_t> written = write_spirv(shader);
+  if (recipe.validate) validate_words(written, "the output");
+  if (!recipe.vulkan) {
+    Shader read_back = read_spirv(written);
+    return run_on_cpu(read_back);
+  }
+  Buffers buffers = buffers_;
+  vulkan->load({.words = written, .constants = {special[0]}, .subgroup_size = subgroup_size_})
+      ->dispatch(buffers.bind());
+  return buffers.output;
+}
+
+run::Memory Trial::run_on_cpu(Shader& shader) const {
+  resolve_all_operands(shader);
+  verify(shader);
+  const run::cpu::Options options{.subgroup_size = subgroup_size_, .step_limit = 1 << 24, .threads = 1};
+  Buffers buffers = buffers_;
+  run::cpu::execute(run::cpu::decode(shader, *shader.entry_points.begin(), special, options), buffers.bind());
+  return buffers.output;
+}
+
+}  // namespace sheen::test

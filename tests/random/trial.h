@@ -1,0 +1,47 @@
+// Runs one module before and after the optimiser, and compares what it wrote.
+#pragma once
+
+#include <optional>
+
+#include "driver/pipeline.h"
+#include "run/device.h"
+
+namespace sheen::test {
+
+struct Recipe {
+  PipelineOptions pipeline;
+  bool write = true;      // run the written module, read back, and not the IR
+  bool validate = false;  // the written module, with Khronos' validator
+  bool vulkan = false;    // run the written module there, and not on the cpu device
+
+  std::string describe() const;
+};
+
+// The buffers of a seed: what program.h promises.
+struct Buffers {
+  explicit Buffers(uint64_t seed);
+  run::Dispatch bind();
+
+  run::Memory input;
+  run::Memory output;
+};
+
+class Trial {
+ public:
+  // Runs the module as it is. Throws a CompileError if it is not valid or does something undefined.
+  Trial(std::string module, uint64_t seed, uint32_t subgroup_size, bool validate);
+
+  // What went wrong, if anything. `vulkan` may be null if the recipe does not ask for it.
+  std::optional<std::string> check(const Recipe& recipe, run::Device* vulkan) const;
+
+ private:
+  run::Memory run_after(const Recipe& recipe, run::Device* vulkan) const;
+  run::Memory run_on_cpu(Shader& shader) const;
+
+  std::vector<uint32_t> words_;
+  Buffers buffers_;
+  uint32_t subgroup_size_;
+  run::Memory expected_;
+};
+
+}  // namespace sheen::test
