@@ -58,7 +58,7 @@ class Simplifier {
     note_forwarded_params();
     const Inst& owner = shader_[shader_[block].owner()];
     if (owner.op != Op::Scope) ++stretch_;
-    if (owner.op == Op::If) assume(owner.operand(0), block == owner.operand(1));
+    if (owner.op == Op::If) assume(owner.operand(0), block == owner.operand(1), block);
   }
 
   void leave_block(Id block) {
@@ -68,7 +68,7 @@ class Simplifier {
     ++stretch_;
     values_.forget_since(open.values);
     memory_.forget_since(open.facts);
-    for (; assumed_.size() > open.assumptions; assumed_.pop_back()) known_[assumed_.back()] = {};
+    while (assumed_.size() > open.assumptions) forget_last_assumption();
   }
 
   void leave(Id construct) {
@@ -97,13 +97,19 @@ class Simplifier {
     uint32_t facts;
     uint32_t assumptions;
   };
+  struct Assumption {
+    Id value;
+    Id reason;  // an arm or a conditional exit
+  };
 
   void visit_control_flow(Id id, const Inst& inst) {
     branches_.visit(id);
+    // The last conditional exits of a scope may go as pointless, and what follows the scope then knows nothing.
+    while (!assumed_.empty() && shader_[assumed_.back().reason].removed()) forget_last_assumption();
     if (inst.op == Op::Loop && parts_.any(Part::Memory)) memory_.enter_loop(id);
     if (!is_conditional_exit(inst.op)) return;
     ++stretch_;
-    assume(exit_condition(inst), inst.op == Op::ExitUnless);
+    assume(exit_condition(inst), inst.op == Op::ExitUnless, id);
   }
 
   void visit_memory(Id id, const Inst& inst) {
@@ -178,7 +184,7 @@ class Simplifier {
   }
 
   // Inside an arm, and after a conditional exit, the condition is known.
-  void assume(Id condition, bool value) {
+  void assume(Id condition, bool value, Id reason) {
     if (!parts_.any(Part::Branches)) return;
     SmallVector<Id, 8> implied;
     implied.push_back(condition);
@@ -186,9 +192,14 @@ class Simplifier {
       const Id id = implied[index];
       if (known_.get(id) || is_known_constant(shader_, id) || is_undef(shader_, id)) continue;
       known_[id] = value;
-      assumed_.push_back(id);
+      assumed_.push_back({id, reason});
       if (shader_.op(id) == (value ? Op::LogicalAnd : Op::LogicalOr)) implied.append(shader_[id].operands());
     }
+  }
+
+  void forget_last_assumption() {
+    known_[assumed_.back().value] = {};
+    assumed_.pop_back();
   }
 
   Id opposite_of_assumption(const Inst& inst) {
@@ -218,7 +229,7 @@ class Simplifier {
   BranchPruning branches_;
   SmallVector<OpenBlock> blocks_;
   SideTable<std::optional<bool>> known_;
-  std::vector<Id> assumed_;
+  std::vector<Assumption> assumed_;
   uint32_t stretch_ = 1;  // counts the stretches of code that the same invocations run from end to end
   uint32_t rewrites_in_a_row_ = 0;
   bool progress_ = false;
