@@ -5,6 +5,7 @@
 
 #include "analysis/written_globals.h"
 #include "ir/annotations.h"
+#include "ir/constants.h"
 #include "ir/debug_info.h"
 #include "ir/limits.h"
 #include "ir/types.h"
@@ -68,6 +69,8 @@ class ModuleWriter {
     }
     if (is_debug_info(shader_, id)) {
       write_debug_global(id);
+    } else if (is_shared_with_plain_zero(id)) {
+      write_zeroed_variable(id);
     } else {
       write_with_line(section_for(id), id);
     }
@@ -98,6 +101,22 @@ class ModuleWriter {
     if (place.file) put(out, Op::Line, {encoder_.number(place.file), place.line, place.column});
     encoder_.encode(out, id);
     if (place.file) put(out, Op::NoLine, {});
+  }
+
+  // The IR spells out the zeros of scalars, vectors and matrices, but Vulkan wants OpConstantNull for shared memory.
+  bool is_shared_with_plain_zero(Id id) const {
+    const Inst& inst = shader_[id];
+    if (inst.op != Op::Variable || inst.operands().empty() || mode_of(shader_, id) != Mode::Workgroup) return false;
+    const auto is_zero = [&](Id value) { return splat_bits(shader_, value) == 0U; };
+    const Inst& value = shader_[inst.operand(0)];
+    return value.op == Op::ConstantComposite ? std::ranges::all_of(value.operands(), is_zero)
+                                             : is_zero(inst.operand(0));
+  }
+
+  void write_zeroed_variable(Id id) {
+    const uint32_t null = encoder_.new_number();
+    put(declarations_, Op::ConstantNull, {encoder_.number(shader_.type_of(shader_[id].operand(0))), null});
+    encoder_.encode(declarations_, id, {null});
   }
 
   void write_debug_global(Id id) {
