@@ -152,8 +152,8 @@ Value Reader::value(NumberType type) {
   }
   // Either sign's spelling of the bits will do.
   if (integer->magnitude > (integer->negative ? sign_bit(type.width) : low_mask(type.width))) {
-    warnings_.push_back(
-        {Severity::Warning, path_, word_line_, word_column_, format("{} is cut to {} bits", text, type.width)});
+    warnings_.push_back({Severity::Warning, path_, word_line_, word_column_,
+                         format("{} is cut to {} bits", text, type.width), std::string(line_of(text_, word_line_))});
   }
   rest_.remove_prefix(text.size());
   const uint64_t bits = (integer->negative ? -integer->magnitude : integer->magnitude) & low_mask(type.width);

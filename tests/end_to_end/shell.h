@@ -46,9 +46,9 @@ class ShellTest : public testing::Test {
     return run("cd " + folder + " && find . ! -type d | cut -c3- | LC_ALL=C sort | tr '\\n' ' '");
   }
 
- private:
   std::filesystem::path path(const std::string& name) const { return std::filesystem::path(folder_) / name; }
 
+ private:
   std::string folder_ = testing::TempDir() + "sheen-test-XXXXXX";
 };
 

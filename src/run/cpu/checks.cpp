@@ -27,10 +27,19 @@ std::string accessed_name(const Shader& shader, const Step& step) {
   std::string_view name = name_of(shader, variable);
   if (name.empty()) name = name_of(shader, pointee_type(shader, shader.type_of(variable)));
   const std::optional<uint32_t> binding = decoration_value(shader, variable, spv::Decoration::Binding);
-  std::string text = name.empty() ? "a variable" : format("'{}'", name);
-  if (!binding) return text;
+  if (!binding) return name.empty() ? "a variable" : format("'{}'", name);
+  const std::string text = name.empty() ? "a resource" : format("'{}'", name);
   return format("{} (set {}, binding {})", text,
                 decoration_value(shader, variable, spv::Decoration::DescriptorSet).value_or(0), *binding);
+}
+
+// Jumps and the ends of constructs often have no location of their own.
+Location nearest_location(const Program& program, const Step& step) {
+  for (size_t index = &step - program.steps.data() + 1; index-- > 0;) {
+    const Id source = program.steps[index].source;
+    if (source && program.shader[source].location() != Location::None) return program.shader[source].location();
+  }
+  return Location::None;
 }
 
 bool is_ordered(const Subgroup& group, const Accesses& earlier, uint32_t invocation) {
@@ -77,8 +86,8 @@ void fault(const Subgroup& group, const Step& step, uint32_t lane, std::string_v
   Diagnostic diagnostic;
   diagnostic.message = format("{} (invocation {} of workgroup {})", cause,
                               triple(workgroup.local_id(group.first_invocation + lane)), triple(workgroup.id));
-  if (step.source && shader[step.source].location() != Location::None) {
-    const SourceLocation& location = shader[shader[step.source].location()];
+  if (const Location nearest = nearest_location(workgroup.program, step); nearest != Location::None) {
+    const SourceLocation& location = shader[nearest];
     Id file = location.file;
     if (file && shader.op(file) == Op::DebugSource) file = shader[file].operand(0);
     if (file && shader.op(file) == Op::String) diagnostic.file = string_in(shader[file].literals());
@@ -106,9 +115,10 @@ bool out_of_bounds(const Subgroup& group, const Step& step, Mode mode, const Acc
     return true;
   // Vulkan itself drops writes outside an image.
   if (in_image) return false;
-  if (workgroup.checks == Checks::Track && (!writes || in_buffer || mode == Mode::PhysicalStorageBuffer)) return false;
-
   const Region& region = workgroup.region_at(access.address);
+  const bool is_dropped = mode == Mode::PhysicalStorageBuffer || (in_buffer && region.bytes != nullptr);
+  if (workgroup.checks == Checks::Track && (!writes || is_dropped)) return false;
+
   const uint64_t offset = offset_in_region(access.address);
   std::string cause = format("bytes {} to {} of {}", offset, offset + access.size - 1, region.size);
   if (access.address >= stray_bit || lies_in_rows(mode)) cause = "an index lies outside its array";

@@ -14,18 +14,38 @@ constexpr uint32_t most_descriptors = 256;
 constexpr size_t most_resources = 64;  // beyond which pointers of one type share a target
 constexpr size_t most_addresses = 4096;
 
-// The constants that array lengths and the workgroup's size depend on.
-SideTable<bool> find_sizes(const Shader& shader) {
-  SideTable<bool> sizes;
+std::optional<uint32_t> spec_id_of(const Shader& shader, Id id) {
+  return shader[id].has(Trait::Constant) ? decoration_value(shader, id, spv::Decoration::SpecId) : std::nullopt;
+}
+
+// The ids of the constants that array lengths and the workgroup's size depend on. Several constants may share an id.
+std::vector<uint32_t> find_sizes(const Shader& shader) {
+  SideTable<bool> is_size;
   for (const Id mode : shader.execution_modes) {
-    for (const Id operand : shader[mode].operands()) sizes[operand] = true;
+    for (const Id operand : shader[mode].operands()) is_size[operand] = true;
   }
+  std::vector<uint32_t> ids;
   for (size_t index = shader.globals.size(); index-- > 0;) {
     const Id id = shader.globals[index];
-    if (!sizes[id] && !shader[id].has(Trait::Type) && !has_decoration(shader, id, spv::Decoration::BuiltIn)) continue;
-    for (const Id operand : shader[id].operands()) sizes[operand] = true;
+    if (!is_size[id] && !shader[id].has(Trait::Type) && !has_decoration(shader, id, spv::Decoration::BuiltIn)) continue;
+    for (const Id operand : shader[id].operands()) is_size[operand] = true;
+    if (const std::optional<uint32_t> spec_id = spec_id_of(shader, id)) ids.push_back(*spec_id);
   }
-  return sizes;
+  return ids;
+}
+
+// The id of a workgroup's width that is left at 1 for the host to set. Such a shader seldom works until it is set.
+std::optional<uint32_t> find_unset_width(const Shader& shader) {
+  Id width;
+  for (const Id id : shader.execution_modes) {
+    if (shader[id].literal(0) == static_cast<uint32_t>(spv::ExecutionMode::LocalSizeId)) width = shader[id].operand(1);
+  }
+  for (const Id id : shader.globals) {
+    if (shader.op(id) == Op::SpecConstantComposite && has_decoration(shader, id, spv::Decoration::BuiltIn))
+      width = shader[id].operand(0);
+  }
+  if (!width || shader.op(width) != Op::SpecConstant || shader[width].literal(0) > 1) return std::nullopt;
+  return spec_id_of(shader, width);
 }
 
 TexelFormat format_holding(const Shader& shader, Id scalar) {
@@ -52,12 +72,15 @@ ImageShape shape_for(const Inst& image, uint32_t seed) {
 
 std::vector<SpecConstant> generate_constants(const Shader& shader, uint32_t seed) {
   std::vector<SpecConstant> constants;
-  if (seed == 0) return constants;
-  const SideTable<bool> sizes = find_sizes(shader);
+  if (seed % 3 == 0) return constants;
+  if (const std::optional<uint32_t> width = find_unset_width(shader))
+    constants.push_back({*width, 32U << seed / 3 % 3});
+  if (seed % 3 == 1) return constants;
+  const std::vector<uint32_t> sizes = find_sizes(shader);
   const NumberSource numbers(shader, 0);
   for (const Id id : shader.globals) {
-    const std::optional<uint32_t> spec_id = decoration_value(shader, id, spv::Decoration::SpecId);
-    if (!spec_id || !shader[id].has(Trait::Constant) || sizes.get(id)) continue;
+    const std::optional<uint32_t> spec_id = spec_id_of(shader, id);
+    if (!spec_id || std::ranges::count(sizes, *spec_id) > 0) continue;
     const uint64_t noise = scramble(uint64_t{seed} << 32 | *spec_id);
     const Id type = shader.type_of(id);
     const auto size = static_cast<uint8_t>(is_bool(shader, type) ? 4 : bit_width(shader, type) / 8);

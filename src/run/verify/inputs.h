@@ -8,7 +8,8 @@
 
 namespace sheen::run {
 
-// Other values for a shader's specialisation constants; none for the seed 0. Those that size something stay.
+// Other values for a shader's specialisation constants. By turns: none, a width for the workgroup if it has none, and
+// also values for all that size nothing.
 std::vector<SpecConstant> generate_constants(const Shader& shader, uint32_t seed);
 
 // Buffers, images, samplers and push constants for a program, filled according to their types.

@@ -8,7 +8,9 @@
 namespace sheen::run {
 namespace {
 
-constexpr uint32_t plain_seeds = 14;  // one for each style of numbers
+constexpr uint32_t plain_seeds = 17;               // one for each style of numbers
+constexpr uint32_t cheap_tries = 3 * plain_seeds;  // for a shader that takes no more than cheap_steps in all
+constexpr uint64_t cheap_steps = 100'000;
 constexpr uint32_t most_tries = 160;
 constexpr uint32_t patience = 40;  // tries in a row that reach no new code
 constexpr uint32_t quads_for_each_seed = 4;
@@ -25,6 +27,21 @@ Id counterpart_of(const Claim& claim) {
   return {};
 }
 
+// Generated constants that the shader cannot take.
+class Misfit : public CompileError {
+ public:
+  using CompileError::CompileError;
+};
+
+cpu::Program decode_original(const Claim& claim, std::span<const SpecConstant> constants, const cpu::Options& options) {
+  try {
+    return cpu::decode(claim.before, claim.entry_point, constants, options);
+  } catch (const CompileError& error) {
+    if (constants.empty()) throw;
+    fail<Misfit>("{}", error.what());
+  }
+}
+
 class Session {
  public:
   explicit Session(const Claim& claim) : claim_(claim) {}
@@ -32,13 +49,13 @@ class Session {
   // Returns the difference, if there is one. Throws if the original cannot be decoded.
   std::optional<std::string> try_inputs(const Recipe& recipe, uint64_t step_limit) {
     const uint32_t seed = recipe.seed;
-    const std::vector<SpecConstant> constants = generate_constants(claim_.before, seed % 3 == 2 ? seed : 0);
+    const std::vector<SpecConstant> constants = generate_constants(claim_.before, seed);
     cpu::Options options{.checks = cpu::Checks::Track,
                          .undefined_results = true,
                          .subgroup_size = seed % 4 == 3 ? 8U : 32U,
                          .step_limit = step_limit,
                          .memory_limit = size_t{256} << 20};
-    const cpu::Program before = cpu::decode(claim_.before, claim_.entry_point, constants, options);
+    const cpu::Program before = decode_original(claim_, constants, options);
     const Id entry_point = counterpart_of(claim_);
     if (!entry_point) return "the entry point is gone";
     options.undefined_results = false;
@@ -60,17 +77,21 @@ class Session {
     uint32_t last_gain = 0;
     for (uint32_t turn = 0; turn < most_tries && steps_ < steps_in_all; ++turn) {
       const bool satisfied = compared_ > 0 && (reached_count_ == instructions_ || turn > last_gain + patience);
-      if (turn >= plain_seeds && satisfied) break;
+      if (satisfied && turn >= (steps_ > cheap_steps ? plain_seeds : cheap_tries)) break;
       Recipe recipe{turn};
       if (turn >= plain_seeds) {
-        if (turn % 3 != 0 && !fruitful.empty())
+        if (!satisfied && turn % 3 != 0 && !fruitful.empty())
           recipe = turn % 3 == 1 ? fruitful.back() : fruitful[turn % fruitful.size()];
         recipe.changes.push_back(scramble(turn));
       }
       const size_t reached_before = reached_count_;
       const bool all_too_long = runs_ == 0 && steps_ >= 3 * steps_for_each_run;
-      if (auto difference = try_inputs(recipe, all_too_long ? steps_for_long_run : steps_for_each_run))
-        return {Verdict::Kind::Different, std::move(*difference), recipe};
+      try {
+        if (auto difference = try_inputs(recipe, all_too_long ? steps_for_long_run : steps_for_each_run))
+          return {Verdict::Kind::Different, std::move(*difference), recipe};
+      } catch (const Misfit& misfit) {
+        if (obstacle_.empty()) obstacle_ = misfit.what();
+      }
       if (reached_count_ == reached_before) continue;
       last_gain = turn;
       fruitful.push_back(recipe);
