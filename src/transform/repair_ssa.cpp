@@ -48,6 +48,7 @@ class SsaRepair {
       return shader_.contents(inst.type).any(Content::Handle) &&
              mode_of(shader_, inst.operand(0)) == Mode::UniformConstant;
     }
+    if (inst.op == Op::Select && type_allows(shader_, inst.type, TypeUse::Merge)) return false;  // a variable pointer
     return !inst.has(Trait::Reads | Trait::Writes | Trait::Convergent) && inst.op != Op::Param &&
            inst.op != Op::Variable && shader_.contents(inst.type).any(Content::Handle | Content::LogicalPointer);
   }
@@ -57,14 +58,16 @@ class SsaRepair {
       const Id id = unrepaired_.back();
       unrepaired_.pop_back();
       for (Id& operand : shader_[id].operands()) {
-        if (is_visible(operand, place)) continue;
-        if (is_rebuilt(operand)) {
-          construct_hiding(operand, place);
-          operand = Builder(shader_, id == user ? place : id).copy(operand);
-          unrepaired_.push_back(operand);
-        } else {
-          operand = carried_to(operand, place);
+        // A copy has operands that were repaired for the place of its original.
+        const Id value = originals_.get(operand) ? originals_.get(operand) : operand;
+        if (is_visible(value, place) || !is_rebuilt(value)) {
+          operand = carried_to(value, place);
+          continue;
         }
+        construct_hiding(value, place);
+        operand = Builder(shader_, id == user ? place : id).copy(value);
+        originals_[operand] = value;
+        unrepaired_.push_back(operand);
       }
     }
   }
@@ -90,6 +93,7 @@ class SsaRepair {
       param = Builder(shader_, after_params(shader_, last ? last : construct))
                   .param(shader_.type_of(value), shader_[value].flags & (Flag::RelaxedPrecision | Flag::NonUniform));
       last = param;
+      originals_[param] = value;
       carriers_.push_back({value, construct});
     }
     return param;
@@ -100,6 +104,7 @@ class SsaRepair {
   Structure structure_;
   ankerl::unordered_dense::map<uint64_t, Id> params_;  // by value and construct
   SideTable<Id> last_param_;
+  SideTable<Id> originals_;  // by the Params and copies made here, which structure_ does not know
   std::vector<Carrier> carriers_;
   std::vector<Id> unrepaired_;
 };
