@@ -12,8 +12,11 @@
 namespace sheen::test {
 namespace {
 
-constexpr size_t live_registers = 7;  // the others do not outlive their block
-using Registers = std::array<std::string, 10>;
+constexpr std::string_view register_names = "0123456bp789";
+// The other registers do not outlive their block.
+constexpr const char* live_types[] = {"uint", "uint", "uint", "uint", "uint", "uint", "uint", "bool", "p_word"};
+constexpr size_t live_registers = std::size(live_types);
+using Registers = std::array<std::string, register_names.size()>;
 
 struct Block {
   std::string label;
@@ -21,6 +24,7 @@ struct Block {
   std::vector<std::string> phis;  // for each register, the name of its phi if it has one
   std::vector<std::pair<std::string, Registers>> predecessors;
   std::string if_unreached;  // the code that a merge block or continue target needs even so
+  Registers at_header;       // its values in that case
 };
 
 class SsaBuilder {
@@ -50,10 +54,10 @@ class SsaBuilder {
     Block& block = blocks_[label];
     block.label = label;
     reached_ = order_.empty() || !block.predecessors.empty();
-    if (order_.empty()) registers_.fill("%c0");
+    if (order_.empty()) registers_ = {};
     if (reached_ || !block.if_unreached.empty()) order_.push_back(&block);
     if (!reached_ && !block.if_unreached.empty()) {
-      registers_.fill("%c0");
+      registers_ = block.at_header;
       std::istringstream stream(block.if_unreached);
       add_instruction({std::istream_iterator<std::string>(stream), {}});
     }
@@ -62,7 +66,7 @@ class SsaBuilder {
     block.phis.resize(live_registers);
     for (size_t index = 0; index < live_registers; ++index) {
       const auto differs = [&](const auto& predecessor) { return predecessor.second[index] != registers_[index]; };
-      if (is_header || std::ranges::any_of(block.predecessors, differs))
+      if (!registers_[index].empty() && (is_header || std::ranges::any_of(block.predecessors, differs)))
         registers_[index] = block.phis[index] = new_value();
     }
   }
@@ -73,7 +77,7 @@ class SsaBuilder {
     for (size_t at = words.size(); at-- > 0;) {
       std::string& word = words[at];
       if (word[0] == 'r') {
-        std::string& value = registers_[word[1] - '0'];
+        std::string& value = registers_[register_names.find(word[1])];
         word = at == 0 ? value = new_value() : value;
       } else if (branches && word.starts_with("%L")) {
         auto& predecessors = blocks_[word].predecessors;
@@ -82,7 +86,10 @@ class SsaBuilder {
       }
     }
     if (words[0].ends_with("Merge")) blocks_[words[1]].if_unreached = "OpUnreachable";
-    if (words[0] == "OpLoopMerge") blocks_[words[2]].if_unreached = format("OpBranch {}", block.label);
+    if (words[0] == "OpLoopMerge") {
+      blocks_[words[2]].if_unreached = format("OpBranch {}", block.label);
+      blocks_[words[2]].at_header = registers_;
+    }
     for (const std::string& word : words) block.code += word + (&word == &words.back() ? '\n' : ' ');
   }
 
@@ -91,7 +98,7 @@ class SsaBuilder {
       out_ += format("{} = OpLabel\n", block->label);
       for (size_t index = 0; index < block->phis.size(); ++index) {
         if (block->phis[index].empty()) continue;
-        out_ += format("{} = OpPhi %uint", block->phis[index]);
+        out_ += format("{} = OpPhi %{}", block->phis[index], live_types[index]);
         for (const auto& [label, registers] : block->predecessors) out_ += format(" {} {}", registers[index], label);
         out_ += '\n';
       }

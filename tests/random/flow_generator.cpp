@@ -6,6 +6,7 @@ namespace sheen::test {
 namespace {
 
 // r0 to r3 hold data, r4 to r6 count the loops of each depth, and r7 to r9 are for one statement's use.
+// rb holds a condition, and rp a pointer if the module has variable pointers.
 constexpr uint32_t data_registers = 4;
 constexpr uint32_t deepest_loop = 3;
 
@@ -42,6 +43,7 @@ OpDecorate %alias Binding 2
 %c6 = OpConstant %uint 6
 %c7 = OpConstant %uint 7
 %c16 = OpConstant %uint 16
+%undefined = OpUndef %uint
 %slot = OpTypeArray %uint %c16
 %slots = OpTypeRuntimeArray %slot
 %block = OpTypeStruct %slots
@@ -49,9 +51,11 @@ OpDecorate %alias Binding 2
 %p_word = OpTypePointer StorageBuffer %uint
 %p_input = OpTypePointer Input %uint
 %p_local = OpTypePointer Function %uint
+%p_private = OpTypePointer Private %uint
 %main_type = OpTypeFunction %void
 %callee_type = OpTypeFunction %uint %uint %p_local %p_local
 %index = OpVariable %p_input Input
+%private = OpVariable %p_private Private %c5
 %in = OpVariable %p_block StorageBuffer
 %out = OpVariable %p_block StorageBuffer
 %alias = OpVariable %p_block StorageBuffer
@@ -71,7 +75,7 @@ struct Exits {
 
 class FlowGenerator {
  public:
-  explicit FlowGenerator(uint64_t seed) : random_(seed) {}
+  FlowGenerator(uint64_t seed, bool crossing_arms) : random_(seed), crossing_arms_(crossing_arms) {}
 
   Node program() {
     variable_pointers_ = random_.percent(30);
@@ -99,8 +103,11 @@ class FlowGenerator {
                                : format("OpBranchConditional r7 {} {}\n", other, one);
   }
 
+  const char* selection_control() { return random_.percent(10) ? "Flatten" : "None"; }
+
   // Sets r7.
   std::string condition(const Exits& exits) {
+    if (random_.percent(25)) return format("r7 = Op{} %bool rb\n", random_.percent(70) ? "CopyObject" : "LogicalNot");
     if (random_.percent(8)) return format("r7 = OpCopyObject %bool {}\n", random_.percent(50) ? "%true" : "%false");
     const std::string value = operand(exits);
     if (random_.percent(40)) return format("r7 = OpULessThan %bool {} {}\n", value, data());
@@ -116,11 +123,12 @@ class FlowGenerator {
   }
 
   Node function() {
+    const char* const control = random_.percent(25) ? "DontInline" : "None";
     std::string text = in_main_ ? "%main = OpFunction %void None %main_type\n"
                                 : format(
-                                      "%f{0} = OpFunction %uint None %callee_type\n%x{0} = OpFunctionParameter %uint\n"
+                                      "%f{0} = OpFunction %uint {1} %callee_type\n%x{0} = OpFunctionParameter %uint\n"
                                       "%a{0} = OpFunctionParameter %p_local\n%b{0} = OpFunctionParameter %p_local\n",
-                                      functions_);
+                                      functions_, control);
     text += start(label());
     text += format("%own{} = OpVariable %p_local Function %c3\n", functions_);
     if (in_main_)
@@ -130,6 +138,10 @@ class FlowGenerator {
     for (uint32_t index = 0; index < data_registers; ++index)
       text += format("r8 = OpAccessChain %p_word %in %c0 %id{1} %c{0}\nr{0} = OpLoad %uint r8\n", index, functions_);
     if (!in_main_) text += format("r0 = OpCopyObject %uint %x{}\n", functions_);
+    for (uint32_t loop = 0; loop < deepest_loop; ++loop)
+      text += format("r{} = OpCopyObject %uint %undefined\n", data_registers + loop);
+    text += "rb = OpULessThan %bool r1 r2\n";
+    if (variable_pointers_) text += format("rp = {}\n", chain());
     statements_left_ = random_.between(4, in_main_ ? 24 : 10);
     Node node{.text = format("{}$A{}OpFunctionEnd\n", text, leave()), .sort = in_main_ ? "" : "function"};
     node.add('A', block({}, 8));
@@ -160,39 +172,54 @@ class FlowGenerator {
     return format("%{}{}", random_.pick(names), functions_);
   }
 
+  std::string variable() { return random_.percent(20) ? "%private" : local(); }
+
+  // A variable pointer has to stay within one buffer.
+  std::string chain(const char* buffer = "%out") {
+    return format("OpAccessChain %p_word {} %c0 %id{} %c{}", buffer, functions_, random_.between(4, 7));
+  }
+
   // Sets r8 to a word of the invocation's slot.
   std::string word(const Exits& exits) {
-    const char* const buffer = random_.percent(70) ? "%out" : "%alias";
-    const auto chain = [&] {
-      return format("OpAccessChain %p_word {} %c0 %id{} %c{}", buffer, functions_, random_.between(4, 7));
-    };
-    if (!variable_pointers_ || random_.percent(50)) return format("r8 = {}\n", chain());
-    std::string text = condition(exits);
-    for (const char* name : {"r8", "r9"}) text += format("{} = {}\n", name, chain());
-    return text + "r8 = OpSelect %p_word r7 r8 r9\n";
+    if (!variable_pointers_ || random_.percent(40))
+      return format("r8 = {}\n", chain(random_.percent(70) ? "%out" : "%alias"));
+    std::string text;
+    if (random_.percent(30)) {
+      text = format("rp = {}\n", chain());
+    } else if (random_.percent(30)) {
+      text = condition(exits);
+      text += format("r8 = {}\nrp = OpSelect %p_word r7 r8 rp\n", chain());
+    }
+    return text + "r8 = OpCopyObject %p_word rp\n";
   }
 
   Node simple(const Exits& exits) {
     constexpr const char* operations[] = {"IAdd", "IAdd", "ISub", "IMul", "BitwiseXor"};
     const std::string target = data();
     const std::string value = operand(exits);
-    const std::string first = local(), second = local();
-    switch (random_.below(14)) {
+    const std::string first = variable(), second = variable();
+    switch (random_.below(20)) {
       case 0: return {format("{}OpStore r8 {}\n", word(exits), value)};
       case 1: return {format("{0}r8 = OpLoad %uint r8\n{1} = OpIAdd %uint {1} r8\n", word(exits), target)};
       case 2:
         return {format("OpStore {0} {1}\nr8 = OpLoad %uint {2}\n{3} = OpISub %uint {3} r8\n", first, value, second,
                        target)};
-      case 7: return {format("r8 = OpLoad %uint {0}\n{1} = OpIAdd %uint {1} r8\n", first, target)};
-      case 3: return {format("{} = OpCopyObject %uint {}\n", target, value)};
-      case 4:
+      case 3: return {format("OpStore {} {}\n", first, value)};
+      case 4: return {format("{}OpCopyMemory {} r8\n", word(exits), first)};
+      case 5: return {condition(exits) + "rb = OpCopyObject %bool r7\n"};
+      case 6: return {format("rb = OpCopyObject %bool {}\n", random_.percent(50) ? "%true" : "%false")};
+      case 7: return {format("{0}{1} = OpSelect %uint r7 {1} {2}\n", condition(exits), target, value)};
+      case 8: return {format("r8 = OpLoad %uint {0}\n{1} = OpIAdd %uint {1} r8\n", first, target)};
+      case 9: return {format("{} = OpCopyObject %uint {}\n", target, value)};
+      case 10:
         return {
             format("r8 = OpCopyObject %uint r0\nr0 = OpCopyObject %uint {0}\n{0} = OpCopyObject %uint r8\n", target)};
-      case 5:
-      case 6:
+      case 11:
+      case 12:
         if (functions_ > 0 && exits.loops < 2) {
-          return {format("{} = OpFunctionCall %uint %f{} {} {} {}\n", target, random_.below(functions_), value, first,
-                         second)};
+          const std::string one = local(), other = local();
+          return {format("{} = OpFunctionCall %uint %f{} {} {} {}\n", target, random_.below(functions_), value, one,
+                         other)};
         }
         [[fallthrough]];
       default: return {format("{0} = Op{1} %uint {0} {2}\n", target, random_.pick(operations), value)};
@@ -218,23 +245,23 @@ class FlowGenerator {
   Node selection(Exits exits) {
     const std::string then = label(), otherwise = label(), join = label(), merge = label();
     Node node{.text = condition(exits)};
-    const uint32_t shape = random_.below(6);
-    node.text += format("OpSelectionMerge {} None\n", merge);
-    node.text += fork(then, shape == 0 ? merge : otherwise) + start(then) + "$A";
+    enum Shape : uint8_t { NoElse, TwoArms, FallsIntoElse, MeetEarly };
+    const uint32_t shape = random_.below(crossing_arms_ ? 4 : 2);
+    node.text += format("OpSelectionMerge {} {}\n", merge, selection_control());
+    node.text += fork(then, shape == NoElse ? merge : otherwise) + start(then) + "$A";
     exits.selection = merge;
     exits.next_case.clear();
     const auto maybe_to = [&](const std::string& block) {
       const std::string test = condition(exits);
       return random_.percent(30) ? go(block) : test + fork(block, merge);
     };
-    // The then arm may fall into the else arm, and the two may meet before their merge block.
-    node.text += shape == 1 ? maybe_to(otherwise) : shape == 2 ? maybe_to(join) : go(merge);
+    node.text += shape == FallsIntoElse ? maybe_to(otherwise) : shape == MeetEarly ? maybe_to(join) : go(merge);
     node.add('A', block(exits));
-    if (shape != 0) {
-      node.text += start(otherwise) + "$B" + (shape == 2 ? maybe_to(join) : go(merge));
+    if (shape != NoElse) {
+      node.text += start(otherwise) + "$B" + (shape == MeetEarly ? maybe_to(join) : go(merge));
       node.add('B', block(exits));
     }
-    if (shape == 2) {
+    if (shape == MeetEarly) {
       node.text += start(join) + "$C" + go(merge);
       node.add('C', block(exits));
     }
@@ -273,28 +300,33 @@ class FlowGenerator {
   Node loop(const Exits& outer) {
     const std::string header = label(), body = label(), next = label(), merge = label();
     const std::string counter = format("r{}", data_registers + outer.loops);
-    const std::string test = format("r7 = OpULessThan %bool {} %c{}\n", counter, random_.between(1, 4));
+    const bool stays_if_true = random_.percent(70);
+    const std::string test = format("r7 = Op{} %bool {} %c{}\n", stays_if_true ? "ULessThan" : "UGreaterThanEqual",
+                                    counter, random_.between(1, 4));
     const std::string step = format("{0} = OpIAdd %uint {0} %c1\n", counter);
-    const auto stay = [&](const std::string& block) { return format("OpBranchConditional r7 {} {}\n", block, merge); };
+    const auto stay = [&](const std::string& block) {
+      return format("OpBranchConditional r7 {} {}\n", stays_if_true ? block : merge, stays_if_true ? merge : block);
+    };
     const char* const control = random_.percent(30) ? "Unroll" : "None";
-    const uint32_t shape = random_.below(7);
-    const std::string declare = format("OpLoopMerge {} {} {}\n", merge, shape == 6 ? header : next, control);
+    enum Test : uint8_t { InHeader, InBody, OnBackEdge, OneBlock };
+    const uint32_t shape = random_.percent(15) ? uint32_t{OneBlock} : random_.below(OneBlock);
+    const std::string declare = format("OpLoopMerge {} {} {}\n", merge, shape == OneBlock ? header : next, control);
     const Exits in_continue{.may_return = false, .depth = outer.depth + 1, .loops = outer.loops + 1};
 
     Node node{.text = format("{} = OpCopyObject %uint %c0\n{}{}", counter, go(header), start(header))};
-    if (shape == 6) {
+    if (shape == OneBlock) {
       node.text += simple(in_continue).text + step + test + declare + stay(header) + start(merge);
       return node;
     }
-    node.text += shape < 2 ? test + declare + stay(body) : declare + go(body);
-    if (shape == 2 || shape == 3) {
+    node.text += shape == InHeader ? test + declare + stay(body) : declare + go(body);
+    if (shape == InBody) {
       const std::string rest = label();
       node.text += start(body) + test + stay(rest) + start(rest);
     } else {
       node.text += start(body);
     }
-    node.text += format("$A{}{}$B{}{}{}", go(next), start(next), step, shape < 4 ? go(header) : test + stay(header),
-                        start(merge));
+    node.text += format("$A{}{}$B{}{}{}", go(next), start(next), step,
+                        shape != OnBackEdge ? go(header) : test + stay(header), start(merge));
     node.add('A', block({.loop_merge = merge,
                          .loop_continue = next,
                          .may_return = outer.may_return,
@@ -306,6 +338,7 @@ class FlowGenerator {
   }
 
   Random random_;
+  bool crossing_arms_;
   uint32_t labels_ = 0;
   uint32_t functions_ = 0;
   uint32_t statements_left_ = 0;
@@ -315,6 +348,6 @@ class FlowGenerator {
 
 }  // namespace
 
-Node generate_flow(uint64_t seed) { return FlowGenerator(seed).program(); }
+Node generate_flow(uint64_t seed, bool crossing_arms) { return FlowGenerator(seed, crossing_arms).program(); }
 
 }  // namespace sheen::test

@@ -6,7 +6,8 @@
 
 namespace sheen::test {
 
-Node generate_flow(uint64_t seed);
+// With `crossing_arms`, one arm of an if may fall into the other, and the two may meet before their merge block.
+Node generate_flow(uint64_t seed, bool crossing_arms);
 
 // Real assembly for the rendered tree: with phis in place of registers, and without code that nothing reaches.
 std::string flow_to_assembly(const std::string& text);

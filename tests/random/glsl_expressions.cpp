@@ -34,7 +34,7 @@ constexpr Form forms[] = {
     {"iuIUfb", "sv", "($p ? $k : $j)"},
     {"iuIUfb", "sv", "mix($a, $b, $m)"},
     {"iuIUfb", "s", "$w.y"},
-    {"iuIUfb", "s", "$w[$n & 1u]"},
+    {"iuIUfb", "s", "$w[($n ^ id) & 1u]"},  // glslang cannot index a constant with a specialisation constant
     {"iuIUfb", "v", "$T($s)"},
     {"iuIUfb", "v", "$T($w.y, $z.xyx)"},
     {"iuIUf", "v", "$T(`$a[#] + $b[#]`)", Sum},
@@ -60,6 +60,10 @@ constexpr Form forms[] = {
     {"iuIU", "v", "$T(`$i[#]`)"},
     {"iuIU", "sv", "$T($i)"},
     {"iuIU", "sv", "$T($u)"},
+    {"iuIU", "s", "$T(int16_t($a) * int16_t($b))"},
+    {"iuIU", "s", "$T(uint8_t($a) + uint8_t($k))"},
+    {"iuIU", "s", "$T(int8_t($a) >> ($k & 7))"},
+    {"iuIU", "s", "$T(uint16_t($a))"},
     {"iu", "sv", "$T($l >> 20)"},
     {"iI", "sv", "$T($f)"},
     {"iu", "sv", "bitfieldExtract($a, int($n & 15u), 7)"},
@@ -94,6 +98,7 @@ constexpr Form forms[] = {
     {"b", "s", "($x > $y)"},
     {"b", "s", "($x <= $y)"},
     {"b", "s", "($x == $y)"},
+    {"b", "s", "($x < $y || $x == $y)"},
     {"b", "s", "(($n & 1u) != 0u)"},
     {"b", "s", "(($n & 6u) == 2u)"},
     {"b", "s", "($n % 5u < 3u)"},
@@ -203,8 +208,9 @@ Node GlslGenerator::expression(const GlslType& type, Budget budget) {
     node = operation(type, budget);
   else if (random_.percent(82))
     node = place(type, false, budget.depth);
-  if (!node && type.kind == 'f' && type.shape != Shape::Matrix && random_.percent(50))
-    node = fill("$T($i & 15)", type, {0});
+  // Or the types that no variable has would all be constants, and most branches dead.
+  if (!node && type.kind != 0 && type.kind != 'u' && type.shape != Shape::Matrix && random_.percent(60))
+    node = fill(type.kind == 'f' ? "$T($i & 15)" : type.kind == 'b' ? "$T($u & 1u)" : "$T($u)", type, {0});
   if (!node) node = {.text = literal(type)};
   node->sort = sort;
   node->simplest = ones(type);

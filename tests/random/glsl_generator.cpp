@@ -10,7 +10,7 @@ namespace {
 
 constexpr const char* extensions = R"(#version 460
 #extension GL_EXT_control_flow_attributes : require
-#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#extension GL_EXT_shader_explicit_arithmetic_types : require
 )";
 
 constexpr const char* workgroup_declarations = R"(#extension GL_KHR_shader_subgroup_arithmetic : require

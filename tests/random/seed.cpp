@@ -90,13 +90,15 @@ std::optional<std::string> in_child_process(const std::function<std::optional<st
 Seed::Seed(uint64_t number, const Settings& settings)
     : number_(number), settings_(settings), random_(scramble(number)) {
   is_flow_ = random_.percent(25);
+  crossing_arms_ = is_flow_ && random_.percent(50);
   rounded_floats_ = random_.percent(25) && !settings.vulkan;
   thorough_ = random_.percent(5) || settings.thorough;
   target_ = random_.percent(50) ? "vulkan1.1" : "vulkan1.3";
   debug_info_ = random_.percent(4);
   subgroup_size_ = 4U << random_.below(3);
   if (settings.vulkan) subgroup_size_ = lavapipe().subgroup_sizes().least;
-  program_ = is_flow_ ? generate_flow(number) : GlslGenerator(number, {.rounded_floats = rounded_floats_}).program();
+  program_ = is_flow_ ? generate_flow(number, crossing_arms_)
+                      : GlslGenerator(number, {.rounded_floats = rounded_floats_}).program();
 }
 
 std::string Seed::source() const { return is_flow_ ? flow_to_assembly(render(program_)) : indent(render(program_)); }
@@ -106,13 +108,14 @@ bool Seed::agrees() {
     const Trial trial = prepare(thorough_);
     for (const Recipe& recipe : recipes()) {
       if (const std::optional<std::string> failure = check(trial, recipe)) {
-        report(recipe, *failure);
+        prepare(true);
+        report(recipe, *failure, trial.fails_as_it_is());
         return false;
       }
     }
     return true;
   } catch (const CompileError& error) {
-    std::puts(format("seed {}: before any pass: {}", number_, error.what()).c_str());
+    std::puts(format("seed {}: the generator or the front end is at fault: {}", number_, error.what()).c_str());
     return false;
   }
 }
@@ -158,12 +161,13 @@ std::vector<Recipe> Seed::recipes() {
   add(level, random_order());
   if (settings_.vulkan) {
     add(Level::None).vulkan = true;
+    all.back().untouched = !crossing_arms_;  // lavapipe gets those wrong
     add(level).vulkan = true;
   }
   return all;
 }
 
-void Seed::report(Recipe recipe, std::string failure) {
+void Seed::report(Recipe recipe, std::string failure, bool fails_as_it_is) {
   std::puts(format("seed {}: {}: {}", number_, recipe.describe(), failure).c_str());
   if (settings_.no_shrink) return;
   std::fflush(stdout);
@@ -171,7 +175,9 @@ void Seed::report(Recipe recipe, std::string failure) {
     alarm(most_seconds);
     try {
       // The validator is slow, so it sees only the candidates that would be kept.
-      const std::optional<std::string> found = check(prepare(false), recipe);
+      const Trial trial = prepare(false);
+      if (trial.fails_as_it_is() != fails_as_it_is) return false;
+      const std::optional<std::string> found = check(trial, recipe);
       if (found) prepare(true);
       failure = found.value_or(failure);
       return found.has_value();

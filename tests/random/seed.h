@@ -30,12 +30,13 @@ class Seed {
   std::optional<std::string> check(const Trial& trial, const Recipe& recipe) const;
   std::vector<std::string> random_order();
   std::vector<Recipe> recipes();
-  void report(Recipe recipe, std::string failure);
+  void report(Recipe recipe, std::string failure, bool fails_as_it_is);
 
   uint64_t number_;
   const Settings& settings_;
   Random random_;
   bool is_flow_;
+  bool crossing_arms_;
   bool rounded_floats_;
   bool thorough_;
   bool debug_info_;

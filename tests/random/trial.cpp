@@ -38,6 +38,7 @@ run::Memory random_memory(Random& random) {
 }  // namespace
 
 std::string Recipe::describe() const {
+  if (untouched) return "the input on vulkan";
   constexpr const char* levels[] = {"-O0", "-O", "-Os"};
   std::string text = levels[pipeline.level == Level::None ? 0 : pipeline.level == Level::Speed ? 1 : 2];
   for (const std::string& pass : pipeline.passes)
@@ -62,11 +63,16 @@ run::Dispatch Buffers::bind() {
 Trial::Trial(std::string module, uint64_t seed, uint32_t subgroup_size, bool validate)
     : words_(words_of(module)), buffers_(seed), subgroup_size_(subgroup_size) {
   if (validate) validate_words(words_, "the input");
-  Shader shader = read_spirv(words_);
-  expected_ = run_on_cpu(shader);
+  try {
+    Shader shader = read_spirv(words_);
+    expected_ = run_on_cpu(shader);
+  } catch (const CompileError& error) {
+    first_fault_ = format("before any pass: {}", error.what());
+  }
 }
 
 std::optional<std::string> Trial::check(const Recipe& recipe, run::Device* vulkan) const {
+  if (first_fault_) return first_fault_;
   try {
     const std::vector<uint32_t> got = words_of(run_after(recipe, vulkan));
     const std::vector<uint32_t> expected = words_of(expected_);
@@ -82,6 +88,7 @@ std::optional<std::string> Trial::check(const Recipe& recipe, run::Device* vulka
 }
 
 run::Memory Trial::run_after(const Recipe& recipe, run::Device* vulkan) const {
+  if (recipe.untouched) return run_on_vulkan(words_, *vulkan);
   Shader shader = read_spirv(words_);
   run_pipeline(shader, recipe.pipeline);
   if (!recipe.write) return run_on_cpu(shader);
@@ -89,13 +96,14 @@ run::Memory Trial::run_after(const Recipe& recipe, run::Device* vulkan) const {
   verify(shader);
   const std::vector<uint32_t> written = write_spirv(shader);
   if (recipe.validate) validate_words(written, "the output");
-  if (!recipe.vulkan) {
-    Shader read_back = read_spirv(written);
-    return run_on_cpu(read_back);
-  }
+  if (recipe.vulkan) return run_on_vulkan(written, *vulkan);
+  Shader read_back = read_spirv(written);
+  return run_on_cpu(read_back);
+}
+
+run::Memory Trial::run_on_vulkan(const std::vector<uint32_t>& words, run::Device& vulkan) const {
   Buffers buffers = buffers_;
-  vulkan->load({.words = written, .constants = {special[0]}, .subgroup_size = subgroup_size_})
-      ->dispatch(buffers.bind());
+  vulkan.load({.words = words, .constants = {special[0]}, .subgroup_size = subgroup_size_})->dispatch(buffers.bind());
   return buffers.output;
 }
 

@@ -10,9 +10,10 @@ namespace sheen::test {
 
 struct Recipe {
   PipelineOptions pipeline;
-  bool write = true;      // run the written module, read back, and not the IR
-  bool validate = false;  // the written module, with Khronos' validator
-  bool vulkan = false;    // run the written module there, and not on the cpu device
+  bool write = true;       // run the written module, read back, and not the IR
+  bool validate = false;   // the written module, with Khronos' validator
+  bool vulkan = false;     // run the written module there, and not on the cpu device
+  bool untouched = false;  // with `vulkan`, run the input itself. The cpu device cannot, so this is the reader's check
 
   std::string describe() const;
 };
@@ -28,20 +29,24 @@ struct Buffers {
 
 class Trial {
  public:
-  // Runs the module as it is. Throws a CompileError if it is not valid or does something undefined.
+  // Runs the module as it is. Throws a CompileError if the validator refuses it.
   Trial(std::string module, uint64_t seed, uint32_t subgroup_size, bool validate);
 
+  // If so, the reader or the cpu device refused the module as it is, and every check fails with that.
+  bool fails_as_it_is() const { return first_fault_.has_value(); }
   // What went wrong, if anything. `vulkan` may be null if the recipe does not ask for it.
   std::optional<std::string> check(const Recipe& recipe, run::Device* vulkan) const;
 
  private:
   run::Memory run_after(const Recipe& recipe, run::Device* vulkan) const;
+  run::Memory run_on_vulkan(const std::vector<uint32_t>& words, run::Device& vulkan) const;
   run::Memory run_on_cpu(Shader& shader) const;
 
   std::vector<uint32_t> words_;
   Buffers buffers_;
   uint32_t subgroup_size_;
   run::Memory expected_;
+  std::optional<std::string> first_fault_;
 };
 
 }  // namespace sheen::test
