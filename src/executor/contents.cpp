@@ -2,6 +2,7 @@
 
 #include "ir/annotations.h"
 #include "ir/types.h"
+#include "system/files.h"
 #include "system/located_error.h"
 #include "system/source_text.h"
 
@@ -88,6 +89,11 @@ std::string type_name(text::NumberType type) {
                 type.width);
 }
 
+// A space must follow the mark, or a spreadsheet's #DIV/0! would hide the rest of its row.
+std::string_view without_comment(std::string_view line) {
+  return trimmed(line) == "#" ? line.substr(0, 0) : line.substr(0, line.find("# "));
+}
+
 class ContentParser {
  public:
   ContentParser(const ContentLayout& layout, const std::string& path)
@@ -97,7 +103,7 @@ class ContentParser {
     while (!text.empty()) {
       line_ = take_line(text);
       ++line_number_;
-      parse_line(line_.substr(0, line_.find('#')));
+      parse_line(without_comment(line_));
     }
     const size_t fixed = layout_.head.fields.size();
     const size_t each = layout_.element.fields.size();
@@ -115,6 +121,7 @@ class ContentParser {
       if (word.empty()) reject(rest, "a value is missing before this comma");
       add_value(word);
       rest = trimmed(rest.substr(word.size()));
+      if (rest == "," && extension_of(path_) == "csv") reject(rest, "a value is missing after this comma");
       take_prefix(rest, ",");
     }
   }

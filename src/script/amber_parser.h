@@ -65,7 +65,8 @@ class AmberParser {
   void parse_buffer(bool is_image);
   DataType parse_data_type();
   run::TexelFormat parse_format();
-  void parse_buffer_size(Buffer& buffer);
+  bool take_element_type(Buffer& buffer);
+  void parse_image_settings(Buffer& buffer);
   void allocate(Buffer& buffer, double elements);
   void parse_initializer(Buffer& buffer);
   void parse_file_initializer(Buffer& buffer);

@@ -117,33 +117,56 @@ DataType AmberParser::parse_data_type() {
 void AmberParser::parse_buffer(bool is_image) {
   Buffer& buffer = script_.buffers.emplace_back(Buffer{.name = std::string(in_.peek())});
   buffers_.add(in_) = &buffer;
-  const bool has_format = in_.choice({"DATA_TYPE", "FORMAT"}) == 1;
-  buffer.type = has_format ? padded_texel_type(parse_format()) : parse_data_type();
-  parse_buffer_size(buffer);
+  const bool has_format = in_.peek() == "FORMAT";
+  if (!is_image && !take_element_type(buffer)) in_.reject_unexpected("DATA_TYPE or FORMAT");
+  if (!is_image && in_.take("SIZE")) {
+    allocate(buffer, in_.count("a number of elements"));
+  } else {
+    parse_image_settings(buffer);
+  }
   if (is_image && buffer.bytes.empty()) in_.reject_unexpected("WIDTH");
   if (in_.at_end() && (has_format || !buffer.bytes.empty())) return in_.end_statement();
   parse_initializer(buffer);
 }
 
-void AmberParser::parse_buffer_size(Buffer& buffer) {
-  if (in_.take("SIZE")) return allocate(buffer, in_.count("a number of elements"));
+bool AmberParser::take_element_type(Buffer& buffer) {
+  if (in_.take("FORMAT")) {
+    buffer.type = padded_texel_type(parse_format());
+  } else if (in_.take("DATA_TYPE")) {
+    buffer.type = parse_data_type();
+  }
+  return !buffer.type.fields.empty();
+}
+
+// They come in any order, and for an IMAGE the type is one of them.
+void AmberParser::parse_image_settings(Buffer& buffer) {
+  constexpr auto axis_names = std::to_array<std::string_view>({"WIDTH", "HEIGHT", "DEPTH"});
   run::ImageShape shape{.dimensions = 0};
+  std::array<bool, 3> has_axis{};
   uint32_t axes = 0;
   while (true) {
-    if (in_.take("MIP_LEVELS")) {
+    const auto axis = static_cast<uint32_t>(std::ranges::find(axis_names, in_.peek()) - axis_names.begin());
+    if (axis < axis_names.size()) {
+      in_.word("an axis");
+      shape.extent[axis] = in_.count("a size in texels", 1);
+      has_axis[axis] = true;
+      axes = std::max(axes, axis + 1);
+    } else if (in_.take("MIP_LEVELS")) {
       shape.levels = in_.count("a number of levels", 1, 32);
     } else if (in_.take("SAMPLES")) {
       shape.samples = in_.count("a number of samples", 1, 64);
       if (!std::has_single_bit(shape.samples)) in_.reject("the number of samples must be a power of two");
     } else if (in_.peek().starts_with("DIM_")) {
       shape.dimensions = static_cast<uint32_t>(in_.choice({"DIM_1D", "DIM_2D", "DIM_3D"})) + 1;
-    } else if (axes < 3 && in_.take(std::array{"WIDTH", "HEIGHT", "DEPTH"}[axes])) {
-      shape.extent[axes++] = in_.count("a size in texels", 1);
-    } else {
+    } else if (!buffer.type.fields.empty()) {
       break;
+    } else if (!take_element_type(buffer)) {
+      in_.reject_unexpected("DATA_TYPE or FORMAT");
     }
   }
-  if (axes < shape.dimensions) in_.reject_unexpected(std::array{"WIDTH", "HEIGHT", "DEPTH"}[axes]);
+  for (uint32_t axis = 0; axis < std::max(axes, shape.dimensions); ++axis) {
+    if (!has_axis[axis]) in_.reject_unexpected(axis_names[axis]);
+  }
   if (shape.dimensions == 0) shape.dimensions = std::max(axes, 2U);
   for (uint32_t axis = shape.dimensions; axis < axes; ++axis) {
     if (shape.extent[axis] > 1) in_.reject("the image has more sizes than its {} dimensions", shape.dimensions);

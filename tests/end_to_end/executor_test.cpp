@@ -1,8 +1,12 @@
 // Scripts, the checks of the cpu device, `sheen test` and `sheen run`.
 
+#include <bit>
+#include <cmath>
+
 #include "end_to_end/shell.h"
 #include "run/cpu/cpu_device.h"
 #include "sheen/execute.h"
+#include "support/scramble.h"
 
 namespace sheen::test {
 namespace {
@@ -326,16 +330,49 @@ TEST_F(Executing, RunCommandReadsAndWritesBuffers) {
 TEST_F(Executing, RunCommandExplainsMistakesAndWritesNothing) {
   write("scale.comp", scaling_shader);
   write("in.txt", "1 2\n3 4\n");
-  write("bad.txt", "1 2\n3 x\n");
+  write("bad.txt", "1 2 # a comment\n3 #N/A\n");
+  write("gap.csv", "1,\n3,\n");
   const Example mistakes[] = {
-      {"--push 1,1 --in source=bad.txt", "bad.txt:2:3: error: expected a 32-bit float, not 'x'"},
+      {"--push 1,1 --in source=bad.txt", "bad.txt:2:3: error: expected a 32-bit float, not '#N/A'"},
+      {"--push 1,1 --in source=gap.csv", "gap.csv:1:2: error: a value is missing after this comma"},
       {"--push 1,1 --in sauce=in.txt", "the shader uses nothing named 'sauce'"},
       {"--in source=in.txt", "the shader needs --push, with 2 values"},
       {"--push 1,1 --in source=in.txt", "scale.comp:11: error: out-of-bounds read of 'Source'"},
   };
   for (const auto& [flags, message] : mistakes)
     EXPECT_TRUE(holds(run("sheen run scale.comp --size target=4 --out target=out.txt " + flags, 1), message));
-  EXPECT_EQ(files_in("."), "bad.txt in.txt scale.comp ");
+  EXPECT_EQ(files_in("."), "bad.txt gap.csv in.txt scale.comp ");
+}
+
+TEST_F(Executing, TheDevicesAgreeOnBuiltInFunctions) {
+  lavapipe();
+  Buffer numbers(4 * 96);
+  for (size_t index = 0; index < numbers.size(); ++index)
+    numbers[index] = std::bit_cast<uint32_t>(static_cast<float>(scramble(index + 1) >> 44) * 0x3p-20F - 1.5F);
+  write("numbers.bin", bytes_of_words(numbers));
+  ShaderRun request{.shader = SHEEN_TESTS_DIR "/end_to_end/built_in_functions.comp",
+                    .groups = {{1, 1, 1}},
+                    .outputs = {{"results", path("results.bin")}},
+                    .sizes = {{"numbers", "96"},
+                              {"line", "96"},
+                              {"plane", "12x8"},
+                              {"volume", "6x4x4"},
+                              {"layers", "8x4x3"},
+                              {"cube", "4x4"}}};
+  for (const auto& [name, size] : request.sizes) request.inputs[name] = path("numbers.bin");
+  request.sizes["results"] = "1024";
+  const auto results_on = [&](DeviceKind kind) {
+    const RunResult result = Executor({.kind = kind}).run(request, {.level = Level::None});
+    EXPECT_TRUE(result.ok) << to_string(result.diagnostics.at(0));
+    return words_of_bytes(read("results.bin"));
+  };
+  const Buffer wanted = results_on(DeviceKind::Vulkan);
+  const Buffer got = results_on(DeviceKind::Cpu);
+  ASSERT_LT(std::ranges::count(wanted, 0), wanted.size() / 2);
+  for (size_t index = 0; index < wanted.size(); ++index) {
+    const auto value = std::bit_cast<float>(wanted[index]);
+    ASSERT_NEAR(std::bit_cast<float>(got[index]), value, 2e-3 + 2e-3 * std::abs(value)) << "line " << index / 64;
+  }
 }
 
 TEST_F(Executing, TheExampleDrawsAPictureThatAnotherShaderCanRead) {
