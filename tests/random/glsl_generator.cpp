@@ -17,7 +17,7 @@ constexpr const char* workgroup_declarations = R"(#extension GL_KHR_shader_subgr
 #extension GL_KHR_shader_subgroup_ballot : require
 #extension GL_KHR_shader_subgroup_vote : require
 layout(local_size_x = 16) in;
-shared uint tile[16], total;
+shared uint tile[17], total;
 shared Pair pairs[16];
 )";
 
@@ -109,10 +109,12 @@ Node GlslGenerator::function() {
   node.add('B', return_statement());
   end_scope(first_variable);
   function.repeats = most_repeats_;
-  // A twin is there to be merged.
-  for (uint32_t copies = random_.percent(15) ? 2 : 1; copies > 0; --copies) {
+  // A twin is there to be merged, unless the two differ in a case's value.
+  const bool has_twin = random_.percent(20);
+  for (uint32_t copies = has_twin ? 2 : 1; copies > 0; --copies) {
+    const std::string mark = has_twin ? format("switch (id) {{\ncase {}u:\ncarry += 5u;\n}}\n", random_.below(2)) : "";
     function.name = format("f{}", functions_.size());
-    node.text += format("{} {}({}) {{\n{}$A$B}}\n", result_->name, function.name, parameters, start);
+    node.text += format("{} {}({}) {{\n{}{}$A$B}}\n", result_->name, function.name, parameters, start, mark);
     functions_.push_back(function);
   }
   return node;

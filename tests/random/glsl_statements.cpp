@@ -36,7 +36,20 @@ constexpr const char* part_updates[] = {
     "{\n$T $N = $a;\n$d = $b;\n$e[0] = $N[$n % uint($N.length())];\n}\n",
     "{\n$T $N = $d;\n$d[$n & 1u] = $s;\n$e[1] = $N[$o % uint($N.length())];\n}\n",
     "{\n$T $N;\n`$N[#] = $a[#];\n`$d[0] = $N[$n % uint($N.length())];\n}\n",
+    "{\n$T $N = $d;\n$d = $b;\n$e[0] = $N[1];\n}\n",
     "{\n$T $N = $k;\nif ($p) $N[1] = $s;\n$d[0] = $N[$n % uint($N.length())];\n}\n",
+};
+
+constexpr const char* matrix_updates[] = {
+    "{\n$T $N = $a;\n$N[1][0] = $s.y;\n$d[0] = $N[1];\n}\n",
+    "{\n$T $N = $a;\n$N[0].y = $s.x;\n$N[1] = $t;\n$d = $N;\n}\n",
+};
+
+// For uvec4. Each names the same words in several ways.
+constexpr const char* aliased_updates[] = {
+    "{\n$T $N = $a;\n`quads[id][1][#] = $N[#];\nwords[id][$N.x & 7u] = #u;\n`}\n",
+    "{\n$T $N = slots[id].m1;\nwords[id][$n & 7u] = $s;\n$d = $N + slots[id].m1;\n}\n",
+    "slots[id].m1 = $a;\n$d = quads[id][$n & 1u];\nslots[id].m1 = $k;\n",
 };
 
 constexpr const char* branches[] = {
@@ -52,6 +65,8 @@ constexpr const char* branches[] = {
     "{\nbool $N = $p;\nif ($N) {\n$A}\n$d = $a;\nif (!$N) {\n$B}\n}\n",
     "{\nbool $N = $p;\nif ($N) {\n$A} else {\n$B}\nif ($N) {\n$C}\n}\n",
     "{\nbool $N = false;\nif ($p) {\n$N = true;\n$A}\nif ($N) {\n$B}\n}\n",
+    "{\nbool $N = $p;\nif ($q || $N) {\nif ($N) {\n$A}\n} else if (!$N) {\n$B}\n}\n",
+    "{\nbool $N = $p;\nif ($q && $N) {\nif ($N) {\n$A}\n} else if ($N) {\n$B}\n}\n",
     "if ($p) {\nif ($q) {\n$A}\n}\n",
     "if ($p) {\nif ($q) {\n$A} else {\n$B}\n} else {\n$B}\n",
     "if ($p) {\n$A} else if ($q) {\n$A} else {\n$B}\n",
@@ -77,6 +92,8 @@ constexpr const char* subgroup_operations[] = {
     "$o ^= subgroupBroadcastFirst($a);\n",
     "if (subgroupElect()) $o = $a;\n",
     "if (subgroupAny($p)) $o += $a;\n",
+    "$o += subgroupAdd(id);\nif ($p) $o ^= subgroupAdd(id);\n",
+    "for (uint $N = 0u; $N < 3u; ++$N) {\n$o += subgroupOr(id);\nif ($N == id % 4u) break;\n$o ^= subgroupOr(id);\n}\n",
     "if ($p) $o += subgroupXor(id); else $o += subgroupXor(id);\n",
 };
 
@@ -84,6 +101,7 @@ constexpr const char* exchanges[] = {
     "tile[id] = $a;\nbarrier();\n$o += tile[$n % 16u];\nbarrier();\n",
     "tile[id] = $a;\nbarrier();\n$o += tile[id ^ 9u];\nbarrier();\ntile[id] = $b;\nbarrier();\n$d ^= tile[id ^ 9u];\n"
     "barrier();\n",
+    "tile[id] = $a;\nbarrier();\ntile[id + 1u] = $b;\nbarrier();\n$o += tile[id];\nbarrier();\n",
     "if (id == 3u) total = $a;\nbarrier();\natomicAdd(total, $b);\nbarrier();\n$o ^= total;\nbarrier();\n",
     "{\nuint $N = $n % 16u;\nmemoryBarrierBuffer();\nbarrier();\n$N = words[id ^ 9u][$N];\nmemoryBarrierBuffer();\n"
     "barrier();\n$o += $N;\n}\n",
@@ -110,6 +128,9 @@ constexpr const char* other_loops[] = {
     "{\n$T $V = 0;\n$L for (; $V < $R; ++$V) {\n$A}\n$o += uint($V);\n}\n",
     "{\nconst $T $V = 0;\ndo {\n$A} while (false);\n}\n",
     "{\n$T $N = $k;\nfor ($T $V = 0; $V < $R; ++$V) {\nif ($N != $k || $p) $N = $N * $j;\n$A}\n$o += uint($N);\n}\n",
+    "{\nuint $N = 2u;\nfor ($T $V = 0; $V < $R; ++$V) {\nswitch ($N) {\ncase 1u:\n$N = 3u;\ncase "
+    "3u:\nbreak;\ndefault:\n"
+    "if ($p) $N = 1u;\n}\n$A}\n$o += $N;\n}\n",
 };
 
 void replace_all(std::string& text, std::string_view hole, std::string_view with) {
@@ -155,6 +176,8 @@ void GlslGenerator::add_statement_kinds() {
             [](auto&, auto& type) { return type.kind != 0 && type.kind != 'b' && type.kind != 'f'; });
   add_forms(15, part_updates, nullptr,
             [](auto&, auto& type) { return !type.parts.empty() && type.shape != Shape::Struct; });
+  add_forms(4, matrix_updates, nullptr, [](auto&, auto& type) { return type.shape == Shape::Matrix; });
+  add_forms(2, aliased_updates, &glsl_type('u', 4), [](auto&, auto&) { return true; });
   add_forms(22, branches, nullptr, [](auto& self, auto&) { return self.context_.depth < deepest; });
   add_forms(3, atomics, uint, [](auto&, auto&) { return true; });
   add_forms(5, subgroup_operations, uint, [](auto& self, auto&) { return self.context_.convergent; });
