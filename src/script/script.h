@@ -105,7 +105,7 @@ struct CommandGroup {
 // Its parts point at one another, so it can be moved but not copied.
 struct Script {
   Script() = default;
-  Script(Script&&) = default;
+  Script(Script&&) noexcept = default;
 
   std::vector<std::string> requirements;  // as Device::supports names them
   std::deque<Buffer> buffers;

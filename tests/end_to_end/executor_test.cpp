@@ -316,15 +316,13 @@ void main() {
 )";
 
 TEST_F(Executing, RunCommandReadsAndWritesBuffers) {
-  select_lavapipe();
   write("scale.comp", scaling_shader);
   write("in.csv", "1,2\r\n3,4\r\n5,6\r\n7,8");
   const std::string command = "sheen run scale.comp --size target=4 --push 0.5,-1 ";
   EXPECT_EQ(run(command + "--in source=in.csv --out Target=raw.bin --spec talks=true"), "factor 0.5\n");
   EXPECT_EQ(read("raw.bin").size(), 32);
   EXPECT_EQ(run(command + "--in 0:0=raw.bin --out 1=- --groups 1 -O"), "-1.25 -1\n-0.75 -0.5\n0 0\n0 0\n");
-  EXPECT_TRUE(
-      holds(run(command + "--in source=in.csv --out target=- --device=vulkan"), "-0.5 0\n0.5 1\n1.5 2\n2.5 3\n"));
+  EXPECT_EQ(run(command + "--in source=in.csv --out target=out.csv && cat out.csv"), "-0.5,0\n0.5,1\n1.5,2\n2.5,3\n");
 }
 
 TEST_F(Executing, RunCommandExplainsMistakesAndWritesNothing) {
