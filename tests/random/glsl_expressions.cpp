@@ -34,7 +34,7 @@ constexpr Form forms[] = {
     {"iuIUfb", "sv", "($p ? $k : $j)"},
     {"iuIUfb", "sv", "mix($a, $b, $m)"},
     {"iuIUfb", "s", "$w.y"},
-    {"iuIUfb", "s", "$w[($n ^ id) & 1u]"},  // glslang cannot index a constant with a specialisation constant
+    {"iuIUfb", "s", "$w[$n & 1u]"},
     {"iuIUfb", "v", "$T($s)"},
     {"iuIUfb", "v", "$T($w.y, $z.xyx)"},
     {"iuIUf", "v", "$T(`$a[#] + $b[#]`)", Sum},

@@ -21,12 +21,14 @@ shared uint tile[17], total;
 shared Pair pairs[16];
 )";
 
+// Programs see only copies of the specialisation constant: glslang makes invalid code of some expressions of one.
 constexpr const char* buffers = R"(layout(binding = 0) INPUT buffer Inputs { Slot inputs[]; };
 layout(binding = 1) buffer Slots { Slot slots[]; };
 layout(binding = 2) SHARED buffer Words { uint words[][16]; };
 layout(binding = 3) buffer Quads { uvec4 quads[][4]; };
 layout(binding = 4) uniform Table { Slot table[2]; };
-layout(constant_id = 0) const uint special = 1u;
+layout(constant_id = 0) const uint given = 1u;
+uint special = given, derived = given * 2u + 1u;
 uint carry = 0u;
 )";
 
@@ -75,6 +77,7 @@ Node GlslGenerator::globals() {
                 {"words[id]", &glsl_type("uint[16]")},          {"quads[id]", &glsl_type("uvec4[4]")},
                 {"id", &glsl_type("uint"), false, invocations}, {"slots[id]", &glsl_type("Slot")},
                 {"inputs[id]", &glsl_type("Slot"), false}};
+  if (random_.percent(30)) variables_[0].name = "derived";
   if (dialect_.workgroup && random_.percent(40)) variables_.push_back({"pairs[id]", &glsl_type("Pair")});
   Node list{.text = "$*"};
   for (uint32_t count = random_.below(3); count > 0; --count) {

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "cli/arguments.h"
+#include "driver/pass_table.h"
 #include "random/seed.h"
 
 namespace sheen::test {
@@ -35,9 +36,10 @@ Request parse_request(std::span<char*> words) {
   arguments.flag("--no-shrink", settings.no_shrink, "Give one line for each failure");
   arguments.option("--isolate", "SEED", isolated, "Run only this seed, in child processes, to shrink a crash");
   arguments.parse();
+  for (const std::string& pass : settings.passes) find_pass(pass);
   settings.isolate = !isolated.empty();
   if (settings.isolate) first = isolated;
-  request.first = first == "0" ? 0 : cli::parse_count("--first", "seeds", first);
+  request.first = cli::parse_count("--first", "seeds", first);
   request.count = settings.isolate ? 1 : cli::parse_count("--count", "seeds", count);
   return request;
 }
@@ -95,5 +97,8 @@ int main(int count, char** words) {
     return sheen::test::run_seeds({words, words + count});
   } catch (const sheen::cli::Exit& exit) {
     return exit.status;
+  } catch (const sheen::CompileError& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return sheen::cli::exit_failure;
   }
 }

@@ -9,6 +9,8 @@ target_link_libraries(random_generators PUBLIC sheen_run sheen_driver)
 target_compile_options(random_generators PRIVATE $<$<CONFIG:Release>:-O1>)
 sheen_precompile(random_generators <algorithm> <functional> <map> <optional> <span> <string> <vector>)
 
+target_link_libraries(end_to_end_tests PRIVATE random_generators)
+
 add_executable(random_programs random/main.cpp)
 target_compile_options(random_programs PRIVATE -O0)
 target_link_libraries(random_programs PRIVATE random_generators sheen_arguments)

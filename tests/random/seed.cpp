@@ -153,6 +153,7 @@ std::vector<Recipe> Seed::recipes() {
   };
   if (!settings_.passes.empty()) {
     add(Level::Speed, settings_.passes).write = settings_.write;
+    if (settings_.vulkan) add(Level::Speed, settings_.passes).vulkan = true;
     return all;
   }
   add(Level::Speed);
