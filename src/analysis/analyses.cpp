@@ -10,10 +10,7 @@ namespace {
 UseCounts count_uses(Shader& shader, Id function) {
   UseCounts counts;
   for_each_in_function(shader, function, [&](Id id) {
-    if (shader[id].has(Trait::Weak)) return;
-    for (const Id operand : shader[id].operands()) {
-      if (!shader.is_global(operand)) ++counts[operand];
-    }
+    if (!shader[id].has(Trait::Weak)) count_operands(shader, shader[id], counts);
   });
   return counts;
 }
@@ -38,6 +35,11 @@ UseCounts Analyses::take_use_counts(Id function) {
   turn_to(function);
   std::optional<UseCounts> cached = std::exchange(use_counts_, std::nullopt);
   return cached ? std::move(*cached) : count_uses(shader_, function);
+}
+
+void Analyses::give_use_counts(Id function, UseCounts counts) {
+  turn_to(function);
+  use_counts_ = std::move(counts);
 }
 
 const CallGraph& Analyses::call_graph() { return call_graph_ ? *call_graph_ : call_graph_.emplace(shader_); }

@@ -21,6 +21,12 @@ using AnalysisSet = BitSet<Analysis>;
 // How many operands name each local value. Debug information does not count.
 using UseCounts = SideTable<uint32_t>;
 
+inline void count_operands(const Shader& shader, const Inst& user, UseCounts& counts) {
+  for (const Id operand : user.operands()) {
+    if (!shader.is_global(operand)) ++counts[operand];
+  }
+}
+
 // Computes analyses on demand and keeps them until a pass makes progress without preserving them. Pipelines finish one
 // function before they start the next, so it keeps those of one function at a time.
 class Analyses {
@@ -31,6 +37,8 @@ class Analyses {
   const UseCounts& use_counts(Id function);
   // For a pass that updates the counts as it goes. They are no longer cached.
   UseCounts take_use_counts(Id function);
+  // For a pass that counts as it goes, and so can say that it preserves them.
+  void give_use_counts(Id function, UseCounts counts);
   const CallGraph& call_graph();
   Inventory& inventory(Id function);
 

@@ -6,25 +6,17 @@ namespace sheen {
 
 class Structure::Collector {
  public:
-  Collector(const Shader& shader, Structure& result)
-      : shader_(shader), nodes_(result.nodes_), params_(result.params_) {}
+  Collector(const Shader& shader, Structure& result) : shader_(shader), nodes_(result.nodes_), edges_(result.edges_) {}
 
   void enter_block(Id block) {
-    const Id owner = shader_[block].owner();
-    place(block, owner);
-    if (shader_.op(owner) == Op::Loop || shader_.op(owner) == Op::Switch) add_edge(block, block);
+    place(block, shader_[block].owner());
     block_ = block;
-    next_param_ = {block, 0};
+    edges_.enter_block(block);
   }
 
   void visit(Id id) {
-    const Inst& inst = shader_[id];
     place(id, block_);
-    if (is_exit(inst.op)) add_edge(id, exit_label(inst));
-    if (inst.op == Op::Param) {
-      params_[id] = next_param_;
-      ++next_param_.index;
-    }
+    edges_.visit(id, shader_[id]);
   }
 
   void leave_block(Id block) { nodes_[block].last_inside = count_; }
@@ -32,7 +24,7 @@ class Structure::Collector {
   void leave(Id construct) {
     nodes_[construct].last_inside = count_;
     block_ = nodes_[construct].parent;
-    next_param_ = {construct, 0};
+    edges_.leave(construct);
   }
 
  private:
@@ -42,20 +34,14 @@ class Structure::Collector {
     node.order = node.last_inside = ++count_;
   }
 
-  void add_edge(Id edge, Id label) {
-    nodes_[edge].earlier_edge = nodes_[label].last_edge;
-    nodes_[label].last_edge = edge;
-  }
-
   const Shader& shader_;
   SideTable<Node>& nodes_;
-  SideTable<ParamPlace>& params_;
+  Edges& edges_;
   uint32_t count_ = 0;
   Id block_;
-  ParamPlace next_param_;
 };
 
-Structure::Structure(Shader& shader, Id function) {
+Structure::Structure(Shader& shader, Id function) : edges_(shader) {
   Collector collector(shader, *this);
   walk(shader, body_of(shader, function), collector);
 }

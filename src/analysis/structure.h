@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ir/control_flow.h"
-#include "support/side_table.h"
+#include "analysis/edges.h"
 
 namespace sheen {
 
@@ -27,28 +26,22 @@ class Structure {
   // The exits to a label and, for a loop's body or a case, the block itself.
   template <class Action>
   void for_each_edge(Id label, Action action) const {
-    for (Id edge = nodes_.get(label).last_edge; edge; edge = nodes_.get(edge).earlier_edge) action(edge);
+    edges_.for_each(label, action);
   }
   // For a Param: its label, and which of the label's Params it is.
-  Id label_of(Id param) const { return params_.get(param).label; }
-  uint32_t index_of(Id param) const { return params_.get(param).index; }
+  Id label_of(Id param) const { return edges_.label_of(param); }
+  uint32_t index_of(Id param) const { return edges_.index_of(param); }
 
  private:
   struct Node {
     Id parent;
     uint32_t order = 0;
     uint32_t last_inside = 0;
-    Id last_edge;
-    Id earlier_edge;
-  };
-  struct ParamPlace {
-    Id label;
-    uint32_t index = 0;
   };
   class Collector;
 
   SideTable<Node> nodes_;
-  SideTable<ParamPlace> params_;
+  Edges edges_;
 };
 
 }  // namespace sheen

@@ -79,7 +79,7 @@ constexpr Pass passes[] = {
                 calls),
     on_function("shrink-loads", "Load only the part that is used", shrink_loads, calls),
     on_function("unroll", "Unroll counted loops that ask for it or shrink by it", unroll_loops),
-    on_function("dce", "Remove code, components and stores whose results nothing needs", remove_dead_code),
+    on_function("dce", "Remove code, components and stores whose results nothing needs", remove_dead_code, Analysis::UseCounts),
     on_shader("repair-descriptors", "Split structs of resources, and lay out buffers' counters", repair_descriptors),
     on_shader("trace-resources", "Use descriptors and inputs in place of their copies", trace_resources),
     on_function("trace-params", "Turn a choice between resources into a choice of index", trace_params),

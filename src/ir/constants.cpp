@@ -49,13 +49,6 @@ std::optional<uint64_t> splat_bits(const Shader& shader, Id id) {
   return scalar_bits(shader, inst.operand(0));
 }
 
-std::optional<uint32_t> constant_index(const Shader& shader, Id id) {
-  const Inst& inst = shader[id];
-  if (inst.op != Op::Constant || shader.op(inst.type) != Op::TypeInt) return std::nullopt;
-  if (inst.literal(0) >> 31 != 0 || (inst.literals().size() > 1 && inst.literal(1) != 0)) return std::nullopt;
-  return inst.literal(0);
-}
-
 Id constant_element(Shader& shader, Id composite, uint32_t index) {
   const Inst& inst = shader[composite];
   if (inst.op != Op::ConstantComposite && inst.op != Op::ConstantNull && inst.op != Op::Undef) return {};

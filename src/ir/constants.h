@@ -22,7 +22,12 @@ std::optional<uint64_t> scalar_bits(const Shader& shader, Id id);
 // The same for a scalar, or for a vector whose lanes are all equal.
 std::optional<uint64_t> splat_bits(const Shader& shader, Id id);
 // A known integer from 0 to 2^31 - 1, whatever its type. Indices are signed, so no other value is ever in bounds.
-std::optional<uint32_t> constant_index(const Shader& shader, Id id);
+inline std::optional<uint32_t> constant_index(const Shader& shader, Id id) {
+  const Inst& inst = shader[id];
+  if (inst.op != Op::Constant || shader.op(inst.type) != Op::TypeInt) return std::nullopt;
+  if (inst.literal(0) >> 31 != 0 || (inst.literals().size() > 1 && inst.literal(1) != 0)) return std::nullopt;
+  return inst.literal(0);
+}
 // An element of a known composite or of an Undef; none for any other value or an index out of bounds.
 Id constant_element(Shader& shader, Id composite, uint32_t index);
 

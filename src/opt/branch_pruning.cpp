@@ -121,8 +121,8 @@ void BranchPruning::add_edge(Id edge, Id label) {
   nodes_[edge].earlier_edge = std::exchange(nodes_[label].last_edge, edge);
 }
 
-BranchPruning::Edges BranchPruning::edges_to(Id label) const {
-  Edges edges;
+BranchPruning::EdgeList BranchPruning::edges_to(Id label) const {
+  EdgeList edges;
   for (Id edge = nodes_.get(label).last_edge; edge; edge = nodes_.get(edge).earlier_edge) {
     if (shader_[edge].removed()) continue;
     shader_.resolve_operands(shader_[edge]);
@@ -140,7 +140,7 @@ void BranchPruning::enter_block(Id block) {
 bool BranchPruning::will_inline(Id block) const {
   const Id owner = shader_[block].owner();
   if (!prunes_ || shader_.op(owner) != Op::Scope) return false;
-  const Edges edges = edges_to(owner);
+  const EdgeList edges = edges_to(owner);
   return edges.size() == 1 && edges[0] == terminator_of(shader_, block);
 }
 
@@ -156,7 +156,7 @@ void BranchPruning::forward_all(Id label, Id edge) {
 }
 
 // The one value that a Param has, apart from itself and Undef, provided that it is visible outside the construct.
-Id BranchPruning::sole_value(Id label, Id param, size_t index, const Edges& edges) const {
+Id BranchPruning::sole_value(Id label, Id param, size_t index, const EdgeList& edges) const {
   Id sole;
   for (const Id edge : edges) {
     const Id value = shader_.resolve(edge_values(shader_[edge])[index]);
@@ -170,7 +170,7 @@ Id BranchPruning::sole_value(Id label, Id param, size_t index, const Edges& edge
                                                                                                            : Id{};
 }
 
-void BranchPruning::simplify_params(Id label, const Edges& edges) {
+void BranchPruning::simplify_params(Id label, const EdgeList& edges) {
   if (!forwards_params_) return;
   struct Kept {
     Id param;
@@ -208,7 +208,7 @@ void BranchPruning::simplify_params(Id label, const Edges& edges) {
 
 void BranchPruning::leave(Id construct) {
   const Inst& inst = shader_[construct];
-  const Edges edges = edges_to(construct);
+  const EdgeList edges = edges_to(construct);
   if (inst.op == Op::Scope && will_inline(body_of(shader_, construct))) {
     forward_all(construct, edges[0]);
     inline_scope(shader_, construct);
@@ -251,7 +251,7 @@ void BranchPruning::replace_with_block(Id construct, Id block) {
 }
 
 // When one arm always leaves, the other can follow the if. If leaving is all that it does, it is a conditional exit.
-void BranchPruning::straighten_if(Id id, const Edges& edges) {
+void BranchPruning::straighten_if(Id id, const EdgeList& edges) {
   const Inst& inst = shader_[id];
   if (edges.size() > 1) return;
   const auto is_bare_exit = [&](size_t arm) { return shader_.op(next_code(shader_, inst.operand(arm))) == Op::Exit; };

@@ -40,7 +40,7 @@ class BranchPruning {
     Id last_edge;
     Id earlier_edge;
   };
-  using Edges = SmallVector<Id>;
+  using EdgeList = SmallVector<Id>;
 
   void prune_if(Id id);
   void prune_switch(Id id);
@@ -49,13 +49,13 @@ class BranchPruning {
   void keep_only(Id construct, Id block);
 
   void add_edge(Id edge, Id label);
-  Edges edges_to(Id label) const;
+  EdgeList edges_to(Id label) const;
   void forward(Id param, Id value);
   void forward_all(Id label, Id edge);
-  Id sole_value(Id label, Id param, size_t index, const Edges& edges) const;
-  void simplify_params(Id label, const Edges& edges);
+  Id sole_value(Id label, Id param, size_t index, const EdgeList& edges) const;
+  void simplify_params(Id label, const EdgeList& edges);
   void replace_with_block(Id construct, Id block);
-  void straighten_if(Id id, const Edges& edges);
+  void straighten_if(Id id, const EdgeList& edges);
 
   Shader& shader_;
   bool forwards_params_;

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "analysis/edges.h"
 #include "analysis/memory.h"
 #include "ir/constants.h"
 #include "ir/lowered.h"
@@ -21,9 +22,9 @@ constexpr Lanes lane(uint32_t index) { return static_cast<Lanes>(1U << index); }
 
 class Liveness {
  public:
-  Liveness(Shader& shader, Id function, const Structure& structure)
-      : shader_(shader), structure_(structure), memory_(shader) {
-    for_each_in_function(shader, function, [&](Id id) { find_root(id); });
+  Liveness(Shader& shader, Id function) : shader_(shader), edges_(shader), memory_(shader) {
+    walk(shader, body_of(shader, function), *this);
+    owner_ = {};
     while (!pending_.empty()) {
       const Id id = pending_.back();
       pending_.pop_back();
@@ -31,17 +32,39 @@ class Liveness {
     }
   }
 
-  Lanes lanes(Id id) const { return lanes_.get(id); }
+  Lanes lanes(Id id) const { return nodes_.get(id).needed; }
   bool is_live(Id id) const { return lanes(id) != 0; }
   bool has_lanes(Id value) const {
     const Id type = shader_.type_of(value);
     return is_vector(shader_, type) && lane_count(shader_, type) <= most_lanes;
   }
 
- private:
-  void find_root(Id id) {
+  void enter_block(Id block) {
+    owner_ = shader_[block].owner();
+    edges_.enter_block(block);
+  }
+
+  void visit(Id id) {
     const Inst& inst = shader_[id];
-    if (!inst.has(Trait::Reads | Trait::Writes) && inst.op != Op::Loop) return;
+    nodes_[id] = {.owner = owner_, .is_vector = has_lanes(id)};
+    edges_.visit(id, inst);
+    if (inst.has(Trait::Reads | Trait::Writes)) find_root(id, inst);
+  }
+
+  void leave(Id construct) {
+    owner_ = nodes_.get(construct).owner;
+    edges_.leave(construct);
+    if (shader_.op(construct) == Op::Loop && !edges_.reach(construct)) need(construct);  // it never ends
+  }
+
+ private:
+  struct Node {
+    Id owner;  // the construct or function that it stands in; none for a global or a Block
+    Lanes needed = 0;
+    bool is_vector = false;
+  };
+
+  void find_root(Id id, const Inst& inst) {
     if (inst.op == Op::Store && is_plain_access(inst)) {
       const Id root = root_of(shader_, inst.operand(0));
       if (shader_.op(root) == Op::Variable && !shader_.is_global(root) && !shader_[root].flags.any(Flag::Pinned)) {
@@ -51,62 +74,53 @@ class Liveness {
     }
     const bool is_volatile = inst.op == Op::Load ? !is_plain_access(inst) || memory_.root(inst.operand(0)).is_volatile
                                                  : is_volatile_access(inst);
-    if (inst.has(Trait::Writes) || is_volatile || (inst.op == Op::Loop && never_ends(id))) need(id);
+    if (inst.has(Trait::Writes) || is_volatile) need(id);
   }
 
-  bool never_ends(Id loop) const {
-    bool has_exit = false;
-    structure_.for_each_edge(loop, [&](Id /*edge*/) { has_exit = true; });
-    return !has_exit;
-  }
-
+  // Of anything but a vector, all is needed or nothing.
   void need(Id id, Lanes wanted = all_lanes) {
-    if ((wanted & ~lanes(id)) == 0 || shader_.is_global(id)) return;
-    lanes_[id] |= wanted;
+    const Node& node = nodes_.get(id);
+    if ((wanted & ~node.needed) == 0 || !node.owner) return;
+    nodes_[id].needed |= node.is_vector ? wanted : all_lanes;
     pending_.push_back(id);
-  }
-
-  void need_lanes(Id value, Lanes wanted) {
-    if (wanted != 0 && lanes(value) != all_lanes) need(value, has_lanes(value) ? wanted : all_lanes);
   }
 
   void propagate(Id id) {
     const Inst& inst = shader_[id];
-    if (inst.op == Op::Block) return;
-    if (const Id block = structure_.parent(id); std::exchange(last_block_, block) != block)
-      need(shader_[block].owner());
+    const Node node = nodes_.get(id);
+    if (std::exchange(owner_, node.owner) != node.owner) need(node.owner);
     if (inst.op == Op::Param) {
-      const uint32_t index = structure_.index_of(id);
-      const Id label = structure_.label_of(id);
+      const uint32_t index = edges_.index_of(id);
+      const Id label = edges_.label_of(id);
       need(construct_of(shader_, label));
-      structure_.for_each_edge(label, [&](Id edge) { need(edge_values(shader_[edge])[index], lanes(id)); });
+      edges_.for_each(label, [&](Id edge) { need(edge_values(shader_[edge])[index], node.needed); });
     } else if (inst.has(Trait::Construct)) {
-      const auto need_edges = [&](Id label) { structure_.for_each_edge(label, [&](Id edge) { need(edge); }); };
+      const auto need_edges = [&](Id label) { edges_.for_each(label, [&](Id edge) { need(edge); }); };
       need_edges(id);
       for (const Id block : blocks_of(inst)) need_edges(block);
       if (inst.op == Op::If || inst.op == Op::Switch) need(inst.operand(0));
     } else if (is_exit(inst.op)) {
       if (inst.op != Op::Exit) need(exit_condition(inst));
-    } else if (!propagate_lanes(id, inst)) {
+    } else if (!propagate_lanes(id, inst, node)) {
       for (const Id operand : inst.operands()) need(operand);
       if (inst.op != Op::Variable) return;
       for (Id store = last_store_.get(id); store; store = earlier_store_.get(store)) need(store);
     }
   }
 
-  bool propagate_lanes(Id id, const Inst& inst) {
+  bool propagate_lanes(Id id, const Inst& inst, Node node) {
     if (inst.op == Op::CompositeExtract && has_lanes(inst.operand(0))) {
       need(inst.operand(0), lane(inst.literal(0)));
       return true;
     }
-    const Lanes wanted = lanes(id);
-    if (!inst.type || !has_lanes(id) || inst.flags.any(Flag::Pinned)) return false;
+    const Lanes wanted = node.needed;
+    if (!node.is_vector || inst.flags.any(Flag::Pinned)) return false;
     if (inst.op == Op::CompositeInsert) {
       if ((wanted & lane(inst.literal(0))) != 0) need(inst.operand(0));
       need(inst.operand(1), wanted & used_lanes(id) & ~lane(inst.literal(0)));
     } else if (inst.op == Op::CompositeConstruct) {
       for (uint32_t first = 0; const Id operand : inst.operands()) {
-        need_lanes(operand, static_cast<Lanes>(wanted >> first) & used_lanes(operand));
+        need(operand, static_cast<Lanes>(wanted >> first) & used_lanes(operand));
         first += lane_count(shader_, shader_.type_of(operand));
       }
     } else if (inst.op == Op::VectorShuffle && has_lanes(inst.operand(0)) && has_lanes(inst.operand(1))) {
@@ -116,7 +130,7 @@ class Liveness {
         need(inst.operand(source < split ? 0 : 1), lane(source < split ? source : source - split));
       }
     } else if (traits(inst.op).all(Trait::Componentwise | Trait::Speculatable) || inst.op == Op::VectorTimesScalar) {
-      for (const Id operand : inst.operands()) need_lanes(operand, wanted);
+      for (const Id operand : inst.operands()) need(operand, wanted);
     } else {
       return false;
     }
@@ -126,18 +140,20 @@ class Liveness {
   Lanes used_lanes(Id value) const { return static_cast<Lanes>(lane(lane_count(shader_, shader_.type_of(value))) - 1); }
 
   Shader& shader_;
-  const Structure& structure_;
+  Edges edges_;
   MemoryModel memory_;
-  SideTable<Lanes> lanes_;
+  SideTable<Node> nodes_;
   SideTable<Id> last_store_;  // by local variable
   SideTable<Id> earlier_store_;
   SmallVector<Id, 256> pending_;
-  Id last_block_;  // whose owner is known to be needed
+  Id owner_;  // of the block being walked; afterwards, the last that was found to be needed
 };
 
 class Sweeper {
  public:
   Sweeper(Shader& shader, const Liveness& liveness) : shader_(shader), liveness_(liveness) {}
+
+  UseCounts uses;  // in what is left
 
   bool run(Id function) {
     walk(shader_, body_of(shader_, function), *this);
@@ -148,6 +164,7 @@ class Sweeper {
   void enter_block(Id block) {
     in_signature_ = shader_.op(shader_[block].owner()) == Op::Function;
     if (!shader_[block].operands().empty()) prune_edge(block, block);
+    count_operands(shader_, shader_[block], uses);
   }
 
   void visit(Id id) {
@@ -166,6 +183,7 @@ class Sweeper {
     } else if (inst.op == Op::CompositeInsert || inst.op == Op::CompositeConstruct || inst.op == Op::VectorShuffle) {
       for (Id& operand : inst.operands()) operand = or_undefined(operand);
     }
+    if (!inst.removed()) count_operands(shader_, inst, uses);
   }
 
  private:
@@ -201,8 +219,11 @@ class Sweeper {
 }  // namespace
 
 bool remove_dead_code(PassContext& context, Id function) {
-  const Liveness liveness(context.shader, function, context.analyses.structure(function));
-  return Sweeper(context.shader, liveness).run(function);
+  const Liveness liveness(context.shader, function);
+  Sweeper sweeper(context.shader, liveness);
+  const bool progress = sweeper.run(function);
+  context.analyses.give_use_counts(function, std::move(sweeper.uses));
+  return progress;
 }
 
 }  // namespace sheen

@@ -36,16 +36,17 @@ std::optional<Op> opposite_comparison(Op op) {
 
 class Simplifier {
  public:
-  Simplifier(Shader& shader, UseCounts uses, BitSet<Part> parts)
-      : shader_(shader),
+  Simplifier(PassContext& context, Id function, BitSet<Part> parts)
+      : shader_(context.shader),
         parts_(parts),
-        uses_(std::move(uses)),
-        first_new_(shader.id_bound()),
-        first_uncounted_(shader.id_bound()),
-        values_(shader),
-        memory_(shader),
-        stores_(shader, memory_),
-        branches_(shader, parts.any(Part::Copies | Part::Branches), parts.any(Part::Branches)) {}
+        settled_(parts == Part::All ? &context.settled : nullptr),
+        uses_(context.analyses.take_use_counts(function)),
+        first_new_(shader_.id_bound()),
+        first_uncounted_(shader_.id_bound()),
+        values_(shader_),
+        memory_(shader_),
+        stores_(shader_, memory_),
+        branches_(shader_, parts.any(Part::Copies | Part::Branches), parts.any(Part::Branches)) {}
 
   bool run(Id function) {
     walk(shader_, body_of(shader_, function), *this);
@@ -151,6 +152,7 @@ class Simplifier {
   }
 
   Id rewrite(Id id) {
+    if (settled_ != nullptr && !settled_->has_changed(id, shader_[id], uses_)) return {};
     Rewriter rewriter(shader_, id, uses_);
     Id better;
     if (parts_.any(Part::Copies)) better = rewrite_copies(rewriter, id);
@@ -220,6 +222,7 @@ class Simplifier {
 
   Shader& shader_;
   BitSet<Part> parts_;
+  SettledValues* settled_;  // only a walk with all parts settles anything
   UseCounts uses_;
   uint32_t first_new_;
   uint32_t first_uncounted_;
@@ -238,7 +241,7 @@ class Simplifier {
 }  // namespace
 
 bool simplify(PassContext& context, Id function, BitSet<Simplification> parts) {
-  return Simplifier(context.shader, context.analyses.take_use_counts(function), parts).run(function);
+  return Simplifier(context, function, parts).run(function);
 }
 
 }  // namespace sheen
