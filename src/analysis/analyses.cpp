@@ -44,6 +44,11 @@ void Analyses::give_use_counts(Id function, UseCounts counts) {
 
 const CallGraph& Analyses::call_graph() { return call_graph_ ? *call_graph_ : call_graph_.emplace(shader_); }
 
+CallGraph Analyses::take_call_graph() {
+  std::optional<CallGraph> cached = std::exchange(call_graph_, std::nullopt);
+  return cached ? std::move(*cached) : CallGraph(shader_);
+}
+
 Inventory& Analyses::inventory(Id function) {
   turn_to(function);
   return inventory_ ? *inventory_ : inventory_.emplace(shader_, function);

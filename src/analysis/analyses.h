@@ -40,6 +40,8 @@ class Analyses {
   // For a pass that counts as it goes, and so can say that it preserves them.
   void give_use_counts(Id function, UseCounts counts);
   const CallGraph& call_graph();
+  // For a pass that changes calls, and wants the graph as it was.
+  CallGraph take_call_graph();
   Inventory& inventory(Id function);
 
   void keep_only(AnalysisSet preserved);

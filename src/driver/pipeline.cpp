@@ -20,30 +20,29 @@ bool variables_to_ssa(PassRunner& runner, Id function) {
   return runner.run("promote-variables", function) || split;
 }
 
-void clean_up(PassRunner& runner, Id function) {
+// Enough for a function that is about to be copied into its callers, where the rest is done.
+void prepare_function(PassRunner& runner, Id function) {
+  variables_to_ssa(runner, function);
   runner.run("simplify", function);
   runner.run("dce", function);
 }
 
-// Enough for a function that is about to be copied into its callers, where the rest is done.
-void prepare_function(PassRunner& runner, Id function) {
-  variables_to_ssa(runner, function);
-  clean_up(runner, function);
-}
-
 void optimise_function(PassRunner& runner, Id function) {
   const auto run = [&](std::string_view pass) { return runner.run(pass, function); };
-  prepare_function(runner, function);
+  variables_to_ssa(runner, function);
   for (int round = 0; round < most_rounds; ++round) {
-    bool changed = run("loop-constants");
-    changed |= run("array-copies");
+    run("loop-constants");
+    run("simplify");
+    bool changed = run("array-copies");
     changed |= run("unroll");
     changed |= variables_to_ssa(runner, function);
     if (!changed) break;
-    clean_up(runner, function);
   }
-  for (const std::string_view pass : {"dissolve-scopes", "hoist", "merge-branches", "if-to-select"}) run(pass);
-  clean_up(runner, function);
+  // Doing all this twice takes a quarter more time, for 1% less code.
+  for (int round = runner.context().prefer_size ? 0 : 1; round < 2; ++round) {
+    for (const std::string_view pass : {"dissolve-scopes", "hoist", "merge-branches", "if-to-select", "dce"}) run(pass);
+    if (round == 0) run("simplify");
+  }
   run("shrink-loads");
 }
 

@@ -8,13 +8,11 @@
 namespace sheen {
 namespace {
 
-uint64_t low_bits(uint64_t bits, uint32_t width) { return width < 64 ? bits & ((uint64_t{1} << width) - 1) : bits; }
-
 Id scalar_constant(Shader& shader, Id type, uint64_t bits) {
   if (shader.op(type) == Op::TypeBool)
     return shader.intern((bits & 1) != 0 ? Op::ConstantTrue : Op::ConstantFalse, type);
   const uint32_t width = bit_width(shader, type);
-  bits = low_bits(bits, width);
+  bits &= low_mask(width);
   if (width == 64)
     return shader.intern(Op::Constant, type, {}, {static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)});
   // SPIR-V sign-extends a narrow signed integer to the whole word.
@@ -29,18 +27,6 @@ Id repeated(Shader& shader, Id type, Id element) {
 }
 
 }  // namespace
-
-std::optional<uint64_t> scalar_bits(const Shader& shader, Id id) {
-  const Inst& inst = shader[id];
-  switch (inst.op) {
-    case Op::ConstantTrue: return 1;
-    case Op::ConstantFalse: return 0;
-    case Op::Constant:
-      if (inst.literals().size() > 1) return inst.literal(0) | uint64_t{inst.literal(1)} << 32;
-      return low_bits(inst.literal(0), shader[inst.type].literal(0));
-    default: return std::nullopt;
-  }
-}
 
 std::optional<uint64_t> splat_bits(const Shader& shader, Id id) {
   const Inst& inst = shader[id];

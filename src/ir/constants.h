@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "ir/shader.h"
+#include "support/bits.h"
 
 namespace sheen {
 
@@ -18,7 +19,13 @@ inline bool is_known_constant(const Shader& shader, Id id) {
 inline bool is_undef(const Shader& shader, Id id) { return shader.op(id) == Op::Undef; }
 
 // The bits of a known scalar, zero-extended; 0 or 1 for a boolean.
-std::optional<uint64_t> scalar_bits(const Shader& shader, Id id);
+inline std::optional<uint64_t> scalar_bits(const Shader& shader, Id id) {
+  const Inst& inst = shader[id];
+  if (inst.op == Op::ConstantTrue || inst.op == Op::ConstantFalse) return inst.op == Op::ConstantTrue ? 1 : 0;
+  if (inst.op != Op::Constant) return std::nullopt;
+  if (inst.literals().size() > 1) return inst.literal(0) | uint64_t{inst.literal(1)} << 32;
+  return inst.literal(0) & low_mask(shader[inst.type].literal(0));
+}
 // The same for a scalar, or for a vector whose lanes are all equal.
 std::optional<uint64_t> splat_bits(const Shader& shader, Id id);
 // A known integer from 0 to 2^31 - 1, whatever its type. Indices are signed, so no other value is ever in bounds.

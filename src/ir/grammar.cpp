@@ -23,12 +23,6 @@ constexpr std::array<std::string_view, op_count - grammar_op_count> own_op_names
 
 const KindInfo& kind_info(OperandKind kind) { return kinds[static_cast<size_t>(kind)]; }
 
-std::span<const uint16_t> numbering(OpSet set) {
-  if (set == OpSet::Core) return ops_of_Core;
-  if (set == OpSet::Glsl) return ops_of_Glsl;
-  return ops_of_DebugInfo;
-}
-
 OperandKind first_half(OperandKind pair) {
   return pair == OperandKind::PairLiteralIntegerIdRef ? OperandKind::LiteralInteger : OperandKind::IdRef;
 }
@@ -43,13 +37,7 @@ std::string_view op_name(Op op) {
   return is_grammar_op(op) ? &names[op_info(op).name_offset] : own_op_names[static_cast<size_t>(op) - grammar_op_count];
 }
 
-const OpInfo& op_info(Op grammar_op) { return ops[static_cast<size_t>(grammar_op)]; }
-
-std::optional<Op> find_op(OpSet set, uint32_t number) {
-  const std::span<const uint16_t> known = numbering(set);
-  if (number >= known.size() || known[number] == 0) return std::nullopt;
-  return static_cast<Op>(known[number] - 1);
-}
+constinit const OpTables op_tables{ops, {ops_of_Core, ops_of_Glsl, ops_of_DebugInfo}};
 
 OperandCategory category(OperandKind kind) { return kind_info(kind).category; }
 

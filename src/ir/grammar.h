@@ -49,8 +49,20 @@ struct Enumerant {
 };
 
 inline bool is_grammar_op(Op op) { return static_cast<size_t>(op) < grammar_op_count; }
-const OpInfo& op_info(Op grammar_op);
-std::optional<Op> find_op(OpSet set, uint32_t number);
+
+// Open to view because the reader and writer ask about every instruction several times.
+struct OpTables {
+  const OpInfo* infos;
+  std::span<const uint16_t> by_number[3];  // for each OpSet: the Op plus one, or 0
+};
+extern const OpTables op_tables;
+
+inline const OpInfo& op_info(Op grammar_op) { return op_tables.infos[static_cast<size_t>(grammar_op)]; }
+inline std::optional<Op> find_op(OpSet set, uint32_t number) {
+  const std::span<const uint16_t> known = op_tables.by_number[static_cast<size_t>(set)];
+  if (number >= known.size() || known[number] == 0) return std::nullopt;
+  return static_cast<Op>(known[number] - 1);
+}
 
 OperandCategory category(OperandKind kind);
 std::string_view kind_name(OperandKind kind);

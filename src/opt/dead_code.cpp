@@ -87,7 +87,7 @@ class Liveness {
 
   void propagate(Id id) {
     const Inst& inst = shader_[id];
-    const Node node = nodes_.get(id);
+    const Node& node = nodes_.get(id);
     if (std::exchange(owner_, node.owner) != node.owner) need(node.owner);
     if (inst.op == Op::Param) {
       const uint32_t index = edges_.index_of(id);
@@ -108,7 +108,7 @@ class Liveness {
     }
   }
 
-  bool propagate_lanes(Id id, const Inst& inst, Node node) {
+  bool propagate_lanes(Id id, const Inst& inst, const Node& node) {
     if (inst.op == Op::CompositeExtract && has_lanes(inst.operand(0))) {
       need(inst.operand(0), lane(inst.literal(0)));
       return true;

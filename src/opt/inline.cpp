@@ -25,7 +25,7 @@ class Inliner {
   Inliner(PassContext& context, FunctionSet kept)
       : context_(context),
         shader_(context.shader),
-        calls_(shader_),
+        calls_(context.analyses.take_call_graph()),
         kept_(std::move(kept)),
         cloner_(shader_),
         locations_(shader_) {}

@@ -34,19 +34,24 @@ std::optional<Op> opposite_comparison(Op op) {
   return {};
 }
 
+// Arithmetic, addressing and loads are most of a shader, and take none.
+bool may_take_condition(const Inst& inst) {
+  if (inst.has(Trait::Componentwise)) return inst.op >= Op::LogicalEqual && inst.op <= Op::Select;
+  return inst.op != Op::Load && inst.op != Op::AccessChain && inst.op != Op::CompositeExtract;
+}
+
 class Simplifier {
  public:
-  Simplifier(PassContext& context, Id function, BitSet<Part> parts)
-      : shader_(context.shader),
+  Simplifier(Shader& shader, UseCounts uses, BitSet<Part> parts)
+      : shader_(shader),
         parts_(parts),
-        settled_(parts == Part::All ? &context.settled : nullptr),
-        uses_(context.analyses.take_use_counts(function)),
-        first_new_(shader_.id_bound()),
-        first_uncounted_(shader_.id_bound()),
-        values_(shader_),
-        memory_(shader_),
-        stores_(shader_, memory_),
-        branches_(shader_, parts.any(Part::Copies | Part::Branches), parts.any(Part::Branches)) {}
+        uses_(std::move(uses)),
+        first_new_(shader.id_bound()),
+        first_uncounted_(shader.id_bound()),
+        values_(shader),
+        memory_(shader),
+        stores_(shader, memory_),
+        branches_(shader, parts.any(Part::Copies | Part::Branches), parts.any(Part::Branches)) {}
 
   bool run(Id function) {
     walk(shader_, body_of(shader_, function), *this);
@@ -82,7 +87,7 @@ class Simplifier {
     if (inst.has(Trait::Weak)) return;
     if (id.index < first_new_) rewrites_in_a_row_ = 0;
     branches_.note_value(id);
-    if (!assumed_.empty()) apply_assumptions(inst);
+    if (!assumed_.empty() && may_take_condition(inst)) apply_assumptions(inst);
     if (inst.has(Trait::Construct) || is_exit(inst.op)) {
       visit_control_flow(id, inst);
     } else if (inst.has(Trait::Reads | Trait::Writes) || inst.op == Op::Variable) {
@@ -152,7 +157,6 @@ class Simplifier {
   }
 
   Id rewrite(Id id) {
-    if (settled_ != nullptr && !settled_->has_changed(id, shader_[id], uses_)) return {};
     Rewriter rewriter(shader_, id, uses_);
     Id better;
     if (parts_.any(Part::Copies)) better = rewrite_copies(rewriter, id);
@@ -222,7 +226,6 @@ class Simplifier {
 
   Shader& shader_;
   BitSet<Part> parts_;
-  SettledValues* settled_;  // only a walk with all parts settles anything
   UseCounts uses_;
   uint32_t first_new_;
   uint32_t first_uncounted_;
@@ -241,7 +244,7 @@ class Simplifier {
 }  // namespace
 
 bool simplify(PassContext& context, Id function, BitSet<Simplification> parts) {
-  return Simplifier(context, function, parts).run(function);
+  return Simplifier(context.shader, context.analyses.take_use_counts(function), parts).run(function);
 }
 
 }  // namespace sheen

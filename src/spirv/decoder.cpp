@@ -11,11 +11,7 @@ void Decoder::report_undefined(uint32_t id) {
   fail("%{} is not defined before this use", id);
 }
 
-Id Decoder::lookup_type(uint32_t id) {
-  const Id type = lookup(id);
-  if (!shader[type].has(Trait::Type)) fail("%{} is not a type", id);
-  return type;
-}
+void Decoder::report_not_a_type(uint32_t id) { fail("%{} is not a type", id); }
 
 IdEntry& Decoder::define(uint32_t id, IdKind kind, Id meaning) {
   IdEntry& defined = entry(id);

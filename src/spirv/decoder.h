@@ -54,7 +54,11 @@ class Decoder {
     if (!found.id) report_undefined(id);
     return found.id;
   }
-  Id lookup_type(uint32_t id);
+  Id lookup_type(uint32_t id) {
+    const Id type = lookup(id);
+    if (!shader[type].has(Trait::Type)) report_not_a_type(id);
+    return type;
+  }
   IdEntry& define(uint32_t id, IdKind kind, Id meaning = {});
   // Notes the result of an instruction in a function, ahead of its translation.
   void foresee(const RawInst& raw);
@@ -72,6 +76,7 @@ class Decoder {
  private:
   [[noreturn]] void report_out_of_bound(uint32_t id) const;
   [[noreturn]] void report_undefined(uint32_t id);
+  [[noreturn]] static void report_not_a_type(uint32_t id);
   std::span<const uint32_t> flatten(Decoded& decoded, std::span<const uint32_t> operands);
   void sort_operands(Decoded& decoded, std::span<const uint32_t> operands);
 

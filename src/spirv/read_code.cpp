@@ -49,6 +49,7 @@ Id CodeReader::translate(const Decoded& decoded) {
     check_instruction(shader_, id);
   }
   if (decoded.result != 0) shader_[id].flags = define(decoded.result, id).flags;
+  names_functions_ |= op == Op::FunctionCall || has_trait(op, Trait::Unlisted);
   tests_special_floats_ |= op == Op::IsNan || op == Op::IsInf;
   return id;
 }

@@ -51,6 +51,7 @@ class ModuleReader {
     annotations_.attach_all();
     binary_.forget_place();
     check_whole();
+    if (functions.names_functions()) check_no_recursion(shader_);
     if (functions.passes_mismatched_pointers()) match_pointer_arguments(shader_);
     resolve_float_controls(shader_, functions.tests_special_floats());
   }
@@ -147,7 +148,6 @@ class ModuleReader {
     }
     if (shader_.entry_points.empty() && !shader_.has_capability(spv::Capability::Linkage))
       fail("the module has no entry point");
-    check_no_recursion(shader_);
   }
 
   Binary& binary_;

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <new>
 #include <utility>
-#include <vector>
 
 namespace sheen {
 
@@ -20,7 +19,7 @@ class Arena {
     return *this;
   }
   ~Arena() {
-    for (void* chunk : chunks_) ::operator delete(chunk);
+    while (last_ != nullptr) ::operator delete(std::exchange(last_, last_->earlier));
   }
 
   template <class T>
@@ -33,25 +32,32 @@ class Arena {
   }
 
  private:
+  struct Chunk {
+    Chunk* earlier;
+  };
   static constexpr size_t granule = 8;
-  static constexpr size_t chunk_bytes = size_t{32} * 1024;
+  static constexpr size_t smallest_chunk = size_t{4} * 1024;
+  static constexpr size_t largest_chunk = size_t{32} * 1024;
 
   void add_chunk(size_t at_least) {
-    left_ = std::max(at_least, chunk_bytes);
-    void*& chunk = chunks_.emplace_back();
-    chunk = ::operator new(left_);
-    free_ = static_cast<std::byte*>(chunk);
+    const size_t size = std::max(at_least, std::clamp(total_, smallest_chunk, largest_chunk));
+    last_ = new (::operator new(sizeof(Chunk) + size)) Chunk{last_};
+    free_ = static_cast<std::byte*>(static_cast<void*>(last_ + 1));
+    left_ = size;
+    total_ += size;
   }
 
   void swap(Arena& other) noexcept {
-    chunks_.swap(other.chunks_);
+    std::swap(last_, other.last_);
     std::swap(free_, other.free_);
     std::swap(left_, other.left_);
+    std::swap(total_, other.total_);
   }
 
-  std::vector<void*> chunks_;
+  Chunk* last_ = nullptr;
   std::byte* free_ = nullptr;
   size_t left_ = 0;
+  size_t total_ = 0;
 };
 
 }  // namespace sheen

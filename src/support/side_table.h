@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "support/arena.h"
 #include "support/id.h"
 
 namespace sheen {
@@ -17,9 +18,15 @@ class SideTable {
   SideTable() = default;
   SideTable(SideTable&& other) noexcept { *this = std::move(other); }
   SideTable& operator=(SideTable&& other) noexcept {
+    std::swap(arena_, other.arena_);
     pages_.swap(other.pages_);
     std::swap(page_count_, other.page_count_);
     return *this;
+  }
+  ~SideTable() {
+    for (Page* page : pages_) {
+      if (page) std::destroy_at(page);
+    }
   }
 
   T& operator[](Id id) {
@@ -41,12 +48,13 @@ class SideTable {
   using Page = std::array<T, page_size>;
 
   [[gnu::noinline]] void add_page(size_t page) {
-    if (page >= pages_.size()) pages_.resize(page + 16);
+    if (page >= pages_.size()) pages_.resize(page + 32);
     page_count_ = pages_.size();
-    pages_[page] = std::make_unique<Page>();
+    pages_[page] = std::construct_at(arena_.allocate<Page>(1));
   }
 
-  std::vector<std::unique_ptr<Page>> pages_;
+  Arena arena_;
+  std::vector<Page*> pages_;
   size_t page_count_ = 0;  // pages_.size(), which every access would otherwise have to work out
 };
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "analysis/analyses.h"
-#include "analysis/settled_values.h"
 
 namespace sheen {
 
@@ -11,7 +10,6 @@ struct LoweringOptions;
 struct PassContext {
   Shader& shader;
   Analyses analyses{shader};
-  SettledValues settled{};
   bool prefer_size = false;
   bool must_unroll = false;  // the shader is illegal until the loops that ask for it are unrolled, at any size
   const LoweringOptions* lowering = nullptr;
