@@ -1,4 +1,4 @@
-# sheen: the program. Starting it is a large part of a typical run, so it loads only the C library and relocates nothing.
+# sheen: the program. Starting it is a large part of a typical run, so it loads and relocates as little as it can.
 
 find_package(CLI11 REQUIRED)
 
@@ -8,17 +8,32 @@ target_link_libraries(sheen_arguments PRIVATE CLI11::CLI11)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/arguments\\.cpp$")
-add_executable(sheen ${cli_sources})
-target_link_libraries(sheen PRIVATE sheen_arguments sheen_executor sheen_driver)
-target_link_options(sheen PRIVATE LINKER:--gc-sections LINKER:--as-needed)
+include(CheckLinkerFlag)
+check_linker_flag(CXX -static SHEEN_HAS_STATIC_RUNTIME)
+set(whole sheen)
+if(SHEEN_STATIC_RUNTIME AND SHEEN_HAS_STATIC_RUNTIME AND NOT SHEEN_SANITIZE)
+  set(whole sheen_whole)  # behind src/front
+endif()
+add_executable(${whole} ${cli_sources})
+target_link_libraries(${whole} PRIVATE sheen_arguments sheen_executor sheen_driver)
+target_link_options(${whole} PRIVATE LINKER:--gc-sections LINKER:--as-needed)
 
 # CLI11 is the slowest thing to compile, and runs once: fewer pages matter more than faster code.
 set_source_files_properties(src/cli/arguments.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CONFIG:Release>:-Os>"
   COMPILE_DEFINITIONS "CLI11_HAS_CODECVT=0;CLI11_DISABLE_EXTRA_VALIDATORS=1")
 
-if(SHEEN_STATIC_RUNTIME AND NOT SHEEN_SANITIZE)
-  target_link_options(sheen PRIVATE -static-libstdc++ -static-libgcc -no-pie)
+if(TARGET sheen_whole)
+  target_link_options(sheen_whole PRIVATE -static-libstdc++ -static-libgcc -no-pie)
+  set_target_properties(sheen_whole PROPERTIES OUTPUT_NAME sheen RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/sheen)
+  install(TARGETS sheen_whole RUNTIME DESTINATION lib/sheen)
+
+  add_executable(sheen src/front/main.cpp src/cli/heap.cpp)
+  target_include_directories(sheen PRIVATE src)
+  target_link_libraries(sheen PRIVATE sheen_driver)
+  # It never reaches a plug-in, and the linker warns about a static dlopen.
+  target_link_options(sheen PRIVATE -static LINKER:--gc-sections LINKER:--wrap=dlopen,--defsym=__wrap_dlopen=abort)
+  add_dependencies(sheen sheen_whole)
 else()
   sheen_prefer_dependencies_runtime(sheen)
 endif()

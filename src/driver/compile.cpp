@@ -110,7 +110,9 @@ class Compilation {
       validate(module, shader.version, language_ == Language::Glsl ? "glslang's output" : "the input");
     } catch (const LocatedError&) {
       const bool will_be_legalized = options_.level != Level::None && options_.passes.empty();
-      if (!will_be_legalized || !is_valid_before_legalization(module, target_env(shader.version))) throw;
+      if (!will_be_legalized) throw;
+      // Some habits of HLSL front ends are beyond even the validator's relaxed rules.
+      if (!is_valid_before_legalization(module, target_env(shader.version)) && !needs_legalization(shader)) throw;
       input_fault_ = std::current_exception();
     }
   }

@@ -18,7 +18,7 @@ std::string find_plugin(const char* plugin) {
     fail("cannot find the plug-in {}.so without /proc/self/exe", plugin);
   }
   const std::string_view folder = folder_of(program.data());
-  for (const char* prefix : {"", "../"}) {
+  for (const char* prefix : {"", "../", "../../"}) {
     std::string path = format("{}{}lib/sheen/{}.so", folder, prefix, plugin);
     if (access(path.c_str(), F_OK) == 0) return path;
   }

@@ -1,5 +1,5 @@
 // Loading glslang or SPIRV-Tools takes longer than optimising most modules, so each is behind a plug-in that is loaded
-// on first use, from lib/sheen beside the program or beside its folder.
+// on first use, from lib/sheen in the program's folder or the two above it.
 #pragma once
 
 #include <cstdint>

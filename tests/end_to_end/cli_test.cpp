@@ -287,10 +287,22 @@ TEST_F(Cli, StatsNamesWhatItCannotCount) {
   EXPECT_TRUE(holds(run("sheen stats a.spv none", 2), "not one of each"));
 }
 
+// Runs from one .spv file to another start in src/front.
+TEST_F(Cli, EverySpellingOfARunGivesTheSame) {
+  for (const std::string level : {"", "-O", "-Os", "-O0"}) {
+    EXPECT_EQ(run("sheen opt -o b.spv a.spv " + level + " && cat b.spv"), run("sheen opt a.spv -o - " + level));
+  }
+  write("cut.spv", module_.substr(0, module_.size() - 4));
+  EXPECT_EQ(run("sheen opt cut.spv -o b.spv", 1), run("sheen opt cut.spv --output b.spv", 1));
+  for (const std::string words : {"a.spv -o", "a.spv a.spv -o b.spv", "-O -Os a.spv -o b.spv", "-o b.spv"}) {
+    EXPECT_TRUE(holds(run("sheen opt " + words, 2), "error: "));
+  }
+}
+
 TEST_F(Cli, SpirvInputNeedsNoPlugIn) {
   run(R"(mkdir bin && cp "$PROGRAM_FOLDER/sheen" bin)");
-  EXPECT_EQ(run("bin/sheen opt a.spv -o -"), optimised_);
-  EXPECT_TRUE(holds(run("bin/sheen opt a.frag -o -", 1), "plug-in glsl.so"));
+  EXPECT_EQ(run("bin/sheen opt a.spv -o b.spv && cat b.spv"), optimised_);
+  EXPECT_TRUE(holds(run("bin/sheen opt a.frag -o -", 1), "copy that folder with the program"));
   EXPECT_EQ(run(R"(ln -s "$PROGRAM_FOLDER/lib" lib && bin/sheen opt a.frag -o b.spv)"), "");
 }
 

@@ -1,0 +1,65 @@
+// The front of the program, linked statically. Loading even the C library is a tenth of the commonest run, one SPIR-V
+// file to another, which needs no plug-in. This does that run, and hands any other to the whole program.
+#include <unistd.h>
+
+#include <array>
+#include <climits>
+#include <csignal>
+#include <cstdio>
+#include <optional>
+
+#include "cli/heap.h"
+#include "sheen/batch.h"
+
+namespace {
+
+struct Run {
+  sheen::Job job;
+  sheen::Options options;
+};
+
+std::optional<sheen::Level> level_of(std::string_view word) {
+  if (word == "-O") return sheen::Level::Speed;
+  if (word == "-Os") return sheen::Level::Size;
+  if (word == "-O0") return sheen::Level::None;
+  return {};
+}
+
+// `opt [LEVEL] IN.spv -o OUT.spv`, in any order.
+std::optional<Run> recognise(std::span<char*> words) {
+  if (words.size() < 2 || std::string_view(words[1]) != "opt") return {};
+  sheen::Job job;
+  std::optional<sheen::Level> level;
+  for (size_t index = 2; index < words.size(); ++index) {
+    if (!level && (level = level_of(words[index]))) continue;
+    const bool is_output = std::string_view(words[index]) == "-o" && ++index < words.size();
+    std::string& path = is_output ? job.output : job.input;
+    if (index == words.size() || !path.empty()) return {};
+    path = words[index];
+    if (path.starts_with('-') || !path.ends_with(".spv")) return {};
+  }
+  if (job.input.empty() || job.output.empty()) return {};
+  return Run{job, {.level = level.value_or(sheen::Level::Speed)}};
+}
+
+int hand_over(char** words) {
+  std::array<char, PATH_MAX> self{};
+  std::string folder = readlink("/proc/self/exe", self.data(), self.size() - 1) > 0 ? self.data() : words[0];
+  folder.resize(folder.rfind('/') + 1);
+  for (const char* path : {"lib/sheen/sheen", "../lib/sheen/sheen"}) execv((folder + path).c_str(), words);
+  std::fprintf(stderr, "sheen: error: cannot run lib/sheen/sheen in %s or above it; copy that folder with the program\n",
+               folder.c_str());
+  return 1;
+}
+
+}  // namespace
+
+int main(int count, char** words) {
+  const std::optional<Run> run = recognise({words, static_cast<size_t>(count)});
+  if (!run) return hand_over(words);
+  sheen::cli::prepare_heap();
+  std::signal(SIGXFSZ, SIG_IGN);
+  const sheen::Result result = sheen::compile_file(run->job, run->options);
+  for (const sheen::Diagnostic& diagnostic : result.diagnostics) std::fputs(to_string(diagnostic).c_str(), stderr);
+  return result.ok ? 0 : 1;
+}
