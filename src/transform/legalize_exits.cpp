@@ -44,14 +44,19 @@ class ExitLegalizer {
     Id breakable;  // the innermost loop, switch or scope that is written as a switch
     Id loop;
     Id continue_scope;
+    uint32_t switches = 0;  // inside the loop, counting the scopes that are written as one
   };
 
   void open(Id construct) {
     Reach reach = open_.empty() ? Reach{} : open_.back();
     reach.construct = construct;
-    if (shader_.op(construct) != Op::If && construct != reach.continue_scope) reach.breakable = construct;
+    if (shader_.op(construct) != Op::If && construct != reach.continue_scope) {
+      reach.breakable = construct;
+      ++reach.switches;
+    }
     if (shader_.op(construct) == Op::Loop) {
       reach.loop = construct;
+      reach.switches = 0;
       reach.continue_scope = continue_scope_of(shader_, construct);
     }
     depth_[construct] = static_cast<uint32_t>(open_.size());
@@ -62,8 +67,9 @@ class ExitLegalizer {
     const Reach& reach = open_.back();
     const Id label = exit_label(shader_[exit]);
     const Id target = construct_of(shader_, label);
-    const bool is_direct =
-        target == reach.construct || label == reach.breakable || label == reach.loop || label == reach.continue_scope;
+    // SPIR-V lets a continue leave any number of switches, but Mesa may then go on after the innermost.
+    const bool continues = label == reach.continue_scope && reach.switches < 2;
+    const bool is_direct = target == reach.construct || label == reach.breakable || label == reach.loop || continues;
     const auto is_crossed = [&](Id construct) { return construct && depth_.get(construct) > depth_.get(target); };
     if (is_direct) {
       add(own_, label, exit);
