@@ -68,7 +68,7 @@ void catch_crashes(std::span<char*> command) {
   struct sigaction action = {};
   action.sa_handler = shrink_crash;
   action.sa_flags = SA_NODEFER;  // or the child would inherit a blocked signal
-  for (const int signal : {SIGSEGV, SIGABRT, SIGFPE, SIGALRM}) sigaction(signal, &action, nullptr);
+  for (const int signal : {SIGSEGV, SIGABRT, SIGFPE, SIGPROF}) sigaction(signal, &action, nullptr);
 }
 
 int run_seeds(std::span<char*> command) {
@@ -77,7 +77,7 @@ int run_seeds(std::span<char*> command) {
   unsigned failed = 0;
   for (uint64_t number = request.first; number < request.first + request.count; ++number) {
     current_seed[std::to_string(number).copy(current_seed, sizeof current_seed - 1)] = '\0';
-    alarm(most_seconds);
+    limit_time(most_seconds);
     Seed seed(number, request.settings);
     if (request.print)
       std::fputs(seed.source().c_str(), stdout);

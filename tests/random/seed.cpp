@@ -1,5 +1,6 @@
 #include "random/seed.h"
 
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -69,7 +70,7 @@ std::optional<std::string> in_child_process(const std::function<std::optional<st
   if (child < 0) throw std::runtime_error("cannot start a child process");
   if (child == 0) {
     dup2(ends[1], STDERR_FILENO);
-    alarm(most_seconds / 10);
+    limit_time(most_seconds / 10);
     const std::optional<std::string> failure = action();
     std::fputs(failure.value_or("").c_str(), stderr);
     _exit(failure ? 1 : 0);
@@ -86,6 +87,11 @@ std::optional<std::string> in_child_process(const std::function<std::optional<st
 }
 
 }  // namespace
+
+void limit_time(unsigned seconds) {
+  const itimerval limit{.it_value = {.tv_sec = seconds}};
+  setitimer(ITIMER_PROF, &limit, nullptr);
+}
 
 Seed::Seed(uint64_t number, const Settings& settings)
     : number_(number), settings_(settings), random_(scramble(number)) {
@@ -173,7 +179,7 @@ void Seed::report(Recipe recipe, std::string failure, bool fails_as_it_is) {
   if (settings_.no_shrink) return;
   std::fflush(stdout);
   const auto still_fails = [&] {
-    alarm(most_seconds);
+    limit_time(most_seconds);
     try {
       // The validator is slow, so it sees only the candidates that would be kept.
       const Trial trial = prepare(false);

@@ -17,6 +17,9 @@ struct Settings {
 
 inline constexpr unsigned most_seconds = 120;  // for one seed, or one step of shrinking
 
+// Raises SIGPROF after so much processor time, which a busy machine does not use up.
+void limit_time(unsigned seconds);
+
 class Seed {
  public:
   Seed(uint64_t number, const Settings& settings);
