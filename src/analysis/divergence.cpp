@@ -1,0 +1,163 @@
+// Divergence spreads from its sources to the users of each value. A divergent condition splits a construct, which makes
+// its results divergent, and splits each construct that an exit within it leaves for. No value outlives its construct
+// except as a result, so that covers loops that invocations leave at different times.
+#include "analysis/divergence.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "analysis/memory.h"
+#include "analysis/structure.h"
+#include "ir/annotations.h"
+#include "ir/lowered.h"
+#include "ir/walk.h"
+
+namespace sheen {
+namespace {
+
+bool is_uniform_built_in(uint32_t number) {
+  using enum spv::BuiltIn;
+  constexpr spv::BuiltIn uniform[] = {NumWorkgroups, WorkgroupSize, WorkgroupId,  SubgroupSize, NumSubgroups, SubgroupId,
+                                      BaseVertex,    BaseInstance,  DrawIndex, DeviceIndex,  LaunchSizeKHR};
+  return std::ranges::count(uniform, static_cast<spv::BuiltIn>(number)) != 0;
+}
+
+// Whether all invocations see the same there.
+bool is_common_memory(const Shader& shader, Id pointer) {
+  switch (mode_of(shader, pointer)) {
+    case Mode::Uniform:
+    case Mode::UniformConstant:
+    case Mode::StorageBuffer:
+    case Mode::PhysicalStorageBuffer:
+    case Mode::PushConstant:
+    case Mode::Workgroup: return true;
+    case Mode::Input:
+      return is_uniform_built_in(decoration_value(shader, root_of(shader, pointer), spv::Decoration::BuiltIn).value_or(0));
+    default: return false;
+  }
+}
+
+enum class Nature : uint8_t { FollowsOperands, Uniform, Divergent };
+
+Nature nature_of_subgroup_op(const Inst& inst) {
+  if (inst.op >= Op::GroupNonUniformIAdd && inst.op <= Op::GroupNonUniformLogicalXor)
+    return static_cast<spv::GroupOperation>(inst.literal(0)) == spv::GroupOperation::Reduce ? Nature::Uniform : Nature::Divergent;
+  switch (inst.op) {
+    case Op::GroupNonUniformElect:
+    case Op::GroupNonUniformInverseBallot: return Nature::Divergent;
+    case Op::GroupNonUniformBallotBitCount:
+      return static_cast<spv::GroupOperation>(inst.literal(0)) == spv::GroupOperation::Reduce ? Nature::FollowsOperands : Nature::Divergent;
+    default: return inst.op <= Op::GroupNonUniformBallot ? Nature::Uniform : Nature::FollowsOperands;
+  }
+}
+
+Nature nature_of(const Shader& shader, const Inst& inst) {
+  if (inst.op >= Op::GroupNonUniformElect && inst.op <= Op::GroupNonUniformQuadSwap) return nature_of_subgroup_op(inst);
+  bool follows = !inst.has(Trait::Reads | Trait::Writes) && inst.op != Op::InterpolateInput &&
+                 (inst.op < Op::InterpolateAtCentroid || inst.op > Op::InterpolateAtOffset);
+  if (inst.op == Op::Load) follows = is_common_memory(shader, inst.operand(0));
+  if (inst.op == Op::LoadMemory) follows = memory_access(inst).space != MemorySpace::Scratch;
+  if (inst.op == Op::LoadBuiltIn) follows = is_uniform_built_in(inst.literal(0));
+  // An input attachment is read at the fragment's own position.
+  if (inst.op == Op::ImageRead) follows = static_cast<spv::Dim>(shader[shader.type_of(inst.operand(0))].literal(0)) != spv::Dim::SubpassData;
+  return follows || inst.op == Op::Register ? Nature::FollowsOperands : Nature::Divergent;
+}
+
+class Spreader {
+ public:
+  Spreader(Shader& shader, Id function) : shader_(shader), structure_(shader, function) {
+    walk(shader, body_of(shader, function), *this);
+    for (const Id param : params_of(shader, body_of(shader, function))) mark(param);
+  }
+
+  SideTable<bool> run() {
+    while (!pending_.empty()) {
+      const Id id = pending_.back();
+      pending_.pop_back();
+      if (shader_[id].has(Trait::Construct)) split(id);
+      for (uint32_t link = last_link_.get(id); link != 0; link = links_[link].earlier) mark(links_[link].dependent);
+    }
+    return std::move(divergent_);
+  }
+
+  void enter_block(Id block) { link_edge(block, block); }
+  void leave(Id construct) { exits_in_[construct].second = exits_.size(); }
+
+  void visit(Id id) {
+    const Inst& inst = shader_[id];
+    if (inst.has(Trait::Construct)) {
+      exits_in_[id].first = exits_.size();
+      if (inst.op == Op::If || inst.op == Op::Switch) link(inst.operand(0), id);
+    } else if (is_exit(inst.op)) {
+      link_edge(id, exit_label(inst));
+      exits_.push_back(construct_of(shader_, exit_label(inst)));
+      if (inst.op != Op::Exit) link(exit_condition(inst), exits_.back());
+    } else if (inst.op == Op::WriteRegister) {
+      link_register(id);
+    } else if (inst.op == Op::ReadRegister) {
+      link(inst.operand(0), id);
+    } else if (inst.type && !inst.has(Trait::Weak)) {
+      const Nature nature = nature_of(shader_, inst);
+      if (nature == Nature::Divergent) mark(id);
+      for (const Id operand : nature == Nature::FollowsOperands ? inst.operands() : Ids{}) link(operand, id);
+    }
+  }
+
+ private:
+  struct Link {
+    Id dependent;
+    uint32_t earlier = 0;
+  };
+
+  void link(Id cause, Id dependent) {
+    if (shader_.is_global(cause)) return;
+    links_.push_back({dependent, std::exchange(last_link_[cause], static_cast<uint32_t>(links_.size()))});
+  }
+
+  void link_edge(Id edge, Id label) {
+    const std::span<const Id> values = edge_values(shader_[edge]);
+    if (values.empty()) return;
+    for (size_t index = 0; const Id param : params_of(shader_, label)) link(values[index++], param);
+  }
+
+  // A register differs too if only some of the invocations that hold it write it.
+  void link_register(Id write) {
+    const Id target = shader_[write].operand(0);
+    link(shader_[write].operand(1), target);
+    for (Id block = structure_.parent(write); block != structure_.parent(target) && std::exchange(linked_[block], target) != target;) {
+      const Id construct = structure_.parent(block);
+      link(construct, target);
+      block = structure_.parent(construct);
+    }
+  }
+
+  void mark(Id id) {
+    if (!std::exchange(divergent_[id], true)) pending_.push_back(id);
+  }
+
+  void split(Id construct) {
+    for (const Id param : params_of(shader_, construct)) mark(param);
+    for (const Id block : shader_.op(construct) == Op::Switch ? blocks_of(shader_[construct]) : Ids{}) {
+      for (const Id param : params_of(shader_, block)) mark(param);
+    }
+    for (size_t index = exits_in_[construct].first; index < exits_in_[construct].second; ++index) {
+      if (structure_.encloses(exits_[index], construct)) mark(exits_[index]);
+    }
+  }
+
+  Shader& shader_;
+  Structure structure_;
+  SideTable<bool> divergent_;
+  SideTable<uint32_t> last_link_;
+  SideTable<Id> linked_;  // by block: the register that was last linked to the constructs around it
+  SideTable<std::pair<size_t, size_t>> exits_in_;
+  std::vector<Link> links_{1};
+  std::vector<Id> exits_;  // the constructs that they name
+  std::vector<Id> pending_;
+};
+
+}  // namespace
+
+SideTable<bool> find_divergent(Shader& shader, Id function) { return Spreader(shader, function).run(); }
+
+}  // namespace sheen
