@@ -19,6 +19,7 @@ include(cmake/rules.cmake)
 include(cmake/driver.cmake)
 include(cmake/run.cmake)
 include(cmake/program.cmake)
+include(cmake/package.cmake)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sheen/diagnostic.h"
+#include "sheen/lowering.h"
 #include "sheen/passes.h"
 
 namespace sheen {
@@ -42,6 +43,7 @@ struct Options {
   bool verify = false;
   LayoutRules layout;
   GlslOptions glsl;
+  LoweringOptions lowering;  // it has no flags
 
   bool check_passes = false;
   bool time_passes = false;

@@ -28,6 +28,9 @@ constexpr auto counts = std::to_array<Count>({
     {"calls", &ModuleStats::calls},
     {"functions", &ModuleStats::functions},
     {"bytes", &ModuleStats::bytes},
+    {"divergent", &ModuleStats::divergent},
+    {"live", &ModuleStats::live},
+    {"pressure", &ModuleStats::pressure},
 });
 
 struct Change {

@@ -5,9 +5,11 @@
 
 #include "driver/failure.h"
 #include "driver/language.h"
+#include "driver/sir_file.h"
 #include "driver/trace.h"
 #include "driver/verification.h"
 #include "glsl/glsl.h"
+#include "ir/lowered.h"
 #include "ir/walk.h"
 #include "lower/legalize.h"
 #include "spirv/reader.h"
@@ -29,20 +31,10 @@ void require_pass(const std::string& name) {
 
 std::string bytes_of(Words words) { return {reinterpret_cast<const char*>(words.data()), words.size_bytes()}; }
 
-Shader parse_sir_file(std::string_view text) {
-  try {
-    return parse_sir(text);
-  } catch (const CompileError& error) {
-    std::string_view message = error.what();
-    Diagnostic located;
-    if (!take_number(message, located.line) || !take_prefix(message, ":") || !take_number(message, located.column)) {
-      throw;
-    }
-    take_prefix(message, ": ");
-    located.message = message;
-    located.excerpt = line_of(text, located.line);
-    throw LocatedError(std::move(located));
-  }
+bool holds_lowered_ops(Shader& shader) {
+  bool found = false;
+  for_each_in_shader(shader, [&](Id id) { found |= is_lowered(shader.op(id)); });
+  return found;
 }
 
 class Compilation {
@@ -101,6 +93,7 @@ class Compilation {
     try {
       optimise_and_emit(std::move(*shader));
     } catch (const IllegalShaderError& error) {
+      if (!options_.passes.empty()) throw;
       keep_unoptimised(error);
     }
   }
@@ -109,7 +102,7 @@ class Compilation {
     try {
       validate(module, shader.version, language_ == Language::Glsl ? "glslang's output" : "the input");
     } catch (const LocatedError&) {
-      const bool will_be_legalized = options_.level != Level::None && options_.passes.empty();
+      const bool will_be_legalized = options_.passes.empty() ? options_.level != Level::None : options_.passes[0] == "backend";
       if (!will_be_legalized || !is_valid_before_legalization(module, target_env(shader.version))) throw;
       input_fault_ = std::current_exception();
     }
@@ -144,6 +137,7 @@ class Compilation {
     return {.level = options_.level,
             .passes = options_.passes,
             .exact_float = options_.exact_float,
+            .lowering = options_.lowering,
             .check_passes = options_.check_passes};
   }
 
@@ -160,20 +154,26 @@ class Compilation {
       result_.output = print_sir(shader);
       trace_.after_step("print");
       if (!options_.validate && !options_.verify) return;
+      if (holds_lowered_ops(shader)) {
+        if (options_.verify) verify(std::move(shader));
+        return;
+      }
     }
     const uint32_t version = shader.version;
     const std::vector<uint32_t> words = write_and_free(std::move(shader));
     std::string module = bytes_of(words);
     trace_.after_step("write");
     validate(module, version, language_ == Language::Sir ? "the output" : "internal error: Sheen's output");
-    if (options_.verify) {
-      verify_output({path_, read_input_, pipeline_options()}, words, result_);
-      trace_.after_step("verify");
-    }
+    if (options_.verify) verify(read_spirv(words));
     if (options_.format == Format::Spirv)
       result_.output = std::move(module);
     else if (options_.format == Format::SpirvAssembly)
       result_.output = disassemble_spirv(module);
+  }
+
+  void verify(Shader output) {
+    verify_output({path_, read_input_, pipeline_options()}, std::move(output), result_);
+    trace_.after_step("verify");
   }
 
   // So that what follows reuses the shader's memory, which is cheaper than touching new pages.
@@ -207,6 +207,22 @@ class Compilation {
 };
 
 }  // namespace
+
+Shader parse_sir_file(std::string_view text) {
+  try {
+    return parse_sir(text);
+  } catch (const CompileError& error) {
+    std::string_view message = error.what();
+    Diagnostic located;
+    if (!take_number(message, located.line) || !take_prefix(message, ":") || !take_number(message, located.column)) {
+      throw;
+    }
+    take_prefix(message, ": ");
+    located.message = message;
+    located.excerpt = line_of(text, located.line);
+    throw LocatedError(std::move(located));
+  }
+}
 
 std::optional<Diagnostic> check_options(const Options& options) {
   try {

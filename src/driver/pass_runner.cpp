@@ -18,6 +18,7 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 
 PassRunner::PassRunner(Shader& shader, const PipelineOptions& options) : context_{shader}, options_(options) {
   context_.prefer_size = options.level == Level::Size;
+  context_.lowering = &options.lowering;
 }
 
 bool PassRunner::run(std::string_view name) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "driver/pass_backend.h"
 #include "driver/pass_runner.h"
 #include "lower/legalize.h"
 #include "opt/functions/functions.h"
@@ -99,19 +100,36 @@ void legalize(PassRunner& runner, Shader& shader) {
   }
 }
 
+constexpr PassSummary backend{"backend", "Inline and optimise, then lower to scalar registers"};
+
+void run_backend(PassRunner& runner, Shader& shader) {
+  runner.run("demand-inlining");
+  optimise(runner, shader);
+  legalize(runner, shader);
+  lower_for_back_end(runner);
+}
+
 }  // namespace
 
 std::vector<PassSummary> list_passes() {
   std::vector<PassSummary> summaries;
   for (const Pass& pass : all_passes()) summaries.push_back({pass.name, pass.summary});
+  summaries.push_back(backend);
   return summaries;
 }
 
 bool run_pipeline(Shader& shader, const PipelineOptions& options) {
-  for (const std::string& name : options.passes) find_pass(name);
+  for (const std::string& name : options.passes) {
+    if (name != backend.name) find_pass(name);
+  }
   if (options.exact_float) require_exact_floats(shader);
   PassRunner runner(shader, options);
-  for (const std::string& name : options.passes) runner.run(name);
+  for (const std::string& name : options.passes) {
+    if (name == backend.name)
+ run_backend(runner, shader);
+ else
+ runner.run(name);
+  }
   if (options.passes.empty() && options.level != Level::None) {
     optimise(runner, shader);
     legalize(runner, shader);

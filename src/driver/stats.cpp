@@ -3,10 +3,14 @@
 #include <cstring>
 #include <set>
 
+#include "analysis/divergence.h"
+#include "analysis/liveness.h"
 #include "driver/failure.h"
 #include "driver/language.h"
 #include "ir/strings.h"
+#include "ir/walk.h"
 #include "spirv/binary.h"
+#include "spirv/reader.h"
 #include "support/error.h"
 #include "system/files.h"
 
@@ -52,6 +56,19 @@ class Counter {
   bool in_function_ = false;
 };
 
+void analyse(Shader shader, ModuleStats& stats) {
+  for (const Id function : shader.functions) {
+    const SideTable<bool> divergent = find_divergent(shader, function);
+    for_each_in_function(shader, function, [&](Id id) {
+      const Id type = shader.type_of(id);
+      stats.divergent += type && shader.op(type) != Op::TypeVoid && divergent.get(id);
+    });
+  }
+  const Pressure pressure = register_pressure(shader);
+  stats.live = pressure.values;
+  stats.pressure = pressure.words;
+}
+
 ModuleStats count(std::string_view path, std::string_view module) {
   if (detect_language(path, module) != Language::Spirv) fail("not binary SPIR-V; compile it with `sheen opt` first");
   if (module.size() % sizeof(uint32_t) != 0) fail("the file ends inside a word");
@@ -64,7 +81,13 @@ ModuleStats count(std::string_view path, std::string_view module) {
     counter.add(inst);
     offset = inst.end();
   }
-  return counter.finish(module.size());
+  ModuleStats stats = counter.finish(module.size());
+  try {
+    analyse(read_spirv(words), stats);
+  } catch (const CompileError&) {
+    return stats;  // counting needs less of a module than reading does
+  }
+  return stats;
 }
 
 }  // namespace

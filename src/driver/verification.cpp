@@ -3,7 +3,6 @@
 #include "ir/strings.h"
 #include "ir/walk.h"
 #include "run/verify/verifier.h"
-#include "spirv/reader.h"
 #include "support/error.h"
 #include "text/text.h"
 #include "transform/float_controls.h"
@@ -70,10 +69,10 @@ std::string make_reproducer(const Verification& verification, const Shader& inpu
 
 }  // namespace
 
-void verify_output(const Verification& verification, Words output, Result& result) {
+void verify_output(const Verification& verification, Shader output, Result& result) {
   const bool exact = verification.pipeline.exact_float;
   const Shader before = ready_to_run(verification.read_input(), exact);
-  const Shader after = ready_to_run(read_spirv(output));
+  const Shader after = ready_to_run(std::move(output));
   const auto warn = [&](std::string message) {
     result.diagnostics.push_back(
         {.severity = Severity::Warning, .file = std::string(verification.path), .message = std::move(message)});

@@ -17,6 +17,6 @@ struct Verification {
 
 // `output` is what became of the input. Adds a line to the result's trace for each entry point that agrees, and a
 // warning for each that could not be checked. On a difference, it sets the reproducer and throws.
-void verify_output(const Verification& verification, Words output, Result& result);
+void verify_output(const Verification& verification, Shader output, Result& result);
 
 }  // namespace sheen

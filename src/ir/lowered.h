@@ -17,7 +17,7 @@ enum class MemorySpace : uint8_t { Uniform, Storage, Global, PushConstant, Share
 enum class MemoryQualifier : uint8_t { Coherent = 1 << 0, Volatile = 1 << 1, Nontemporal = 1 << 2, InBounds = 1 << 3 };
 template <>
 inline constexpr bool is_bit_enum<MemoryQualifier> = true;
-using MemoryQualifiers = BitSet<MemoryQualifier>;
+using Qualifiers = BitSet<MemoryQualifier>;
 
 // In the order of the enumerants of the operand kind AtomicOperation.
 inline constexpr Op atomic_operations[] = {
@@ -35,7 +35,7 @@ struct MemoryAccess {
   MemorySpace space = MemorySpace::Storage;
   uint32_t base = 0;
   uint32_t alignment = 1;  // of the whole address
-  MemoryQualifiers qualifiers;
+  Qualifiers qualifiers;
 };
 inline MemoryAccess memory_access(const Inst& inst) {
   return {inst.operand(0), inst.operand(1), static_cast<MemorySpace>(inst.literal(0)),

@@ -14,7 +14,7 @@ struct Address {
   uint32_t base = 0;
   uint32_t alignment = 1;  // without `base`
   MemorySpace space = MemorySpace::Storage;
-  MemoryQualifiers qualifiers;
+  Qualifiers qualifiers;
   MatrixStrides matrix;
   bool is_declared = false;  // its layout
   // `memory` is still a buffer's variable, and `offset` counts its descriptors.

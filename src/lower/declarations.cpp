@@ -5,6 +5,7 @@
 
 #include "ir/annotations.h"
 #include "ir/builder.h"
+#include "ir/constants.h"
 #include "ir/walk.h"
 
 namespace sheen {
@@ -39,6 +40,29 @@ std::vector<Id> global_variables(const Shader& shader, Modes chosen) {
     if (shader.op(id) == Op::Variable && (mode_bit(shader, id) & chosen) != 0) variables.push_back(id);
   }
   return variables;
+}
+
+bool is_built_in(const Shader& shader, Id id, spv::BuiltIn built_in) {
+  return decoration_value(shader, id, spv::Decoration::BuiltIn) == static_cast<uint32_t>(built_in);
+}
+
+std::array<Id, 3> workgroup_size(Shader& shader, Id entry_function) {
+  std::array<Id, 3> size;
+  for (const Id id : shader.execution_modes) {
+    const Inst& inst = shader[id];
+    const auto mode = static_cast<spv::ExecutionMode>(inst.literal(0));
+    for (size_t axis = 0; axis < 3 && inst.operand(0) == entry_function; ++axis) {
+      if (mode == spv::ExecutionMode::LocalSize) size[axis] = uint_constant(shader, inst.literal(1 + axis));
+      if (mode == spv::ExecutionMode::LocalSizeId) size[axis] = inst.operand(1 + axis);
+    }
+  }
+  for (const Id id : shader.globals) {
+    if (!shader[id].has(Trait::Constant) || !is_built_in(shader, id, spv::BuiltIn::WorkgroupSize)) continue;
+    if (shader.op(id) == Op::SpecConstantOp || shader[id].operands().size() != 3) return {};
+    std::ranges::copy(shader[id].operands(), size.begin());
+  }
+  const auto is_length = [&](Id id) { return shader.op(shader.type_of(id)) == Op::TypeInt; };
+  return std::ranges::all_of(size, is_length) ? size : std::array<Id, 3>{};
 }
 
 std::vector<Id> entry_functions(const Shader& shader) {

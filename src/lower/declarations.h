@@ -1,6 +1,7 @@
 // Questions about variables, and the module-level edits that several lowerings make.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "ir/types.h"
@@ -13,6 +14,10 @@ inline Id held_type(const Shader& shader, Id pointer) { return pointee_type(shad
 // The one member of Modes that a variable, or a pointer of unknown origin, belongs to.
 Modes mode_bit(const Shader& shader, Id root);
 std::vector<Id> global_variables(const Shader& shader, Modes chosen);
+
+bool is_built_in(const Shader& shader, Id id, spv::BuiltIn built_in);
+// Three integer constants, which may await specialisation; or none.
+std::array<Id, 3> workgroup_size(Shader& shader, Id entry_function);
 
 // Without duplicates.
 std::vector<Id> entry_functions(const Shader& shader);

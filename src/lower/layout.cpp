@@ -13,9 +13,9 @@ namespace sheen {
 
 using spv::Decoration;
 
-MemoryQualifiers qualifier_of(Decoration decoration) {
+Qualifiers qualifier_of(Decoration decoration) {
   if (decoration == Decoration::Volatile) return MemoryQualifier::Volatile;
-  return decoration == Decoration::Coherent ? MemoryQualifier::Coherent : MemoryQualifiers{};
+  return decoration == Decoration::Coherent ? MemoryQualifier::Coherent : Qualifiers{};
 }
 
 Id Layout::compute(Op op, Id first, Id second) {

@@ -25,7 +25,7 @@ class Layout {
   struct Member {
     Id offset;
     MatrixStrides matrix;
-    MemoryQualifiers qualifiers;
+    Qualifiers qualifiers;
   };
 
   Id size(Id type) { return info(type).size; }
@@ -60,6 +60,6 @@ class Layout {
 };
 
 // None for a decoration that is no qualifier.
-MemoryQualifiers qualifier_of(spv::Decoration decoration);
+Qualifiers qualifier_of(spv::Decoration decoration);
 
 }  // namespace sheen

@@ -14,10 +14,6 @@ namespace {
 
 using spv::BuiltIn;
 
-bool is_built_in(const Shader& shader, Id id, BuiltIn built_in) {
-  return decoration_value(shader, id, spv::Decoration::BuiltIn) == static_cast<uint32_t>(built_in);
-}
-
 // For a shader with one entry point.
 class IdDeriver {
  public:
@@ -28,7 +24,9 @@ class IdDeriver {
       return is_built_in(shader_, variable, BuiltIn::GlobalInvocationId) ||
              is_built_in(shader_, variable, BuiltIn::LocalInvocationIndex);
     };
-    if (std::ranges::none_of(global_variables(shader_, modes::input), is_derived) || !find_size()) return false;
+    if (std::ranges::none_of(global_variables(shader_, modes::input), is_derived)) return false;
+    size_ = workgroup_size(shader_, shader_[shader_.entry_points[0]].operand(0));
+    if (!size_[0]) return false;
     bool progress = false;
     for_each_in_shader(shader_, [&](Id id) {
       const Inst& inst = shader_[id];
@@ -45,23 +43,6 @@ class IdDeriver {
   }
 
  private:
-  bool find_size() {
-    for (const Id id : shader_.execution_modes) {
-      const Inst& inst = shader_[id];
-      const auto mode = static_cast<spv::ExecutionMode>(inst.literal(0));
-      for (size_t axis = 0; axis < 3; ++axis) {
-        if (mode == spv::ExecutionMode::LocalSize) size_[axis] = uint_constant(shader_, inst.literal(1 + axis));
-        if (mode == spv::ExecutionMode::LocalSizeId) size_[axis] = inst.operand(1 + axis);
-      }
-    }
-    for (const Id id : shader_.globals) {
-      if (!shader_[id].has(Trait::Constant) || !is_built_in(shader_, id, BuiltIn::WorkgroupSize)) continue;
-      if (!has_known_elements(shader_, id) || shader_[id].operands().size() != 3) return false;
-      std::ranges::copy(shader_[id].operands(), size_.begin());
-    }
-    return std::ranges::all_of(size_, [&](Id size) { return size && is_int(shader_, shader_.type_of(size)); });
-  }
-
   Id size(Math& math, uint32_t axis) const { return math.resize(math.word_type(), size_.at(axis), false); }
 
   Id load(Math& math, Id& variable, BuiltIn built_in, uint32_t axis) {

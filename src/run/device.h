@@ -138,7 +138,7 @@ struct SpecConstant {
 };
 
 struct ComputeShader {
-  std::vector<uint32_t> words;  // a valid SPIR-V module
+  std::vector<uint32_t> words;  // a valid SPIR-V module, or see module_words.h
   std::string entry_point = "main";
   std::vector<SpecConstant> constants;
   uint32_t subgroup_size = 0;  // a power of two within the device's range, or 0 for the device's choice

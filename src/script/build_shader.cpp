@@ -64,7 +64,7 @@ void Messages::dispatch(run::ComputePipeline& pipeline, const run::Dispatch& wor
 }
 
 std::string compile_for_device(const std::string& path, std::string_view input, Options options, Messages& messages) {
-  options.format = Format::Spirv;
+  options.format = options.passes.empty() ? Format::Spirv : Format::Sir;  // passes may lower it
   options.validate = true;
   options.layout = device_layout;
   Result result = compile(path, input, options);
@@ -98,8 +98,8 @@ std::string build_shader(const ShaderSource& source, const Options& given, uint3
 }
 
 std::vector<uint32_t> words_of(std::string_view module) {
-  std::vector<uint32_t> words(module.size() / sizeof(uint32_t));
-  std::memcpy(words.data(), module.data(), words.size() * sizeof(uint32_t));
+  std::vector<uint32_t> words((module.size() + 3) / sizeof(uint32_t), '\n' * 0x01010101U);
+  std::memcpy(words.data(), module.data(), module.size());
   return words;
 }
 

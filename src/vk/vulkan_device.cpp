@@ -1,5 +1,7 @@
 #include "vk/vulkan_device.h"
 
+#include "run/module_words.h"
+#include "spirv/writer.h"
 #include "system/target_env.h"
 #include "vk/resources.h"
 
@@ -186,7 +188,12 @@ class VulkanDevice : public Device {
     return {context_.subgroups.minSubgroupSize, context_.subgroups.maxSubgroupSize};
   }
 
-  std::unique_ptr<ComputePipeline> load(const ComputeShader& shader) override {
+  std::unique_ptr<ComputePipeline> load(const ComputeShader& given) override {
+    ComputeShader shader = given;
+    if (holds_text(given.words)) {
+      Shader parsed = read_module(given.words);
+      shader.words = write_spirv(parsed);
+    }
     const TargetEnv& env = oldest_vulkan_for(shader.words.at(1));
     if (env.vulkan_minor > VK_API_VERSION_MINOR(context_.properties.apiVersion)) {
       fail<Unsupported>("the device lacks Vulkan 1.{}, which the module's version needs", env.vulkan_minor);

@@ -108,9 +108,20 @@ void subgroup_barrier(Subgroup& group, const Step& /*step*/) { group.synchronise
 void workgroup_barrier(Subgroup& group, const Step& /*step*/) { group.state = Subgroup::State::AtBarrier; }
 
 void decode_update(Decoder& decoder, const Operation& operation) {
+  const Shader& shader = decoder.shader;
   const std::span<const Id> operands = operation.operands;
-  const Mode mode = mode_of(decoder.shader, operands[0]);
-  const TypeInfo& type = decoder.types[pointee_type(decoder.shader, decoder.shader.type_of(operands[0]))];
+  const Target target{decoder.row(operands[0]), mode_of(shader, operands[0])};
+  const Row value = operands.size() > 3 ? decoder.row(operands[operands.size() > 4 ? 4 : 3]) : zero_row;
+  const Row comparator = operands.size() > 5 ? decoder.row(operands[5]) : zero_row;
+  emit_atomic(decoder, operation.id,
+              {operation.op, target, pointee_type(shader, shader.type_of(operands[0])), operands[2], value, comparator});
+}
+
+}  // namespace
+
+void emit_atomic(Decoder& decoder, Id result, const AtomicUpdate& update) {
+  const Mode mode = update.target.mode;
+  const TypeInfo& type = decoder.types[update.type];
   if (lies_in_rows(mode) || type.rows != 1 || type.width < 16)
     decoder.unsupported("atomics on vectors, bytes or an invocation's own variables");
   decoder.program.smallest_access = std::min(decoder.program.smallest_access, type.size);
@@ -118,14 +129,10 @@ void decode_update(Decoder& decoder, const Operation& operation) {
   constexpr auto acquiring =
       static_cast<uint64_t>(spv::MemorySemanticsMask::Acquire | spv::MemorySemanticsMask::AcquireRelease |
                             spv::MemorySemanticsMask::SequentiallyConsistent);
-  const Atomic atomic{mode, type.size, type.is_float, (decoder.known(operands[2]).value_or(0) & acquiring) != 0};
-  std::array<uint32_t, 4> in{decoder.row(operands[0])};
-  if (operands.size() > 3) in[1] = decoder.row(operands[operands.size() > 4 ? 4 : 3]);
-  if (operands.size() > 5) in[2] = decoder.row(operands[5]);
-  decoder.emit(run_atomic, decoder.place(operation.id, decoder.allocate(1)), 1, in, decoder.keep(atomic));
+  const Atomic atomic{mode, type.size, type.is_float, (decoder.known(update.semantics).value_or(0) & acquiring) != 0};
+  const std::array<uint32_t, 4> in{update.target.address, update.value, update.comparator};
+  decoder.emit(run_atomic, decoder.place(result, decoder.allocate(1)), 1, in, decoder.keep(atomic)).op = update.op;
 }
-
-}  // namespace
 
 bool decode_atomic(Decoder& decoder, const Operation& operation) {
   const Op op = operation.op;

@@ -13,7 +13,7 @@ Id accessed_variable(const Shader& shader, const Step& step) {
   Id id = step.source;
   while (id && shader.op(id) != Op::Variable && !shader[id].operands().empty()) {
     const Id base = shader[id].operand(0);
-    if (!shader.type_of(base) || !is_pointer(shader, shader.type_of(base))) return {};
+    if (!is_pointer(shader, shader.type_of(base)) && shader.op(base) != Op::BufferDescriptor) return {};
     // A pointer that was loaded leads elsewhere.
     if (shader.op(base) == Op::Load) return {};
     id = base;

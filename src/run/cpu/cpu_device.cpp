@@ -3,9 +3,8 @@
 #include <bit>
 
 #include "ir/strings.h"
-#include "ir/walk.h"
 #include "run/cpu/execute.h"
-#include "spirv/reader.h"
+#include "run/module_words.h"
 
 namespace sheen::run {
 namespace {
@@ -79,16 +78,10 @@ Id find_compute_entry_point(const Shader& shader, std::string_view name) {
   fail("the module has no compute entry point named '{}'", name);
 }
 
-Shader read_resolved(Words words) {
-  Shader shader = read_spirv(words);
-  resolve_all_operands(shader);
-  return shader;
-}
-
 class CpuPipeline final : public ComputePipeline {
  public:
   CpuPipeline(const ComputeShader& source, const cpu::Options& options)
-      : shader_(read_resolved(source.words)),
+      : shader_(read_module(source.words)),
         program_(
             cpu::decode(shader_, find_compute_entry_point(shader_, source.entry_point), source.constants, options)) {}
 

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "analysis/interface.h"
 #include "run/cpu/subgroup.h"
 
 namespace sheen::run::cpu {
@@ -30,6 +31,22 @@ struct Deref {
   MatrixLayout matrix;
 };
 
+// Where an access goes, once its address is in a row.
+struct Target {
+  Row address;
+  Mode mode;
+  MatrixLayout matrix;
+};
+
+struct AtomicUpdate {
+  Op op;
+  Target target;
+  Id type;
+  Id semantics;
+  Row value;
+  Row comparator;
+};
+
 class Decoder {
  public:
   explicit Decoder(Program& target);
@@ -42,6 +59,7 @@ class Decoder {
   std::optional<uint64_t> known(Id value) const;
   uint64_t constant_at(Row index) const { return constants_.registers[index]; }
   Deref& deref(Id pointer) { return derefs_[pointer]; }
+  const Interface& interface() { return interface_ ? *interface_ : interface_.emplace(shader); }
 
   // These rows are free again when the current block ends.
   Row allocate(uint32_t rows);
@@ -81,6 +99,7 @@ class Decoder {
  private:
   SideTable<Row> rows_;
   SideTable<Deref> derefs_;
+  std::optional<Interface> interface_;
   Subgroup constants_;
 };
 
@@ -93,6 +112,9 @@ void emit_initialiser(Decoder& decoder, Id variable);
 // What Load and Store do, for ops that access memory on the side.
 void emit_load(Decoder& decoder, Row result, Id pointer, Id type);
 void emit_store(Decoder& decoder, Id pointer, Row value, Id type);
+void emit_load(Decoder& decoder, Row result, const Target& source, Id type);
+void emit_store(Decoder& decoder, const Target& target, Row value, Id type);
+void emit_atomic(Decoder& decoder, Id result, const AtomicUpdate& update);
 
 // The families. Each returns false for an op that is not its own.
 bool decode_arithmetic(Decoder& decoder, const Operation& operation);
@@ -101,6 +123,7 @@ bool decode_composite(Decoder& decoder, const Operation& operation);
 bool decode_extended(Decoder& decoder, const Operation& operation);
 bool decode_fragment(Decoder& decoder, const Operation& operation);
 bool decode_image(Decoder& decoder, const Operation& operation);
+bool decode_lowered(Decoder& decoder, const Operation& operation);
 bool decode_memory(Decoder& decoder, const Operation& operation);
 bool decode_pointer(Decoder& decoder, const Operation& operation);
 bool decode_subgroup(Decoder& decoder, const Operation& operation);

@@ -108,10 +108,10 @@ void store_bytes(Subgroup& group, const Step& step) {
   }
 }
 
-const Footprint* footprint_of(Decoder& decoder, Id pointer, Id type) {
+const Footprint* footprint_of(Decoder& decoder, MatrixLayout matrix, Id type) {
   if (decoder.shader.contents(type).any(Content::Handle | Content::Unsized))
     decoder.unsupported("images, samplers or run-time arrays as values in memory");
-  Footprint footprint{decoder.types.fields(type, decoder.deref(pointer).matrix)};
+  Footprint footprint{decoder.types.fields(type, matrix)};
   for (const Field& field : footprint.fields) {
     footprint.extent = std::max(footprint.extent, field.offset + field.size);
     decoder.program.smallest_access = std::min<uint32_t>(decoder.program.smallest_access, field.size);
@@ -137,33 +137,39 @@ void emit_initialiser(Decoder& decoder, Id variable) {
 }
 
 void emit_load(Decoder& decoder, Row result, Id pointer, Id type) {
+  const Deref deref = decoder.deref(pointer);
+  if (deref.fixed_row != 0)
+    decoder.emit_moves({{result, deref.fixed_row, decoder.types[type].rows}});
+  else
+    emit_load(decoder, result, {decoder.row(pointer), mode_of(decoder.shader, pointer), deref.matrix}, type);
+}
+
+void emit_load(Decoder& decoder, Row result, const Target& source, Id type) {
   const uint32_t rows = decoder.types[type].rows;
-  const Mode mode = mode_of(decoder.shader, pointer);
-  if (const Row fixed = decoder.deref(pointer).fixed_row) {
-    decoder.emit_moves({{result, fixed, rows}});
-    return;
-  }
-  const std::array<uint32_t, 4> in{decoder.row(pointer), 0, static_cast<uint32_t>(mode), rows_in_handle(decoder, type)};
-  if (lies_in_rows(mode))
+  const std::array<uint32_t, 4> in{source.address, 0, static_cast<uint32_t>(source.mode), rows_in_handle(decoder, type)};
+  if (lies_in_rows(source.mode))
     decoder.emit(load_rows, result, rows, in);
-  else if (mode == Mode::UniformConstant && decoder.shader.contents(type).any(Content::Handle))
+  else if (source.mode == Mode::UniformConstant && decoder.shader.contents(type).any(Content::Handle))
     decoder.emit(load_handles, result, rows, in);
   else
-    decoder.emit(load_bytes, result, rows, in, footprint_of(decoder, pointer, type));
+    decoder.emit(load_bytes, result, rows, in, footprint_of(decoder, source.matrix, type));
 }
 
 void emit_store(Decoder& decoder, Id pointer, Row value, Id type) {
+  const Deref deref = decoder.deref(pointer);
+  if (deref.fixed_row != 0)
+    decoder.emit(store_fixed, deref.fixed_row, decoder.types[type].rows, {0, value});
+  else
+    emit_store(decoder, {decoder.row(pointer), mode_of(decoder.shader, pointer), deref.matrix}, value, type);
+}
+
+void emit_store(Decoder& decoder, const Target& target, Row value, Id type) {
   const uint32_t rows = decoder.types[type].rows;
-  const Mode mode = mode_of(decoder.shader, pointer);
-  if (const Row fixed = decoder.deref(pointer).fixed_row) {
-    decoder.emit(store_fixed, fixed, rows, {0, value});
-    return;
-  }
-  const std::array<uint32_t, 4> in{decoder.row(pointer), value, static_cast<uint32_t>(mode)};
-  if (lies_in_rows(mode))
+  const std::array<uint32_t, 4> in{target.address, value, static_cast<uint32_t>(target.mode)};
+  if (lies_in_rows(target.mode))
     decoder.emit(store_rows, 0, rows, in);
   else
-    decoder.emit(store_bytes, 0, rows, in, footprint_of(decoder, pointer, type));
+    decoder.emit(store_bytes, 0, rows, in, footprint_of(decoder, target.matrix, type));
 }
 
 bool decode_memory(Decoder& decoder, const Operation& operation) {

@@ -1,0 +1,182 @@
+#include "sheen/module.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "driver/language.h"
+#include "driver/module_state.h"
+#include "driver/sir_file.h"
+#include "ir/grammar.h"
+#include "ir/strings.h"
+#include "ir/verify.h"
+#include "ir/walk.h"
+#include "lower/declarations.h"
+#include "spirv/reader.h"
+#include "spirv/writer.h"
+#include "spirv_tools/spirv_tools.h"
+#include "system/files.h"
+#include "system/located_error.h"
+#include "system/source_text.h"
+#include "text/text.h"
+#include "transform/float_controls.h"
+#include "transform/strip_debug.h"
+
+namespace sheen {
+namespace {
+
+Shader read_bytes(std::string_view module, bool strip) {
+  if (module.size() % sizeof(uint32_t) != 0) fail("the module ends inside a word; was it cut short?");
+  std::vector<uint32_t> words(module.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), module.data(), module.size());
+  return read_spirv(words, {.strip_debug = strip});
+}
+
+void read_input(ir::State& state, std::string_view input, const Options& options) {
+  const Language language = detect_language(state.path, input);
+  Result translated;
+  if (options.validate || language == Language::Glsl || language == Language::SpirvAssembly) {
+    translated = compile(state.path, input,
+                         {.level = Level::None,
+                          .format = language == Language::Sir ? Format::Sir : Format::Spirv,
+                          .target_env = options.target_env,
+                          .validate = options.validate,
+                          .layout = options.layout,
+                          .glsl = options.glsl});
+    state.diagnostics = translated.diagnostics;
+    state.failed = !translated.ok;
+    if (state.failed) return;
+    input = translated.output;
+  }
+  state.shader = language == Language::Sir ? parse_sir_file(clean_text(input)) : read_bytes(input, options.strip_debug);
+  if (language == Language::Sir && options.strip_debug) strip_debug(state.shader);
+  if (options.exact_float) require_exact_floats(state.shader);
+  state.pipeline = {.lowering = options.lowering, .check_passes = options.check_passes};
+}
+
+bool is_built_in_pass(std::string_view name) { return std::ranges::count(list_passes(), name, &PassSummary::name) != 0; }
+
+}  // namespace
+
+void ir::State::fail_at(Id place, std::string message) const {
+  Diagnostic diagnostic{.message = std::move(message)};
+  const SourceLocation& location = shader[shader[place].location()];
+  const Id file = shader.op(location.file) == Op::DebugSource ? shader[location.file].operand(0) : location.file;
+  if (shader.op(file) == Op::String) diagnostic.file = string_in(shader[file].literals());
+  diagnostic.line = location.line;
+  diagnostic.column = location.column;
+  throw LocatedError(std::move(diagnostic));
+}
+
+void ir::State::check_edits(std::string_view culprit) {
+  if (!std::exchange(edited, false)) return;
+  resolve_all_operands(shader);
+  try {
+    verify(shader);
+  } catch (const VerifyError& error) {
+    fail_at(error.at(), format("{}: {}", culprit, error.what()));
+  }
+}
+
+Module::Module(std::unique_ptr<ir::State> state) : state_(std::move(state)) {}
+Module::Module(Module&& other) noexcept = default;
+Module& Module::operator=(Module&& other) noexcept = default;
+Module::~Module() = default;
+
+Module Module::read(std::string_view path, std::string_view input, const Options& options) {
+  auto state = std::make_unique<ir::State>();
+  state->path = path;
+  state->attempt([&] { read_input(*state, input, options); });
+  return Module(std::move(state));
+}
+
+Module Module::read_file(const std::string& path, const Options& options) {
+  auto state = std::make_unique<ir::State>();
+  state->path = path;
+  state->attempt([&] { read_input(*state, sheen::read_file(path), options); });
+  return Module(std::move(state));
+}
+
+bool Module::ok() const { return !state_->failed; }
+const std::vector<Diagnostic>& Module::diagnostics() const { return state_->diagnostics; }
+
+void Module::fail(ir::Node place, std::string_view message) {
+  state_->attempt([&] { state_->fail_at(state_->id(place), std::string(message)); });
+}
+
+void Module::add_pass(std::string name, Pass pass) {
+  state_->attempt([&] {
+    if (is_built_in_pass(name) || state_->passes.contains(name)) sheen::fail("there is a pass named '{}' already", name);
+    state_->passes.emplace(std::move(name), std::move(pass));
+  });
+}
+
+bool Module::optimise(Level level) {
+  bool progress = false;
+  state_->attempt([&] {
+    state_->check_edits();
+    PipelineOptions options = state_->pipeline;
+    options.level = level;
+    progress = run_pipeline(state_->shader, options);
+  });
+  return progress;
+}
+
+bool Module::run(const std::vector<std::string>& passes) {
+  bool progress = false;
+  for (const std::string& name : passes) {
+    state_->attempt([&] {
+      state_->check_edits();
+      if (const auto own = state_->passes.find(name); own != state_->passes.end()) {
+        for (const ir::Node function : functions()) progress |= function && own->second(*this, function);
+        if (ok()) state_->check_edits(format("the pass '{}' left the IR invalid", name));
+        return;
+      }
+      PipelineOptions options = state_->pipeline;
+      options.passes = {name};
+      progress |= run_pipeline(state_->shader, options);
+    });
+  }
+  return progress;
+}
+
+std::string Module::write(Format format) {
+  std::string output;
+  state_->attempt([&] {
+    state_->check_edits();
+    resolve_all_operands(state_->shader);
+    if (format == Format::Sir) {
+      output = print_sir(state_->shader);
+      return;
+    }
+    const std::vector<uint32_t> words = write_spirv(state_->shader);
+    const std::string_view bytes(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t));
+    output = format == Format::Spirv ? std::string(bytes) : disassemble_spirv(bytes);
+  });
+  return output;
+}
+
+std::vector<Module::Entry> Module::entry_points() {
+  std::vector<Entry> entries;
+  state_->attempt([&] {
+    for (const Id id : state_->shader.entry_points) {
+      const Inst& inst = state_->shader[id];
+      const auto [x, y, z] = workgroup_size(state_->shader, inst.operand(0));
+      entries.push_back({std::string(string_in(inst.literals().subspan(1))), state_->node(id).enumerant(0),
+                         state_->node(inst.operand(0)), {state_->node(x), state_->node(y), state_->node(z)}});
+    }
+  });
+  return entries;
+}
+
+std::vector<ir::Node> Module::functions() const { return ok() ? state_->nodes(state_->shader.functions) : std::vector<ir::Node>(); }
+
+std::vector<ir::Node> Module::globals() const {
+  std::vector<ir::Node> found;
+  for (const Id id : state_->shader.globals) {
+    const Inst& inst = state_->shader[id];
+    if (ok() && (inst.has(Trait::Type | Trait::Constant) || inst.op == Op::Variable)) found.push_back(state_->node(id));
+  }
+  return found;
+}
+
+}  // namespace sheen

@@ -1,0 +1,49 @@
+// What lies behind the handles of sheen/module.h and sheen/ir.h.
+#pragma once
+
+#include <map>
+#include <utility>
+
+#include "driver/failure.h"
+#include "driver/pipeline.h"
+#include "sheen/module.h"
+
+namespace sheen::ir {
+
+struct State {
+  Node node(Id id) { return id ? Node(this, id.index) : Node(); }
+  template <class Range>
+  std::vector<Node> nodes(const Range& ids) {
+    std::vector<Node> found;
+    for (const Id id : ids) found.push_back(node(id));
+    return found;
+  }
+  static State* of(Node node) { return node.state_; }
+  // None for a Node of another Module.
+  Id id(Node node) const { return node.state_ == this ? shader.resolve(Id{node.index_}) : Id{}; }
+
+  // Runs `action` unless there is an error, and keeps what it throws as the error.
+  template <class Action>
+  void attempt(Action action) {
+    if (failed) return;
+    try {
+      action();
+    } catch (...) {
+      if (!std::exchange(failed, true)) diagnostics.push_back(describe_current_exception(path));
+    }
+  }
+  // Throws an error at the source location of `place`.
+  [[noreturn]] void fail_at(Id place, std::string message) const;
+  // Verifies what a caller has edited. `culprit` starts the message.
+  void check_edits(std::string_view culprit = "the edits left the IR invalid");
+
+  std::string path;
+  Shader shader;
+  PipelineOptions pipeline;
+  std::map<std::string, Module::Pass, std::less<>> passes;
+  std::vector<Diagnostic> diagnostics;
+  bool failed = false;
+  bool edited = false;
+};
+
+}  // namespace sheen::ir
