@@ -49,6 +49,8 @@ bool PassRunner::observe(const Pass& pass, Action action) {
 
   const double seconds = options_.after_pass ? seconds_since(start) - (reported_seconds_ - reported_before) : 0;
   if (options_.check_passes) check(pass, progress, before);
+  if (options_.check_passes && pass.finishes && progress && action())
+    fail("internal error: pass '{}' makes progress when it runs a second time", pass.name);
   if (options_.after_pass) {
     resolve_all_operands(context_.shader);
     options_.after_pass(context_.shader, {pass.name, progress, seconds});

@@ -25,6 +25,11 @@ constexpr Pass on_function(std::string_view name, std::string_view summary, bool
   return {name, summary, nullptr, run, preserves | Analysis::Inventory};
 }
 
+constexpr Pass lowering(Pass pass) {
+  pass.finishes = true;
+  return pass;
+}
+
 template <Simplification Parts>
 bool simplify_with(PassContext& context, Id function) {
   return simplify(context, function, Parts);
@@ -100,31 +105,31 @@ constexpr Pass passes[] = {
     on_shader("strip-debug", "Remove names, lines and debug information", transform<strip_debug>,
               calls | Analysis::UseCounts),
 
-    on_function("lower-var-copies", "Turn copies of memory into loads and stores", lower_var_copies, calls),
-    on_function("lower-large-values", "Move large structs and arrays from values into variables", lower_large_values, calls),
-    on_function("lower-indirect-derefs", "Turn run-time indices into binary searches", lower_indirect_derefs, calls),
-    on_shader("unused-variables", "Remove the variables that no code names, from the interface too", remove_unused_variables, calls | Analysis::Structure | Analysis::UseCounts),
-    on_shader("lower-scratch", "Move local variables to scratch memory, and constant ones to tables", lower_scratch, calls),
-    on_shader("lower-io-types", "Split inputs and outputs that are structs into separate variables", lower_io_types, calls),
-    on_shader("lower-io-to-temporaries", "Read inputs at the start, and write outputs at the end", lower_io_to_temporaries, calls),
-    on_shader("lower-io", "Access inputs and outputs by location and component", lower_io, calls),
-    on_shader("lower-system-values", "Access built-ins by name, and compute those that follow from others", lower_system_values, calls),
-    on_shader("lower-atomic-counters", "Move OpenGL's atomic counters to storage buffers", lower_atomic_counters, calls),
-    on_shader("lower-explicit-io", "Access buffers, push constants and shared memory at byte offsets", lower_explicit_io, calls),
-    on_function("lower-bounds-checks", "Skip each access at an offset that is out of bounds", lower_bounds_checks, calls),
-    on_function("lower-buffer-addresses", "Access buffers at 64-bit addresses", lower_buffer_addresses, calls),
-    on_function("merge-accesses", "Merge loads, and stores, at adjacent offsets", merge_accesses, calls),
-    on_function("shrink-stores", "Leave out the components of stores that are undefined or unused", shrink_stores, calls),
-    on_function("lower-matrices", "Turn arithmetic on matrices into arithmetic on vectors", lower_matrices, calls),
-    on_function("lower-std450", "Turn GLSL.std.450 into basic operations", lower_std450, calls),
-    on_shader("allow-small-arithmetic", "Declare arithmetic on the 8- and 16-bit types that are only stored", allow_small_arithmetic, calls | Analysis::Structure | Analysis::UseCounts),
-    on_function("scalarize-params", "Pass composites to labels as scalars", scalarize_params, calls),
-    on_function("scalarize", "Turn operations on composites into operations on scalars", scalarize, calls),
-    on_function("lower-division", "Turn integer division by constants into multiplication", lower_division, calls),
-    on_function("lower-int64", "Turn 64-bit integers into pairs of 32-bit ones", lower_int64, calls),
+    lowering(on_function("lower-var-copies", "Turn copies of memory into loads and stores", lower_var_copies, calls)),
+    lowering(on_function("lower-large-values", "Move large structs and arrays from values into variables", lower_large_values, calls)),
+    lowering(on_function("lower-indirect-derefs", "Turn run-time indices into binary searches", lower_indirect_derefs, calls)),
+    lowering(on_shader("unused-variables", "Remove the variables that no code names, from the interface too", remove_unused_variables, calls | Analysis::Structure | Analysis::UseCounts)),
+    lowering(on_shader("lower-scratch", "Move local variables to scratch memory, and constant ones to tables", lower_scratch, calls)),
+    lowering(on_shader("lower-io-types", "Split inputs and outputs that are structs into separate variables", lower_io_types, calls)),
+    lowering(on_shader("lower-io-to-temporaries", "Read inputs at the start, and write outputs at the end", lower_io_to_temporaries, calls)),
+    lowering(on_shader("lower-io", "Access inputs and outputs by location and component", lower_io, calls)),
+    lowering(on_shader("lower-system-values", "Access built-ins by name, and compute those that follow from others", lower_system_values, calls)),
+    lowering(on_shader("lower-atomic-counters", "Move OpenGL's atomic counters to storage buffers", lower_atomic_counters, calls)),
+    lowering(on_shader("lower-explicit-io", "Access buffers, push constants and shared memory at byte offsets", lower_explicit_io, calls)),
+    lowering(on_function("lower-bounds-checks", "Skip each access at an offset that is out of bounds", lower_bounds_checks, calls)),
+    lowering(on_function("lower-buffer-addresses", "Access buffers at 64-bit addresses", lower_buffer_addresses, calls)),
+    lowering(on_function("merge-accesses", "Merge loads, and stores, at adjacent offsets", merge_accesses, calls)),
+    lowering(on_function("shrink-stores", "Leave out the components of stores that are undefined or unused", shrink_stores, calls)),
+    lowering(on_function("lower-matrices", "Turn arithmetic on matrices into arithmetic on vectors", lower_matrices, calls)),
+    lowering(on_function("lower-std450", "Turn GLSL.std.450 into basic operations", lower_std450, calls)),
+    lowering(on_shader("allow-small-arithmetic", "Declare arithmetic on the 8- and 16-bit types that are only stored", allow_small_arithmetic, calls | Analysis::Structure | Analysis::UseCounts)),
+    lowering(on_function("scalarize-params", "Pass composites to labels as scalars", scalarize_params, calls)),
+    lowering(on_function("scalarize", "Turn operations on composites into operations on scalars", scalarize, calls)),
+    lowering(on_function("lower-division", "Turn integer division by constants into multiplication", lower_division, calls)),
+    lowering(on_function("lower-int64", "Turn 64-bit integers into pairs of 32-bit ones", lower_int64, calls)),
     on_function("simplify-lowered", "The parts of simplify that undo no lowering", simplify_lowered),
-    on_function("from-ssa", "Replace Params with registers", convert_from_ssa, calls),
-    on_function("regs-to-ssa", "Replace registers with Params", lower_regs_to_ssa, calls),
+    lowering(on_function("from-ssa", "Replace Params with registers", convert_from_ssa, calls)),
+    lowering(on_function("regs-to-ssa", "Replace registers with Params", lower_regs_to_ssa, calls)),
 };
 
 }  // namespace

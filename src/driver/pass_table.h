@@ -14,6 +14,7 @@ struct Pass {
   bool (*on_shader)(PassContext&) = nullptr;
   bool (*on_function)(PassContext&, Id function) = nullptr;
   AnalysisSet preserves;  // when it makes progress; otherwise all are
+  bool finishes = false;  // a second run never makes progress
 };
 
 std::span<const Pass> all_passes();

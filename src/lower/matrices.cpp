@@ -66,13 +66,28 @@ Id inverse(Math& math, Id matrix) {
   });
 }
 
+Id converted(Math& math, Id matrix, Id type) {
+  const Id column = element_type(math.shader(), type, 0);
+  return math.tabulate(type, [&](uint32_t index) { return math.typed(Op::FConvert, column, {math.element(matrix, index)}); });
+}
+
+// The differences of products would leave 16-bit floats with too few digits.
+Id precise_inverse(Math& math, Id matrix) {
+  Shader& shader = math.shader();
+  const Id type = math.type_of(matrix);
+  if (!shader.contents(type).any(Content::Float16)) return inverse(math, matrix);
+  const uint32_t size = element_count(shader, type);
+  const Id wide = shader.intern(Op::TypeMatrix, {}, {vector_type(shader, float_type(shader, 32), size)}, {size});
+  return converted(math, inverse(math, converted(math, matrix, wide)), type);
+}
+
 Id lower_matrix_op(Math& math, const Inst& inst) {
   const bool is_product = inst.op >= Op::MatrixTimesScalar && inst.op <= Op::OuterProduct;
   if (!is_product && inst.op != Op::Transpose && inst.op != Op::Determinant && inst.op != Op::MatrixInverse) return {};
   const Id left = inst.operand(0);
   const Id right = inst.operands().back();
   if (math.shader().contents(math.type_of(left)).any(Content::Exotic)) return {};
-  if (inst.op == Op::MatrixInverse) return inverse(math, left);
+  if (inst.op == Op::MatrixInverse) return precise_inverse(math, left);
   if (inst.op == Op::Determinant) {
     Minors minors(math, left);
     return minors.of(minors.all(), minors.all());

@@ -4,7 +4,7 @@
 #include "ir/strings.h"
 #include "ir/types.h"
 #include "ir/walk.h"
-#include "spirv/reader.h"
+#include "run/module_words.h"
 
 namespace sheen::run {
 namespace {
@@ -56,10 +56,9 @@ std::optional<DescriptorKind> kind_of_handle(const Shader& shader, Id type) {
 }  // namespace
 
 Reflection::Reflection(const ComputeShader& source)
-    : shader(read_spirv(source.words)),
+    : shader(read_module(source.words)),
       constants_(source.constants),
       function_(find_compute_entry(shader, source.entry_point)) {
-  resolve_all_operands(shader);
   const SideTable<uint8_t> used = find_used_ids(shader, function_);
   for (const Id id : shader.globals) {
     if (used.get(id) && (shader.op(id) == Op::Variable || shader.op(id) == Op::UntypedVariableKHR)) add_resource(id);
