@@ -37,6 +37,7 @@ bool report_modules(const std::string& folder, const Settings& settings);
 void report_growth(const std::string& folder, const Settings& settings);
 void report_run_time(const std::string& folder, const Settings& settings);
 void report_interpreter(const std::string& folder, const Settings& settings);
+void report_lowering(const std::string& folder, const Settings& settings);
 
 std::string plot_svg(std::span<const Sample> samples);
 

@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "heap_meter.h"
-#include "sheen/compile.h"
+#include "sheen/module.h"
 #include "support/error.h"
 
 namespace sheen::bench {
@@ -82,6 +82,20 @@ Cost cost_in_process(Tool tool, Level level, const std::string& module, int repe
     output = optimise(tool, level, module);
     return Cost{thread_seconds() - start, static_cast<double>(peak_heap_bytes())};
   });
+}
+
+double seconds_of_backend(const std::string& module, int repeat) {
+  const auto lower = [&] {
+    Module lowered = Module::read("input.spv", module);
+    lowered.run({"backend"});
+    if (!lowered.ok()) fail("Sheen failed: {}", lowered.diagnostics().back().message);
+  };
+  const auto time = [&] {
+    const double start = thread_seconds();
+    lower();
+    return Cost{thread_seconds() - start};
+  };
+  return best_of(repeat, time).seconds;
 }
 
 Cost cost_of_process(Tool tool, Level level, const std::string& path, int repeat) {

@@ -33,6 +33,8 @@ struct Cost {
 std::string optimise(Tool tool, Level level, const std::string& module);
 // From bytes to bytes. The peak is that of the heap.
 Cost cost_in_process(Tool tool, Level level, const std::string& module, int repeat, std::string& output);
+// From bytes to lowered IR, which is then freed.
+double seconds_of_backend(const std::string& module, int repeat);
 // From file to file. The peak is the resident size.
 Cost cost_of_process(Tool tool, Level level, const std::string& path, int repeat);
 

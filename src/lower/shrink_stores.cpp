@@ -1,5 +1,5 @@
 // Leaves out of a store the undefined components at either end, and out of an image write those that the format lacks.
-#include "ir/grammar.h"
+#include "ir/image_formats.h"
 #include "ir/walk.h"
 #include "lower/addresses.h"
 #include "lower/lowerings.h"
@@ -12,17 +12,9 @@ Id slice(Math& math, Id vector, uint32_t first, uint32_t end) {
   return math.tabulate(type, [&](uint32_t lane) { return math.element(vector, first + lane); });
 }
 
-// Formats are named after their channels: R32f, Rg8, R11fG11fB10f, Rgb10A2.
-uint32_t channels_of(uint32_t format) {
-  const std::string_view name = enumerant_name(*find_enumerant(OperandKind::ImageFormat, format));
-  if (!name.starts_with('R') || name.starts_with("Rgb")) return 4;
-  if (name.starts_with("Rg")) return 2;
-  return name.starts_with("R11") ? 3 : 1;
-}
-
 bool shrink_image_write(Shader& shader, Id id) {
   Inst& write = shader[id];
-  const uint32_t channels = channels_of(shader[shader.type_of(write.operand(0))].literal(5));
+  const uint32_t channels = channel_count(shader[shader.type_of(write.operand(0))]);
   if (channels >= lane_count(shader, shader.type_of(write.operand(2)))) return false;
   Math math(shader, id);
   write.operand(2) = slice(math, write.operand(2), 0, channels);

@@ -15,6 +15,7 @@ struct WholeValues {
   uint32_t operand_count = 0;
   uint8_t second_width = 0;  // of the second column, where a struct mixes types
   bool marks_undefined = false;
+  bool rounds_within = false;  // a device may round each of the products that it sums
 };
 
 // The operand row that alone decides a row of the result, for ops that only rearrange bits.
@@ -25,6 +26,15 @@ Mask undefined_result_row(const Subgroup& group, const Step& step, uint32_t row,
   if (step.op != Op::Bitcast) return in_any_operand;
   const uint32_t count = details.operands[0].size();
   return group.undefined_in(step.in[0] + row * count / step.rows, std::max(count / step.rows, 1U));
+}
+
+// Rounding a product is much like changing one of its factors.
+void disturb(Value& value, uint64_t seed) {
+  const uint32_t width = value.shape.width;
+  for (uint32_t row = 0; row < value.shape.size(); ++row) {
+    const uint64_t magnitude = magnitude_bits(value.lanes[row], width);
+    if (magnitude > 2 && magnitude < infinity_bits(width) - 2) value.lanes[row] += scramble(seed + row) % 5 - 2;
+  }
 }
 
 void run_whole_values(Subgroup& group, const Step& step) {
@@ -40,6 +50,8 @@ void run_whole_values(Subgroup& group, const Step& step) {
       for (uint32_t row = 0; row < operands[index].shape.size(); ++row)
         operands[index].lanes[row] = group.row(step.in[index] + row)[lane];
     }
+    if (details.rounds_within && group.workgroup->variation() != 0)
+      disturb(operands[0], scramble(group.workgroup->variation() << 32 | step.source.index));
     const std::optional<Value> result = evaluate(step.op, details.result, {operands.data(), details.operand_count});
     if (!result && details.marks_undefined) undefined |= lane_bit(lane);
     for (uint32_t row = 0; row < step.rows; ++row) {
@@ -118,6 +130,9 @@ WholeValues describe_operands(const Decoder& decoder, std::span<const Id> operan
 
 void decode_whole_values(Decoder& decoder, const Operation& operation) {
   WholeValues details = describe_operands(decoder, operation.operands, shape_in_rows(decoder, operation.type));
+  const Op op = operation.op;
+  const bool sums = is_op_between(op, Op::VectorTimesMatrix, Op::Dot) || is_op_between(op, Op::Cross, Op::Refract) || op == Op::Determinant || op == Op::MatrixInverse;
+  details.rounds_within = sums && details.marks_undefined && !decoder.shader.is_global(operation.id) && !decoder.shader[operation.id].flags.all(keep_rounding);
   if (operation.op == Op::FrexpStruct)
     details.second_width = decoder.types[decoder.shader[operation.type].operand(1)].width;
   decoder.emit_simple(run_whole_values, operation, decoder.keep(details));

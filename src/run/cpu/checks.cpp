@@ -117,7 +117,10 @@ bool out_of_bounds(const Subgroup& group, const Step& step, Mode mode, const Acc
   if (in_image) return false;
   const Region& region = workgroup.region_at(access.address);
   const bool is_dropped = mode == Mode::PhysicalStorageBuffer || (in_buffer && region.bytes != nullptr);
-  if (workgroup.checks == Checks::Track && (!writes || is_dropped)) return false;
+  if (workgroup.checks == Checks::Track && (!writes || is_dropped)) {
+    if (writes && workgroup.resources.probe != nullptr) workgroup.resources.probe->dropped_write = true;
+    return false;
+  }
 
   const uint64_t offset = offset_in_region(access.address);
   std::string cause = format("bytes {} to {} of {}", offset, offset + access.size - 1, region.size);

@@ -99,6 +99,7 @@ void decode_access(Decoder& decoder, const Inst& inst, Id id) {
   const Id type = scalar_type(shader, whole);
   const Row value = inst.op == Op::LoadMemory ? decoder.define(id) : decoder.row(inst.operand(2));
   const Row offset = decoder.row(access.offset);
+  decoder.program.has_offsets = true;
   for (uint32_t lane = 0; lane < lane_count(shader, whole); ++lane) {
     Component component{access, lane * decoder.types[type].size, decoder.types[type].size};
     if (access.space >= MemorySpace::Scratch) {

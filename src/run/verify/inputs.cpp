@@ -1,6 +1,7 @@
 #include "run/verify/inputs.h"
 
 #include "ir/annotations.h"
+#include "ir/image_formats.h"
 #include "run/cpu/memory.h"
 
 namespace sheen::run {
@@ -48,10 +49,13 @@ std::optional<uint32_t> find_unset_width(const Shader& shader) {
   return spec_id_of(shader, width);
 }
 
-TexelFormat format_holding(const Shader& shader, Id scalar) {
-  if (!is_int(shader, scalar)) return *find_texel_format("R32G32B32A32_SFLOAT");
-  return *find_texel_format(format("R{0}G{0}B{0}A{0}_{1}INT", std::max(bit_width(shader, scalar), 32U),
-                                   is_signed(shader, scalar) ? 'S' : 'U'));
+TexelFormat format_holding(const Shader& shader, const Inst& image) {
+  const Id scalar = image.operand(0);
+  std::string name;
+  for (const char channel : std::string_view("RGBA", channel_count(image)))
+    name += format("{}{}", channel, is_int(shader, scalar) ? std::max(bit_width(shader, scalar), 32U) : 32);
+  if (!is_int(shader, scalar)) return *find_texel_format(name + "_SFLOAT");
+  return *find_texel_format(name + (is_signed(shader, scalar) ? "_SINT" : "_UINT"));
 }
 
 ImageShape shape_for(const Inst& image, uint32_t seed) {
@@ -152,10 +156,10 @@ Memory* Inputs::add_buffer(std::string name, Id type) {
 }
 
 void Inputs::add_image(std::string name, const Inst& type, Descriptor& descriptor) {
-  descriptor.format = format_holding(shader_, type.operand(0));
+  descriptor.format = format_holding(shader_, type);
   descriptor.shape = shape_for(type, recipe_.seed);
   Memory memory(descriptor.shape.texels_before(descriptor.shape.levels) * descriptor.format.size, 0);
-  const uint32_t size = descriptor.format.size / 4;
+  const uint32_t size = descriptor.format.size / channel_count(type);
   const NumberSource numbers = numbers_for_next_resource();
   for (size_t offset = 0; offset < memory.size(); offset += size) {
     cpu::write_bits(&memory[offset], size,

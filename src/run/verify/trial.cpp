@@ -105,6 +105,7 @@ Observation Trial::observe(const cpu::Program& program, const Run& run) {
     probe.on_finish = [&](const cpu::Subgroup& group) { record_stage_outputs(group, observation); };
   }
   const size_t lines = cpu::execute(program, inputs_.work, &probe).printed.size();
+  dropped_write = probe.dropped_write;
   append(observation["the count of printed lines"], lines, 4, lines != 0 ? Written::Integer : Written::Nothing);
   for (const Inputs::Resource& resource : inputs_.resources) {
     cpu::Shadow& shadow = probe.shadows[&resource.memory];

@@ -23,6 +23,7 @@ class Trial {
   void complete(Observation& first, Observation& second) const;
 
   uint64_t steps = 0;  // of all runs so far
+  bool dropped_write = false;  // in the latest run
 
  private:
   Recipe recipe_;

@@ -110,6 +110,7 @@ class Session {
       if (obstacle_.empty()) obstacle_ = fault.what();
       return std::nullopt;
     }
+    const bool is_comparable = !trial.dropped_write || before.has_offsets == after.has_offsets;
     Agreement agreement;
     std::optional<std::string> new_fault;
     try {
@@ -122,6 +123,10 @@ class Session {
 
     // The original may itself be that sensitive to what SPIR-V leaves open.
     std::vector<Mismatch>& mismatches = agreement.mismatches;
+    if (!is_comparable && (new_fault || !mismatches.empty())) {
+      if (obstacle_.empty()) obstacle_ = "it writes out of bounds";
+      return std::nullopt;
+    }
     for (uint64_t variation = 1; variation <= variations && (new_fault || !mismatches.empty()); ++variation) {
       try {
         Observation variant = trial.observe(before, {quad, variation});
