@@ -6,3 +6,4 @@ dependencies:
   - clang-22=22.1.0  # has the headers that clang-tidy needs
   - clang-format=22.1.0
   - clang-tools=22.1.0
+  - pkg-config=0.29.2  # for scripts/test-examples

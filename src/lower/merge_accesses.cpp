@@ -59,7 +59,6 @@ class AccessMerger {
       return;
     }
     std::erase_if(open_, [&](Id earlier) {
-      if (earlier == id) return true;
       if (shader_.op(earlier) == Op::StoreMemory) return may_overlap(earlier, id);
       return stores && may_share_memory(access, memory_access(shader_[earlier]));
     });

@@ -115,7 +115,7 @@ TEST(Verify, BlamesTheFirstBadPassAndGivesItsInput) {
   resolve_all_operands(shader);
   Result result;
   try {
-    verify_output(verification, write_spirv(shader), result);
+    verify_output(verification, read_spirv(write_spirv(shader)), result);
     FAIL() << result.trace;
   } catch (const CompileError& error) {
     EXPECT_TRUE(holds(error.what(), "pass 'spoil' changes what \"main\" does: at byte 0 of set 0, binding 1, "));

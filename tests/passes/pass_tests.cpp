@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "driver/pipeline.h"
+#include "ir/lowered.h"
 #include "ir/walk.h"
 #include "spirv/writer.h"
 #include "text/text.h"
@@ -153,6 +154,9 @@ class PassTest : public testing::Test {
       EXPECT_EQ(after.whole, expected) << path_.string() << ":" << one.first + 1 << ": the passes gave\n"
                                        << after.whole;
     }
+    bool is_for_back_end = false;
+    for_each_in_shader(shader, [&](Id id) { is_for_back_end |= is_lowered(shader.op(id)); });
+    if (is_for_back_end) return;
     EXPECT_NO_THROW(write_spirv(shader));
   }
 

@@ -64,7 +64,7 @@ TEST(Lesson, EveryPassSaysWhetherItChangedAnythingAndKeepsWhatItClaimsToPreserve
   PassRunner runner(shader, options);
   size_t changes = 0;
   for (int round = 0; round < 2; ++round) {
-    for (const PassSummary& pass : list_passes()) {
+    for (const Pass& pass : all_passes()) {
       const std::string before = print_sir(shader);
       for (const Id function : shader.functions) runner.context().analyses.structure(function);
       runner.context().analyses.call_graph();

@@ -1,0 +1,11 @@
+# A project of its own, built against an installed Sheen. scripts/test-examples does that.
+cmake_minimum_required(VERSION 3.25)
+project(sheen_examples LANGUAGES CXX)
+
+find_package(sheen 0.1 REQUIRED)
+
+add_executable(clamp_outputs custom_pass/clamp_outputs.cpp)
+target_link_libraries(clamp_outputs PRIVATE sheen::sheen)
+
+add_executable(to_c c_backend/to_c.cpp)
+target_link_libraries(to_c PRIVATE sheen::sheen)
