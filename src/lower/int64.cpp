@@ -156,6 +156,7 @@ Id lower_value(Math& math, const Inst& inst) {
   Shader& shader = math.shader();
   if (inst.op == CompositeExtract && is_int64(shader, inst.type) && inst.literals().size() == 1 && has_known_elements(shader, inst.operand(0)))
     return math.element(inst.operand(0), inst.literal(0));
+  if (inst.op == CopyObject && is_int64(shader, inst.type)) return inst.operand(0);
   if ((!is_arithmetic(inst) && inst.op != Bitcast) || !involves_int64(shader, inst)) return {};
   const Id first = inst.operand(0);
   if (inst.op == Bitcast) {

@@ -60,6 +60,15 @@ Id half_exponential(Math& math, Id x) {
   return math(Exp2, {math(FSub, {math(FMul, {x, math.real(x, std::numbers::log2e)}), math.real(x, 1)})});
 }
 
+// The logarithm of 0 is undefined, and infinity times 0 is no number.
+Id power(Math& math, Id x, Id y) {
+  const Id zero = math.real(x, 0);
+  const Id one = math.real(x, 1);
+  const Id result = math(Select, {math(FOrdEqual, {x, zero}), zero, math(Exp2, {math(FMul, {y, math(Log2, {x})})})});
+  if (!math.flags.any(Flag::KeepInf)) return result;
+  return math(Select, {math(LogicalOr, {math(FOrdEqual, {x, one}), math(FOrdEqual, {y, zero})}), one, result});
+}
+
 // On 32-bit floats.
 Id formula(Math& math, Op op, Id x, Id y) {
   const auto real = [&](double value) { return math.real(x, value); };
@@ -79,7 +88,7 @@ Id formula(Math& math, Op op, Id x, Id y) {
     case Asinh: return with_sign_of(math, log_of_root_sum(math, math(FAbs, {x}), 1), x);
     case Acosh: return log_of_root_sum(math, x, -1);
     case Atanh: return inverse_tanh(math, x);
-    case Pow: return math(Select, {math(FOrdEqual, {x, real(0)}), real(0), math(Exp2, {math(FMul, {y, math(Log2, {x})})})});
+    case Pow: return power(math, x, y);
     case Exp: return math(Exp2, {math(FMul, {x, real(std::numbers::log2e)})});
     default: return math(FMul, {math(Log2, {x}), real(std::numbers::ln2)});
   }

@@ -103,7 +103,7 @@ void expect_same_as_evaluator(const std::string& pass, const Operation& operatio
   SCOPED_TRACE(format("{} to {} from {}, constant {}", op_name(operation.op), type_name(operation.result),
                       type_name(operation.operands[0]), operation.constant.value_or(0)));
   Shader shader = parse_sir(operation.source());
-  ASSERT_TRUE(run_pipeline(shader, {.passes = {pass, "dce"}}));
+  ASSERT_TRUE(run_pipeline(shader, {.passes = {pass, "dce"}, .exact_float = true}));
   for_each_in_shader(shader, [&](Id id) {
     const Id type = shader.type_of(id);
     const bool is_wide = is_int(shader, type) && bit_width(shader, type) == 64;

@@ -22,6 +22,11 @@ std::string lowered(const std::string& glsl, const Passes& passes, const Lowerin
 
 bool holds(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
 
+WordDispatch dispatch_for(const ShaderFile& file, const Expectation& expected) {
+  const Buffer input = file.input.empty() ? Buffer(1) : file.input;
+  return {file.groups.value_or(std::array{1U, 1U, 1U}), {input, Buffer(expected.output.size())}, expected.constants};
+}
+
 class LoweredShader : public testing::TestWithParam<std::string> {};
 INSTANTIATE_TEST_SUITE_P(Cases, LoweredShader, testing::ValuesIn(shaders_in("cases")), test_name);
 INSTANTIATE_TEST_SUITE_P(Valid, LoweredShader, testing::ValuesIn(shaders_in("valid")), test_name);
@@ -35,9 +40,9 @@ TEST_P(LoweredShader, GoesThroughBackendAndGivesTheStatedOutput) {
   options.lowering.backend = {.int64 = false, .bounds_checks = true, .buffer_addresses = true};
   const std::string in_ssa = file.compile(options);
   EXPECT_FALSE(holds(in_ssa, "Register %"));
+  if (file.launches_rays) return;
   for (const Expectation& expected : file.expectations) {
-    if (!file.groups) break;
-    const WordDispatch dispatch{*file.groups, {file.input, Buffer(expected.output.size())}, expected.constants};
+    const WordDispatch dispatch = dispatch_for(file, expected);
     EXPECT_EQ(run_lowered(in_registers, dispatch)[1], expected.output) << expected.line;
     EXPECT_EQ(run_lowered(in_ssa, dispatch)[1], expected.output) << expected.line;
   }
@@ -49,9 +54,9 @@ TEST_P(LoweredShader, StaysValidThroughTheLoweringsThatSpirvCanHold) {
                       "promote-variables", "lower-large-values", "lower-matrices", "lower-std450", "scalarize-params",
                       "scalarize", "lower-division", "lower-int64", "shrink-stores", "unused-variables"};
   const std::string module = file.compile({.passes = passes, .target_env = file.targets.front()});
+  if (file.launches_rays) return;
   for (const Expectation& expected : file.expectations) {
-    if (!file.groups) break;
-    const WordDispatch dispatch{*file.groups, {file.input, Buffer(expected.output.size())}, expected.constants};
+    const WordDispatch dispatch = dispatch_for(file, expected);
     EXPECT_EQ(run_compute(lavapipe(), module, dispatch)[1], expected.output) << expected.line;
   }
 }
@@ -162,7 +167,7 @@ TEST(Lowering, AnOpenGlShaderWithAtomicCountersRunsOnVulkan) {
 layout(local_size_x = 4) in;
 layout(binding = 0) uniform atomic_uint tickets;
 layout(binding = 0, offset = 8) uniform atomic_uint parities[2];
-layout(binding = 1) uniform atomic_uint stock;
+layout(binding = 0, offset = 16) uniform atomic_uint stock;
 layout(binding = 0, std430) buffer Results { uint taken[4]; uint seen[4]; };
 layout(binding = 1, r32ui) uniform coherent uimage2D board;
 uint take(atomic_uint counter) { return atomicCounterIncrement(counter); }
@@ -181,18 +186,18 @@ void main() {
   EXPECT_NO_THROW(compile_checked("vulkan.spv", module, {.level = Level::None, .target_env = "vulkan1.0"}));
   const std::string text = compile_checked("gl.comp", glsl, {.passes = {"backend"}, .format = Format::Sir, .target_env = "opengl"});
   for (const bool on_lavapipe : {true, false}) {
-    BoundWords bound({.buffers = {Buffer(8), Buffer(4), {10, 77, 0, 0}, {9}}});
+    BoundWords bound({.buffers = {Buffer(8), Buffer(4), {10, 77, 0, 0, 9}}});
     std::vector<run::Binding>& bindings = bound.work.bindings;
     bindings[1].kind = run::DescriptorKind::StorageImage;
     bindings[1].elements[0].format = *run::find_texel_format("R32_UINT");
     bindings[1].elements[0].shape.extent = {4, 1, 1};
-    for (run::Binding& counters : std::span(bindings).subspan(2)) counters = {1, counters.binding - 2, counters.kind, counters.elements};
+    bindings[2].set = 1;
+    bindings[2].binding = 0;
     const std::unique_ptr<run::Device> cpu = run::make_cpu_device();
     (on_lavapipe ? lavapipe() : *cpu).load({script::words_of(on_lavapipe ? module : text)})->dispatch(bound.work);
     EXPECT_EQ(words_of_bytes(bound.memory[0]), (Buffer{1, 1, 1, 1, 318, 218, 118, 18}));
     EXPECT_EQ(words_of_bytes(bound.memory[1]), (Buffer{1, 101, 201, 301}));
-    EXPECT_EQ(words_of_bytes(bound.memory[2]), (Buffer{14, 77, 3, 1}));
-    EXPECT_EQ(words_of_bytes(bound.memory[3]), Buffer{5});
+    EXPECT_EQ(words_of_bytes(bound.memory[2]), (Buffer{14, 77, 3, 1, 5}));
   }
 }
 
