@@ -97,8 +97,8 @@ FloatRange find(const Shader& shader, Id id, int depth) {
   }
   if (depth == max_depth || inst.flags.any(Flag::Pinned | Flag::FloatMode)) return {};
   const FloatRange range = from_operands(shader, inst, depth);
-  const auto rounded = [&](double bound) { return to_double(from_double(bound, width), width); };
-  return {rounded(range.low), rounded(range.high), range.may_be_nan};
+
+  return {rounded(range.low, width), rounded(range.high, width), range.may_be_nan};
 }
 
 }  // namespace

@@ -23,6 +23,14 @@ double sum(uint32_t count, Function term) {
   return total;
 }
 
+// Each product and each sum is rounded, in order, as when it is spelled out in scalar instructions.
+template <class Function>
+double sum_of_products(Shape result, uint32_t count, Function product) {
+  double total = product(0);
+  for (uint32_t index = 1; index < count; ++index) total = rounded(total, result.width) + rounded(product(index), result.width);
+  return total;
+}
+
 double at(const Value& matrix, uint32_t row, uint32_t column) { return matrix.real(column * matrix.shape.rows + row); }
 
 double dot(const Value& a, const Value& b) {
@@ -78,7 +86,7 @@ std::optional<Value> evaluate_geometry(Op op, Shape result, std::span<const Valu
   const Value& a = operands[0];
   const Value& b = operands[operands.size() > 1 ? 1 : 0];
   switch (op) {
-    case Op::Dot: return scalar(result, dot(a, b));
+    case Op::Dot: return scalar(result, sum_of_products(result, a.shape.rows, [&](uint32_t k) { return a.real(k) * b.real(k); }));
     case Op::Length: return scalar(result, std::sqrt(dot(a, a)));
     case Op::Distance: return scalar(result, distance(a, b));
     case Op::Determinant: return scalar(result, determinant(a));
@@ -95,12 +103,12 @@ std::optional<Value> evaluate_geometry(Op op, Shape result, std::span<const Valu
       return tabulate(result, [&](uint32_t row, uint32_t column) { return a.real(row) * b.real(column); });
     case Op::VectorTimesMatrix:
       return tabulate(result, [&](uint32_t lane, uint32_t) {
-        return sum(a.shape.rows, [&](uint32_t k) { return a.real(k) * at(b, k, lane); });
+        return sum_of_products(result, a.shape.rows, [&](uint32_t k) { return a.real(k) * at(b, k, lane); });
       });
     case Op::MatrixTimesVector:
     case Op::MatrixTimesMatrix:
       return tabulate(result, [&](uint32_t row, uint32_t column) {
-        return sum(a.shape.columns, [&](uint32_t k) { return at(a, row, k) * at(b, k, column); });
+        return sum_of_products(result, a.shape.columns, [&](uint32_t k) { return at(a, row, k) * at(b, k, column); });
       });
     default: return std::nullopt;
   }

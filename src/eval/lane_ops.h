@@ -227,7 +227,7 @@ inline double larger(double x, double y) { return x < y || std::isnan(x) ? y : x
     case Op::NMin: return real(smaller(x, y));
     case Op::NMax: return real(larger(x, y));
     case Op::NClamp: return real(smaller(larger(x, y), z), !(y > z));
-    case Op::FMix: return real(x * (1 - z) + y * z);
+    case Op::FMix: return real(rounded(x * rounded(1 - z, in.width), in.width) + rounded(y * z, in.width));
     case Op::Step: return real(y < x ? 0 : 1);
     case Op::SmoothStep: return real(smooth_step(x, y, z), x < y);
     case Op::Ldexp: {

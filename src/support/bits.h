@@ -25,6 +25,7 @@ inline uint64_t from_double(double value, uint32_t width) {
   if (width == 32) return std::bit_cast<uint32_t>(static_cast<float>(value));
   return width == 64 ? std::bit_cast<uint64_t>(value) : double_to_half(value);
 }
+inline double rounded(double value, uint32_t width) { return to_double(from_double(value, width), width); }
 
 constexpr uint32_t mantissa_width(uint32_t width) {
   if (width == 32) return 23;

@@ -6,7 +6,7 @@
 #include <cstdio>
 
 #include "cli/arguments.h"
-#include "driver/pass_table.h"
+#include "sheen/compile.h"
 #include "random/seed.h"
 
 namespace sheen::test {
@@ -36,7 +36,7 @@ Request parse_request(std::span<char*> words) {
   arguments.flag("--no-shrink", settings.no_shrink, "Give one line for each failure");
   arguments.option("--isolate", "SEED", isolated, "Run only this seed, in child processes, to shrink a crash");
   arguments.parse();
-  for (const std::string& pass : settings.passes) find_pass(pass);
+  if (const std::optional<Diagnostic> error = check_options({.passes = settings.passes})) cli::usage_error(error->message);
   settings.isolate = !isolated.empty();
   if (settings.isolate) first = isolated;
   request.first = cli::parse_count("--first", "seeds", first);
