@@ -44,7 +44,9 @@ static inline int32_t S(uint32_t bits) { return (int32_t)bits; }
 static inline uint32_t binding(uint32_t number) { return number < most_buffers ? number : most_buffers; }
 static inline uint32_t low_bits(uint32_t count) { return count < 32 ? (1U << count) - 1 : ~0U; }
 static inline uint32_t to_integer(float real) { return fabsf(real) < 0x1p32F ? (uint32_t)(int64_t)real : 0; }
-static inline int32_t floored_rest(int32_t x, int32_t y) { return x % y != 0 && (x < 0) != (y < 0) ? x % y + y : x % y; }
+static inline int32_t floored_rest(int32_t x, int32_t y) {
+  return x % y != 0 && (x < 0) != (y < 0) ? x % y + y : x % y;
+}
 
 static void require(int holds, const char* subject) {
   if (holds) return;
@@ -81,7 +83,8 @@ int main(int count, char** words) {
   struct invocation* all = calloc(total, sizeof *all);
   require(all != NULL, "invocations");
   for (uint32_t i = 0; i < total; ++i) {
-    all[i] = (struct invocation){{groups, 1, 1}, {0}, {i % size[0], i / size[0] % size[1], i / size[0] / size[1]}, &barrier};
+    all[i] =
+        (struct invocation){{groups, 1, 1}, {0}, {i % size[0], i / size[0] % size[1], i / size[0] / size[1]}, &barrier};
     require(pthread_create(&all[i].thread, NULL, run_thread, &all[i]) == 0, "a thread");
   }
   for (uint32_t i = 0; i < total; ++i) pthread_join(all[i].thread, NULL);

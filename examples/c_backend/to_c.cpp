@@ -17,33 +17,94 @@ using sheen::ir::Node;
 // $N is an operand. F and S read one as a float or as signed, and U takes a float's bits.
 const std::map<std::string_view, std::string_view>& formulas() {
   static const std::map<std::string_view, std::string_view> table = {
-      {"IAdd", "$0 + $1"}, {"ISub", "$0 - $1"}, {"IMul", "$0 * $1"}, {"SNegate", "-$0"},
-      {"UDiv", "$0 / $1"}, {"UMod", "$0 % $1"}, {"SDiv", "S($0) / S($1)"}, {"SRem", "S($0) % S($1)"}, {"SMod", "floored_rest(S($0), S($1))"},
-      {"UMin", "$0 < $1 ? $0 : $1"}, {"UMax", "$0 > $1 ? $0 : $1"}, {"SMin", "S($0) < S($1) ? $0 : $1"}, {"SMax", "S($0) > S($1) ? $0 : $1"},
-      {"Not", "~$0"}, {"BitwiseAnd", "$0 & $1"}, {"BitwiseOr", "$0 | $1"}, {"BitwiseXor", "$0 ^ $1"},
-      {"ShiftLeftLogical", "$0 << $1 % 32"}, {"ShiftRightLogical", "$0 >> $1 % 32"}, {"ShiftRightArithmetic", "S($0) >> $1 % 32"},
-      {"BitCount", "__builtin_popcount($0)"}, {"FindILsb", "__builtin_ffs(S($0)) - 1"}, {"FindUMsb", "$0 ? 31 - __builtin_clz($0) : -1"},
-      {"BitFieldUExtract", "$0 >> $1 % 32 & low_bits($2)"}, {"BitFieldSExtract", "S($0 << (32 - $1 - $2) % 32) >> (32 - $2) % 32 & -($2 != 0)"},
+      {"IAdd", "$0 + $1"},
+      {"ISub", "$0 - $1"},
+      {"IMul", "$0 * $1"},
+      {"SNegate", "-$0"},
+      {"UDiv", "$0 / $1"},
+      {"UMod", "$0 % $1"},
+      {"SDiv", "S($0) / S($1)"},
+      {"SRem", "S($0) % S($1)"},
+      {"SMod", "floored_rest(S($0), S($1))"},
+      {"UMin", "$0 < $1 ? $0 : $1"},
+      {"UMax", "$0 > $1 ? $0 : $1"},
+      {"SMin", "S($0) < S($1) ? $0 : $1"},
+      {"SMax", "S($0) > S($1) ? $0 : $1"},
+      {"Not", "~$0"},
+      {"BitwiseAnd", "$0 & $1"},
+      {"BitwiseOr", "$0 | $1"},
+      {"BitwiseXor", "$0 ^ $1"},
+      {"ShiftLeftLogical", "$0 << $1 % 32"},
+      {"ShiftRightLogical", "$0 >> $1 % 32"},
+      {"ShiftRightArithmetic", "S($0) >> $1 % 32"},
+      {"BitCount", "__builtin_popcount($0)"},
+      {"FindILsb", "__builtin_ffs(S($0)) - 1"},
+      {"FindUMsb", "$0 ? 31 - __builtin_clz($0) : -1"},
+      {"BitFieldUExtract", "$0 >> $1 % 32 & low_bits($2)"},
+      {"BitFieldSExtract", "S($0 << (32 - $1 - $2) % 32) >> (32 - $2) % 32 & -($2 != 0)"},
       {"BitFieldInsert", "$0 ^ (($0 ^ $1 << $2 % 32) & low_bits($3) << $2 % 32)"},
-      {"UMulExtended", "{$0 * $1, (uint64_t)$0 * $1 >> 32}"}, {"SMulExtended", "{$0 * $1, (int64_t)S($0) * S($1) >> 32}"},
-      {"IAddCarry", "{$0 + $1, $0 + $1 < $0}"}, {"ISubBorrow", "{$0 - $1, $0 < $1}"},
-      {"IEqual", "$0 == $1"}, {"INotEqual", "$0 != $1"},
-      {"ULessThan", "$0 < $1"}, {"ULessThanEqual", "$0 <= $1"}, {"UGreaterThan", "$0 > $1"}, {"UGreaterThanEqual", "$0 >= $1"},
-      {"SLessThan", "S($0) < S($1)"}, {"SLessThanEqual", "S($0) <= S($1)"}, {"SGreaterThan", "S($0) > S($1)"}, {"SGreaterThanEqual", "S($0) >= S($1)"},
-      {"LogicalNot", "!$0"}, {"LogicalAnd", "$0 & $1"}, {"LogicalOr", "$0 | $1"}, {"LogicalEqual", "$0 == $1"}, {"LogicalNotEqual", "$0 != $1"},
-      {"Select", "$0 ? $1 : $2"}, {"Bitcast", "$0"}, {"ReadRegister", "$0"},
-      {"FAdd", "U(F($0) + F($1))"}, {"FSub", "U(F($0) - F($1))"}, {"FMul", "U(F($0) * F($1))"}, {"FDiv", "U(F($0) / F($1))"},
-      {"FRem", "U(fmodf(F($0), F($1)))"}, {"FMod", "U(F($0) - F($1) * floorf(F($0) / F($1)))"}, {"Fma", "U(fmaf(F($0), F($1), F($2)))"},
-      {"FNegate", "U(-F($0))"}, {"FAbs", "U(fabsf(F($0)))"}, {"Floor", "U(floorf(F($0)))"}, {"Ceil", "U(ceilf(F($0)))"},
-      {"Trunc", "U(truncf(F($0)))"}, {"RoundEven", "U(nearbyintf(F($0)))"},
-      {"FMin", "U(fminf(F($0), F($1)))"}, {"FMax", "U(fmaxf(F($0), F($1)))"}, {"NMin", "U(fminf(F($0), F($1)))"}, {"NMax", "U(fmaxf(F($0), F($1)))"},
-      {"Sqrt", "U(sqrtf(F($0)))"}, {"InverseSqrt", "U(1 / sqrt(F($0)))"}, {"Sin", "U(sin(F($0)))"}, {"Cos", "U(cos(F($0)))"},
-      {"Exp2", "U(exp2(F($0)))"}, {"Log2", "U(log2(F($0)))"},
-      {"IsNan", "!!isnan(F($0))"}, {"IsInf", "!!isinf(F($0))"},
-      {"FOrdEqual", "F($0) == F($1)"}, {"FOrdNotEqual", "islessgreater(F($0), F($1))"}, {"FUnordNotEqual", "F($0) != F($1)"},
-      {"FOrdLessThan", "F($0) < F($1)"}, {"FOrdLessThanEqual", "F($0) <= F($1)"}, {"FOrdGreaterThan", "F($0) > F($1)"}, {"FOrdGreaterThanEqual", "F($0) >= F($1)"},
-      {"FUnordLessThan", "!(F($0) >= F($1))"}, {"FUnordLessThanEqual", "!(F($0) > F($1))"}, {"FUnordGreaterThan", "!(F($0) <= F($1))"}, {"FUnordGreaterThanEqual", "!(F($0) < F($1))"},
-      {"ConvertUToF", "U($0)"}, {"ConvertSToF", "U(S($0))"}, {"ConvertFToU", "to_integer(F($0))"}, {"ConvertFToS", "to_integer(F($0))"},
+      {"UMulExtended", "{$0 * $1, (uint64_t)$0 * $1 >> 32}"},
+      {"SMulExtended", "{$0 * $1, (int64_t)S($0) * S($1) >> 32}"},
+      {"IAddCarry", "{$0 + $1, $0 + $1 < $0}"},
+      {"ISubBorrow", "{$0 - $1, $0 < $1}"},
+      {"IEqual", "$0 == $1"},
+      {"INotEqual", "$0 != $1"},
+      {"ULessThan", "$0 < $1"},
+      {"ULessThanEqual", "$0 <= $1"},
+      {"UGreaterThan", "$0 > $1"},
+      {"UGreaterThanEqual", "$0 >= $1"},
+      {"SLessThan", "S($0) < S($1)"},
+      {"SLessThanEqual", "S($0) <= S($1)"},
+      {"SGreaterThan", "S($0) > S($1)"},
+      {"SGreaterThanEqual", "S($0) >= S($1)"},
+      {"LogicalNot", "!$0"},
+      {"LogicalAnd", "$0 & $1"},
+      {"LogicalOr", "$0 | $1"},
+      {"LogicalEqual", "$0 == $1"},
+      {"LogicalNotEqual", "$0 != $1"},
+      {"Select", "$0 ? $1 : $2"},
+      {"Bitcast", "$0"},
+      {"ReadRegister", "$0"},
+      {"FAdd", "U(F($0) + F($1))"},
+      {"FSub", "U(F($0) - F($1))"},
+      {"FMul", "U(F($0) * F($1))"},
+      {"FDiv", "U(F($0) / F($1))"},
+      {"FRem", "U(fmodf(F($0), F($1)))"},
+      {"FMod", "U(F($0) - F($1) * floorf(F($0) / F($1)))"},
+      {"Fma", "U(fmaf(F($0), F($1), F($2)))"},
+      {"FNegate", "U(-F($0))"},
+      {"FAbs", "U(fabsf(F($0)))"},
+      {"Floor", "U(floorf(F($0)))"},
+      {"Ceil", "U(ceilf(F($0)))"},
+      {"Trunc", "U(truncf(F($0)))"},
+      {"RoundEven", "U(nearbyintf(F($0)))"},
+      {"FMin", "U(fminf(F($0), F($1)))"},
+      {"FMax", "U(fmaxf(F($0), F($1)))"},
+      {"NMin", "U(fminf(F($0), F($1)))"},
+      {"NMax", "U(fmaxf(F($0), F($1)))"},
+      {"Sqrt", "U(sqrtf(F($0)))"},
+      {"InverseSqrt", "U(1 / sqrt(F($0)))"},
+      {"Sin", "U(sin(F($0)))"},
+      {"Cos", "U(cos(F($0)))"},
+      {"Exp2", "U(exp2(F($0)))"},
+      {"Log2", "U(log2(F($0)))"},
+      {"IsNan", "!!isnan(F($0))"},
+      {"IsInf", "!!isinf(F($0))"},
+      {"FOrdEqual", "F($0) == F($1)"},
+      {"FOrdNotEqual", "islessgreater(F($0), F($1))"},
+      {"FUnordNotEqual", "F($0) != F($1)"},
+      {"FOrdLessThan", "F($0) < F($1)"},
+      {"FOrdLessThanEqual", "F($0) <= F($1)"},
+      {"FOrdGreaterThan", "F($0) > F($1)"},
+      {"FOrdGreaterThanEqual", "F($0) >= F($1)"},
+      {"FUnordLessThan", "!(F($0) >= F($1))"},
+      {"FUnordLessThanEqual", "!(F($0) > F($1))"},
+      {"FUnordGreaterThan", "!(F($0) <= F($1))"},
+      {"FUnordGreaterThanEqual", "!(F($0) < F($1))"},
+      {"ConvertUToF", "U($0)"},
+      {"ConvertSToF", "U(S($0))"},
+      {"ConvertFToU", "to_integer(F($0))"},
+      {"ConvertFToS", "to_integer(F($0))"},
       {"BufferSize", "buffers[$0].size"},
   };
   return table;
@@ -117,7 +178,8 @@ class Translator {
     const Node initializer = variable.operand(0);
     if (words.op() != "TypeArray") refuse(variable, "push constants");
     if (is_shared && initializer) refuse(variable, "shared memory that starts as zero");
-    out_ << (is_shared || initializer ? "static " : "") << "uint32_t " << name(variable) << "[" << value(words.operand(1)) << "]";
+    out_ << (is_shared || initializer ? "static " : "") << "uint32_t " << name(variable) << "["
+         << value(words.operand(1)) << "]";
     out_ << (initializer ? " = " + list(initializer.operands()) : "") << ";\n";
   }
 
@@ -174,7 +236,8 @@ class Translator {
 
   void define(Node node, const std::string& initial) {
     const uint32_t count = lanes(node);
-    out_ << "uint32_t " << name(node) << (count == 1 ? "" : "[" + std::to_string(count) + "]") << " = " << initial << ";\n";
+    out_ << "uint32_t " << name(node) << (count == 1 ? "" : "[" + std::to_string(count) + "]") << " = " << initial
+         << ";\n";
   }
 
   // The literals of an access are its space, its base, its alignment and its qualifiers.
@@ -192,7 +255,8 @@ class Translator {
     if (op == "CompositeExtract") return value(node.operand(0)) + "[" + constant(node.literals()[0]) + "]";
     if (op == "BufferDescriptor") {
       const Node variable = node.operand(0);
-      if (variable.decoration("DescriptorSet") != 0U || node.operand(1).constant() != 0U) refuse(node, "other sets than 0, and arrays of buffers");
+      if (variable.decoration("DescriptorSet") != 0U || node.operand(1).constant() != 0U)
+        refuse(node, "other sets than 0, and arrays of buffers");
       return "binding(" + constant(variable.decoration("Binding").value_or(0)) + ")";
     }
     if (op == "LoadBuiltIn") return built_in(node);
@@ -200,7 +264,8 @@ class Translator {
     const auto formula = formulas().find(op);
     if (formula == formulas().end()) refuse(node, op);
     std::string text(formula->second);
-    for (size_t at = 0; (at = text.find('$', at)) != std::string::npos;) text.replace(at, 2, value(node.operand(text[at + 1] - '0')));
+    for (size_t at = 0; (at = text.find('$', at)) != std::string::npos;)
+      text.replace(at, 2, value(node.operand(text[at + 1] - '0')));
     return text;
   }
 
@@ -215,10 +280,12 @@ class Translator {
 
   std::string atomic(Node node) {
     static const std::map<std::string_view, std::string> functions = {
-        {"IAdd", "fetch_add"}, {"ISub", "fetch_sub"}, {"And", "fetch_and"}, {"Or", "fetch_or"}, {"Xor", "fetch_xor"}, {"Exchange", "exchange_n"}};
+        {"IAdd", "fetch_add"}, {"ISub", "fetch_sub"}, {"And", "fetch_and"},
+        {"Or", "fetch_or"},    {"Xor", "fetch_xor"},  {"Exchange", "exchange_n"}};
     const auto function = functions.find(node.enumerant(4));
     if (function == functions.end()) refuse(node, "the atomic " + std::string(node.enumerant(4)));
-    return "__atomic_" + function->second + "((uint32_t*)(" + address(node) + "), " + value(node.operand(2)) + ", __ATOMIC_SEQ_CST)";
+    return "__atomic_" + function->second + "((uint32_t*)(" + address(node) + "), " + value(node.operand(2)) +
+           ", __ATOMIC_SEQ_CST)";
   }
 
   static constexpr uint64_t workgroup_scope = 2;

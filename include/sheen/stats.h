@@ -17,9 +17,9 @@ struct ModuleStats {
   size_t functions = 0;
   size_t bytes = 0;
   // From the IR, so all 0 for a module that Sheen cannot read.
-  size_t divergent = 0;  // values that may differ within a subgroup
-  size_t live = 0;       // the most values that are live at once
-  size_t pressure = 0;   // the most 32-bit words
+  size_t divergent = 0;             // values that may differ within a subgroup
+  size_t live = 0;                  // the most values that are live at once
+  size_t pressure = 0;              // the most 32-bit words
   std::optional<Diagnostic> error;  // with one, every count is 0
 };
 

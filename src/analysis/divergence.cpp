@@ -17,8 +17,8 @@ namespace {
 
 bool is_uniform_built_in(uint32_t number) {
   using enum spv::BuiltIn;
-  constexpr spv::BuiltIn uniform[] = {NumWorkgroups, WorkgroupSize, WorkgroupId,  SubgroupSize, NumSubgroups, SubgroupId,
-                                      BaseVertex,    BaseInstance,  DrawIndex, DeviceIndex,  LaunchSizeKHR};
+  constexpr spv::BuiltIn uniform[] = {NumWorkgroups, WorkgroupSize, WorkgroupId, SubgroupSize, NumSubgroups, SubgroupId,
+                                      BaseVertex,    BaseInstance,  DrawIndex,   DeviceIndex,  LaunchSizeKHR};
   return std::ranges::count(uniform, static_cast<spv::BuiltIn>(number)) != 0;
 }
 
@@ -32,7 +32,8 @@ bool is_common_memory(const Shader& shader, Id pointer) {
     case Mode::PushConstant:
     case Mode::Workgroup: return true;
     case Mode::Input:
-      return is_uniform_built_in(decoration_value(shader, root_of(shader, pointer), spv::Decoration::BuiltIn).value_or(0));
+      return is_uniform_built_in(
+          decoration_value(shader, root_of(shader, pointer), spv::Decoration::BuiltIn).value_or(0));
     default: return false;
   }
 }
@@ -41,12 +42,14 @@ enum class Nature : uint8_t { FollowsOperands, Uniform, Divergent };
 
 Nature nature_of_subgroup_op(const Inst& inst) {
   if (inst.op >= Op::GroupNonUniformIAdd && inst.op <= Op::GroupNonUniformLogicalXor)
-    return static_cast<spv::GroupOperation>(inst.literal(0)) == spv::GroupOperation::Reduce ? Nature::Uniform : Nature::Divergent;
+    return static_cast<spv::GroupOperation>(inst.literal(0)) == spv::GroupOperation::Reduce ? Nature::Uniform
+                                                                                            : Nature::Divergent;
   switch (inst.op) {
     case Op::GroupNonUniformElect:
     case Op::GroupNonUniformInverseBallot: return Nature::Divergent;
     case Op::GroupNonUniformBallotBitCount:
-      return static_cast<spv::GroupOperation>(inst.literal(0)) == spv::GroupOperation::Reduce ? Nature::FollowsOperands : Nature::Divergent;
+      return static_cast<spv::GroupOperation>(inst.literal(0)) == spv::GroupOperation::Reduce ? Nature::FollowsOperands
+                                                                                              : Nature::Divergent;
     default: return inst.op <= Op::GroupNonUniformBallot ? Nature::Uniform : Nature::FollowsOperands;
   }
 }
@@ -59,7 +62,8 @@ Nature nature_of(const Shader& shader, const Inst& inst) {
   if (inst.op == Op::LoadMemory) follows = memory_access(inst).space != MemorySpace::Scratch;
   if (inst.op == Op::LoadBuiltIn) follows = is_uniform_built_in(inst.literal(0));
   // An input attachment is read at the fragment's own position.
-  if (inst.op == Op::ImageRead) follows = static_cast<spv::Dim>(shader[shader.type_of(inst.operand(0))].literal(0)) != spv::Dim::SubpassData;
+  if (inst.op == Op::ImageRead)
+    follows = static_cast<spv::Dim>(shader[shader.type_of(inst.operand(0))].literal(0)) != spv::Dim::SubpassData;
   return follows || inst.op == Op::Register ? Nature::FollowsOperands : Nature::Divergent;
 }
 
@@ -124,7 +128,8 @@ class Spreader {
   void link_register(Id write) {
     const Id target = shader_[write].operand(0);
     link(shader_[write].operand(1), target);
-    for (Id block = structure_.parent(write); block != structure_.parent(target) && std::exchange(linked_[block], target) != target;) {
+    for (Id block = structure_.parent(write);
+         block != structure_.parent(target) && std::exchange(linked_[block], target) != target;) {
       const Id construct = structure_.parent(block);
       link(construct, target);
       block = structure_.parent(construct);

@@ -13,7 +13,8 @@ constexpr uint64_t most_locations = 1 << 16;
 bool is_per_patch(const Shader& shader, Id variable, Id element) {
   const auto built_in = static_cast<spv::BuiltIn>(decoration_value(shader, variable, Decoration::BuiltIn).value_or(0));
   return built_in == spv::BuiltIn::TessLevelOuter || built_in == spv::BuiltIn::TessLevelInner ||
-         has_decoration(shader, variable, Decoration::Patch) || find_member_decoration(shader, element, 0, Decoration::Patch);
+         has_decoration(shader, variable, Decoration::Patch) ||
+         find_member_decoration(shader, element, 0, Decoration::Patch);
 }
 
 bool has_vertex_level(const Shader& shader, spv::ExecutionModel stage, Id variable) {
@@ -46,7 +47,8 @@ Interface::Interface(const Shader& shader) : shader_(shader) {
   for (const Id id : shader.entry_points) {
     const auto stage = static_cast<spv::ExecutionModel>(shader[id].literal(0));
     for (const Id variable : shader[id].operands()) {
-      if (shader.op(variable) == Op::Variable && has_vertex_level(shader, stage, variable)) per_vertex_[variable] = true;
+      if (shader.op(variable) == Op::Variable && has_vertex_level(shader, stage, variable))
+        per_vertex_[variable] = true;
     }
   }
   for (const Id id : shader.globals) {
@@ -62,7 +64,8 @@ uint32_t Interface::count_locations(Id type) const {
   }
   uint64_t count = 0;
   if (shader_.op(type) == Op::TypeStruct) {
-    for (const Id member : shader_[type].operands()) count += locations(member) != 0 ? locations(member) : most_locations;
+    for (const Id member : shader_[type].operands())
+      count += locations(member) != 0 ? locations(member) : most_locations;
   } else {
     count = uint64_t{element_count(shader_, type)} * locations(element_type(shader_, type, 0));
   }

@@ -28,7 +28,8 @@ class LiveRanges::Collector {
     for (const Id value : result_.values_) {
       std::vector<Range>& ranges = result_.ranges_;
       const auto first = static_cast<uint32_t>(ranges.size());
-      for (uint32_t link = states_.get(value).last; link != 0; link = links_[link].earlier) ranges.push_back(links_[link].range);
+      for (uint32_t link = states_.get(value).last; link != 0; link = links_[link].earlier)
+        ranges.push_back(links_[link].range);
       std::reverse(ranges.begin() + first, ranges.end());
       result_.lists_[value] = {first, static_cast<uint32_t>(ranges.size())};
     }
@@ -50,7 +51,8 @@ class LiveRanges::Collector {
         for (const Id value : shader_[block].operands()) use(value, result_.position(id));
         depths_[block] = static_cast<uint32_t>(open_.size()) + 1;
       }
-    } else if (is_exit(inst.op) && shader_.op(exit_label(inst)) == Op::Block && shader_.op(shader_[exit_label(inst)].owner()) == Op::Switch) {
+    } else if (is_exit(inst.op) && shader_.op(exit_label(inst)) == Op::Block &&
+               shader_.op(shader_[exit_label(inst)].owner()) == Op::Switch) {
       fallen_from_[exit_label(inst)] = open_[depths_.get(exit_label(inst)) - 1].reached_from;
     } else if (inst.type && (tracked_ == Of::AllValues || inst.op == Op::Param)) {
       states_[id].depth = static_cast<uint32_t>(open_.size());
@@ -154,7 +156,8 @@ Pressure register_pressure(Shader& shader) {
     const LiveRanges live(shader, function, LiveRanges::Of::AllValues);
     std::vector<Change> changes(live.position(terminator_of(shader, body_of(shader, function))) + 2);
     for (const Id value : live.values()) {
-      const Id type = shader.op(value) == Op::Register ? pointee_type(shader, shader.type_of(value)) : shader.type_of(value);
+      const Id type =
+          shader.op(value) == Op::Register ? pointee_type(shader, shader.type_of(value)) : shader.type_of(value);
       const auto words = static_cast<int64_t>(sizes.get(type));
       for (const LiveRanges::Range& range : words != 0 ? live.ranges(value) : std::span<const LiveRanges::Range>()) {
         changes[range.first] = {changes[range.first].values + 1, changes[range.first].words + words};
@@ -164,7 +167,8 @@ Pressure register_pressure(Shader& shader) {
     Change now;
     for (const Change& change : changes) {
       now = {now.values + change.values, now.words + change.words};
-      most = {std::max(most.values, static_cast<size_t>(now.values)), std::max(most.words, static_cast<size_t>(now.words))};
+      most = {std::max(most.values, static_cast<size_t>(now.values)),
+              std::max(most.words, static_cast<size_t>(now.words))};
     }
   }
   return most;

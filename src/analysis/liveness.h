@@ -7,9 +7,9 @@
 
 namespace sheen {
 
-// Instructions are numbered in program order, and the Params of a label share one position. A value is live from its own
-// position to just before that of a use, along every path between them. The answer errs towards live in one case: inside
-// a construct that a value outlives, it counts as live even on paths that exit past its uses.
+// Instructions are numbered in program order, and the Params of a label share one position. A value is live from its
+// own position to just before that of a use, along every path between them. The answer errs towards live in one case:
+// inside a construct that a value outlives, it counts as live even on paths that exit past its uses.
 class LiveRanges {
  public:
   enum class Of : uint8_t { Params, AllValues };
@@ -22,7 +22,9 @@ class LiveRanges {
 
   uint32_t position(Id id) const { return positions_.get(id); }
   // In order and apart. Empty for a value that nothing uses.
-  std::span<const Range> ranges(Id value) const { return {ranges_.data() + lists_.get(value).first, ranges_.data() + lists_.get(value).end}; }
+  std::span<const Range> ranges(Id value) const {
+    return {ranges_.data() + lists_.get(value).first, ranges_.data() + lists_.get(value).end};
+  }
   bool is_live(Id value, uint32_t at) const;
   const std::vector<Id>& values() const { return values_; }
 

@@ -102,7 +102,8 @@ class Compilation {
     try {
       validate(module, shader.version, language_ == Language::Glsl ? "glslang's output" : "the input");
     } catch (const LocatedError&) {
-      const bool will_be_legalized = options_.passes.empty() ? options_.level != Level::None : options_.passes[0] == "backend";
+      const bool will_be_legalized =
+          options_.passes.empty() ? options_.level != Level::None : options_.passes[0] == "backend";
       if (!will_be_legalized || !is_valid_before_legalization(module, target_env(shader.version))) throw;
       input_fault_ = std::current_exception();
     }

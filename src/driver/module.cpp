@@ -53,7 +53,9 @@ void read_input(ir::State& state, std::string_view input, const Options& options
   state.pipeline = {.lowering = options.lowering, .check_passes = options.check_passes};
 }
 
-bool is_built_in_pass(std::string_view name) { return std::ranges::count(list_passes(), name, &PassSummary::name) != 0; }
+bool is_built_in_pass(std::string_view name) {
+  return std::ranges::count(list_passes(), name, &PassSummary::name) != 0;
+}
 
 }  // namespace
 
@@ -105,7 +107,8 @@ void Module::fail(ir::Node place, std::string_view message) {
 
 void Module::add_pass(std::string name, Pass pass) {
   state_->attempt([&] {
-    if (is_built_in_pass(name) || state_->passes.contains(name)) sheen::fail("there is a pass named '{}' already", name);
+    if (is_built_in_pass(name) || state_->passes.contains(name))
+      sheen::fail("there is a pass named '{}' already", name);
     state_->passes.emplace(std::move(name), std::move(pass));
   });
 }
@@ -161,14 +164,18 @@ std::vector<Module::Entry> Module::entry_points() {
     for (const Id id : state_->shader.entry_points) {
       const Inst& inst = state_->shader[id];
       const auto [x, y, z] = workgroup_size(state_->shader, inst.operand(0));
-      entries.push_back({std::string(string_in(inst.literals().subspan(1))), state_->node(id).enumerant(0),
-                         state_->node(inst.operand(0)), {state_->node(x), state_->node(y), state_->node(z)}});
+      entries.push_back({std::string(string_in(inst.literals().subspan(1))),
+                         state_->node(id).enumerant(0),
+                         state_->node(inst.operand(0)),
+                         {state_->node(x), state_->node(y), state_->node(z)}});
     }
   });
   return entries;
 }
 
-std::vector<ir::Node> Module::functions() const { return ok() ? state_->nodes(state_->shader.functions) : std::vector<ir::Node>(); }
+std::vector<ir::Node> Module::functions() const {
+  return ok() ? state_->nodes(state_->shader.functions) : std::vector<ir::Node>();
+}
 
 std::vector<ir::Node> Module::globals() const {
   std::vector<ir::Node> found;

@@ -66,7 +66,8 @@ std::vector<Id> require_all(const View& context, const std::vector<Node>& nodes)
 Op op_named(const View& context, std::string_view name) {
   static const std::unordered_map<std::string_view, Op> ops = [] {
     std::unordered_map<std::string_view, Op> all;
-    for (size_t number = 0; number < op_count; ++number) all.emplace(op_name(static_cast<Op>(number)), static_cast<Op>(number));
+    for (size_t number = 0; number < op_count; ++number)
+      all.emplace(op_name(static_cast<Op>(number)), static_cast<Op>(number));
     return all;
   }();
   const auto found = ops.find(name);
@@ -76,7 +77,8 @@ Op op_named(const View& context, std::string_view name) {
 
 // The verifier comes too late for what interning a type reads.
 bool can_intern(Op op, size_t literals) {
-  const bool reads_literal = op == Op::TypeInt || op == Op::TypeFloat || op == Op::TypePointer || op == Op::TypeUntypedPointerKHR;
+  const bool reads_literal =
+      op == Op::TypeInt || op == Op::TypeFloat || op == Op::TypePointer || op == Op::TypeUntypedPointerKHR;
   return is_interned_op(op) && (!reads_literal || literals != 0);
 }
 
@@ -85,7 +87,8 @@ Id require_numbers(const View& context, Node type, bool floats) {
   const Shader& shader = context.shader();
   const bool is_whole = !is_vector(shader, id) || (!shader[id].operands().empty() && !shader[id].literals().empty());
   if (!is_whole || (floats ? !is_float(shader, id) : !is_int(shader, id) && !is_bool(shader, id)))
-    context.state->fail_at(context.id, floats ? "`real` needs a type of floats" : "`integer` needs a type of integers or Booleans");
+    context.state->fail_at(context.id,
+                           floats ? "`real` needs a type of floats" : "`integer` needs a type of integers or Booleans");
   return id;
 }
 
@@ -212,7 +215,8 @@ std::vector<Node> Node::all_instructions() const {
 void Node::set_operand(size_t index, Node value) const {
   edit(*this, true, [&](const View& view) {
     const size_t blocks = view.has_blocks() ? blocks_of(view.shader()[view.id]).size() : 0;
-    if (index >= view->operands().size() - blocks) state_->fail_at(view.id, format("{} has no operand {} that can be set", op(), index));
+    if (index >= view->operands().size() - blocks)
+      state_->fail_at(view.id, format("{} has no operand {} that can be set", op(), index));
     return view->operand(index) = require(view, value);
   });
 }
@@ -220,7 +224,8 @@ void Node::set_operand(size_t index, Node value) const {
 void Node::replace_with(Node value) const {
   edit(*this, false, [&](const View& view) {
     const Id by = require(view, value);
-    if (!view->type || view->type != view.shader().type_of(by)) state_->fail_at(view.id, "a value can be replaced only by one of its type");
+    if (!view->type || view->type != view.shader().type_of(by))
+      state_->fail_at(view.id, "a value can be replaced only by one of its type");
     if (by != view.id) view.shader().replace(view.id, by);
     return Id{};
   });
@@ -233,24 +238,30 @@ void Node::remove() const {
   });
 }
 
-Node Builder::emit(std::string_view op, Node type, const std::vector<Node>& operands, const std::vector<uint32_t>& literals) const {
+Node Builder::emit(std::string_view op, Node type, const std::vector<Node>& operands,
+                   const std::vector<uint32_t>& literals) const {
   return edit(position_, true, [&](const View& view) {
     const Op code = op_named(view, op);
     const Id result_type = type == Node() ? Id{} : require(view, type);
     const std::vector<Id> ids = require_all(view, operands);
     if (can_intern(code, literals.size())) return view.shader().intern(code, result_type, ids, literals);
     const Placement place = placement_of(code);
-    if ((place != Placement::Code && place != Placement::GlobalsOrCode) || code == Op::Block || code >= Op::Removed || has_trait(code, Trait::Construct))
+    if ((place != Placement::Code && place != Placement::GlobalsOrCode) || code == Op::Block || code >= Op::Removed ||
+        has_trait(code, Trait::Construct))
       view.state->fail_at(view.id, format("`emit` cannot make this {}", op));
     const bool computes = has_trait(code, Trait::Speculatable) && !ids.empty();
-    const auto has_floats = [&](Id of) { return view.shader().op(of) == Op::TypeMatrix || is_float(view.shader(), of); };
+    const auto has_floats = [&](Id of) {
+      return view.shader().op(of) == Op::TypeMatrix || is_float(view.shader(), of);
+    };
     const bool takes_rules = computes && (has_floats(result_type) || has_floats(view.shader().type_of(ids[0])));
-    return sheen::Builder(view.shader(), view.id).emit(code, result_type, ids, literals, takes_rules ? view->flags & float_flags : Flags{});
+    return sheen::Builder(view.shader(), view.id)
+        .emit(code, result_type, ids, literals, takes_rules ? view->flags & float_flags : Flags{});
   });
 }
 
 Node Builder::integer(Node type, uint64_t bits) const {
-  return edit(position_, true, [&](const View& view) { return constant_of(view.shader(), require_numbers(view, type, false), bits); });
+  return edit(position_, true,
+              [&](const View& view) { return constant_of(view.shader(), require_numbers(view, type, false), bits); });
 }
 
 Node Builder::real(Node type, double value) const {
@@ -261,7 +272,9 @@ Node Builder::real(Node type, double value) const {
 }
 
 Node Builder::make_if(Node condition) const {
-  return edit(position_, true, [&](const View& view) { return sheen::Builder(view.shader(), view.id).make_if(require(view, condition)); });
+  return edit(position_, true, [&](const View& view) {
+    return sheen::Builder(view.shader(), view.id).make_if(require(view, condition));
+  });
 }
 
 Node Builder::make_loop(const std::vector<Node>& initial_values) const {
@@ -275,7 +288,8 @@ Node Builder::make_scope() const {
 }
 
 struct Analysis::Results {
-  Results(Shader& shader, Id function) : divergent(find_divergent(shader, function)), live(shader, function, LiveRanges::Of::AllValues) {}
+  Results(Shader& shader, Id function)
+      : divergent(find_divergent(shader, function)), live(shader, function, LiveRanges::Of::AllValues) {}
 
   SideTable<bool> divergent;
   LiveRanges live;

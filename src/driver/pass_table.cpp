@@ -44,7 +44,9 @@ constexpr AnalysisSet calls = Analysis::CallGraph;
 
 // The other parts would put together again what the lowerings took apart.
 bool simplify_lowered(PassContext& context, Id function) {
-  return simplify(context, function, Simplification::Copies | Simplification::Constants | Simplification::ValueNumbers | Simplification::Branches);
+  return simplify(
+      context, function,
+      Simplification::Copies | Simplification::Constants | Simplification::ValueNumbers | Simplification::Branches);
 }
 
 constexpr Pass passes[] = {
@@ -90,7 +92,8 @@ constexpr Pass passes[] = {
                 calls),
     on_function("shrink-loads", "Load only the part that is used", shrink_loads, calls),
     on_function("unroll", "Unroll counted loops that ask for it or shrink by it", unroll_loops),
-    on_function("dce", "Remove code, components and stores whose results nothing needs", remove_dead_code, Analysis::UseCounts),
+    on_function("dce", "Remove code, components and stores whose results nothing needs", remove_dead_code,
+                Analysis::UseCounts),
     on_shader("repair-descriptors", "Split structs of resources, and lay out buffers' counters", repair_descriptors),
     on_shader("trace-resources", "Use descriptors and inputs in place of their copies", trace_resources),
     on_function("trace-params", "Turn a choice between resources into a choice of index", trace_params),
@@ -106,26 +109,41 @@ constexpr Pass passes[] = {
               calls | Analysis::UseCounts),
 
     lowering(on_function("lower-var-copies", "Turn copies of memory into loads and stores", lower_var_copies, calls)),
-    lowering(on_function("lower-large-values", "Move large structs and arrays from values into variables", lower_large_values, calls)),
-    lowering(on_function("lower-indirect-derefs", "Turn run-time indices into binary searches", lower_indirect_derefs, calls)),
-    lowering(on_shader("unused-variables", "Remove the variables that no code names, from the interface too", remove_unused_variables, calls | Analysis::Structure | Analysis::UseCounts)),
-    lowering(on_shader("lower-scratch", "Move local variables to scratch memory, and constant ones to tables", lower_scratch, calls)),
-    lowering(on_shader("lower-io-types", "Split inputs and outputs that are structs into separate variables", lower_io_types, calls)),
-    lowering(on_shader("lower-io-to-temporaries", "Read inputs at the start, and write outputs at the end", lower_io_to_temporaries, calls)),
+    lowering(on_function("lower-large-values", "Move large structs and arrays from values into variables",
+                         lower_large_values, calls)),
+    lowering(on_function("lower-indirect-derefs", "Turn run-time indices into binary searches", lower_indirect_derefs,
+                         calls)),
+    lowering(on_shader("unused-variables", "Remove the variables that no code names, from the interface too",
+                       remove_unused_variables, calls | Analysis::Structure | Analysis::UseCounts)),
+    lowering(on_shader("lower-scratch", "Move local variables to scratch memory, and constant ones to tables",
+                       lower_scratch, calls)),
+    lowering(on_shader("lower-io-types", "Split inputs and outputs that are structs into separate variables",
+                       lower_io_types, calls)),
+    lowering(on_shader("lower-io-to-temporaries", "Read inputs at the start, and write outputs at the end",
+                       lower_io_to_temporaries, calls)),
     lowering(on_shader("lower-io", "Access inputs and outputs by location and component", lower_io, calls)),
-    lowering(on_shader("lower-system-values", "Access built-ins by name, and compute those that follow from others", lower_system_values, calls)),
-    lowering(on_shader("lower-atomic-counters", "Move OpenGL's atomic counters to storage buffers", lower_atomic_counters, calls)),
-    lowering(on_shader("lower-explicit-io", "Access buffers, push constants and shared memory at byte offsets", lower_explicit_io, calls)),
-    lowering(on_function("lower-bounds-checks", "Skip each access at an offset that is out of bounds", lower_bounds_checks, calls)),
-    lowering(on_function("lower-buffer-addresses", "Access buffers at 64-bit addresses", lower_buffer_addresses, calls)),
+    lowering(on_shader("lower-system-values", "Access built-ins by name, and compute those that follow from others",
+                       lower_system_values, calls)),
+    lowering(on_shader("lower-atomic-counters", "Move OpenGL's atomic counters to storage buffers",
+                       lower_atomic_counters, calls)),
+    lowering(on_shader("lower-explicit-io", "Access buffers, push constants and shared memory at byte offsets",
+                       lower_explicit_io, calls)),
+    lowering(on_function("lower-bounds-checks", "Skip each access at an offset that is out of bounds",
+                         lower_bounds_checks, calls)),
+    lowering(
+        on_function("lower-buffer-addresses", "Access buffers at 64-bit addresses", lower_buffer_addresses, calls)),
     lowering(on_function("merge-accesses", "Merge loads, and stores, at adjacent offsets", merge_accesses, calls)),
-    lowering(on_function("shrink-stores", "Leave out the components of stores that are undefined or unused", shrink_stores, calls)),
-    lowering(on_function("lower-matrices", "Turn arithmetic on matrices into arithmetic on vectors", lower_matrices, calls)),
+    lowering(on_function("shrink-stores", "Leave out the components of stores that are undefined or unused",
+                         shrink_stores, calls)),
+    lowering(
+        on_function("lower-matrices", "Turn arithmetic on matrices into arithmetic on vectors", lower_matrices, calls)),
     lowering(on_function("lower-std450", "Turn GLSL.std.450 into basic operations", lower_std450, calls)),
-    lowering(on_shader("allow-small-arithmetic", "Declare arithmetic on the 8- and 16-bit types that are only stored", allow_small_arithmetic, calls | Analysis::Structure | Analysis::UseCounts)),
+    lowering(on_shader("allow-small-arithmetic", "Declare arithmetic on the 8- and 16-bit types that are only stored",
+                       allow_small_arithmetic, calls | Analysis::Structure | Analysis::UseCounts)),
     lowering(on_function("scalarize-params", "Pass composites to labels as scalars", scalarize_params, calls)),
     lowering(on_function("scalarize", "Turn operations on composites into operations on scalars", scalarize, calls)),
-    lowering(on_function("lower-division", "Turn integer division by constants into multiplication", lower_division, calls)),
+    lowering(
+        on_function("lower-division", "Turn integer division by constants into multiplication", lower_division, calls)),
     lowering(on_function("lower-int64", "Turn 64-bit integers into pairs of 32-bit ones", lower_int64, calls)),
     on_function("simplify-lowered", "The parts of simplify that undo no lowering", simplify_lowered),
     lowering(on_function("from-ssa", "Replace Params with registers", convert_from_ssa, calls)),

@@ -126,9 +126,9 @@ bool run_pipeline(Shader& shader, const PipelineOptions& options) {
   PassRunner runner(shader, options);
   for (const std::string& name : options.passes) {
     if (name == backend.name)
- run_backend(runner, shader);
- else
- runner.run(name);
+      run_backend(runner, shader);
+    else
+      runner.run(name);
   }
   if (options.passes.empty() && options.level != Level::None) {
     optimise(runner, shader);

@@ -27,7 +27,8 @@ double sum(uint32_t count, Function term) {
 template <class Function>
 double sum_of_products(Shape result, uint32_t count, Function product) {
   double total = product(0);
-  for (uint32_t index = 1; index < count; ++index) total = rounded(total, result.width) + rounded(product(index), result.width);
+  for (uint32_t index = 1; index < count; ++index)
+    total = rounded(total, result.width) + rounded(product(index), result.width);
   return total;
 }
 
@@ -86,7 +87,8 @@ std::optional<Value> evaluate_geometry(Op op, Shape result, std::span<const Valu
   const Value& a = operands[0];
   const Value& b = operands[operands.size() > 1 ? 1 : 0];
   switch (op) {
-    case Op::Dot: return scalar(result, sum_of_products(result, a.shape.rows, [&](uint32_t k) { return a.real(k) * b.real(k); }));
+    case Op::Dot:
+      return scalar(result, sum_of_products(result, a.shape.rows, [&](uint32_t k) { return a.real(k) * b.real(k); }));
     case Op::Length: return scalar(result, std::sqrt(dot(a, a)));
     case Op::Distance: return scalar(result, distance(a, b));
     case Op::Determinant: return scalar(result, determinant(a));

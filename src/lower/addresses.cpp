@@ -40,12 +40,13 @@ Id stored_type(Shader& shader, Id type) {
   const Id word = int_type(shader, 32, false);
   if (is_bool(shader, type)) return vector_type(shader, word, lane_count(shader, type));
   if (!is_pointer(shader, type)) return type;
-  return shader.contents(type).any(Content::PhysicalPointer) ? int_type(shader, 64, false) : vector_type(shader, word, 2);
+  return shader.contents(type).any(Content::PhysicalPointer) ? int_type(shader, 64, false)
+                                                             : vector_type(shader, word, 2);
 }
 
 MemoryAccess access_at(Math& math, const Address& address) {
   const uint32_t alignment = std::min(address.alignment, lowest_bit(address.base));
-  return {address.memory, address.offset ? address.offset : math.word(0), address.space, address.base, alignment,
+  return {address.memory,    address.offset ? address.offset : math.word(0), address.space, address.base, alignment,
           address.qualifiers};
 }
 
@@ -119,7 +120,8 @@ bool AddressLowering::run(Id function) {
 
 const Address* AddressLowering::common_address(Id pointer_type) const {
   if (!pointee_type(shader_, pointer_type)) return nullptr;
-  const auto found = std::ranges::find(whole_modes_, mode_of_type(shader_, pointer_type), &std::pair<Mode, Address>::first);
+  const auto found =
+      std::ranges::find(whole_modes_, mode_of_type(shader_, pointer_type), &std::pair<Mode, Address>::first);
   return found != whole_modes_.end() ? &found->second : nullptr;
 }
 
@@ -137,10 +139,13 @@ bool AddressLowering::split_pointer_params(Id function) {
   return split_params(
       shader_, function,
       {[&](Id param, ParamSplit::Parts& types) {
-         if (common_address(shader_.type_of(param)) != nullptr) types.push_back(stored_type(shader_, shader_.type_of(param)));
+         if (common_address(shader_.type_of(param)) != nullptr)
+           types.push_back(stored_type(shader_, shader_.type_of(param)));
          return !types.empty();
        },
-       [&](Math& math, Id /*param*/, Id value, ParamSplit::Parts& parts) { parts.push_back(pointer_as_number(math, value)); },
+       [&](Math& math, Id /*param*/, Id value, ParamSplit::Parts& parts) {
+         parts.push_back(pointer_as_number(math, value));
+       },
        [&](Math& math, Id param, Ids parts) { return number_as_pointer(math, shader_.type_of(param), parts[0]); }});
 }
 
@@ -198,13 +203,16 @@ Address AddressLowering::follow(Id deref, Address address) {
   const auto is_at_block = [&] { return address.before_descriptor && shader_.op(type) == Op::TypeStruct; };
   if (is_at_block()) choose_descriptor(math, address, deref);
   if (chain.op == Op::PtrAccessChain) {
-    if (!address.before_descriptor) step(math, address, indices[0], places.pointer_stride(shader_.type_of(chain.operand(0))));
+    if (!address.before_descriptor)
+      step(math, address, indices[0], places.pointer_stride(shader_.type_of(chain.operand(0))));
     indices = indices.subspan(1);
   }
   for (const Id index : indices) {
     const uint32_t known = constant_index(shader_, index).value_or(0);
     if (address.before_descriptor) {
-      const Id outer = address.offset ? math.times(address.offset, math.resize(math.word_type(), shader_[type].operand(1), false)) : Id{};
+      const Id outer = address.offset
+                           ? math.times(address.offset, math.resize(math.word_type(), shader_[type].operand(1), false))
+                           : Id{};
       address.offset = math.plus(outer, math.resize(math.word_type(), index, true));
       if (!shader_.is_global(address.offset)) shader_[address.offset].flags |= shader_[index].flags & Flag::NonUniform;
     } else if (shader_.op(type) == Op::TypeStruct) {
@@ -223,7 +231,8 @@ Address AddressLowering::follow(Id deref, Address address) {
   return address;
 }
 
-// Offsets wrap at 32 bits as indices do, so a constant that is added to an index may go into the base. Addresses do not.
+// Offsets wrap at 32 bits as indices do, so a constant that is added to an index may go into the base. Addresses do
+// not.
 void AddressLowering::step(Math& math, Address& address, Id index, Id stride) {
   constexpr uint64_t largest_folded = 1 << 24;
   const bool is_global = address.space == MemorySpace::Global;
@@ -254,7 +263,8 @@ Id AddressLowering::whole_offset(Math& math, const Address& address) {
 
 // The number that stands for a pointer.
 Id AddressLowering::whole_address(Math& math, const Address& address) {
-  if (address.space == MemorySpace::Global) return math.plus(address.memory, math.integer(address.memory, address.base));
+  if (address.space == MemorySpace::Global)
+    return math.plus(address.memory, math.integer(address.memory, address.base));
   const Id memory = address.space == MemorySpace::Shared ? math.word(0) : address.memory;
   return math.construct(vector_type(shader_, math.word_type(), 2), {memory, whole_offset(math, address)});
 }
@@ -272,7 +282,7 @@ bool AddressLowering::visit(Id id) {
   Address address = address_of(inst.operand(0));
   if (!address.memory) return false;
   if (inst.op == Op::ArrayLength) {
-    if (address.space == MemorySpace::Global) return false;
+    if (address.space > MemorySpace::Storage) return false;
     if (address.before_descriptor) choose_descriptor(math, address, inst.operand(0));
     shader_.replace(id, lower_array_length(math, inst, address));
   } else {
@@ -316,7 +326,8 @@ Id AddressLowering::lower_pointer_arithmetic(Math& math, const Inst& inst) {
     return math.resize(inst.type, math(Op::SDiv, {bytes, stride}), true);
   }
   Id equal = math(Op::IEqual, {whole_offset(math, first), whole_offset(math, second)});
-  if (first.memory != second.memory) equal = math(Op::LogicalAnd, {equal, math(Op::IEqual, {first.memory, second.memory})});
+  if (first.memory != second.memory)
+    equal = math(Op::LogicalAnd, {equal, math(Op::IEqual, {first.memory, second.memory})});
   return inst.op == Op::PtrEqual ? equal : math(Op::LogicalNot, {equal});
 }
 
@@ -349,7 +360,8 @@ void AddressLowering::lower_load_or_store(Math& math, Id id, Address address) {
   if (inst.op == Op::Store) {
     Id value = inst.operand(1);
     if (is_pointer(shader_, type)) value = pointer_as_number(math, value);
-    if (is_bool(shader_, type)) value = math(Op::Select, {value, constant_of(shader_, stored, 1), constant_of(shader_, stored, 0)});
+    if (is_bool(shader_, type))
+      value = math(Op::Select, {value, constant_of(shader_, stored, 1), constant_of(shader_, stored, 0)});
     emit_access(math, Op::StoreMemory, {}, access, {value});
     shader_.remove(id);
     return;
@@ -367,14 +379,16 @@ void AddressLowering::lower_atomic(Math& math, Id id, const Address& address) {
   Op op = inst.op == Op::AtomicCompareExchangeWeak ? Op::AtomicCompareExchange : inst.op;
   Id value = inst.operands().back();
   if (inst.operands().size() == 3) value = constant_of(shader_, type, op == Op::AtomicLoad ? 0 : 1);
-  if (op == Op::AtomicIIncrement || op == Op::AtomicIDecrement) op = op == Op::AtomicIIncrement ? Op::AtomicIAdd : Op::AtomicISub;
+  if (op == Op::AtomicIIncrement || op == Op::AtomicIDecrement)
+    op = op == Op::AtomicIIncrement ? Op::AtomicIAdd : Op::AtomicISub;
   const bool compares = op == Op::AtomicCompareExchange;
   SmallVector<Id> operands(Ids{compares ? inst.operand(4) : value, inst.operand(1), inst.operand(2)});
   if (compares) operands.push_back(inst.operand(5));
 
   MemoryAccess access = access_at(math, address);
   if (address.space == MemorySpace::Global) access.alignment = first_scalar_size(shader_, type);
-  const auto operation = static_cast<uint32_t>(std::ranges::find(atomic_operations, op) - std::begin(atomic_operations));
+  const auto operation =
+      static_cast<uint32_t>(std::ranges::find(atomic_operations, op) - std::begin(atomic_operations));
   const Id result = emit_access(math, Op::AtomicMemory, type, access, operands, {operation});
   inst.type ? shader_.replace(id, result) : shader_.remove(id);
 }

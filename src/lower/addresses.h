@@ -73,7 +73,9 @@ class AddressLowering {
 };
 
 // Of a scalar or a vector of numbers.
-inline uint32_t size_in_bytes(const Shader& shader, Id type) { return lane_count(shader, type) * bit_width(shader, type) / 8; }
+inline uint32_t size_in_bytes(const Shader& shader, Id type) {
+  return lane_count(shader, type) * bit_width(shader, type) / 8;
+}
 
 // The access that starts so many bytes further on.
 inline MemoryAccess advanced(MemoryAccess access, uint32_t bytes) {

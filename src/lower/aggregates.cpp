@@ -69,7 +69,8 @@ uint32_t ScalarCounts::of(Id type) {
         if (!is_struct) count = element_count(shader_, next) == 0 ? unknown : count * element_count(shader_, next);
       }
       if (pending.size() > height) continue;
-      counts_[next] = inst.op == Op::TypeRuntimeArray ? unknown : static_cast<uint32_t>(std::clamp<uint64_t>(count, 1, unknown));
+      counts_[next] =
+          inst.op == Op::TypeRuntimeArray ? unknown : static_cast<uint32_t>(std::clamp<uint64_t>(count, 1, unknown));
     }
     pending.pop_back();
   }
@@ -139,7 +140,8 @@ void emit_copy(Math& math, ScalarCounts& counts, Id to, Id from, const AccessOpe
     const Id type = pointee_type(shader, shader.type_of(copy.to));
     inner.move_to(copy.position);
     const auto copy_element = [&](Id index) {
-      copies.push_back({inner.position(), element_deref(inner, copy.to, index), element_deref(inner, copy.from, index)});
+      copies.push_back(
+          {inner.position(), element_deref(inner, copy.to, index), element_deref(inner, copy.from, index)});
     };
     if (counts.is_small(type)) {
       Id value = access_part(inner, copy.from, {}, reading);

@@ -62,7 +62,8 @@ class CounterLowering {
   void order_buffers(Id& semantics) {
     using Mask = spv::MemorySemanticsMask;
     constexpr auto counters = static_cast<uint64_t>(Mask::AtomicCounterMemory);
-    constexpr auto orders = static_cast<uint64_t>(Mask::Acquire | Mask::Release | Mask::AcquireRelease | Mask::SequentiallyConsistent);
+    constexpr auto orders =
+        static_cast<uint64_t>(Mask::Acquire | Mask::Release | Mask::AcquireRelease | Mask::SequentiallyConsistent);
     const uint64_t bits = scalar_bits(shader_, semantics).value_or(0);
     if ((bits & counters) == 0) return;
     const uint64_t buffers = (bits & orders) != 0 ? static_cast<uint64_t>(Mask::UniformMemory) : 0;
@@ -77,8 +78,10 @@ class CounterLowering {
       index = math.plus(math.times(math.resize(math.word_type(), element, true), stride), index);
       type = element_type(shader_, type, 0);
     }
-    if (type != math.word_type()) fail("the atomic counter {} is no 32-bit unsigned integer", describe(shader_, path.root));
-    return math.access_chain(buffer_at(decoration_value(shader_, path.root, Decoration::Binding).value_or(0)), {math.word(0), index});
+    if (type != math.word_type())
+      fail("the atomic counter {} is no 32-bit unsigned integer", describe(shader_, path.root));
+    return math.access_chain(buffer_at(decoration_value(shader_, path.root, Decoration::Binding).value_or(0)),
+                             {math.word(0), index});
   }
 
   Id buffer_at(uint32_t binding) {
@@ -89,7 +92,8 @@ class CounterLowering {
     decorate(shader_, words, Decoration::ArrayStride, {4});
     const Id block = shader_.add_global(Op::TypeStruct, {}, {words});
     decorate(shader_, block, has_own_class ? Decoration::Block : Decoration::BufferBlock);
-    shader_.annotate(shader_.create(Op::MemberDecorate, {}, {block}, {0, static_cast<uint32_t>(Decoration::Offset), 0}));
+    shader_.annotate(
+        shader_.create(Op::MemberDecorate, {}, {block}, {0, static_cast<uint32_t>(Decoration::Offset), 0}));
     buffer = add_global_variable(shader_, has_own_class ? Mode::StorageBuffer : Mode::Uniform, block);
     decorate(shader_, buffer, Decoration::DescriptorSet, {options_.set});
     decorate(shader_, buffer, Decoration::Binding, {options_.first_binding + binding});

@@ -55,7 +55,8 @@ bool lower_bounds_checks(PassContext& context, Id function) {
   for_each_in_function(shader, function, [&](Id id) {
     if (!is_memory_access(shader.op(id))) return;
     const MemoryAccess access = memory_access(shader[id]);
-    if ((modes_of(access.space) & context.lowering->bounds_checks.modes) == 0 || access.qualifiers.any(MemoryQualifier::InBounds))
+    if ((modes_of(access.space) & context.lowering->bounds_checks.modes) == 0 ||
+        access.qualifiers.any(MemoryQualifier::InBounds))
       return;
     if (access.space > MemorySpace::Storage && shader.op(held_type(shader, access.memory)) != Op::TypeArray) return;
     guard(shader, id);

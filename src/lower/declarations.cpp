@@ -79,6 +79,14 @@ bool lists_variable(const Inst& entry_point, Id variable) {
   return std::ranges::find(entry_point.operands(), variable) != entry_point.operands().end();
 }
 
+bool shares_outputs(const Shader& shader) {
+  using enum spv::ExecutionModel;
+  return std::ranges::any_of(shader.entry_points, [&](Id id) {
+    const auto stage = static_cast<spv::ExecutionModel>(shader[id].literal(0));
+    return stage == TessellationControl || stage == TaskNV || stage == MeshNV || stage == TaskEXT || stage == MeshEXT;
+  });
+}
+
 Id add_global_variable(Shader& shader, Mode mode, Id type, Id initializer, Id like) {
   const Id variable = shader.add_global(Op::Variable, pointer_type(shader, mode, type),
                                         Ids(&initializer, initializer ? 1 : 0), {static_cast<uint32_t>(mode)});
@@ -116,7 +124,8 @@ bool remove_unused_derefs(Shader& shader, Id function) {
   };
   for_each_in_function(shader, function, [&](Id id) {
     const Inst& inst = shader[id];
-    const bool derives = (inst.op >= Op::AccessChain && inst.op <= Op::PtrAccessChain) || inst.op == Op::ConvertUToPtr ||
+    const bool derives = (inst.op >= Op::AccessChain && inst.op <= Op::PtrAccessChain) ||
+                         inst.op == Op::ConvertUToPtr ||
                          ((inst.op == Op::Bitcast || inst.op == Op::CopyObject) && is_pointer(shader, inst.type));
     if (derives) {
       derefs.push_back(id);

@@ -24,6 +24,9 @@ std::vector<Id> entry_functions(const Shader& shader);
 Id start_of(const Shader& shader, Id function);
 bool lists_variable(const Inst& entry_point, Id variable);
 
+// Whether an invocation may see the outputs of others, as in tessellation control, task and mesh shaders.
+bool shares_outputs(const Shader& shader);
+
 // It joins the interfaces that list `like`, or all if there is none, where the SPIR-V version wants it listed.
 Id add_global_variable(Shader& shader, Mode mode, Id type, Id initializer = {}, Id like = {});
 // Replaces a variable's initialiser with a Store: after a local variable, and else where each entry point starts.

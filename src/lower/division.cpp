@@ -13,7 +13,9 @@ namespace {
 using enum Op;
 using Wide = __uint128_t;
 
-Id shifted(Math& math, Op op, Id value, uint32_t count) { return count == 0 ? value : math(op, {value, math.word(count)}); }
+Id shifted(Math& math, Op op, Id value, uint32_t count) {
+  return count == 0 ? value : math(op, {value, math.word(count)});
+}
 Id high_half(Math& math, Op op, Id value, Wide factor) {
   return math.both(op, value, math.integer(value, static_cast<uint64_t>(factor))).second;
 }
@@ -37,9 +39,11 @@ Id signed_quotient(Math& math, Id x, int64_t divisor, uint32_t width) {
     const auto log = static_cast<uint32_t>(std::bit_width(magnitude - 1));
     const Id sign = shifted(math, ShiftRightArithmetic, x, width - 1);
     if (std::has_single_bit(magnitude)) {
-      quotient = shifted(math, ShiftRightArithmetic, math(IAdd, {x, shifted(math, ShiftRightLogical, sign, width - log)}), log);
+      quotient = shifted(math, ShiftRightArithmetic,
+                         math(IAdd, {x, shifted(math, ShiftRightLogical, sign, width - log)}), log);
     } else {
-      const Id scaled = math(IAdd, {x, high_half(math, SMulExtended, x, (Wide{1} << (width + log - 1)) / magnitude + 1)});
+      const Id scaled =
+          math(IAdd, {x, high_half(math, SMulExtended, x, (Wide{1} << (width + log - 1)) / magnitude + 1)});
       quotient = math(ISub, {shifted(math, ShiftRightArithmetic, scaled, log - 1), sign});
     }
   }
@@ -62,12 +66,15 @@ Id divide(Math& math, const Inst& inst) {
   if (inst.op == UDiv || inst.op == SDiv) return quotient;
   const Id rest = math(ISub, {x, math(IMul, {quotient, y})});
   if (inst.op != SMod) return rest;
-  const Id has_other_sign = math(sign_extend(divisor, width) > 0 ? SLessThan : SGreaterThan, {rest, math.integer(x, 0)});
+  const Id has_other_sign =
+      math(sign_extend(divisor, width) > 0 ? SLessThan : SGreaterThan, {rest, math.integer(x, 0)});
   return math(Select, {has_other_sign, math(IAdd, {rest, y}), rest});
 }
 
 }  // namespace
 
-bool lower_division(PassContext& context, Id function) { return rewrite_instructions(context.shader, function, divide); }
+bool lower_division(PassContext& context, Id function) {
+  return rewrite_instructions(context.shader, function, divide);
+}
 
 }  // namespace sheen

@@ -15,10 +15,20 @@ using spv::Capability;
 
 constexpr uint32_t shared_alignment = 16;
 
+bool is_block(const Shader& shader, Id variable) {
+  return has_decoration(shader, held_type(shader, variable), spv::Decoration::Block);
+}
+
+// Entry points may differ in whether their variables are blocks, and then no one layout serves.
+bool can_pool(const Shader& shader, const std::vector<Id>& variables, const Escapes& uses) {
+  return (uses.modes & modes::shared) == 0 &&
+         std::ranges::any_of(variables, [&](Id id) { return uses.used.get(id); }) &&
+         std::ranges::all_of(variables, [&](Id id) { return is_block(shader, id) == is_block(shader, variables[0]); });
+}
+
 // Blocks all start at 0. Other variables follow one another, those whose size is known first.
 void pool_shared_variables(Shader& shader, AddressLowering& lowering, std::vector<Id> variables) {
-  const bool are_blocks = std::ranges::any_of(
-      variables, [&](Id variable) { return has_decoration(shader, held_type(shader, variable), spv::Decoration::Block); });
+  const bool are_blocks = is_block(shader, variables[0]);
   Layout& layout = lowering.layout(are_blocks);
   const auto known_size = [&](Id variable) { return scalar_bits(shader, layout.size(held_type(shader, variable))); };
   std::ranges::stable_partition(variables, [&](Id variable) { return known_size(variable).has_value(); });
@@ -28,7 +38,8 @@ void pool_shared_variables(Shader& shader, AddressLowering& lowering, std::vecto
   for (const Id variable : variables) {
     const Id type = held_type(shader, variable);
     const bool is_wide = known_size(variable).value_or(0) % shared_alignment == 0;
-    offsets.push_back(are_blocks ? uint_constant(shader, 0) : layout.round_up(end, is_wide ? shared_alignment : layout.alignment(type)));
+    offsets.push_back(are_blocks ? uint_constant(shader, 0)
+                                 : layout.round_up(end, is_wide ? shared_alignment : layout.alignment(type)));
     const Id own_end = layout.compute(Op::IAdd, offsets.back(), layout.size(type));
     if (!are_blocks || known_size(variable) > scalar_bits(shader, end)) {
       end = own_end;
@@ -37,15 +48,20 @@ void pool_shared_variables(Shader& shader, AddressLowering& lowering, std::vecto
     }
   }
   const Id words = layout.word_array(end);
-  const bool is_zeroed = std::ranges::any_of(variables, [&](Id variable) { return !shader[variable].operands().empty(); });
+  const bool is_zeroed =
+      std::ranges::any_of(variables, [&](Id variable) { return !shader[variable].operands().empty(); });
   const Id pool = add_global_variable(shader, Mode::Workgroup, words, is_zeroed ? null_constant(shader, words) : Id{});
   set_name(shader, pool, "shared");
 
-  const Address common{.memory = pool, .alignment = shared_alignment, .space = MemorySpace::Shared, .is_declared = are_blocks};
+  const Address common{
+      .memory = pool, .alignment = shared_alignment, .space = MemorySpace::Shared, .is_declared = are_blocks};
   for (size_t index = 0; index < variables.size(); ++index) {
     Address address = common;
     const std::optional<uint32_t> known = constant_index(shader, offsets[index]);
-    if (known) address.base = *known; else address.offset = offsets[index];
+    if (known)
+      address.base = *known;
+    else
+      address.offset = offsets[index];
     lowering.add_variable(variables[index], address);
   }
   if (shader.has_capability(Capability::VariablePointers)) lowering.add_mode(Mode::Workgroup, common);
@@ -65,10 +81,14 @@ bool lower_explicit_io(PassContext& context) {
   if (!std::has_single_bit(options.buffer_alignment))
     fail("the alignment of buffers must be a power of two, not {}", options.buffer_alignment);
   AddressLowering lowering(shader);
-  for (const Id variable : global_variables(shader, options.modes & (modes::uniform | modes::storage | modes::push_constant))) {
+  for (const Id variable :
+       global_variables(shader, options.modes & (modes::uniform | modes::storage | modes::push_constant))) {
     if (shader.op(without_array_levels(shader, held_type(shader, variable))) != Op::TypeStruct) continue;
     const Modes mode = mode_bit(shader, variable);
-    Address address{.memory = variable, .alignment = options.buffer_alignment, .space = MemorySpace::PushConstant, .is_declared = true};
+    Address address{.memory = variable,
+                    .alignment = options.buffer_alignment,
+                    .space = MemorySpace::PushConstant,
+                    .is_declared = true};
     address.before_descriptor = mode != modes::push_constant;
     if (address.before_descriptor) address.space = mode == modes::uniform ? MemorySpace::Uniform : MemorySpace::Storage;
     lowering.add_variable(variable, address);
@@ -81,10 +101,12 @@ bool lower_explicit_io(PassContext& context) {
                                      shader.has_capability(Capability::VariablePointersStorageBuffer);
   if (!shared.empty() || has_variable_pointers) {
     const Escapes uses(shader);
-    const Modes followed = options.modes & ~uses.modes;
-    if (has_variable_pointers && (followed & modes::storage) != 0)
-      lowering.add_mode(Mode::StorageBuffer, {.space = MemorySpace::Storage, .is_declared = true});
-    if ((followed & modes::shared) == 0 || std::ranges::none_of(shared, [&](Id id) { return uses.used.get(id); })) shared.clear();
+    // The variable behind such a pointer may be coherent.
+    const Address any_buffer{
+        .space = MemorySpace::Storage, .qualifiers = MemoryQualifier::Coherent, .is_declared = true};
+    if (has_variable_pointers && (options.modes & ~uses.modes & modes::storage) != 0)
+      lowering.add_mode(Mode::StorageBuffer, any_buffer);
+    if (!can_pool(shader, shared, uses)) shared.clear();
   }
   if (!shared.empty()) pool_shared_variables(shader, lowering, shared);
 

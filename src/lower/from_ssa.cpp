@@ -38,7 +38,8 @@ class Coalescer {
       const Id chosen = registers_[param] = latest_[find_web(param)] = choose(param);
       tenants_[chosen].push_back(param);
       Id& anchor = anchors_[chosen];
-      while (!structure_.encloses(structure_.parent(anchor), param)) anchor = structure_.parent(structure_.parent(anchor));
+      while (!structure_.encloses(structure_.parent(anchor), param))
+        anchor = structure_.parent(structure_.parent(anchor));
     }
     for (const Id made : made_) shader_.insert_before(anchors_.get(made), made);
     return std::move(registers_);
@@ -65,7 +66,8 @@ class Coalescer {
     std::erase_if(tenants, [&](Id tenant) {
       return live_.position(tenant) < now && (live_.ranges(tenant).empty() || live_.ranges(tenant).back().end <= now);
     });
-    return std::ranges::none_of(tenants, [&](Id tenant) { return live_.position(tenant) == now || live_.is_live(tenant, now); });
+    return std::ranges::none_of(tenants,
+                                [&](Id tenant) { return live_.position(tenant) == now || live_.is_live(tenant, now); });
   }
 
   Id choose(Id param) {
@@ -81,7 +83,8 @@ class Coalescer {
       if (const Id latest = latest_.get(find_web(param)); is_free(latest, param)) return latest;
     }
     const Inst& inst = shader_[param];
-    made_.push_back(shader_.create(Op::Register, pointer_type(shader_, Mode::Function, inst.type), {}, {}, inst.flags & register_flags));
+    made_.push_back(shader_.create(Op::Register, pointer_type(shader_, Mode::Function, inst.type), {}, {},
+                                   inst.flags & register_flags));
     anchors_[made_.back()] = construct;
     return made_.back();
   }

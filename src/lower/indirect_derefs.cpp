@@ -108,7 +108,8 @@ bool lower_indirect_derefs(PassContext& context, Id function) {
     const Id root = root_of(shader, inst.operand(0));
     if (shader.op(root) != Op::Variable || (mode_bit(shader, root) & options.modes) == 0) return;
     const Choices choices = choices_of(shader, DerefPath(shader, inst.operand(0)));
-    stays[root] |= choices.all > options.most_elements || (inst.type && !type_allows(shader, inst.type, TypeUse::Merge));
+    stays[root] |=
+        choices.all > options.most_elements || (inst.type && !type_allows(shader, inst.type, TypeUse::Merge));
     found |= choices.first_count != 0;
   });
   if (!found) return false;

@@ -1,5 +1,5 @@
-// Turns 64-bit integers into pairs of 32-bit ones. Where an instruction needs the whole, such as an atomic or an address,
-// a Bitcast joins the pair or takes it apart.
+// Turns 64-bit integers into pairs of 32-bit ones. Where an instruction needs the whole, such as an atomic or an
+// address, a Bitcast joins the pair or takes it apart.
 #include "lower/int64.h"
 
 #include <algorithm>
@@ -42,7 +42,8 @@ Halves shift(Math& math, Op op, Halves x, Id amount) {
   const Id near_moved = math(op, {near, count});
   const Id far_moved = math(BitwiseOr, {math(goes_left ? op : ShiftRightLogical, {far, count}), crossing});
   const Id is_short = math(ULessThan, {amount, math.word(32)});
-  const Id new_near = math(Select, {is_short, near_moved, op == ShiftRightArithmetic ? signs_of(math, near) : math.word(0)});
+  const Id new_near =
+      math(Select, {is_short, near_moved, op == ShiftRightArithmetic ? signs_of(math, near) : math.word(0)});
   const Id new_far = math(Select, {is_short, far_moved, near_moved});
   return goes_left ? Halves{new_near, new_far} : Halves{new_far, new_near};
 }
@@ -51,9 +52,11 @@ Halves shift_by_constant(Math& math, Op op, Halves x, uint32_t count) {
   const auto moved = [&](Op how, Id word, uint32_t by) { return by == 0 ? word : math(how, {word, math.word(by)}); };
   if (count == 0) return x;
   if (count >= 32 && op == ShiftLeftLogical) return {math.word(0), moved(op, x.low, count % 32)};
-  if (count >= 32) return {moved(op, x.high, count % 32), op == ShiftRightLogical ? math.word(0) : signs_of(math, x.high)};
+  if (count >= 32)
+    return {moved(op, x.high, count % 32), op == ShiftRightLogical ? math.word(0) : signs_of(math, x.high)};
   const uint32_t down = op == ShiftLeftLogical ? 32 - count : count;
-  const Id middle = math(BitwiseOr, {moved(ShiftRightLogical, x.low, down), moved(ShiftLeftLogical, x.high, 32 - down)});
+  const Id middle =
+      math(BitwiseOr, {moved(ShiftRightLogical, x.low, down), moved(ShiftLeftLogical, x.high, 32 - down)});
   return op == ShiftLeftLogical ? Halves{moved(op, x.low, count), middle} : Halves{middle, moved(op, x.high, count)};
 }
 
@@ -67,7 +70,8 @@ Id compare(Math& math, Op op, Halves x, Halves y) {
 }
 
 Id narrow_amount(Math& math, Id amount) {
-  return is_int64(math.shader(), math.type_of(amount)) ? halves_of(math, amount).low : math.resize(math.word_type(), amount, false);
+  return is_int64(math.shader(), math.type_of(amount)) ? halves_of(math, amount).low
+                                                       : math.resize(math.word_type(), amount, false);
 }
 
 // For an op whose result is a 64-bit scalar. None if it has no such form.
@@ -114,7 +118,7 @@ Halves compute(Math& math, const Inst& inst) {
   return {result.low, math(ISub, {result.high, as_number(math, math(ULessThan, {x.low, y.low}))})};
 }
 
-// The cast of the pair that a value was joined from, if there is one.
+// The pair that a value was joined from, if there is one.
 Id pair_in(const Shader& shader, Id value) {
   const Inst& inst = shader[shader.resolve(value)];
   if (inst.op != Bitcast) return {};
@@ -147,15 +151,18 @@ bool is_arithmetic(const Inst& inst) {
 
 Id expand(Math& math, const Inst& inst) {
   const Shader& shader = math.shader();
-  if (!is_arithmetic(inst) || !involves_int64(shader, inst) || shader.contents(inst.type).any(Content::Exotic)) return {};
+  if (!is_arithmetic(inst) || !involves_int64(shader, inst)) return {};
+  if ((shader.contents(inst.type) | shader.contents(shader.type_of(inst.operand(0)))).any(Content::Exotic)) return {};
   const bool has_lanes = is_vector(shader, inst.type) || is_vector(shader, shader.type_of(inst.operand(0)));
   return has_lanes ? lane_by_lane(math, inst) : expand_int64(math, inst);
 }
 
 Id lower_value(Math& math, const Inst& inst) {
   Shader& shader = math.shader();
-  if (inst.op == CompositeExtract && is_int64(shader, inst.type) && inst.literals().size() == 1 && has_known_elements(shader, inst.operand(0)))
-    return math.element(inst.operand(0), inst.literal(0));
+  if (inst.op == CompositeExtract && inst.literals().size() == 1 && has_known_elements(shader, inst.operand(0))) {
+    const bool is_own = is_int64(shader, inst.type) || shader.type_of(inst.operand(0)) == pair_type(math);
+    return is_own ? math.element(inst.operand(0), inst.literal(0)) : Id{};
+  }
   if (inst.op == CopyObject && is_int64(shader, inst.type)) return inst.operand(0);
   if ((!is_arithmetic(inst) && inst.op != Bitcast) || !involves_int64(shader, inst)) return {};
   const Id first = inst.operand(0);
@@ -226,16 +233,11 @@ bool split_int64_params(Shader& shader, Id function) {
   };
   const auto join = [&](Math& math, Id param, Ids parts) {
     const Id type = shader.type_of(param);
-    return math.tabulate(type, [&](size_t lane) { return join_halves(math, scalar_type(shader, type), {parts[2 * lane], parts[2 * lane + 1]}); });
+    return math.tabulate(type, [&](size_t lane) {
+      return join_halves(math, scalar_type(shader, type), {parts[2 * lane], parts[2 * lane + 1]});
+    });
   };
   return split_params(shader, function, {choose, split, join});
-}
-
-// Once the halves are known, this takes them from where they were computed.
-Id lower_value_or_extract(Math& math, const Inst& inst) {
-  const bool extracts_half = inst.op == CompositeExtract && has_known_elements(math.shader(), inst.operand(0)) &&
-                             math.type_of(inst.operand(0)) == pair_type(math);
-  return extracts_half ? math.element(inst.operand(0), inst.literal(0)) : lower_value(math, inst);
 }
 
 }  // namespace
@@ -256,19 +258,21 @@ Id join_halves(Math& math, Id type, Halves halves) {
 
 bool lower_int64(PassContext& context, Id function) {
   Shader& shader = context.shader;
-  if (std::ranges::none_of(shader.globals, [&](Id id) { return shader.op(id) == TypeInt && is_int64(shader, id); })) return false;
+  if (std::ranges::none_of(shader.globals, [&](Id id) { return shader.op(id) == TypeInt && is_int64(shader, id); }))
+    return false;
   // Division makes loops, whose Params have to be there when Params are split.
   bool progress = rewrite_instructions(shader, function, expand);
   progress |= split_int64_params(shader, function);
   for_each_in_function(shader, function, [&](Id id) {
     const Inst& inst = shader[id];
     const bool moves = inst.op == LoadMemory || inst.op == StoreMemory;
-    if (inst.op == Switch ? !is_int64(shader, shader.type_of(inst.operand(0))) : !moves || !is_int64(shader, accessed_type(shader, inst)))
+    if (inst.op == Switch ? !is_int64(shader, shader.type_of(inst.operand(0)))
+                          : !moves || !is_int64(shader, accessed_type(shader, inst)))
       return;
     moves ? lower_access(shader, id) : lower_switch(shader, id);
     progress = true;
   });
-  return rewrite_instructions(shader, function, lower_value_or_extract) || progress;
+  return rewrite_instructions(shader, function, lower_value) || progress;
 }
 
 }  // namespace sheen

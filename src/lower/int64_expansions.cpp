@@ -20,7 +20,8 @@ std::pair<Id, Id> divide_unsigned(Math& math, Id x, Id y) {
   const Id bits = body.param(type);
   const Id rest = body.param(type);
   body.exit_when(body(IEqual, {count, math.word(64)}), true, loop, {bits, rest});
-  const Id grown = body(BitwiseOr, {body(ShiftLeftLogical, {rest, one}), body(ShiftRightLogical, {bits, math.word(63)})});
+  const Id grown =
+      body(BitwiseOr, {body(ShiftLeftLogical, {rest, one}), body(ShiftRightLogical, {bits, math.word(63)})});
   const Id fits = body(UGreaterThanEqual, {grown, y});
   const Id digit = body(Select, {fits, math.integer(x, 1), math.integer(x, 0)});
   body.exit(body.position(), {body(IAdd, {count, one}), body(BitwiseOr, {body(ShiftLeftLogical, {bits, one}), digit}),
@@ -39,7 +40,8 @@ Id divide(Math& math, Op op, Id x, Id y) {
   if (op == SDiv) return negated_if(math, signs_differ, quotient);
   const Id rest = negated_if(math, x_negative, magnitude);
   if (op == SRem) return rest;
-  return math(Select, {math(LogicalAnd, {signs_differ, math(INotEqual, {rest, math.integer(x, 0)})}), math(IAdd, {rest, y}), rest});
+  return math(Select, {math(LogicalAnd, {signs_differ, math(INotEqual, {rest, math.integer(x, 0)})}),
+                       math(IAdd, {rest, y}), rest});
 }
 
 Id high_product(Math& math, Id x, Id y, bool with_sign) {
@@ -52,7 +54,9 @@ Id high_product(Math& math, Id x, Id y, bool with_sign) {
   const Id second = math(IAdd, {product(a.low, b.high), wide(halves_of(math, first).low)});
   const Id high = math(IAdd, {math(IAdd, {product(a.high, b.high), top(first)}), top(second)});
   if (!with_sign) return high;
-  const auto correction = [&](Id sign, Id other) { return math(Select, {is_negative(math, sign), other, math.integer(x, 0)}); };
+  const auto correction = [&](Id sign, Id other) {
+    return math(Select, {is_negative(math, sign), other, math.integer(x, 0)});
+  };
   return math(ISub, {high, math(IAdd, {correction(x, y), correction(y, x)})});
 }
 
@@ -66,7 +70,9 @@ Id two_results(Math& math, const Inst& inst) {
   return math.construct(inst.type, {low, math(Select, {wraps, math.integer(x, 1), math.integer(x, 0)})});
 }
 
-Id converted(Math& math, Id type, Id real) { return math.type_of(real) == type ? real : math.typed(FConvert, type, {real}); }
+Id converted(Math& math, Id type, Id real) {
+  return math.type_of(real) == type ? real : math.typed(FConvert, type, {real});
+}
 
 // It rounds once. A float has too few digits for the low half, so the bits that a shift drops are kept as one.
 Id unsigned_to_float(Math& math, Id type, Id x) {
@@ -88,7 +94,9 @@ Id float_to_unsigned(Math& math, Id type, Id real) {
   if (bit_width(math.shader(), math.type_of(real)) == 16) real = converted(math, float_type(math.shader(), 32), real);
   const Id high = math(Trunc, {math(FMul, {real, math.real(real, 0x1p-32)})});
   const Id low = math(FSub, {real, math(FMul, {high, math.real(real, 0x1p32)})});
-  return join_halves(math, type, {math.typed(ConvertFToU, math.word_type(), {low}), math.typed(ConvertFToU, math.word_type(), {high})});
+  return join_halves(
+      math, type,
+      {math.typed(ConvertFToU, math.word_type(), {low}), math.typed(ConvertFToU, math.word_type(), {high})});
 }
 
 Id convert(Math& math, const Inst& inst) {
@@ -108,16 +116,21 @@ Id convert(Math& math, const Inst& inst) {
 // Shifts by 64 are undefined, so a field of no bits is a case of its own.
 Id bit_field(Math& math, const Inst& inst) {
   const Id x = inst.operand(0);
-  const auto narrow = [&](size_t from_end) { return math.resize(math.word_type(), inst.operands().last(from_end)[0], false); };
+  const auto narrow = [&](size_t from_end) {
+    return math.resize(math.word_type(), inst.operands().last(from_end)[0], false);
+  };
   const Id offset = narrow(2);
   const Id count = narrow(1);
   if (!is_int64(math.shader(), inst.type))
-    return inst.op == BitFieldInsert ? math(inst.op, {x, inst.operand(1), offset, count}) : math(inst.op, {x, offset, count});
+    return inst.op == BitFieldInsert ? math(inst.op, {x, inst.operand(1), offset, count})
+                                     : math(inst.op, {x, offset, count});
   const Id is_empty = math(IEqual, {count, math.word(0)});
   const Id spare = math(ISub, {math.word(64), count});
   if (inst.op != BitFieldInsert) {
     const Id raised = math(ShiftLeftLogical, {x, math(ISub, {spare, offset})});
-    return math(Select, {is_empty, math.integer(x, 0), math(inst.op == BitFieldSExtract ? ShiftRightArithmetic : ShiftRightLogical, {raised, spare})});
+    return math(Select,
+                {is_empty, math.integer(x, 0),
+                 math(inst.op == BitFieldSExtract ? ShiftRightArithmetic : ShiftRightLogical, {raised, spare})});
   }
   const Id mask = math(ShiftLeftLogical, {math(ShiftRightLogical, {math.integer(x, ~uint64_t{0}), spare}), offset});
   const Id changes = math(BitwiseAnd, {math(BitwiseXor, {x, math(ShiftLeftLogical, {inst.operand(1), offset})}), mask});
@@ -134,7 +147,8 @@ Id find_bits(Math& math, const Inst& inst) {
   const Id high = math(op, {halves.high});
   if (op == BitCount) return math.resize(inst.type, math(IAdd, {low, high}), true);
   // -1, for no bit, stays -1.
-  return math.resize(inst.type, math(op == FindILsb ? UMin : SMax, {low, math(BitwiseOr, {high, math.word(32)})}), true);
+  return math.resize(inst.type, math(op == FindILsb ? UMin : SMax, {low, math(BitwiseOr, {high, math.word(32)})}),
+                     true);
 }
 
 }  // namespace

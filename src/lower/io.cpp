@@ -22,13 +22,17 @@ class InterfaceLowering {
 
   bool run(const std::vector<Id>& variables) {
     bool found = false;
+    bool progress = false;
     for (const Id variable : variables) {
       if (!has_kind(variable)) continue;
       chosen_[variable] = found = true;
-      if (counts_.can_unroll(held_type(shader_, variable))) store_initializer(shader_, variable);
+      if (shader_[variable].operands().empty() || shares_outputs(shader_) ||
+          !counts_.can_unroll(held_type(shader_, variable)))
+        continue;
+      store_initializer(shader_, variable);
+      progress = true;
     }
     if (!found) return false;
-    bool progress = false;
     for (const Id function : shader_.functions) {
       bool changed = false;
       for_each_in_function(shader_, function, [&](Id id) { changed |= visit(id); });
@@ -99,7 +103,8 @@ class InterfaceLowering {
       if (known) {
         target.place = interface_.part(target.place, type, *known);
       } else {
-        const Id steps = math.times(math.resize(math.word_type(), index, true), math.word(interface_.locations(element)));
+        const Id steps =
+            math.times(math.resize(math.word_type(), index, true), math.word(interface_.locations(element)));
         target.offset = math.plus(target.offset, steps);
       }
       type = element;
@@ -112,7 +117,8 @@ class InterfaceLowering {
     const bool is_built_in = kind_ == Kind::BuiltIn;
     SmallVector<Id> operands(
         Ids{target.variable, target.vertex, math.plus(target.offset, math.word(is_built_in ? place.offset : 0))});
-    if (access.op != Op::Load) operands.append(access.operands().subspan(1, access.op == Op::InterpolateAtCentroid ? 0 : 1));
+    if (access.op != Op::Load)
+      operands.append(access.operands().subspan(1, access.op == Op::InterpolateAtCentroid ? 0 : 1));
     Op op = Op::InterpolateInput;
     if (access.op == Op::Store) op = is_built_in ? Op::StoreBuiltIn : Op::StoreOutput;
     if (access.op == Op::Load) op = mode_of(shader_, target.variable) == Mode::Input ? Op::LoadInput : Op::LoadOutput;

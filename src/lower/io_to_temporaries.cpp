@@ -1,6 +1,6 @@
 // Gives inputs and outputs private copies, so that each input is read once, at the start, and each output is written
-// once, at the end or for each emitted vertex. Built-in inputs, blocks of built-ins, interpolated inputs and outputs that
-// other invocations see stay as they are.
+// once, at the end or for each emitted vertex. Built-in inputs, blocks of built-ins, interpolated inputs and outputs
+// that other invocations see stay as they are.
 #include <algorithm>
 
 #include "analysis/memory.h"
@@ -16,13 +16,13 @@ namespace {
 
 using Stage = spv::ExecutionModel;
 
-bool may_be_copied(const Shader& shader, Stage stage, Id variable) {
+bool may_be_copied(const Shader& shader, Id variable) {
   const Id type = held_type(shader, variable);
   if (!type_allows(shader, type, TypeUse::Store) ||
       find_member_decoration(shader, without_array_levels(shader, type), 0, spv::Decoration::BuiltIn))
     return false;
   if (mode_of(shader, variable) == Mode::Input) return !has_decoration(shader, variable, spv::Decoration::BuiltIn);
-  return stage == Stage::Vertex || stage == Stage::TessellationEvaluation || stage == Stage::Geometry || stage == Stage::Fragment;
+  return !shares_outputs(shader);
 }
 
 struct Usage {
@@ -37,8 +37,9 @@ void survey(const Shader& shader, const Inst& user, SideTable<Usage>& usage) {
     const Id root = root_of(shader, user.operand(index));
     if (!usage.get(root).is_candidate) continue;
     usage[root].gains |= user.op != Op::CopyMemory;
-    usage[root].is_candidate = user.op == Op::CopyMemory || user.op == Op::Modf || user.op == Op::Frexp ||
-                               (index == 0 && (user.op == Op::Load || user.op == Op::Store || is_access_chain(user.op)));
+    usage[root].is_candidate =
+        user.op == Op::CopyMemory || user.op == Op::Modf || user.op == Op::Frexp ||
+        (index == 0 && (user.op == Op::Load || user.op == Op::Store || is_access_chain(user.op)));
   }
 }
 
@@ -53,7 +54,7 @@ bool lower_io_to_temporaries(PassContext& context) {
   std::vector<Id> variables =
       global_variables(shader, context.lowering->io_to_temporaries.modes & (modes::input | modes::output));
   SideTable<Usage> usage;
-  for (const Id variable : variables) usage[variable].is_candidate = may_be_copied(shader, stage, variable);
+  for (const Id variable : variables) usage[variable].is_candidate = may_be_copied(shader, variable);
   for_each_in_shader(shader, [&](Id id) { survey(shader, shader[id], usage); });
   std::erase_if(variables, [&](Id variable) { return !usage[variable].is_candidate || !usage[variable].gains; });
   if (variables.empty()) return false;
@@ -68,7 +69,9 @@ bool lower_io_to_temporaries(PassContext& context) {
     for (const Id variable : variables) {
       if (mode_of(shader, variable) != mode) continue;
       const Id temporary = usage[variable].temporary;
-      Builder(shader, position).emit(Op::CopyMemory, {}, {mode == Mode::Input ? temporary : variable, mode == Mode::Input ? variable : temporary});
+      Builder(shader, position)
+          .emit(Op::CopyMemory, {},
+                {mode == Mode::Input ? temporary : variable, mode == Mode::Input ? variable : temporary});
     }
   };
   for (const Id function : shader.functions) {

@@ -22,7 +22,8 @@ bool says_where(Decoration decoration) {
 }
 
 bool describes_memory(Decoration decoration) {
-  return decoration == Decoration::RowMajor || decoration == Decoration::ColMajor || decoration == Decoration::MatrixStride;
+  return decoration == Decoration::RowMajor || decoration == Decoration::ColMajor ||
+         decoration == Decoration::MatrixStride;
 }
 
 // Takes one level off each variable that it can.
@@ -57,6 +58,7 @@ class IoSplitter {
   // Offsets for transform feedback would have to be worked out for each part.
   bool can_split(Id variable) {
     const Id type = interface_.type_of(variable);
+    if (!shader_[variable].operands().empty() && shares_outputs(shader_)) return false;
     return shader_.op(without_array_levels(shader_, type)) == Op::TypeStruct && interface_.locations(type) != 0 &&
            counts_.can_unroll(held_type(shader_, variable)) && !has_decoration(shader_, variable, Decoration::Offset) &&
            !has_decoration(shader_, variable, Decoration::PerTaskNV) &&
@@ -72,10 +74,9 @@ class IoSplitter {
       if (!chosen_.get(variable) || (index == 0 && is_access_chain(user.op))) continue;
       const DerefPath path(shader_, user.operand(index));
       const size_t level = split_level(variable);
-      chosen_[variable] = path.indices.size() <= level
-                              ? index == 0 && (user.op == Op::Load || user.op == Op::Store)
-                              : constant_index(shader_, path.indices[level]).value_or(~0U) <
-                                    element_count(shader_, interface_.type_of(variable));
+      chosen_[variable] = path.indices.size() <= level ? index == 0 && (user.op == Op::Load || user.op == Op::Store)
+                                                       : constant_index(shader_, path.indices[level]).value_or(~0U) <
+                                                             element_count(shader_, interface_.type_of(variable));
     }
   }
 

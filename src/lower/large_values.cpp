@@ -80,15 +80,14 @@ class LargeValues {
 
   void pass_params_through_variables() {
     SideTable<Id> variables;
-    split_params(shader_, function_,
-                 {[&](Id param, ParamSplit::Parts& /*types*/) { return is_large(param); },
-                  [&](Math& math, Id param, Id value, ParamSplit::Parts& /*parts*/) {
-                    math.store(variables[param], value);
-                  },
-                  [&](Math& math, Id param, Ids /*parts*/) {
-                    variables[param] = Builder(shader_, start_of(shader_, function_)).variable(math.type_of(param));
-                    return math.load(variables[param]);
-                  }});
+    split_params(
+        shader_, function_,
+        {[&](Id param, ParamSplit::Parts& /*types*/) { return is_large(param); },
+         [&](Math& math, Id param, Id value, ParamSplit::Parts& /*parts*/) { math.store(variables[param], value); },
+         [&](Math& math, Id param, Ids /*parts*/) {
+           variables[param] = Builder(shader_, start_of(shader_, function_)).variable(math.type_of(param));
+           return math.load(variables[param]);
+         }});
   }
 
   Id home_of(Math& math, Id value) {

@@ -33,7 +33,8 @@ Id Layout::compute(Op op, Id first, Id second) {
 
 Id Layout::round_up(Id size, uint32_t multiple) {
   const Id factor = uint_constant(shader_, multiple);
-  return compute(Op::IMul, compute(Op::UDiv, compute(Op::IAdd, size, uint_constant(shader_, multiple - 1)), factor), factor);
+  return compute(Op::IMul, compute(Op::UDiv, compute(Op::IAdd, size, uint_constant(shader_, multiple - 1)), factor),
+                 factor);
 }
 
 Id Layout::word_array(Id size) {

@@ -118,7 +118,8 @@ Id lane_by_lane(Math& math, const Inst& inst) {
     SmallVector<Id> operands;
     for (const Id operand : inst.operands())
       operands.push_back(is_vector(shader, shader.type_of(operand)) ? math.element(operand, lane) : operand);
-    return math.emit(inst.op == Op::VectorTimesScalar ? Op::FMul : inst.op, type, operands, inst.literals(), inst.flags);
+    return math.emit(inst.op == Op::VectorTimesScalar ? Op::FMul : inst.op, type, operands, inst.literals(),
+                     inst.flags);
   };
   if (is_vector(shader, inst.type))
     return math.tabulate(inst.type, [&](uint32_t lane) { return one_lane(scalar_type(shader, inst.type), lane); });

@@ -61,14 +61,16 @@ Id inverse(Math& math, Id matrix) {
   const Id type = math.type_of(matrix);
   return math.tabulate(type, [&](uint32_t column) {
     return math.tabulate(element_type(math.shader(), type, 0), [&](uint32_t row) {
-      return math(Op::FMul, {minors.of(minors.all() ^ 1U << column, minors.all() ^ 1U << row), scales[(row + column) % 2]});
+      return math(Op::FMul,
+                  {minors.of(minors.all() ^ 1U << column, minors.all() ^ 1U << row), scales[(row + column) % 2]});
     });
   });
 }
 
 Id converted(Math& math, Id matrix, Id type) {
   const Id column = element_type(math.shader(), type, 0);
-  return math.tabulate(type, [&](uint32_t index) { return math.typed(Op::FConvert, column, {math.element(matrix, index)}); });
+  return math.tabulate(type,
+                       [&](uint32_t index) { return math.typed(Op::FConvert, column, {math.element(matrix, index)}); });
 }
 
 // The differences of products would leave 16-bit floats with too few digits.
@@ -95,19 +97,23 @@ Id lower_matrix_op(Math& math, const Inst& inst) {
   if (inst.op == Op::VectorTimesMatrix)
     return math.tabulate(inst.type, [&](uint32_t lane) { return math(Op::Dot, {left, math.element(right, lane)}); });
   if (inst.op == Op::OuterProduct) {
-    return math.tabulate(inst.type, [&](uint32_t column) { return math(Op::VectorTimesScalar, {left, math.element(right, column)}); });
+    return math.tabulate(
+        inst.type, [&](uint32_t column) { return math(Op::VectorTimesScalar, {left, math.element(right, column)}); });
   }
   const SmallVector<Id> columns = columns_of(math, left);
   if (inst.op == Op::MatrixTimesVector) return weighted_sum(math, columns, right);
   return math.tabulate(inst.type, [&](uint32_t column) {
     if (inst.op == Op::MatrixTimesScalar) return math(Op::VectorTimesScalar, {columns[column], right});
     if (inst.op == Op::MatrixTimesMatrix) return weighted_sum(math, columns, math.element(right, column));
-    return math.tabulate(element_type(math.shader(), inst.type, 0), [&](uint32_t row) { return math.element(columns[row], column); });
+    return math.tabulate(element_type(math.shader(), inst.type, 0),
+                         [&](uint32_t row) { return math.element(columns[row], column); });
   });
 }
 
 }  // namespace
 
-bool lower_matrices(PassContext& context, Id function) { return rewrite_instructions(context.shader, function, lower_matrix_op); }
+bool lower_matrices(PassContext& context, Id function) {
+  return rewrite_instructions(context.shader, function, lower_matrix_op);
+}
 
 }  // namespace sheen

@@ -30,7 +30,8 @@ class AccessMerger {
     const Inst& inst = shader_[id];
     if (inst.op == Op::LoadMemory || inst.op == Op::StoreMemory) {
       visit_access(id);
-    } else if (is_conditional_exit(inst.op) || (inst.has(Trait::Reads | Trait::Writes) && !is_interface_access(inst.op))) {
+    } else if (is_conditional_exit(inst.op) ||
+               (inst.has(Trait::Reads | Trait::Writes) && !is_interface_access(inst.op))) {
       open_.clear();
     }
   }
@@ -62,7 +63,8 @@ class AccessMerger {
       if (shader_.op(earlier) == Op::StoreMemory) return may_overlap(earlier, id);
       return stores && may_share_memory(access, memory_access(shader_[earlier]));
     });
-    const auto partner = std::ranges::find_if(open_, [&](Id earlier) { return are_adjacent(earlier, id) || are_adjacent(id, earlier); });
+    const auto partner =
+        std::ranges::find_if(open_, [&](Id earlier) { return are_adjacent(earlier, id) || are_adjacent(id, earlier); });
     if (partner != open_.end()) {
       progress_ = true;
       if (stores) {
@@ -123,7 +125,8 @@ class AccessMerger {
     Math math(shader_, later);
     const uint32_t split = lane_count(shader_, accessed_type(shader_, shader_[low]));
     const Id value = math.tabulate(joined_type(low, high), [&](uint32_t lane) {
-      return lane < split ? math.element(shader_[low].operand(2), lane) : math.element(shader_[high].operand(2), lane - split);
+      return lane < split ? math.element(shader_[low].operand(2), lane)
+                          : math.element(shader_[high].operand(2), lane - split);
     });
     emit_access(math, Op::StoreMemory, {}, memory_access(shader_[low]), {value});
     shader_.remove(low);

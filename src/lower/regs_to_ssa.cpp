@@ -78,7 +78,8 @@ struct RegisterPromoter {
     const Id type = shader.type_of(old);
     const uint32_t count = lane_count(shader, type);
     SmallVector<uint32_t> lanes;
-    for (uint32_t lane = 0; lane < count; ++lane) lanes.push_back(lane < 32 && (inst.literal(0) >> lane & 1) != 0 ? count + lane : lane);
+    for (uint32_t lane = 0; lane < count; ++lane)
+      lanes.push_back(lane < 32 && (inst.literal(0) >> lane & 1) != 0 ? count + lane : lane);
     return Builder(shader, write).emit(Op::VectorShuffle, type, {old, inst.operand(1)}, lanes);
   }
 };

@@ -1,6 +1,6 @@
 // Turns operations on vectors, and moves of composites, into operations on scalars. A composite remains only where an
-// instruction such as a sample or a load gives or takes one whole: it is taken apart by extracts, or built by a construct
-// with an operand for each element.
+// instruction such as a sample or a load gives or takes one whole: it is taken apart by extracts, or built by a
+// construct with an operand for each element.
 #include <algorithm>
 
 #include "ir/walk.h"
@@ -17,7 +17,8 @@ bool works_lane_by_lane(const Shader& shader, const Inst& inst) {
   if (inst.op == Bitcast) return lane_count(shader, shader.type_of(inst.operand(0))) == lane_count(shader, inst.type);
   return inst.has(Trait::Componentwise) || inst.op == VectorTimesScalar || inst.op == ExpectKHR ||
          (inst.op >= BitFieldInsert && inst.op <= BitFieldUExtract) || (inst.op >= DPdx && inst.op <= FwidthCoarse) ||
-         inst.op == GroupNonUniformBroadcast || inst.op == GroupNonUniformBroadcastFirst || inst.op == GroupNonUniformRotateKHR ||
+         inst.op == GroupNonUniformBroadcast || inst.op == GroupNonUniformBroadcastFirst ||
+         inst.op == GroupNonUniformRotateKHR ||
          (inst.op >= GroupNonUniformShuffle && inst.op <= GroupNonUniformQuadSwap && inst.operands().size() <= 3 &&
           (inst.operands().size() < 3 || !is_vector(shader, shader.type_of(inst.operand(2)))));
 }
@@ -50,17 +51,22 @@ class Scalarizer {
   }
 
   Id look_through(Math& math, const Inst& extract) {
-    if (!has_known_elements(shader_, extract.operand(0)) || shader_.contents(extract.type).any(Content::Exotic)) return {};
+    if (!has_known_elements(shader_, extract.operand(0)) || shader_.contents(extract.type).any(Content::Exotic))
+      return {};
     const Id element = math.element(extract.operand(0), extract.literal(0));
-    return extract.literals().size() == 1 ? element : math.extract(element, extract.literals().subspan(1), extract.flags);
+    return extract.literals().size() == 1 ? element
+                                          : math.extract(element, extract.literals().subspan(1), extract.flags);
   }
 
   Id rewrite(Math& math, const Inst& inst) {
     const Id first_type = shader_.type_of(inst.operand(0));
-    if (!is_divisible(inst.type)) return is_scalar(shader_, inst.type) && is_divisible(first_type) ? reduce(math, inst) : Id{};
-    if (std::ranges::any_of(inst.operands(), [&](Id operand) { return !can_take_apart(shader_, shader_.type_of(operand)); }))
+    if (!is_divisible(inst.type))
+      return is_scalar(shader_, inst.type) && is_divisible(first_type) ? reduce(math, inst) : Id{};
+    if (std::ranges::any_of(inst.operands(),
+                            [&](Id operand) { return !can_take_apart(shader_, shader_.type_of(operand)); }))
       return {};
-    if (inst.op >= IAddCarry && inst.op <= SMulExtended) return is_vector(shader_, first_type) ? lane_by_lane(math, inst) : Id{};
+    if (inst.op >= IAddCarry && inst.op <= SMulExtended)
+      return is_vector(shader_, first_type) ? lane_by_lane(math, inst) : Id{};
     if (is_vector(shader_, inst.type) && works_lane_by_lane(shader_, inst)) return lane_by_lane(math, inst);
     if (inst.op == Bitcast) return is_vector(shader_, first_type) ? regroup_bits(math, inst) : Id{};
     return rebuild(math, inst);
@@ -78,7 +84,8 @@ class Scalarizer {
       } else if (inst.op == VectorExtractDynamic) {
         result = math(Select, {is_lane(math, inst.operand(1), lane), term, result});
       } else {
-        result = inst.op == Dot ? math(FAdd, {result, term}) : math(inst.op == Any ? LogicalOr : LogicalAnd, {result, term});
+        result =
+            inst.op == Dot ? math(FAdd, {result, term}) : math(inst.op == Any ? LogicalOr : LogicalAnd, {result, term});
       }
     }
     return result;
@@ -104,7 +111,8 @@ class Scalarizer {
     Id parts;
     return math.tabulate(cast.type, [&](uint32_t lane) {
       if (lane % group == 0)
-        parts = math.bitcast(vector_type(shader_, scalar_type(shader_, cast.type), group), math.element(source, lane / group));
+        parts = math.bitcast(vector_type(shader_, scalar_type(shader_, cast.type), group),
+                             math.element(source, lane / group));
       return math.element(parts, lane % group);
     });
   }
@@ -115,7 +123,8 @@ class Scalarizer {
     switch (inst.op) {
       case CopyObject: return first;
       case CompositeConstructReplicateEXT: return math.splat(inst.type, first);
-      case CompositeConstruct: return inst.operands().size() == element_count(shader_, inst.type) ? Id{} : flatten(math, inst);
+      case CompositeConstruct:
+        return inst.operands().size() == element_count(shader_, inst.type) ? Id{} : flatten(math, inst);
       case VectorShuffle: return from([&](uint32_t lane) { return shuffled(math, inst, inst.literal(lane)); });
       case CompositeInsert: return from([&](uint32_t index) { return inserted(math, inst, index); });
       case VectorInsertDynamic:
@@ -139,7 +148,8 @@ class Scalarizer {
   Id flatten(Math& math, const Inst& construct) {
     SmallVector<Id> lanes;
     for (const Id part : construct.operands()) {
-      for (uint32_t lane = 0; lane < lane_count(shader_, shader_.type_of(part)); ++lane) lanes.push_back(math.element(part, lane));
+      for (uint32_t lane = 0; lane < lane_count(shader_, shader_.type_of(part)); ++lane)
+        lanes.push_back(math.element(part, lane));
     }
     return math.construct(construct.type, lanes);
   }

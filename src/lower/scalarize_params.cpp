@@ -6,7 +6,9 @@
 namespace sheen {
 namespace {
 
-bool is_composite(const Shader& shader, Id type) { return is_vector(shader, type) || has_columns_or_members(shader, type); }
+bool is_composite(const Shader& shader, Id type) {
+  return is_vector(shader, type) || has_columns_or_members(shader, type);
+}
 
 // Appends the leaves of a type or a value, in order. `element` gives one of its parts.
 template <class TypeOf, class Element>
@@ -17,7 +19,8 @@ void flatten(const Shader& shader, Id whole, ParamSplit::Parts& leaves, TypeOf t
     pending.pop_back();
     if (!is_composite(shader, type_of(next))) leaves.push_back(next);
     const size_t first = pending.size();
-    for (uint32_t index = 0; index < element_count(shader, type_of(next)); ++index) pending.push_back(element(next, index));
+    for (uint32_t index = 0; index < element_count(shader, type_of(next)); ++index)
+      pending.push_back(element(next, index));
     std::reverse(pending.begin() + first, pending.end());
   }
 }
@@ -56,13 +59,18 @@ bool scalarize_params(PassContext& context, Id function) {
   const auto choose = [&](Id param, ParamSplit::Parts& types) {
     const Id type = shader.type_of(param);
     if (!is_composite(shader, type) || !can_take_apart(shader, type) || !counts.is_small(type)) return false;
-    flatten(shader, type, types, std::identity(), [&](Id whole, uint32_t index) { return element_type(shader, whole, index); });
+    flatten(shader, type, types, std::identity(),
+            [&](Id whole, uint32_t index) { return element_type(shader, whole, index); });
     return true;
   };
   const auto split = [&](Math& math, Id /*param*/, Id value, ParamSplit::Parts& parts) {
-    flatten(shader, value, parts, [&](Id part) { return shader.type_of(part); }, [&](Id whole, uint32_t index) { return math.element(whole, index); });
+    flatten(
+        shader, value, parts, [&](Id part) { return shader.type_of(part); },
+        [&](Id whole, uint32_t index) { return math.element(whole, index); });
   };
-  return split_params(shader, function, {choose, split, [&](Math& math, Id param, Ids parts) { return assemble(math, shader.type_of(param), parts); }});
+  return split_params(shader, function, {choose, split, [&](Math& math, Id param, Ids parts) {
+                                           return assemble(math, shader.type_of(param), parts);
+                                         }});
 }
 
 }  // namespace sheen

@@ -53,7 +53,8 @@ class Scratch {
     if (scalar_bits(shader_, layout().size(type)).value_or(~0U) < least_bytes) return;
     const Id initializer = shader_[variable].operands().empty() ? Id{} : shader_[variable].operand(0);
     const bool is_table = initializer && !uses_.written.get(variable);
-    const Id words = is_table || (initializer && !counts_.is_small(type)) ? words_of_constant(shader_, layout(), initializer) : Id{};
+    const Id words =
+        is_table || (initializer && !counts_.is_small(type)) ? words_of_constant(shader_, layout(), initializer) : Id{};
     if (initializer && (shader_.entry_points.empty() || (!words && !counts_.can_unroll(type)))) return;
     if (is_table && words) {
       move(variable, words);
@@ -77,10 +78,13 @@ class Scratch {
 
   void move(Id variable, Id table_words) {
     const Id type = layout().word_array(layout().size(held_type(shader_, variable)));
-    const Id memory = table_words || shader_.is_global(variable) ? add_global_variable(shader_, Mode::Private, type, table_words)
-                                                                 : Builder(shader_, variable).variable(type);
+    const Id memory = table_words || shader_.is_global(variable)
+                          ? add_global_variable(shader_, Mode::Private, type, table_words)
+                          : Builder(shader_, variable).variable(type);
     if (const std::string_view name = name_of(shader_, variable); !name.empty()) set_name(shader_, memory, name);
-    lowering_.add_variable(variable, {.memory = memory, .alignment = 16, .space = table_words ? MemorySpace::Table : MemorySpace::Scratch});
+    lowering_.add_variable(
+        variable,
+        {.memory = memory, .alignment = 16, .space = table_words ? MemorySpace::Table : MemorySpace::Scratch});
     obsolete_.push_back(variable);
   }
 

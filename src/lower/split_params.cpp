@@ -65,6 +65,8 @@ class ParamSplitter {
 
 }  // namespace
 
-bool split_params(Shader& shader, Id function, const ParamSplit& how) { return ParamSplitter(shader, how).run(function); }
+bool split_params(Shader& shader, Id function, const ParamSplit& how) {
+  return ParamSplitter(shader, how).run(function);
+}
 
 }  // namespace sheen

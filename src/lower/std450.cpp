@@ -1,5 +1,5 @@
-// Rewrites GLSL.std.450 in terms of the few of its ops that hardware has; docs/lowering.md lists those. The walk goes on
-// with what a formula builds, so a formula may use ops that are lowered in their turn.
+// Rewrites GLSL.std.450 in terms of the few of its ops that hardware has; docs/lowering.md lists those. The walk goes
+// on with what a formula builds, so a formula may use ops that are lowered in their turn.
 #include "lower/std450.h"
 
 #include <numbers>
@@ -13,7 +13,9 @@ using enum Op;
 
 bool is_many(const Math& math, Id value) { return is_vector(math.shader(), math.type_of(value)); }
 Id dot(Math& math, Id first, Id second) { return math(is_many(math, first) ? Dot : FMul, {first, second}); }
-Id scale(Math& math, Id value, Id factor) { return math(is_many(math, value) ? VectorTimesScalar : FMul, {value, factor}); }
+Id scale(Math& math, Id value, Id factor) {
+  return math(is_many(math, value) ? VectorTimesScalar : FMul, {value, factor});
+}
 
 // Select with one condition for all components.
 Id choose(Math& math, Id condition, Id if_true, Id if_false) {
@@ -114,6 +116,8 @@ Id lower_function(Math& math, const Inst& inst) {
 
 }  // namespace
 
-bool lower_std450(PassContext& context, Id function) { return rewrite_instructions(context.shader, function, lower_function); }
+bool lower_std450(PassContext& context, Id function) {
+  return rewrite_instructions(context.shader, function, lower_function);
+}
 
 }  // namespace sheen

@@ -17,14 +17,18 @@ Id half_bits(Math& math, Id x) {
   const Id rounded = math(IAdd, {math(IAdd, {magnitude, is_odd}), math.word(0xFFF - (112U << 23))});
   const Id normal = math(UMin, {math(ShiftRightLogical, {rounded, math.word(13)}), math.word(0x7C00)});
   const Id steps = math(RoundEven, {math(FMul, {math(FAbs, {x}), math.real(x, 0x1p24)})});
-  const Id number = math(Select, {math(ULessThan, {magnitude, math.word(113U << 23)}), math.typed(ConvertFToU, math.word_type(), {steps}), normal});
-  const Id unsigned_half = math(Select, {math(UGreaterThan, {magnitude, math.word(0x7F800000)}), math.word(0x7E00), number});
-  return math(BitwiseOr, {unsigned_half, math(BitwiseAnd, {math(ShiftRightLogical, {bits, math.word(16)}), math.word(0x8000)})});
+  const Id number = math(Select, {math(ULessThan, {magnitude, math.word(113U << 23)}),
+                                  math.typed(ConvertFToU, math.word_type(), {steps}), normal});
+  const Id unsigned_half =
+      math(Select, {math(UGreaterThan, {magnitude, math.word(0x7F800000)}), math.word(0x7E00), number});
+  return math(BitwiseOr,
+              {unsigned_half, math(BitwiseAnd, {math(ShiftRightLogical, {bits, math.word(16)}), math.word(0x8000)})});
 }
 
 Id half_value(Math& math, Id half) {
   const Id magnitude = math(BitwiseAnd, {half, math.word(0x7FFF)});
-  const Id bias = math(Select, {math(ULessThan, {magnitude, math.word(0x7C00)}), math.word(112U << 23), math.word(224U << 23)});
+  const Id bias =
+      math(Select, {math(ULessThan, {magnitude, math.word(0x7C00)}), math.word(112U << 23), math.word(224U << 23)});
   const Id normal = math(IAdd, {math(ShiftLeftLogical, {magnitude, math.word(13)}), bias});
   const Id steps = math.typed(ConvertUToF, single_type(math), {magnitude});
   const Id denormal = math.bitcast(math.word_type(), math(FMul, {steps, math.real(steps, 0x1p-24)}));
@@ -58,7 +62,8 @@ Id unpack(Math& math, const Inst& inst) {
   const bool with_sign = inst.op == UnpackSnorm4x8 || inst.op == UnpackSnorm2x16;
   const Id word = math.bitcast(math.word_type(), inst.operand(0));
   return math.tabulate(inst.type, [&](uint32_t lane) {
-    const Id field = math(with_sign ? BitFieldSExtract : BitFieldUExtract, {word, math.word(lane * width), math.word(width)});
+    const Id field =
+        math(with_sign ? BitFieldSExtract : BitFieldUExtract, {word, math.word(lane * width), math.word(width)});
     if (inst.op == UnpackHalf2x16) return half_value(math, field);
     const Id number = math.typed(ConvertSToF, single_type(math), {field});
     const Id unit = math(FDiv, {number, math.real(number, static_cast<double>(low_mask(width - (with_sign ? 1 : 0))))});
@@ -81,7 +86,8 @@ class FloatWords {
     return math_.bitcast(type_, is_double_ ? math_.construct(words_type(), {math_.element(words, 0), top}) : top);
   }
   Id power_of_two(Id exponent) {
-    return with_top(math_.word(0), math_(ShiftLeftLogical, {math_(IAdd, {exponent, math_.word(bias())}), math_.word(shift())}));
+    return with_top(math_.word(0),
+                    math_(ShiftLeftLogical, {math_(IAdd, {exponent, math_.word(bias())}), math_.word(shift())}));
   }
 
  private:
@@ -96,7 +102,8 @@ class FloatWords {
 Id load_exponent(Math& math, Id x, Id exponent) {
   FloatWords bits(math, math.type_of(x));
   if (bit_width(math.shader(), math.type_of(exponent)) == 64)
-    exponent = math(SClamp, {exponent, math.integer(exponent, static_cast<uint64_t>(-4096)), math.integer(exponent, 4096)});
+    exponent =
+        math(SClamp, {exponent, math.integer(exponent, static_cast<uint64_t>(-4096)), math.integer(exponent, 4096)});
   Id rest = math.resize(math.word_type(), exponent, true);
   Id parts[3];
   for (size_t index = 0; index < 3; ++index) {
@@ -116,8 +123,10 @@ std::pair<Id, Id> split_exponent(Math& math, Id x) {
   const Id is_tiny = math(IEqual, {field_of(bits.words(x)), math.word(0)});
   const Id words = bits.words(math(Select, {is_tiny, math(FMul, {x, math.real(x, 0x1p54)}), x}));
   const Id field = field_of(words);
-  const Id exponent = math(ISub, {field, math(Select, {is_tiny, math.word(bits.bias() - 1 + boost), math.word(bits.bias() - 1)})});
-  const Id top = math(BitFieldInsert, {bits.top(words), math.word(bits.bias() - 1), math.word(bits.shift()), math.word(bits.exponent_width())});
+  const Id exponent =
+      math(ISub, {field, math(Select, {is_tiny, math.word(bits.bias() - 1 + boost), math.word(bits.bias() - 1)})});
+  const Id top = math(BitFieldInsert, {bits.top(words), math.word(bits.bias() - 1), math.word(bits.shift()),
+                                       math.word(bits.exponent_width())});
   const Id is_zero = math(IEqual, {field, math.word(0)});
   return {math(Select, {is_zero, x, bits.with_top(words, top)}), math(Select, {is_zero, math.word(0), exponent})};
 }
@@ -144,12 +153,14 @@ Id split(Math& math, const Inst& inst) {
   Shader& shader = math.shader();
   const bool gives_both = inst.op == ModfStruct || inst.op == FrexpStruct;
   const Id type = math.type_of(inst.operand(0));
-  const Id second_type = gives_both ? shader[inst.type].operand(1) : pointee_type(shader, math.type_of(inst.operand(1)));
+  const Id second_type =
+      gives_both ? shader[inst.type].operand(1) : pointee_type(shader, math.type_of(inst.operand(1)));
   if (!second_type) return {};
   SmallVector<Id> seconds;
   const Id first = math.tabulate(type, [&](uint32_t lane) {
     const Id x = widened(math, math.element(inst.operand(0), lane));
-    const std::pair<Id, Id> parts = inst.op == Modf || inst.op == ModfStruct ? split_fraction(math, x) : split_exponent(math, x);
+    const std::pair<Id, Id> parts =
+        inst.op == Modf || inst.op == ModfStruct ? split_fraction(math, x) : split_exponent(math, x);
     seconds.push_back(narrowed(math, second_type, parts.second));
     return narrowed(math, type, parts.first);
   });

@@ -33,7 +33,8 @@ Id angle_of(Math& math, Id y, Id x) {
   const Id slope = math(Select, {math(FOrdEqual, {up, across}), real(1), ratio});
   const Id is_far = math(FOrdGreaterThan, {slope, real(std::numbers::sqrt2 - 1)});
   const Id turned = math(FDiv, {math(FSub, {slope, real(1)}), math(FAdd, {slope, real(1)})});
-  Id angle = math(FAdd, {odd_series(math, math(Select, {is_far, turned, slope}), 15, true), math(Select, {is_far, real(pi / 4), real(0)})});
+  Id angle = math(FAdd, {odd_series(math, math(Select, {is_far, turned, slope}), 15, true),
+                         math(Select, {is_far, real(pi / 4), real(0)})});
   angle = math(Select, {is_steep, math(FSub, {real(pi / 2), angle}), angle});
   angle = math(Select, {math(FOrdLessThan, {x, real(0)}), math(FSub, {real(pi), angle}), angle});
   return with_sign_of(math, angle, y);
@@ -72,7 +73,9 @@ Id power(Math& math, Id x, Id y) {
 // On 32-bit floats.
 Id formula(Math& math, Op op, Id x, Id y) {
   const auto real = [&](double value) { return math.real(x, value); };
-  const auto cosine_for = [&] { return math(Sqrt, {math(FMul, {math(FSub, {real(1), x}), math(FAdd, {real(1), x})})}); };
+  const auto cosine_for = [&] {
+    return math(Sqrt, {math(FMul, {math(FSub, {real(1), x}), math(FAdd, {real(1), x})})});
+  };
   switch (op) {
     case Tan: return math(FDiv, {math(Sin, {x}), math(Cos, {x})});
     case Asin: return angle_of(math, x, cosine_for());
@@ -80,7 +83,8 @@ Id formula(Math& math, Op op, Id x, Id y) {
     case Atan: return angle_of(math, x, real(1));
     case Atan2: return angle_of(math, x, y);
     case Sinh:
-    case Cosh: return math(op == Sinh ? FSub : FAdd, {half_exponential(math, x), half_exponential(math, math(FNegate, {x}))});
+    case Cosh:
+      return math(op == Sinh ? FSub : FAdd, {half_exponential(math, x), half_exponential(math, math(FNegate, {x}))});
     case Tanh: {
       const Id small = math(Exp2, {math(FMul, {math(FAbs, {x}), real(-2 * std::numbers::log2e)})});
       return with_sign_of(math, math(FDiv, {math(FSub, {real(1), small}), math(FAdd, {real(1), small})}), x);

@@ -1,4 +1,5 @@
-// Removes the global variables, of the chosen modes, that no code names. Unlike the optimiser, it changes the interface.
+// Removes the global variables, of the chosen modes, that no code names. Unlike the optimiser, it changes the
+// interface.
 #include "ir/walk.h"
 #include "lower/declarations.h"
 #include "lower/lowerings.h"

@@ -17,7 +17,8 @@ bool lower_var_copies(PassContext& context, Id function) {
     const Id type = held_type(shader, copy.operand(0));
     if (!type || !held_type(shader, copy.operand(1)) || shader.contents(type).any(Content::Unsized)) return;
     Math math(shader, id);
-    emit_copy(math, counts, copy.operand(0), copy.operand(1), access_operands(copy, false), access_operands(copy, true));
+    emit_copy(math, counts, copy.operand(0), copy.operand(1), access_operands(copy, false),
+              access_operands(copy, true));
     shader.remove(id);
     progress = true;
   });

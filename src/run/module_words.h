@@ -7,7 +7,9 @@
 
 namespace sheen::run {
 
-inline std::string_view bytes_in(Words words) { return {reinterpret_cast<const char*>(words.data()), words.size_bytes()}; }
+inline std::string_view bytes_in(Words words) {
+  return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
+}
 inline bool holds_text(Words words) { return bytes_in(words).starts_with("sir "); }
 
 // With its operands up to date.

@@ -265,7 +265,8 @@ TEST_F(Cli, StatsCountsCodeButNotDebugInformation) {
   EXPECT_TRUE(holds(run("sheen stats - <a.spv | tr -s ' \\n' ' '"),
                     "calls 1 functions 2 bytes " + std::to_string(module_.size())));
   write("id.comp", "layout(binding = 0) buffer B { uvec3 v; }; void main() { v += gl_GlobalInvocationID; }");
-  EXPECT_EQ(run("sheen opt id.comp -o id.spv && sheen stats id.spv | tail -3 | tr -s ' \\n' ' '"), "divergent 2 live 2 pressure 6 ");
+  EXPECT_EQ(run("sheen opt id.comp -o id.spv && sheen stats id.spv | tail -3 | tr -s ' \\n' ' '"),
+            "divergent 2 live 2 pressure 6 ");
   EXPECT_EQ(run("sheen opt -O0 -g a.frag -o g.spv && sheen stats g.spv | head -1"), run("sheen stats a.spv | head -1"));
 }
 

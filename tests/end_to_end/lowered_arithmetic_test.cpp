@@ -32,12 +32,17 @@ std::string type_name(Shape shape) {
 uint64_t random_bits(std::mt19937_64& random, Shape shape) {
   const uint64_t near_power = (uint64_t{1} << random() % shape.width) + random() % 3 - 1;
   if (!shape.is_float) {
-    const uint64_t choices[] = {random(), random() >> random() % 64, near_power, 0 - near_power, random() % 66, random() % 9 - 4};
+    const uint64_t choices[] = {random(),      random() >> random() % 64, near_power, 0 - near_power,
+                                random() % 66, random() % 9 - 4};
     return choices[random() % std::size(choices)] & low_mask(shape.width);
   }
   const double unit = std::ldexp(static_cast<double>(random() >> 11), -53);
   const double special[] = {0, 0.5, 1, 1.5, 65504, 65520, INFINITY};
-  const double choices[] = {unit, unit, 20 * unit, static_cast<double>(near_power), special[random() % std::size(special)],
+  const double choices[] = {unit,
+                            unit,
+                            20 * unit,
+                            static_cast<double>(near_power),
+                            special[random() % std::size(special)],
                             std::ldexp(unit, static_cast<int>(random() % 100) - 35),
                             to_double(random() & low_mask(mantissa_width(shape.width) + 1), shape.width)};
   return from_double(choices[random() % std::size(choices)] * (random() % 3 == 0 ? -1 : 1), shape.width);
@@ -70,7 +75,8 @@ fn @main() {{
 %trial: u32 = LoadBuiltIn @group, 0u, 0u, WorkgroupId, 0
 %at: u32 = IMul %trial, {}u
 %d: u32 = BufferDescriptor @data, 0u
-)", type_name(column(0)), type_name(column(1)), slots() * slot_bytes);
+)",
+                              type_name(column(0)), type_name(column(1)), slots() * slot_bytes);
     std::string arguments;
     for (size_t index = 0; index < operands.size(); ++index) {
       text += format("%x{}: {} = LoadMemory %d, %at, {}", index, type_name(operands[index]), place(2 + index));
@@ -81,7 +87,8 @@ fn @main() {{
     for (uint32_t index = 0; index < result.columns; ++index) {
       std::string value = result.columns == 2 ? format("CompositeExtract %r, {}", index) : "CopyObject %r";
       if (result.width == 1) value = "Select %r, 1u, 0u";
-      text += format("%r{0}: {1} = {2}\nStoreMemory %d, %at, %r{0}, {3}", index, type_name(column(index)), value, place(index));
+      text += format("%r{0}: {1} = {2}\nStoreMemory %d, %at, %r{0}, {3}", index, type_name(column(index)), value,
+                     place(index));
     }
     return text + "}\n";
   }
@@ -91,7 +98,8 @@ fn @main() {{
     const double x = to_double(wanted, shape.width);
     const double y = to_double(got, shape.width);
     if (std::isnan(x)) return std::isnan(y) || is_approximate;
-    return is_approximate && (std::isinf(x) || std::abs(x - y) <= (shape.width == 16 ? 2e-3 : 1e-5) * std::max(std::abs(x), 0.1));
+    return is_approximate &&
+           (std::isinf(x) || std::abs(x - y) <= (shape.width == 16 ? 2e-3 : 1e-5) * std::max(std::abs(x), 0.1));
   }
 };
 
@@ -107,7 +115,8 @@ void expect_same_as_evaluator(const std::string& pass, const Operation& operatio
   for_each_in_shader(shader, [&](Id id) {
     const Id type = shader.type_of(id);
     const bool is_wide = is_int(shader, type) && bit_width(shader, type) == 64;
-    EXPECT_FALSE(pass == "lower-int64" ? is_wide && shader.op(id) != Bitcast : shader.op(id) == operation.op) << op_name(shader.op(id));
+    EXPECT_FALSE(pass == "lower-int64" ? is_wide && shader.op(id) != Bitcast : shader.op(id) == operation.op)
+        << op_name(shader.op(id));
   });
 
   std::mt19937_64 random(static_cast<uint64_t>(operation.op));
@@ -118,7 +127,8 @@ void expect_same_as_evaluator(const std::string& pass, const Operation& operatio
       Value& value = inputs[trial].emplace_back(Value{shape});
       for (uint32_t lane = 0; lane < shape.rows; ++lane) {
         value.lanes[lane] = random_bits(random, shape);
-        run::cpu::write_bits(slot_in(memory, operation, trial, 1 + inputs[trial].size(), shape, lane), shape.width / 8, value.lanes[lane]);
+        run::cpu::write_bits(slot_in(memory, operation, trial, 1 + inputs[trial].size(), shape, lane), shape.width / 8,
+                             value.lanes[lane]);
       }
     }
     if (operation.constant) inputs[trial].back().lanes[0] = *operation.constant;
@@ -132,16 +142,18 @@ void expect_same_as_evaluator(const std::string& pass, const Operation& operatio
     const std::optional<Value> wanted = evaluate(operation.op, operation.result, inputs[trial]);
     for (uint32_t lane = 0; wanted && lane < operation.result.size(); ++lane, ++compared) {
       const Shape shape = operation.column(lane / operation.result.rows);
-      const uint64_t got = run::cpu::read_bits(slot_in(memory, operation, trial, lane / shape.rows, shape, lane % shape.rows), shape.width / 8);
+      const uint64_t got = run::cpu::read_bits(
+          slot_in(memory, operation, trial, lane / shape.rows, shape, lane % shape.rows), shape.width / 8);
       ASSERT_TRUE(operation.agrees(shape, wanted->lanes[lane] & low_mask(shape.width), got))
-          << format("{:#x}, {:#x} give {:#x}, not {:#x}", inputs[trial][0].lanes[0], inputs[trial].back().lanes[0], got, wanted->lanes[lane]);
+          << format("{:#x}, {:#x} give {:#x}, not {:#x}", inputs[trial][0].lanes[0], inputs[trial].back().lanes[0], got,
+                    wanted->lanes[lane]);
     }
   }
   EXPECT_GT(compared, 0);
 }
 
-void expect_each(const std::string& pass, std::initializer_list<Op> ops, Shape result, const std::vector<Shape>& operands,
-                 bool is_approximate = false) {
+void expect_each(const std::string& pass, std::initializer_list<Op> ops, Shape result,
+                 const std::vector<Shape>& operands, bool is_approximate = false) {
   for (const Op op : ops) expect_same_as_evaluator(pass, {op, result, operands, is_approximate});
 }
 
@@ -152,17 +164,24 @@ TEST(LoweredArithmetic, Int64) {
   const Shape wide = ints(64);
   const Shape word = ints(32);
   expect_each(pass, {SNegate, Not, SAbs, SSign, BitReverse, BitCount, FindILsb, FindUMsb, FindSMsb}, wide, {wide});
-  expect_each(pass, {IAdd, ISub, IMul, UDiv, SDiv, UMod, SRem, SMod, UMin, UMax, SMin, SMax, BitwiseAnd, BitwiseOr, BitwiseXor, ShiftLeftLogical}, wide, {wide, wide});
+  expect_each(pass,
+              {IAdd, ISub, IMul, UDiv, SDiv, UMod, SRem, SMod, UMin, UMax, SMin, SMax, BitwiseAnd, BitwiseOr,
+               BitwiseXor, ShiftLeftLogical},
+              wide, {wide, wide});
   expect_each(pass, {IAdd, IMul}, ints(64, 3), {ints(64, 3), ints(64, 3)});
   expect_each(pass, {UClamp, SClamp}, wide, {wide, wide, wide});
-  expect_each(pass, {IEqual, INotEqual, UGreaterThan, SGreaterThan, UGreaterThanEqual, SGreaterThanEqual, ULessThan, SLessThan, ULessThanEqual, SLessThanEqual}, truth, {wide, wide});
+  expect_each(pass,
+              {IEqual, INotEqual, UGreaterThan, SGreaterThan, UGreaterThanEqual, SGreaterThanEqual, ULessThan,
+               SLessThan, ULessThanEqual, SLessThanEqual},
+              truth, {wide, wide});
   expect_each(pass, {IAddCarry, ISubBorrow, UMulExtended, SMulExtended}, twice(wide), {wide, wide});
   expect_each(pass, {BitFieldSExtract, BitFieldUExtract}, wide, {wide, word, word});
   expect_each(pass, {BitFieldInsert}, wide, {wide, wide, word, word});
   expect_each(pass, {ShiftRightLogical}, word, {word, wide});
   for (const Op op : {ShiftLeftLogical, ShiftRightLogical, ShiftRightArithmetic}) {
     expect_each(pass, {op}, wide, {wide, word});
-    for (const uint64_t count : {0, 1, 31, 32, 33, 63}) expect_same_as_evaluator(pass, {op, wide, {wide, word}, false, count});
+    for (const uint64_t count : {0, 1, 31, 32, 33, 63})
+      expect_same_as_evaluator(pass, {op, wide, {wide, word}, false, count});
   }
   for (const Shape narrow : {ints(16), word}) {
     expect_each(pass, {UConvert, SConvert}, wide, {narrow});
@@ -177,7 +196,8 @@ TEST(LoweredArithmetic, Int64) {
 TEST(LoweredArithmetic, DivisionByConstants) {
   for (const Shape shape : {ints(8), ints(32), ints(64)}) {
     const uint64_t top = sign_bit(shape.width);
-    for (const uint64_t divisor : {top - 1, top, top + 1, ~uint64_t{0}, ~uint64_t{6}, uint64_t{1}, uint64_t{7}, uint64_t{10}, uint64_t{16}}) {
+    for (const uint64_t divisor :
+         {top - 1, top, top + 1, ~uint64_t{0}, ~uint64_t{6}, uint64_t{1}, uint64_t{7}, uint64_t{10}, uint64_t{16}}) {
       for (const Op op : {UDiv, UMod, SDiv, SRem, SMod})
         expect_same_as_evaluator("lower-division", {op, shape, {shape, shape}, false, divisor & low_mask(shape.width)});
     }
@@ -203,7 +223,9 @@ TEST(LoweredArithmetic, ExactFunctions) {
 
 TEST(LoweredArithmetic, ApproximateFunctions) {
   for (const Shape real : {floats(16), floats(32), floats(32, 2)}) {
-    expect_each("lower-std450", {Radians, Degrees, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh, Exp, Log}, real, {real}, true);
+    expect_each("lower-std450",
+                {Radians, Degrees, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh, Exp, Log}, real,
+                {real}, true);
     expect_each("lower-std450", {Atan2, Pow}, real, {real, real}, true);
   }
 }

@@ -50,9 +50,21 @@ TEST_P(LoweredShader, GoesThroughBackendAndGivesTheStatedOutput) {
 
 TEST_P(LoweredShader, StaysValidThroughTheLoweringsThatSpirvCanHold) {
   const ShaderFile file(GetParam());
-  const Passes passes{"inline", "lower-io-types", "lower-io-to-temporaries", "lower-var-copies", "lower-indirect-derefs",
-                      "promote-variables", "lower-large-values", "lower-matrices", "lower-std450", "scalarize-params",
-                      "scalarize", "lower-division", "lower-int64", "shrink-stores", "unused-variables"};
+  const Passes passes{"inline",
+                      "lower-io-types",
+                      "lower-io-to-temporaries",
+                      "lower-var-copies",
+                      "lower-indirect-derefs",
+                      "promote-variables",
+                      "lower-large-values",
+                      "lower-matrices",
+                      "lower-std450",
+                      "scalarize-params",
+                      "scalarize",
+                      "lower-division",
+                      "lower-int64",
+                      "shrink-stores",
+                      "unused-variables"};
   const std::string module = file.compile({.passes = passes, .target_env = file.targets.front()});
   if (file.launches_rays) return;
   for (const Expectation& expected : file.expectations) {
@@ -120,7 +132,8 @@ void main() {
 })";
   const WordDispatch dispatch{.buffers = {{5}, {0, 0, 0}}};
   EXPECT_THROW(run_lowered(lowered(glsl, {"backend"}), dispatch), CompileError);
-  EXPECT_EQ(run_lowered(lowered(glsl, {"backend"}, {.backend = {.bounds_checks = true}}), dispatch)[1], (Buffer{10, 15, 10}));
+  EXPECT_EQ(run_lowered(lowered(glsl, {"backend"}, {.backend = {.bounds_checks = true}}), dispatch)[1],
+            (Buffer{10, 15, 10}));
 }
 
 TEST(Lowering, OptionsChooseModesAndThresholds) {
@@ -132,7 +145,9 @@ void main() {
   cells[i] = tile[i];
   a = gl_GlobalInvocationID.x, b = cells[0], c = 1;
 })";
-  const auto has = [&](std::string_view part, const LoweringOptions& options) { return holds(lowered(glsl, {"backend"}, options), part); };
+  const auto has = [&](std::string_view part, const LoweringOptions& options) {
+    return holds(lowered(glsl, {"backend"}, options), part);
+  };
   EXPECT_FALSE(has("Scratch", {}));
   EXPECT_TRUE(has("Scratch", {.indirect_derefs = {.most_elements = 3}}));
   EXPECT_FALSE(has("Scratch", {.indirect_derefs = {.modes = 0}, .scratch = {.least_bytes = 17}}));
@@ -158,7 +173,8 @@ void main() {
   for (const char* pass : {"lower-scratch", "lower-io", "lower-system-values", "lower-explicit-io", "from-ssa"}) {
     const Result result = compile("shader.vert", glsl, {.passes = {"promote-variables", pass}});
     ASSERT_FALSE(result.ok) << pass;
-    EXPECT_TRUE(holds(result.diagnostics.back().message, format("the pass '{}' makes", pass))) << result.diagnostics.back().message;
+    EXPECT_TRUE(holds(result.diagnostics.back().message, format("the pass '{}' makes", pass)))
+        << result.diagnostics.back().message;
   }
 }
 
@@ -182,9 +198,11 @@ void main() {
   barrier();
   seen[me] = imageAtomicAdd(board, ivec2(3 - me, 0), 1) + atomicCounter(tickets) + imageSize(board).x;
 })";
-  const std::string module = compile_checked("gl.comp", glsl, {.passes = {"inline", "lower-atomic-counters"}, .target_env = "opengl"});
+  const std::string module =
+      compile_checked("gl.comp", glsl, {.passes = {"inline", "lower-atomic-counters"}, .target_env = "opengl"});
   EXPECT_NO_THROW(compile_checked("vulkan.spv", module, {.level = Level::None, .target_env = "vulkan1.0"}));
-  const std::string text = compile_checked("gl.comp", glsl, {.passes = {"backend"}, .format = Format::Sir, .target_env = "opengl"});
+  const std::string text =
+      compile_checked("gl.comp", glsl, {.passes = {"backend"}, .format = Format::Sir, .target_env = "opengl"});
   for (const bool on_lavapipe : {true, false}) {
     BoundWords bound({.buffers = {Buffer(8), Buffer(4), {10, 77, 0, 0, 9}}});
     std::vector<run::Binding>& bindings = bound.work.bindings;

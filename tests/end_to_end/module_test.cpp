@@ -79,8 +79,11 @@ bool multiply_by_adding(Module& module, Node /*function*/) {
   const Builder inside(body);
   const Node sum = inside.emit("Param", type);
   const Node left = inside.emit("Param", type);
-  inside.emit("ExitIf", {}, {loop, inside.emit("IEqual", inside.emit("TypeBool"), {left, inside.integer(type, 0)}), sum});
-  inside.emit("Exit", {}, {body, inside.emit("IAdd", type, {sum, product.operand(0)}), inside.emit("ISub", type, {left, inside.integer(type, 1)})});
+  inside.emit("ExitIf", {},
+              {loop, inside.emit("IEqual", inside.emit("TypeBool"), {left, inside.integer(type, 0)}), sum});
+  inside.emit("Exit", {},
+              {body, inside.emit("IAdd", type, {sum, product.operand(0)}),
+               inside.emit("ISub", type, {left, inside.integer(type, 1)})});
   product.replace_with(result);
   return true;
 }
@@ -103,7 +106,8 @@ TEST(Module, TurnsMistakesIntoErrorsWithALocation) {
     return error_of(module);
   };
   EXPECT_EQ(error_from([](Module& module, Node node) { module.fail(node, "no"); }), "a.comp:5: error: no\n");
-  EXPECT_EQ(error_from([](Module&, Node node) { Builder(node).emit("Times"); }), "a.comp:5: error: there is no op named 'Times'\n");
+  EXPECT_EQ(error_from([](Module&, Node node) { Builder(node).emit("Times"); }),
+            "a.comp:5: error: there is no op named 'Times'\n");
   const std::string invalid = "a.comp:5: error: the pass 'mine' left the IR invalid";
   EXPECT_TRUE(error_from([](Module&, Node node) { node.remove(); }).starts_with(invalid));
   EXPECT_TRUE(error_from([](Module&, Node node) { node.set_operand(0, node); }).starts_with(invalid));

@@ -6,8 +6,8 @@
 #include <cstdio>
 
 #include "cli/arguments.h"
-#include "sheen/compile.h"
 #include "random/seed.h"
+#include "sheen/compile.h"
 
 namespace sheen::test {
 namespace {
@@ -36,7 +36,8 @@ Request parse_request(std::span<char*> words) {
   arguments.flag("--no-shrink", settings.no_shrink, "Give one line for each failure");
   arguments.option("--isolate", "SEED", isolated, "Run only this seed, in child processes, to shrink a crash");
   arguments.parse();
-  if (const std::optional<Diagnostic> error = check_options({.passes = settings.passes})) cli::usage_error(error->message);
+  if (const std::optional<Diagnostic> error = check_options({.passes = settings.passes}))
+    cli::usage_error(error->message);
   settings.isolate = !isolated.empty();
   if (settings.isolate) first = isolated;
   request.first = cli::parse_count("--first", "seeds", first);

@@ -7,7 +7,7 @@ namespace {
 
 constexpr bool (*families[])(Decoder&, const Operation&) = {
     decode_composite, decode_memory,   decode_pointer,  decode_arithmetic, decode_atomic,
-    decode_image,     decode_subgroup, decode_fragment, decode_extended, decode_lowered,
+    decode_image,     decode_subgroup, decode_fragment, decode_extended,   decode_lowered,
 };
 
 void move_rows(Subgroup& group, const Step& step) {

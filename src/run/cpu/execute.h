@@ -25,7 +25,7 @@ struct Probe {
   uint64_t variation = 0;
   uint64_t* steps = nullptr;                   // a total to add to
   std::vector<uint64_t>* lanes_run = nullptr;  // a total for each step of the program
-  bool dropped_write = false;  // the result: whether a write was out of bounds
+  bool dropped_write = false;                  // the result: whether a write was out of bounds
   std::map<const Memory*, Shadow> shadows;     // the result of Checks::Track
 };
 

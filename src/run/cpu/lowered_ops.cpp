@@ -15,7 +15,8 @@ void find_descriptor(Subgroup& group, const Step& step) {
   for (const uint32_t lane : LanesOf{group.active}) {
     const uint64_t first = group.row(step.in[0])[lane];
     const uint64_t element = group.row(step.in[1])[lane];
-    group.row(step.result)[lane] = element < group.workgroup->region_at(first).array_length ? region_number(first) + element : 0;
+    group.row(step.result)[lane] =
+        element < group.workgroup->region_at(first).array_length ? region_number(first) + element : 0;
   }
   group.undefined[step.result] = group.undefined[step.in[1]];
 }
@@ -53,7 +54,8 @@ void compute_address(Subgroup& group, const Step& step) {
   const bool has_descriptor = step.get<Component>().access.space <= MemorySpace::Storage;
   for (const uint32_t lane : LanesOf{group.active}) {
     const uint64_t memory = group.row(step.in[0])[lane];
-    group.row(step.result)[lane] = (has_descriptor ? address_of_descriptor(memory) : memory) + offset_of(group, step, lane);
+    group.row(step.result)[lane] =
+        (has_descriptor ? address_of_descriptor(memory) : memory) + offset_of(group, step, lane);
   }
   group.undefined[step.result] = group.undefined[step.in[0]] | group.undefined[step.in[1]];
 }
@@ -82,12 +84,14 @@ void access_words(Subgroup& group, const Step& step) {
     bits = (bits & ~mask) | (group.row(step.in[2])[lane] << shift & mask);
     // Only whole words are known to be undefined.
     const bool defined = component.size < 4 || !has_lane(group.undefined[step.in[2]], lane);
-    for (uint32_t word = 0; word < words; ++word) group.set(first + word, lane, bits >> 32 * word & low_mask(32), defined);
+    for (uint32_t word = 0; word < words; ++word)
+      group.set(first + word, lane, bits >> 32 * word & low_mask(32), defined);
   }
 }
 
 Mode mode_of_space(MemorySpace space) {
-  constexpr Mode modes[] = {Mode::Uniform, Mode::StorageBuffer, Mode::PhysicalStorageBuffer, Mode::PushConstant, Mode::Workgroup};
+  constexpr Mode modes[] = {Mode::Uniform, Mode::StorageBuffer, Mode::PhysicalStorageBuffer, Mode::PushConstant,
+                            Mode::Workgroup};
   return modes[static_cast<size_t>(space)];
 }
 
@@ -104,7 +108,8 @@ void decode_access(Decoder& decoder, const Inst& inst, Id id) {
     Component component{access, lane * decoder.types[type].size, decoder.types[type].size};
     if (access.space >= MemorySpace::Scratch) {
       component.words = decoder.types[pointee_type(shader, shader.type_of(access.memory))].rows;
-      decoder.emit(access_words, value + lane, 1, {decoder.deref(access.memory).fixed_row, offset, value + lane}, decoder.keep(component));
+      decoder.emit(access_words, value + lane, 1, {decoder.deref(access.memory).fixed_row, offset, value + lane},
+                   decoder.keep(component));
       continue;
     }
     const Target target{decoder.allocate(1), mode_of_space(access.space)};
@@ -149,7 +154,8 @@ void decode_interface_access(Decoder& decoder, const Inst& inst, Id id) {
     ++row;
   }
   const Target target{decoder.allocate(1), mode_of(decoder.shader, variable)};
-  decoder.emit(find_interface_row, target.address, 1, {decoder.row(inst.operand(1)), decoder.row(inst.operand(2))}, decoder.keep(std::move(rows)));
+  decoder.emit(find_interface_row, target.address, 1, {decoder.row(inst.operand(1)), decoder.row(inst.operand(2))},
+               decoder.keep(std::move(rows)));
   if (inst.type) {
     emit_load(decoder, decoder.define(id), target, inst.type);
   } else {

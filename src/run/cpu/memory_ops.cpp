@@ -146,7 +146,8 @@ void emit_load(Decoder& decoder, Row result, Id pointer, Id type) {
 
 void emit_load(Decoder& decoder, Row result, const Target& source, Id type) {
   const uint32_t rows = decoder.types[type].rows;
-  const std::array<uint32_t, 4> in{source.address, 0, static_cast<uint32_t>(source.mode), rows_in_handle(decoder, type)};
+  const std::array<uint32_t, 4> in{source.address, 0, static_cast<uint32_t>(source.mode),
+                                   rows_in_handle(decoder, type)};
   if (lies_in_rows(source.mode))
     decoder.emit(load_rows, result, rows, in);
   else if (source.mode == Mode::UniformConstant && decoder.shader.contents(type).any(Content::Handle))

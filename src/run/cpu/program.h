@@ -66,8 +66,8 @@ struct Program {
   uint32_t first_step = 0;
   uint32_t rows = 0;
   uint32_t slots = 0;
-  uint32_t smallest_access = 4;     // to memory, in bytes
-  bool has_offsets = false;  // its accesses are lowered, so they know the bounds of their memory but not of arrays
+  uint32_t smallest_access = 4;  // to memory, in bytes
+  bool has_offsets = false;      // its accesses are lowered, so they know the bounds of their memory but not of arrays
   std::vector<uint64_t> constants;  // the values of the first rows
   std::vector<Mask> undefined_constants;
   std::vector<std::shared_ptr<const void>> details;

@@ -22,7 +22,7 @@ class Trial {
   // Gives each observation the resources that only the other wrote to.
   void complete(Observation& first, Observation& second) const;
 
-  uint64_t steps = 0;  // of all runs so far
+  uint64_t steps = 0;          // of all runs so far
   bool dropped_write = false;  // in the latest run
 
  private:

@@ -145,7 +145,8 @@ TEST(RegsToSsa, KeepsEveryAnalysisOfAFunctionWithoutRegisters) {
   const Id function = shader.functions[0];
   const PipelineOptions options;
   PassRunner runner(shader, options);
-  const Id parent = runner.context().analyses.structure(function).parent(terminator_of(shader, body_of(shader, function)));
+  const Id parent =
+      runner.context().analyses.structure(function).parent(terminator_of(shader, body_of(shader, function)));
   ASSERT_EQ(parent, body_of(shader, function));
   // An instruction that it has not seen shows whether the analysis is still the same one.
   const Id added = shader.create(Op::Not, int_type(shader, 32, false), {uint_constant(shader, 0)});
