@@ -21,16 +21,6 @@ struct Address {
   bool before_descriptor = false;
 };
 
-// Where pointers go that AddressLowering cannot follow.
-struct Escapes {
-  explicit Escapes(Shader& shader);
-
-  Modes modes = 0;          // in which any does, or comes from there
-  SideTable<bool> escapes;  // by variable: its address does, or meets another in a Select or a Param
-  SideTable<bool> used;
-  SideTable<bool> written;
-};
-
 class AddressLowering {
  public:
   explicit AddressLowering(Shader& shader) : shader_(shader), counts_(shader) {}

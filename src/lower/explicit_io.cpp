@@ -5,6 +5,7 @@
 #include "ir/annotations.h"
 #include "lower/addresses.h"
 #include "lower/declarations.h"
+#include "lower/escapes.h"
 #include "lower/lowerings.h"
 #include "support/error.h"
 

@@ -7,6 +7,7 @@
 #include "ir/walk.h"
 #include "lower/addresses.h"
 #include "lower/declarations.h"
+#include "lower/escapes.h"
 #include "lower/lowerings.h"
 
 namespace sheen {
