@@ -72,6 +72,7 @@ class AccessMerger {
         open_.erase(partner);
       } else {
         *partner = merge_loads(*partner, id);
+        for (const Id earlier : open_) shader_.resolve_operands(shader_[earlier]);  // they may use the old load
       }
       return;
     }
