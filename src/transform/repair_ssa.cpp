@@ -41,18 +41,6 @@ class SsaRepair {
     return shader_.is_global(value) || !shader_.type_of(value) || structure_.dominates(value, place);
   }
 
-  // Derefs and handles cannot pass through a Param, but they can be made again from the same operands.
-  bool is_rebuilt(Id value) const {
-    const Inst& inst = shader_[value];
-    if (inst.op == Op::Load) {
-      return shader_.contents(inst.type).any(Content::Handle) &&
-             mode_of(shader_, inst.operand(0)) == Mode::UniformConstant;
-    }
-    if (inst.op == Op::Select && type_allows(shader_, inst.type, TypeUse::Merge)) return false;  // a variable pointer
-    return !inst.has(Trait::Reads | Trait::Writes | Trait::Convergent) && inst.op != Op::Param &&
-           inst.op != Op::Variable && shader_.contents(inst.type).any(Content::Handle | Content::LogicalPointer);
-  }
-
   void repair_operands(Id user, Id place) {
     for (unrepaired_.assign(1, user); !unrepaired_.empty();) {
       const Id id = unrepaired_.back();
@@ -60,7 +48,7 @@ class SsaRepair {
       for (Id& operand : shader_[id].operands()) {
         // A copy has operands that were repaired for the place of its original.
         const Id value = originals_.get(operand) ? originals_.get(operand) : operand;
-        if (is_visible(value, place) || !is_rebuilt(value)) {
+        if (is_visible(value, place) || !is_rebuilt(shader_, value)) {
           operand = carried_to(value, place);
           continue;
         }
@@ -110,6 +98,17 @@ class SsaRepair {
 };
 
 }  // namespace
+
+bool is_rebuilt(const Shader& shader, Id value) {
+  const Inst& inst = shader[value];
+  if (inst.op == Op::Load) {
+    return shader.contents(inst.type).any(Content::Handle) &&
+           mode_of(shader, inst.operand(0)) == Mode::UniformConstant;
+  }
+  if (inst.op == Op::Select && type_allows(shader, inst.type, TypeUse::Merge)) return false;  // a variable pointer
+  return !inst.has(Trait::Reads | Trait::Writes | Trait::Convergent) && inst.op != Op::Param &&
+         inst.op != Op::Variable && shader.contents(inst.type).any(Content::Handle | Content::LogicalPointer);
+}
 
 void repair_ssa(Shader& shader, Id function) { SsaRepair(shader, function).run(); }
 

@@ -1,0 +1,45 @@
+#include <cstdio>
+
+#include "cli/commands.h"
+#include "cli/compile_flags.h"
+#include "sheen/batch.h"
+#include "sheen/ray_tracing.h"
+
+namespace sheen::cli {
+namespace {
+
+// The report makes way for a module on standard output.
+int finish(const RayTracingResult& result, const std::string& output) {
+  std::fputs(result.trace.c_str(), stderr);
+  for (const Diagnostic& diagnostic : result.diagnostics) std::fputs(to_string(diagnostic).c_str(), stderr);
+  std::fputs(result.report.c_str(), output == "-" ? stderr : stdout);
+  return result.ok ? 0 : exit_failure;
+}
+
+}  // namespace
+
+int rt_split_command(Arguments& arguments) {
+  SplitRequest request;
+  arguments.required("SHADER", request.shader, "A ray-tracing shader in GLSL, SPIR-V, .spvasm or .sir");
+  arguments.option("-o,--output", "FILE", request.output, "Write the start and resume shaders, or with - print them");
+  arguments.option("--entry", "NAME", request.entry_point, "The entry point, if there are several");
+  const CompileFlags flags(arguments);
+  arguments.parse();
+  const Format format = request.output == "-" ? Format::Sir : format_for(request.output);
+  return finish(split_shader(request, flags.options(Level::Speed, format)), request.output);
+}
+
+int rt_fuse_command(Arguments& arguments) {
+  FuseRequest request;
+  arguments.required("PIPELINE", request.description, "The pipeline's description, in JSON");
+  arguments.option("-o,--output", "FILE", request.output, "The compute shader");
+  arguments.option("--manifest", "FILE", request.manifest, "How to run it (default: beside it, as NAME.manifest.json)");
+  const CompileFlags flags(arguments);
+  arguments.parse();
+  if (request.output.empty()) usage_error("give -o FILE");
+  if (request.output == "-" && request.manifest.empty()) usage_error("with -o -, give --manifest FILE");
+  const RayTracingResult result = fuse_pipeline(request, flags.options(Level::Speed, format_for(request.output)));
+  return finish(result, request.manifest == "-" ? "-" : request.output);
+}
+
+}  // namespace sheen::cli

@@ -1,0 +1,162 @@
+#include "sheen/ray_tracing.h"
+
+#include <cstring>
+
+#include "driver/failure.h"
+#include "driver/language.h"
+#include "driver/pipeline.h"
+#include "driver/pipeline_files.h"
+#include "driver/ray_tracing.h"
+#include "ir/verify.h"
+#include "ir/walk.h"
+#include "spirv/reader.h"
+#include "spirv/writer.h"
+#include "system/files.h"
+#include "system/located_error.h"
+#include "system/source_text.h"
+#include "text/text.h"
+
+namespace sheen {
+namespace {
+
+// Shaders are optimised at any level: that is what brings HLSL into shape, and finds constant ray flags.
+rt::Optimiser optimiser_for(const Options& options) {
+  return [&options](Shader& shader) {
+    run_pipeline(shader, {.exact_float = options.exact_float, .check_passes = options.check_passes});
+  };
+}
+
+void check(Shader& shader, const Options& options) {
+  resolve_all_operands(shader);
+  if (options.check_passes) verify(shader);
+}
+
+class Job {
+ public:
+  explicit Job(const Options& options) : options_(options) {}
+
+  template <class Work>
+  RayTracingResult run(const std::string& path, Work work) && {
+    try {
+      if (const std::optional<Diagnostic> error = check_options(options_)) return {.diagnostics = {*error}};
+      if (options_.verify) return {.diagnostics = {{.message = "--verify cannot run ray tracing; use `sheen test`"}}};
+      result_.report = printable_lines(work(*this));
+      result_.ok = true;
+    } catch (...) {
+      result_.diagnostics.push_back(describe_current_exception(path));
+    }
+    return std::move(result_);
+  }
+
+  std::string compile_or_throw(const std::string& path, std::string_view input, const Options& options) {
+    Result result = compile(path, input, options);
+    result_.trace += result.trace;
+    for (Diagnostic& diagnostic : result.diagnostics) {
+      if (diagnostic.severity == Severity::Error) throw LocatedError(std::move(diagnostic));
+      result_.diagnostics.push_back(std::move(diagnostic));
+    }
+    return std::move(result.output);
+  }
+
+  Shader load(const std::string& path, const GlslOptions& glsl) {
+    std::string bytes = read_file(path);
+    try {
+      if (detect_language(path, bytes) != Language::Spirv || bytes.size() % 4 != 0)
+        bytes = compile_or_throw(path, bytes, {.level = Level::None, .target_env = options_.target_env, .glsl = glsl});
+      std::vector<uint32_t> words(bytes.size() / 4);
+      std::memcpy(words.data(), bytes.data(), bytes.size());
+      return read_spirv(words);
+    } catch (const CompileError&) {
+      throw LocatedError(describe_current_exception(path));
+    }
+  }
+
+ private:
+  const Options& options_;
+  RayTracingResult result_;
+};
+
+std::string describe_calls(const std::string& path, const std::vector<rt::CallCost>& calls) {
+  if (calls.empty()) return format("{}: it makes no calls\n", path);
+  std::string text;
+  for (size_t number = 1; const rt::CallCost& call : calls) {
+    text += call.line == 0 ? path : format("{}:{}", call.file.empty() ? path : call.file, call.line);
+    text += format(": call {}, {}: {} bytes ({} if all that is live were stored)\n", number++,
+                   call.is_trace ? "a ray" : "a callable", call.bytes, call.plain_bytes);
+    std::string recomputed;
+    for (const auto& [what, bytes] : call.entries) {
+      if (bytes != 0) text += format("{:8}  {}\n", bytes, what);
+      if (bytes == 0) recomputed += format("{} {}", recomputed.empty() ? "" : ",", what);
+    }
+    if (!recomputed.empty()) text += format("{:8}  computed again:{}\n", 0, recomputed);
+  }
+  return text;
+}
+
+Shader load_for_pipeline(Job& job, const PipelineDescription::Source& source, GlslOptions glsl) {
+  glsl.defines.insert(glsl.defines.end(), source.defines.begin(), source.defines.end());
+  try {
+    return job.load(source.path, glsl);
+  } catch (LocatedError& error) {
+    error.diagnostic.message = format("shader '{}': {}", source.name, error.diagnostic.message);
+    throw;
+  }
+}
+
+}  // namespace
+
+SplitShader split_stage(Shader& module, std::string_view entry_point, const rt::ImportOptions& import,
+                        const Options& options) {
+  SplitShader split{rt::extract_entry_point(module, rt::find_stage(module, entry_point), import)};
+  split.calls = rt::lower_shader_calls(split.shader, options.level == Level::None ? nullptr : optimiser_for(options));
+  check(split.shader, options);
+  return split;
+}
+
+rt::FusedShader fuse_stages(rt::Pipeline& pipeline, const Options& options) {
+  rt::FusedShader fused = rt::fuse(pipeline, optimiser_for(options));
+  check(fused.shader, options);
+  return fused;
+}
+
+std::string module_of(Shader& shader) {
+  const std::vector<uint32_t> words = write_spirv(shader);
+  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
+}
+
+RayTracingResult split_shader(const SplitRequest& request, const Options& options) {
+  return Job(options).run(request.shader, [&](Job& job) {
+    GlslOptions glsl = options.glsl;
+    glsl.debug_info = true;  // for the lines of the calls
+    Shader module = job.load(request.shader, glsl);
+    SplitShader split = split_stage(module, request.entry_point, {.keep_lines = true}, options);
+    Options rest = options;
+    if (rest.passes.empty()) rest.level = Level::None;
+    if (!request.output.empty() || options.validate) {
+      // As text, so that the control flow stays as the pass left it.
+      const std::string output = job.compile_or_throw("split.sir", print_sir(split.shader), rest);
+      if (!request.output.empty()) write_file(request.output, output);
+    }
+    return describe_calls(request.shader, split.calls);
+  });
+}
+
+RayTracingResult fuse_pipeline(const FuseRequest& request, const Options& options) {
+  return Job(options).run(request.description, [&](Job& job) {
+    const std::string manifest =
+        request.manifest.empty() ? format("{}.manifest.json", without_extension(request.output)) : request.manifest;
+    const PipelineDescription description = read_pipeline_description(request.description);
+    rt::Pipeline pipeline{.groups = description.groups, .settings = description.settings};
+    for (const PipelineDescription::Source& source : description.shaders) {
+      pipeline.shaders.push_back(
+          {source.name, load_for_pipeline(job, source, options.glsl), source.entry_point, source.constants});
+    }
+    rt::FusedShader fused = fuse_stages(pipeline, options);
+    write_file(request.output, job.compile_or_throw("fused.spv", module_of(fused.shader), options));
+    write_file(manifest, manifest_of(description, fused));
+    return fused.stack_bytes == 0 ? std::string("every call is inlined, so there is no stack\n")
+                                  : format("each invocation has a stack of {} bytes\n", fused.stack_bytes);
+  });
+}
+
+}  // namespace sheen

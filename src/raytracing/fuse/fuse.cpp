@@ -1,0 +1,201 @@
+#include "raytracing/fuse.h"
+
+#include <algorithm>
+
+#include "ir/annotations.h"
+#include "ir/strings.h"
+#include "opt/passes.h"
+#include "raytracing/fuse/resources.h"
+#include "raytracing/fuse/schedule.h"
+#include "raytracing/fuse/stage_interface.h"
+#include "raytracing/fuse/traversal.h"
+#include "support/error.h"
+
+namespace sheen::rt {
+namespace {
+
+using spv::Capability;
+using spv::ExecutionMode;
+
+void check_groups(const Pipeline& pipeline, std::span<const LinkedShader> shaders) {
+  for (size_t index = 0; index < pipeline.groups.size(); ++index) {
+    const Group& group = pipeline.groups[index];
+    for (uint32_t stage = 0; stage < StageCount; ++stage) {
+      if (!group[stage] || shaders[*group[stage]].stage == stage) continue;
+      const LinkedShader& wrong = shaders[*group[stage]];
+      fail("group {} has '{}' as its {} shader, but its stage is {}", index, wrong.name,
+           stage_name(model_of(static_cast<Stage>(stage))), stage_name(model_of(wrong.stage)));
+    }
+    const bool is_general = group[RayGeneration] || group[Miss] || group[Callable];
+    if (is_general && std::ranges::count(group, std::nullopt) != StageCount - 1)
+      fail("group {} has several shaders, so it can hold only those for hits", index);
+  }
+  if (std::ranges::none_of(pipeline.groups, [](const Group& group) { return group[RayGeneration].has_value(); }))
+    fail("no group has a ray generation shader");
+}
+
+void check_calls(Shader& shader, const LinkedShader& linked) {
+  for (const Id call : calls_in(shader, linked.function)) {
+    if (linked.stage == Intersection || linked.stage == AnyHit ||
+        (linked.stage == Callable && shader.op(call) == Op::TraceRayKHR))
+      fail("{} is not allowed in the {} stage", op_name(shader.op(call)), stage_name(model_of(linked.stage)));
+  }
+}
+
+std::vector<LinkedShader> link(Shader& fused, Pipeline& pipeline, const Optimiser& optimise) {
+  std::vector<LinkedShader> shaders;
+  Importer importer(fused);
+  for (PipelineShader& source : pipeline.shaders) {
+    const auto is_member = [&](const Group& group) { return std::ranges::count(group, shaders.size()) > 0; };
+    const bool is_used = std::ranges::any_of(pipeline.groups, is_member);
+    LinkedShader& linked = shaders.emplace_back(LinkedShader{source.name});
+    blame(source.name, [&] {
+      const Id entry_point = find_stage(source.module, source.entry_point);
+      linked.stage = static_cast<Stage>(static_cast<uint32_t>(model_of(source.module, entry_point)) -
+                                        static_cast<uint32_t>(Model::RayGenerationKHR));
+      if (!is_used) return;
+      Shader alone = extract_entry_point(source.module, entry_point, {.specialisation = source.constants});
+      flatten_stage(alone);
+      optimise(alone);
+      linked.function = importer.add(alone, alone.entry_points.front());
+      check_calls(fused, linked);
+    });
+  }
+  check_groups(pipeline, shaders);
+  return shaders;
+}
+
+uint32_t choose_descriptor_set(const Shader& shader, std::optional<uint32_t> wanted) {
+  uint32_t first_free = 0;
+  for (const Id id : shader.globals) {
+    const std::optional<uint32_t> set = decoration_value(shader, id, spv::Decoration::DescriptorSet);
+    if (!set) continue;
+    first_free = std::max(first_free, *set + 1);
+    if (set == wanted) fail("the descriptor set {} is not free: {} is in it", *set, describe(shader, id));
+  }
+  return wanted.value_or(first_free);
+}
+
+void add_extension(Shader& shader, std::string_view name) {
+  const std::vector<uint32_t> words = string_words(name);
+  if (std::ranges::none_of(shader.preamble, [&](Id id) { return std::ranges::equal(shader[id].literals(), words); }))
+    shader.preamble.push_back(shader.create(Op::Extension, {}, {}, words));
+}
+
+void trade_capabilities(Shader& shader) {
+  if (shader.has_capability(Capability::RayTracingPositionFetchKHR))
+    add_capability(shader, Capability::RayQueryPositionFetchKHR);
+  std::erase_if(shader.preamble, [&](Id id) {
+    const Inst& inst = shader[id];
+    if (inst.op == Op::Extension) {
+      const std::string_view name = string_in(inst.literals());
+      return name == "SPV_KHR_ray_tracing" || name == "SPV_KHR_ray_cull_mask";
+    }
+    const auto capability = inst.op == Op::Capability ? static_cast<Capability>(inst.literal(0)) : Capability::Max;
+    return capability == Capability::RayTracingKHR || capability == Capability::RayCullMaskKHR ||
+           capability == Capability::RayTracingPositionFetchKHR;
+  });
+  for (const Capability needed : {Capability::Shader, Capability::RayQueryKHR, Capability::ShaderNonUniform})
+    add_capability(shader, needed);
+  add_extension(shader, "SPV_KHR_ray_query");
+  add_extension(shader, "SPV_EXT_descriptor_indexing");
+  shader.version = std::max(shader.version, spirv_version(1, 4));
+}
+
+// What one shader asks for holds for all, which is harmless unless another asks for the opposite.
+void merge_execution_modes(Shader& shader, Id main) {
+  std::vector<Id> merged;
+  const auto has = [&](ExecutionMode mode, Words parameters) {
+    return std::ranges::any_of(merged, [&](Id id) {
+      return shader[id].literal(0) == static_cast<uint32_t>(mode) &&
+             std::ranges::equal(shader[id].literals().subspan(1), parameters);
+    });
+  };
+  for (const Id id : shader.execution_modes) {
+    if (shader.op(id) == Op::ExecutionModeId) fail("a shader has default float controls, which would change the others");
+    shader[id].operand(0) = main;
+    const Words parameters(shader[id].literals().subspan(1));
+    if (!has(static_cast<ExecutionMode>(shader[id].literal(0)), parameters)) merged.push_back(id);
+    if ((has(ExecutionMode::DenormPreserve, parameters) && has(ExecutionMode::DenormFlushToZero, parameters)) ||
+        (has(ExecutionMode::RoundingModeRTE, parameters) && has(ExecutionMode::RoundingModeRTZ, parameters)))
+      fail("the shaders ask for opposite ways of rounding floats, or of treating denormals");
+  }
+  shader.execution_modes = std::move(merged);
+}
+
+void declare_entry_point(Shader& shader, Id main, std::array<uint32_t, 3> size) {
+  merge_execution_modes(shader, main);
+  shader.execution_modes.push_back(shader.create(
+      Op::ExecutionMode, {}, {main}, {static_cast<uint32_t>(ExecutionMode::LocalSize), size[0], size[1], size[2]}));
+  std::vector<uint32_t> literals = string_words("main");
+  literals.insert(literals.begin(), static_cast<uint32_t>(Model::GLCompute));
+  const Id entry_point = shader.create(Op::EntryPoint, {}, {main}, literals);
+  shader.entry_points = {entry_point};
+  PassContext context{shader};
+  remove_dead_functions(context);
+
+  SideTable<bool> is_used;
+  for (const Id function : shader.functions) {
+    for (const Id variable : variables_used(shader, function)) is_used[variable] = true;
+  }
+  for (const Id id : shader.globals) {
+    if (is_global_variable(shader, id)) is_used.get(id) ? shader.append_operand(entry_point, id) : shader.remove(id);
+  }
+}
+
+void connect(Machine& machine, std::span<const LinkedShader> shaders) {
+  const auto for_each_used = [&](const std::function<void(const LinkedShader&)>& action) {
+    for (const LinkedShader& linked : shaders) {
+      if (linked.function) blame(linked.name, [&] { action(linked); });
+    }
+  };
+  for_each_used([&](const LinkedShader& linked) { reserve_payloads(machine, linked.function); });
+  for_each_used([&](const LinkedShader& linked) { lower_stage_interface(machine, linked.stage, linked.function); });
+  for_each_used([&](const LinkedShader& linked) {
+    lower_reports(machine, linked.function, [&](uint32_t index) { return shaders[index].function; });
+    clean_up(machine.shader, linked.function);
+  });
+}
+
+}  // namespace
+
+void blame(const std::string& name, const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const CompileError& error) {
+    fail("shader '{}': {}", name, error.what());
+  }
+}
+
+FusedShader fuse(Pipeline& pipeline, const Optimiser& optimise) {
+  const FuseSettings& settings = pipeline.settings;
+  if (settings.recursion_depth > deepest_recursion) fail("the recursion depth is at most {}", deepest_recursion);
+  FusedShader fused;
+  Shader& shader = fused.shader;
+  const std::vector<LinkedShader> shaders = link(shader, pipeline, optimise);
+  fused.descriptor_set = choose_descriptor_set(shader, settings.descriptor_set);
+  trade_capabilities(shader);
+  merge_push_constants(shader);
+  mark_aliases(shader);
+
+  Machine machine(shader, pipeline.groups, fused.descriptor_set);
+  connect(machine, shaders);
+  const bool inlines = can_inline(shader, shaders, settings);
+  for (const LinkedShader& linked : shaders) {
+    if (linked.function && (!inlines || linked.stage != RayGeneration)) mark_non_uniform(shader, linked.function);
+  }
+  const Id main = make_procedure(shader, "main", [&](Code& code) {
+    // The last workgroups may reach past the edge of the launch.
+    const Id is_inside = code.emit(Op::ULessThan, vector_type(shader, bool_type(shader), 3),
+                                   {code.load(machine.launch_id), machine.launch_size(code)});
+    code.when(code.emit(Op::All, bool_type(shader), {is_inside}), [&] {
+      machine.find_record(code, table::RayGenerations, code.word(0));
+      if (inlines) return schedule_inline(machine, code, shaders, settings);
+      fused.stack_bytes = schedule_on_stack(machine, code, shaders, settings);
+    });
+  });
+  declare_entry_point(shader, main, settings.workgroup_size);
+  return fused;
+}
+
+}  // namespace sheen::rt

@@ -1,0 +1,20 @@
+// What changes for resources when the shaders that use them become one.
+#pragma once
+
+#include <vector>
+
+#include "ir/shader.h"
+
+namespace sheen::rt {
+
+// An entry point may have one block of push constants. If the shaders declare different ones, they all read one array.
+void merge_push_constants(Shader& shader);
+
+// Declarations of one buffer or image that could not be merged have to say that they overlap.
+void mark_aliases(Shader& shader);
+
+// A driver runs together only invocations of one shader with one record, which makes many indices uniform. In a fused
+// shader none is.
+void mark_non_uniform(Shader& shader, Id function);
+
+}  // namespace sheen::rt
