@@ -11,7 +11,7 @@ list(FILTER driver_sources EXCLUDE REGEX "/(glsl|spirv_tools)/plugin\\.cpp$")
 add_library(sheen_driver STATIC ${driver_sources})
 target_include_directories(sheen_driver PUBLIC include)
 target_compile_definitions(sheen_driver PRIVATE SHEEN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sheen_driver PRIVATE sheen_core Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(sheen_driver PRIVATE sheen_core nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 sheen_precompile(sheen_driver <algorithm> <filesystem> <functional> <map> <optional> <span> <string> <vector>)
 
 # A process holds one shared C++ library, the first that it loads. A conda prefix has a newer one than the system's, and

@@ -10,6 +10,8 @@ int opt_command(Arguments& arguments);
 int print_command(Arguments& arguments);
 int test_command(Arguments& arguments);
 int run_command(Arguments& arguments);
+int rt_split_command(Arguments& arguments);
+int rt_fuse_command(Arguments& arguments);
 int stats_command(Arguments& arguments);
 int passes_command(Arguments& arguments);
 

@@ -18,8 +18,10 @@ struct Command {
 constexpr auto commands = std::to_array<Command>({
     {"opt", "Compile GLSL or SPIR-V to optimised SPIR-V", opt_command},
     {"print", "Show a shader in Sheen's IR, or as SPIR-V assembly", print_command},
-    {"test", "Run the compute pipelines of AmberScript and VkScript files", test_command},
+    {"test", "Run the compute and ray-tracing pipelines of AmberScript and VkScript files", test_command},
     {"run", "Dispatch a compute shader on buffers and images in files", run_command},
+    {"rt split", "Cut a ray-tracing shader at its calls, and show what each keeps in memory", rt_split_command},
+    {"rt fuse", "Turn a ray-tracing pipeline into one compute shader that uses ray queries", rt_fuse_command},
     {"stats", "Count what modules hold, or compare two sets of them", stats_command},
     {"passes", "List the passes that --passes can name", passes_command},
 });
@@ -35,7 +37,12 @@ int dispatch(std::span<char*> words) {
     print_help(stderr);
     return exit_usage;
   }
-  const std::string name = words[1];
+  std::string name = words[1];
+  if (name == "rt") {
+    words = words.subspan(1);
+    if (words.size() < 2 || words[1][0] == '-') usage_error("choose `sheen rt split` or `sheen rt fuse`");
+    name.append(" ").append(words[1]);
+  }
   for (const Command& command : commands) {
     if (name != command.name) continue;
     Arguments arguments("sheen " + name, command.summary, words.subspan(2));

@@ -6,6 +6,7 @@
 #include "opt/capabilities/capabilities.h"
 #include "opt/functions/functions.h"
 #include "opt/passes.h"
+#include "raytracing/lower_shader_calls.h"
 #include "support/error.h"
 #include "transform/deref_modes.h"
 #include "transform/legalize_exits.h"
@@ -86,6 +87,8 @@ constexpr Pass passes[] = {
     on_shader("demand-inlining", "Mark every called function for inlining", demand_inlining),
     on_function("demand-unrolling", "Mark the loops around illegal code for unrolling", demand_unrolling),
     on_function("index-by-switch", "Index local arrays of resources with a switch", index_by_switch),
+    on_shader("lower-shader-calls", "Split a ray-tracing shader into a start shader and one that resumes after each call",
+              [](PassContext& context) { return rt::lower_shader_calls_pass(context.shader); }),
     on_function(
         "legalize-exits", "Rewrite the exits that SPIR-V cannot express",
         [](PassContext& context, Id function) { return legalize_exits(context.shader, function); }, calls),

@@ -17,7 +17,7 @@ constexpr std::array<std::string_view, rt::StageCount> stage_keys{"raygen",     
                                                                   "closest_hit", "miss",         "callable"};
 
 Json parse_json(const std::string& text) {
-  constexpr int deepest = 16;
+  static constexpr int deepest = 16;
   const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
     if (depth > deepest) fail("it nests more than {} deep", deepest);
     return true;

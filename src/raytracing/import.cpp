@@ -251,10 +251,10 @@ Id Importer::add(Shader& source, Id entry_point, const ImportOptions& options) {
 Shader extract_entry_point(Shader& source, Id entry_point, const ImportOptions& options) {
   Shader shader;
   const Id function = Importer(shader).add(source, entry_point, options);
-  std::vector<Id> interface{function};
-  std::ranges::copy_if(shader.globals, std::back_inserter(interface),
+  std::vector<Id> variables;
+  std::ranges::copy_if(shader.globals, std::back_inserter(variables),
                        [&](Id id) { return is_global_variable(shader, id); });
-  shader.entry_points.push_back(shader.create(Op::EntryPoint, {}, interface, source[entry_point].literals()));
+  shader.entry_points.push_back(make_entry_point(shader, model_of(source, entry_point), entry_point_name(source, entry_point), function, variables));
   return shader;
 }
 

@@ -118,18 +118,14 @@ class CostReport {
 };
 
 void declare_entry_points(Shader& shader, const std::vector<Id>& pieces) {
-  const Inst& start = shader[shader.entry_points.front()];
-  const std::string start_name(string_in(start.literals().subspan(1)));
+  const Model model = model_of(shader, shader.entry_points.front());
+  const std::string start_name(entry_point_name(shader, shader.entry_points.front()));
   const std::vector<Id> modes = shader.execution_modes;
   shader.entry_points.clear();
   for (const Id piece : pieces) {
     const size_t number = shader.entry_points.size();
     const std::string name = number == 0 ? start_name : format("{}_resume{}", start_name, number);
-    std::vector<Id> operands = variables_used(shader, piece);
-    operands.insert(operands.begin(), piece);
-    std::vector<uint32_t> literals = string_words(name);
-    literals.insert(literals.begin(), start.literal(0));
-    shader.entry_points.push_back(shader.create(Op::EntryPoint, {}, operands, literals));
+    shader.entry_points.push_back(make_entry_point(shader, model, name, piece, variables_used(shader, piece)));
     if (number == 0) continue;
     set_name(shader, piece, name);
     for (const Id mode : modes) {
@@ -143,11 +139,12 @@ void declare_entry_points(Shader& shader, const std::vector<Id>& pieces) {
 
 std::vector<CallCost> lower_shader_calls(Shader& shader, const Optimiser& optimise) {
   const Id function = flatten_stage(shader);
-  mark_variable_names(shader, function);
+  const std::vector<Id> texts = mark_variable_names(shader, function);
   if (optimise) optimise(shader);
   if (!calls_in(shader, function).empty()) read_hit_at_start(shader, function);
   clean_up(shader, function);
   CostReport report(shader, function);
+  for (const Id text : texts) shader.remove(text);
 
   // As callable data, the frame is something that a call may read, so no pass takes its stores for dead.
   constexpr Mode mode = Mode::CallableDataKHR;
@@ -172,6 +169,14 @@ std::vector<CallCost> lower_shader_calls(Shader& shader, const Optimiser& optimi
   for (const Id piece : split.pieces) clean_up(shader, piece);
   declare_entry_points(shader, split.pieces);
   return costs;
+}
+
+bool lower_shader_calls_pass(Shader& shader) {
+  const auto makes_calls = [&](Id function) { return !calls_in(shader, function).empty(); };
+  const auto is_frame = [&](Id global) { return name_of(shader, global) == frame_name; };
+  if (std::ranges::none_of(shader.functions, makes_calls) || std::ranges::any_of(shader.globals, is_frame)) return false;
+  lower_shader_calls(shader);
+  return true;
 }
 
 }  // namespace sheen::rt

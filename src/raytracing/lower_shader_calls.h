@@ -29,4 +29,7 @@ inline constexpr std::string_view frame_name = "sheen.frame";
 // result. `optimise`, if given, runs before the cut. Throws a CompileError for what cannot be split.
 std::vector<CallCost> lower_shader_calls(Shader& shader, const Optimiser& optimise = nullptr);
 
+// As a pass. It leaves alone a shader that makes no calls, or that has been split.
+bool lower_shader_calls_pass(Shader& shader);
+
 }  // namespace sheen::rt

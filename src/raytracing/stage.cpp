@@ -5,7 +5,6 @@
 #include "analysis/memory.h"
 #include "ir/annotations.h"
 #include "ir/builder.h"
-#include "ir/strings.h"
 #include "ir/walk.h"
 #include "opt/functions/functions.h"
 #include "opt/passes.h"
@@ -60,7 +59,7 @@ Id find_stage(const Shader& shader, std::string_view name) {
   for (const Id entry_point : shader.entry_points) {
     const Model model = model_of(shader, entry_point);
     if (model < Model::RayGenerationKHR || model > Model::CallableKHR) continue;
-    const std::string_view own_name = string_in(shader[entry_point].literals().subspan(1));
+    const std::string_view own_name = entry_point_name(shader, entry_point);
     if (name.empty() || name == own_name) found.push_back(entry_point);
     names += format(" '{}'", own_name);
   }
@@ -160,6 +159,16 @@ Id flatten_stage(Shader& shader) {
   return function;
 }
 
+Id make_entry_point(Shader& shader, Model model, std::string_view name, Id function, Ids variables) {
+  std::vector<Id> operands{function};
+  for (const Id variable : variables) {
+    if (shader.version >= spirv_version(1, 4) || mode_of(shader, variable) == Mode::Input) operands.push_back(variable);
+  }
+  std::vector<uint32_t> literals = string_words(name);
+  literals.insert(literals.begin(), static_cast<uint32_t>(model));
+  return shader.create(Op::EntryPoint, {}, operands, literals);
+}
+
 Id add_function(Shader& shader, Id result, Ids parameters, Id body) {
   SmallVector<Id> types;
   types.push_back(result);
@@ -177,8 +186,11 @@ void clean_up(Shader& shader, Id function) {
   };
   run(split_variables);
   run(promote_variables);
-  run(simplify, Simplification::All);
-  run(remove_dead_code);
+  // A loop that no longer repeats gives up its Params in one round, and they are folded in the next.
+  for (int round = 0; round < 2; ++round) {
+    run(simplify, Simplification::All);
+    run(remove_dead_code);
+  }
 }
 
 }  // namespace sheen::rt

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ir/strings.h"
 #include "ir/types.h"
 
 namespace sheen::rt {
@@ -14,6 +15,9 @@ using Optimiser = std::function<void(Shader&)>;
 
 inline Model model_of(const Shader& shader, Id entry_point) {
   return static_cast<Model>(shader[entry_point].literal(0));
+}
+inline std::string_view entry_point_name(const Shader& shader, Id entry_point) {
+  return string_in(shader[entry_point].literals().subspan(1));
 }
 // Such as "closest-hit".
 std::string_view stage_name(Model model);
@@ -49,6 +53,8 @@ SideTable<Id> make_local(Shader& shader, Id function, Ids variables);
 // for itself: private variables, and outgoing payloads, which are copied out before a call and back after it.
 Id flatten_stage(Shader& shader);
 
+// `variables` are all the global ones that it uses.
+Id make_entry_point(Shader& shader, Model model, std::string_view name, Id function, Ids variables);
 // Around a block that starts with a Param for each parameter.
 Id add_function(Shader& shader, Id result, Ids parameters, Id body);
 

@@ -27,7 +27,7 @@ void check_groups(const Pipeline& pipeline, std::span<const LinkedShader> shader
            stage_name(model_of(static_cast<Stage>(stage))), stage_name(model_of(wrong.stage)));
     }
     const bool is_general = group[RayGeneration] || group[Miss] || group[Callable];
-    if (is_general && std::ranges::count(group, std::nullopt) != StageCount - 1)
+    if (is_general && std::ranges::count(group, std::optional<uint32_t>()) != StageCount - 1)
       fail("group {} has several shaders, so it can hold only those for hits", index);
   }
   if (std::ranges::none_of(pipeline.groups, [](const Group& group) { return group[RayGeneration].has_value(); }))
@@ -55,6 +55,8 @@ std::vector<LinkedShader> link(Shader& fused, Pipeline& pipeline, const Optimise
                                         static_cast<uint32_t>(Model::RayGenerationKHR));
       if (!is_used) return;
       Shader alone = extract_entry_point(source.module, entry_point, {.specialisation = source.constants});
+      const auto is_old_block = [&](Id id) { return has_decoration(alone, id, spv::Decoration::BufferBlock); };
+      if (std::ranges::any_of(alone.globals, is_old_block)) fail("ray tracing needs SPIR-V 1.4, which has no BufferBlock");
       flatten_stage(alone);
       optimise(alone);
       linked.function = importer.add(alone, alone.entry_points.front());
@@ -127,9 +129,7 @@ void declare_entry_point(Shader& shader, Id main, std::array<uint32_t, 3> size) 
   merge_execution_modes(shader, main);
   shader.execution_modes.push_back(shader.create(
       Op::ExecutionMode, {}, {main}, {static_cast<uint32_t>(ExecutionMode::LocalSize), size[0], size[1], size[2]}));
-  std::vector<uint32_t> literals = string_words("main");
-  literals.insert(literals.begin(), static_cast<uint32_t>(Model::GLCompute));
-  const Id entry_point = shader.create(Op::EntryPoint, {}, {main}, literals);
+  const Id entry_point = make_entry_point(shader, Model::GLCompute, "main", main, {});
   shader.entry_points = {entry_point};
   PassContext context{shader};
   remove_dead_functions(context);

@@ -9,6 +9,7 @@
 
 #include "ir/annotations.h"
 #include "raytracing/stage.h"
+#include "support/small_vector.h"
 
 namespace sheen::rt {
 namespace {

@@ -52,14 +52,16 @@ std::string derived_name(const Shader& shader, const Inst& inst, const SideTable
 }  // namespace
 
 // A mark is a DebugDeclare with the name and the type where the variable's description and the expression would be.
-void mark_variable_names(Shader& shader, Id function) {
+std::vector<Id> mark_variable_names(Shader& shader, Id function) {
+  std::vector<Id> texts;
   for_each_in_function(shader, function, [&](Id id) {
     const std::string_view name = shader.op(id) == Op::Variable ? name_of(shader, id) : "";
     if (name.empty() || name == "param") return;  // glslang's copies of arguments
-    const Id text = shader.intern(Op::String, {}, {}, string_words(name));
+    const Id text = texts.emplace_back(shader.add_global(Op::String, {}, {}, string_words(name)));
     Builder(shader, shader[id].next)
         .emit(Op::DebugDeclare, void_type(shader), {text, id, pointee_type(shader, shader.type_of(id))});
   });
+  return texts;
 }
 
 SideTable<std::string> take_source_names(Shader& shader, Id function) {

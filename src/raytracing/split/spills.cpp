@@ -61,7 +61,7 @@ std::vector<Id> Spills::find_live_values(Id function) {
       for (const uint32_t call : graph.calls_before(graph.reach(nodes, FlowGraph::Direction::Backward, stays_below)))
         live[call] |= needed;
     }
-    for (const auto [call, scalars] : live) values_[value].crossings.push_back({call, scalars});
+    for (const auto& [call, scalars] : live) values_[value].crossings.push_back({call, scalars});
   }
   std::erase_if(values, [&](Id value) { return values_.get(value).crossings.empty(); });
   return values;
