@@ -7,6 +7,7 @@ dependencies:
   - cmake=4.4.4
   - ninja=1.13.2
   - cli11=2.7.2
+  - embree=4.4.1
   - fmt=12.2.0
   - glslang=16.3.0  # later ones emit capabilities that these SPIR-V headers lack
   - libpng=1.6.59

@@ -4,6 +4,8 @@ find_package(Vulkan REQUIRED)
 include(cmake/vulkan_names.cmake)
 sheen_write_vulkan_names(${Vulkan_INCLUDE_DIR}/vulkan/vulkan_core.h ${generated}/vulkan_names.inc)
 sheen_add_plugin(vk Vulkan::Vulkan)
+find_package(embree 4 REQUIRED)
+sheen_add_plugin(embree embree)
 
 file(GLOB_RECURSE run_sources CONFIGURE_DEPENDS src/run/*.cpp src/vk/*.cpp)
 list(FILTER run_sources EXCLUDE REGEX "/plugin\\.cpp$")

@@ -13,12 +13,17 @@ namespace sheen {
 
 enum class DeviceKind : uint8_t { Cpu, Vulkan };
 
+// How ray-tracing pipelines run: as they are, split at their calls (on the cpu device only), or fused.
+enum class RayTracing : uint8_t { Native, Split, Fuse };
+
 struct DeviceOptions {
   DeviceKind kind = DeviceKind::Cpu;
   // Only the cpu device has these. Each has a default of the device's choosing.
   std::optional<uint32_t> subgroup_size;
   std::optional<uint64_t> step_limit;
   bool checks = true;
+
+  RayTracing ray_tracing = RayTracing::Native;
 };
 
 enum class Verdict : uint8_t { Passed, Failed, Skipped };

@@ -8,16 +8,29 @@
 #include "cli/test_workers.h"
 
 namespace sheen::cli {
+namespace {
+
+RayTracing parse_ray_tracing(const std::string& way, DeviceKind device) {
+  if (way == "native") return RayTracing::Native;
+  if (way == "fuse") return RayTracing::Fuse;
+  if (way != "split") usage_error("unknown way '" + way + "' to trace rays; choose from native split fuse");
+  if (device != DeviceKind::Cpu) usage_error("--ray-tracing=split is only for --device=cpu");
+  return RayTracing::Split;
+}
+
+}  // namespace
 
 int test_command(Arguments& arguments) {
   std::vector<std::string> inputs;
   std::string junit;
   std::string jobs = "0";
   std::string timeout = "60";
+  std::string ray_tracing = "native";
   arguments.required("SCRIPT", inputs, "AmberScript or VkScript files, or folders of them");
   arguments.option("--junit", "FILE", junit, "Write a report in JUnit's XML");
   arguments.option("-j,--jobs", "N", jobs, "Run N scripts at once (default: one for each core)");
   arguments.option("--timeout", "SECONDS", timeout, "Fail a script that takes longer (default: 60; 0 for no limit)");
+  arguments.option("--ray-tracing", "native|split|fuse", ray_tracing, "Run ray-tracing pipelines as they are (the default), split or fused");
   const DeviceFlags device(arguments);
   const CompileFlags flags(arguments, CompileFlags::Purpose::Run);
   arguments.parse();
@@ -26,6 +39,7 @@ int test_command(Arguments& arguments) {
                 .options = flags.options(Level::None, Format::Spirv),
                 .workers = parse_count("-j", "processes", jobs),
                 .timeout_seconds = parse_count("--timeout", "seconds", timeout)};
+  plan.device.ray_tracing = parse_ray_tracing(ray_tracing, plan.device.kind);
   if (plan.workers == 0) plan.workers = std::max(std::thread::hardware_concurrency(), 1U);
   for (const std::string& input : inputs) {
     for (std::string& path : find_scripts(input)) plan.scripts.push_back(std::move(path));

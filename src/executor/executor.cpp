@@ -50,7 +50,7 @@ TestResult Executor::test(const std::string& path, const Options& options) {
             .diagnostics = {{.file = path, .message = "found no scripts that can be read in the folder"}}};
   }
   const auto start = std::chrono::steady_clock::now();
-  TestResult result = script::run_script(path, *state_->device, options);
+  TestResult result = script::run_script(path, *state_->device, options, state_->options.ray_tracing);
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return result;
 }

@@ -65,6 +65,9 @@ struct FusedShader {
   uint32_t stack_bytes = 0;  // 0 if everything is inlined
 };
 
+// Runs `action`, and puts the shader's name before the message of any CompileError.
+void blame(const std::string& name, const std::function<void()>& action);
+
 // `optimise` runs on each of the pipeline's shaders. Throws a CompileError that names the shader or group at fault.
 FusedShader fuse(Pipeline& pipeline, const Optimiser& optimise);
 

@@ -22,6 +22,11 @@ class Unsupported : public CompileError {
   using CompileError::CompileError;
 };
 
+// See run/ray_tracing.h.
+struct RayPipeline;
+struct Scene;
+struct ShaderTables;
+
 // The bytes behind a buffer or an image. Descriptors that name the same Memory alias.
 using Memory = std::string;
 
@@ -65,7 +70,12 @@ enum class DescriptorKind : uint8_t {
   StorageBuffer,
   UniformBufferDynamic,
   StorageBufferDynamic,
+  AccelerationStructure,  // Vulkan has another number for it
 };
+
+inline bool is_dynamic(DescriptorKind kind) {
+  return kind == DescriptorKind::UniformBufferDynamic || kind == DescriptorKind::StorageBufferDynamic;
+}
 
 inline bool is_image(DescriptorKind kind) {
   return kind >= DescriptorKind::CombinedImageSampler && kind <= DescriptorKind::StorageImage;
@@ -98,6 +108,7 @@ struct Descriptor {
   ImageShape shape;
   uint32_t base_level = 0;  // the shader sees this level and the smaller ones
   Sampler sampler;
+  const Scene* scene = nullptr;
 
   // The part of `memory` that a buffer shows.
   size_t start() const { return offset + dynamic_offset; }
@@ -124,6 +135,7 @@ struct Dispatch {
   std::vector<Binding> bindings;
   Memory push_constants;
   std::vector<DeviceAddress> addresses;
+  const ShaderTables* tables = nullptr;  // for a ray-tracing pipeline, whose `groups` are the size of the launch
 };
 
 struct Outcome {
@@ -145,6 +157,7 @@ struct ComputeShader {
   bool full_subgroups = false;
   bool varying_subgroup_size = false;
   bool robust_buffer_access = false;  // an access out of bounds is no fault: it reads zero and writes nothing
+  uint32_t execution_model = 5;       // GLCompute, except in a ray-tracing pipeline
 };
 
 // A shader made ready to run. It must not outlive its device.
@@ -174,6 +187,7 @@ class Device {
   virtual bool prints() const { return false; }
 
   virtual std::unique_ptr<ComputePipeline> load(const ComputeShader& shader) = 0;
+  virtual std::unique_ptr<ComputePipeline> load_rays(const RayPipeline& pipeline) = 0;
 };
 
 }  // namespace sheen::run

@@ -9,15 +9,17 @@
 namespace sheen::run {
 namespace {
 
-Id find_compute_entry(const Shader& shader, std::string_view name) {
+Id find_entry(const Shader& shader, std::string_view name, uint32_t model) {
+  const bool computes = static_cast<spv::ExecutionModel>(model) == spv::ExecutionModel::GLCompute;
   std::string others;
   for (const Id id : shader.entry_points) {
     const Inst& entry = shader[id];
-    if (static_cast<spv::ExecutionModel>(entry.literal(0)) != spv::ExecutionModel::GLCompute) continue;
+    if (entry.literal(0) != model) continue;
     const std::string_view own_name = string_in(entry.literals().subspan(1));
     if (own_name == name) return entry.operand(0);
     others += format(" '{}'", own_name);
   }
+  if (!computes) fail("the module has no entry point '{}' of this stage", name);
   if (others.empty()) fail("the module holds no compute shader");
   fail("the module has no compute entry point '{}'; it has{}", name, others);
 }
@@ -55,18 +57,18 @@ std::optional<DescriptorKind> kind_of_handle(const Shader& shader, Id type) {
 
 }  // namespace
 
-Reflection::Reflection(const ComputeShader& source)
+Reflection::Reflection(const ComputeShader& source, bool takes_scenes)
     : shader(read_spirv(source.words)),
       constants_(source.constants),
-      function_(find_compute_entry(shader, source.entry_point)) {
+      function_(find_entry(shader, source.entry_point, source.execution_model)) {
   resolve_all_operands(shader);
   const SideTable<uint8_t> used = find_used_ids(shader, function_);
   for (const Id id : shader.globals) {
-    if (used.get(id) && (shader.op(id) == Op::Variable || shader.op(id) == Op::UntypedVariableKHR)) add_resource(id);
+    if (used.get(id) && (shader.op(id) == Op::Variable || shader.op(id) == Op::UntypedVariableKHR)) add_resource(id, takes_scenes);
   }
 }
 
-void Reflection::add_resource(Id variable) {
+void Reflection::add_resource(Id variable, bool takes_scenes) {
   const Mode mode = mode_of(shader, variable);
   const bool is_descriptor = mode == Mode::StorageBuffer || mode == Mode::Uniform || mode == Mode::UniformConstant;
   if (!is_descriptor && mode != Mode::PushConstant) return;
@@ -85,7 +87,9 @@ void Reflection::add_resource(Id variable) {
     resource.array = type;
     resource.type = shader[type].operand(0);
   }
-  if (mode == Mode::UniformConstant) {
+  if (takes_scenes && shader.op(resource.type) == Op::TypeAccelerationStructureKHR) {
+    resource.kind = DescriptorKind::AccelerationStructure;
+  } else if (mode == Mode::UniformConstant) {
     const std::optional<DescriptorKind> kind = kind_of_handle(shader, resource.type);
     if (!kind) fail<Unsupported>("{} is neither a buffer, an image nor a sampler", describe(resource));
     resource.kind = *kind;
@@ -139,7 +143,7 @@ std::string_view describe(DescriptorKind kind) {
   constexpr auto names = std::to_array<std::string_view>(
       {"a sampler", "a combined image and sampler", "a sampled image", "a storage image", "a uniform texel buffer",
        "a storage texel buffer", "a uniform buffer", "a storage buffer", "a dynamic uniform buffer",
-       "a dynamic storage buffer"});
+       "a dynamic storage buffer", "an acceleration structure"});
   return names[static_cast<size_t>(kind)];
 }
 

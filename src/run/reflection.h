@@ -20,7 +20,7 @@ struct Resource {
 class Reflection {
  public:
   // Throws a CompileError if the module lacks the entry point, and Unsupported for resources that no device takes.
-  explicit Reflection(const ComputeShader& source);
+  explicit Reflection(const ComputeShader& source, bool takes_scenes = false);
 
   // Of a scalar integer constant, as it is specialised.
   uint32_t value_of(Id constant) const;
@@ -35,7 +35,7 @@ class Reflection {
   Id push_constants;                // the block's type, if the entry point uses it
 
  private:
-  void add_resource(Id variable);
+  void add_resource(Id variable, bool takes_scenes);
 
   std::vector<SpecConstant> constants_;
   Id function_;

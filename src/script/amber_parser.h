@@ -39,10 +39,13 @@ class AmberParser {
   struct NamedShader {
     const ShaderSource* source = nullptr;  // null for another stage than compute
     bool is_multi = false;
+    const ShaderSource* ray_source = nullptr;
   };
   struct NamedPipeline {
     Pipeline* pipeline = nullptr;
     std::array<uint32_t, 3> framebuffer{250, 250, 1};
+    Names<uint32_t> groups{"shader group"};
+    Names<std::vector<run::ShaderRecord>> tables{"shader binding table"};
   };
 
   // amber_script.cpp
@@ -82,6 +85,16 @@ class AmberParser {
   void parse_descriptor_options(run::Binding& binding, const std::vector<Buffer*>& buffers);
   void describe_texels(run::Descriptor& descriptor, const Buffer& buffer, bool is_image, uint32_t line);
 
+  // amber_ray_tracing.cpp
+  void parse_acceleration_structure();
+  run::Geometry parse_geometry();
+  run::Instance parse_instance();
+  uint32_t parse_flags(std::initializer_list<std::string_view> names);
+  // False if it is no such setting.
+  bool parse_ray_setting(std::string_view keyword, NamedPipeline& named);
+  void parse_shader_group(NamedPipeline& named);
+  run::ShaderTables parse_tables(NamedPipeline& named);
+
   Script script_;
   Reader in_;
   uint32_t statement_line_ = 0;
@@ -90,6 +103,8 @@ class AmberParser {
   Names<std::array<DataType, 2>> structs_{"struct"};  // by Layout
   Names<Buffer*> buffers_{"buffer"};
   Names<run::Sampler> samplers_{"sampler"};
+  Names<const run::Model*> models_{"bottom-level acceleration structure"};
+  Names<const run::Scene*> scenes_{"top-level acceleration structure"};
   Names<NamedPipeline> pipelines_{"pipeline"};
 };
 

@@ -25,12 +25,11 @@ void skip_statement(Reader& in) {
 }  // namespace
 
 void AmberParser::parse_pipeline(bool derived) {
-  if (!derived) {
-    const size_t kind = in_.choice({"compute", "graphics", "ray_tracing", "raytracing"});
-    if (kind > 0) fail<run::Unsupported>("it needs {}", kind == 1 ? "a graphics pipeline" : "ray tracing");
-  }
+  const size_t kind = derived ? 0 : in_.choice({"compute", "graphics", "ray_tracing", "raytracing"});
+  if (kind == 1) fail<run::Unsupported>("it needs a graphics pipeline");
   NamedPipeline& named = pipelines_.add(in_);
   Pipeline& pipeline = script_.pipelines.emplace_back();
+  if (kind > 1) pipeline.rays.emplace();
   if (derived) {
     in_.expect("FROM");
     named = pipelines_.find(in_);
@@ -45,7 +44,8 @@ void AmberParser::parse_pipeline(bool derived) {
   while (!in_.take_end("PIPELINE", pipeline.line)) {
     const uint32_t line = in_.line();
     const std::string_view keyword = in_.word("a setting");
-    if (keyword == "ATTACH") {
+    if (pipeline.rays && parse_ray_setting(keyword, named)) continue;
+    if (keyword == "ATTACH" && !pipeline.rays) {
       parse_attach(pipeline);
     } else if (keyword == "BIND") {
       parse_bind(pipeline, images);
@@ -61,10 +61,10 @@ void AmberParser::parse_pipeline(bool derived) {
     } else if (std::ranges::count(graphics_blocks, keyword) > 0) {
       while (!in_.take_end(keyword, line)) skip_statement(in_);
     } else {
-      in_.reject("a compute pipeline has no setting '{}'", keyword);
+      in_.reject("a {} pipeline has no setting '{}'", pipeline.rays ? "ray-tracing" : "compute", keyword);
     }
   }
-  if (!pipeline.shader) in_.reject_line(pipeline.line, "the pipeline needs a shader: ATTACH one");
+  if (!pipeline.shader && !pipeline.rays) in_.reject_line(pipeline.line, "the pipeline needs a shader: ATTACH one");
 
   for (Buffer* image : images) {
     if (!image->bytes.empty() || !image->shape) continue;
@@ -157,12 +157,13 @@ void AmberParser::parse_optimisations() {
 }
 
 void AmberParser::parse_bind(Pipeline& pipeline, std::vector<Buffer*>& images) {
-  if (in_.peek() == "ACCELERATION_STRUCTURE") fail<run::Unsupported>("it needs ray tracing");
-  const size_t form = in_.choice({"BUFFER", "BUFFER_ARRAY", "SAMPLER", "SAMPLER_ARRAY"});
+  const size_t form = in_.choice({"BUFFER", "BUFFER_ARRAY", "SAMPLER", "SAMPLER_ARRAY", "ACCELERATION_STRUCTURE"});
   const bool is_array = form % 2 == 1;
   run::Binding binding{.kind = DescriptorKind::Sampler};
   std::vector<Buffer*> buffers;
-  if (form >= 2) {
+  if (form == 4) {
+    binding = {.kind = DescriptorKind::AccelerationStructure, .elements = {{.scene = scenes_.find(in_)}}};
+  } else if (form >= 2) {
     do {
       binding.elements.push_back({.sampler = samplers_.find(in_)});
     } while (is_array && in_.peek() != "DESCRIPTOR_SET");
@@ -204,7 +205,7 @@ void AmberParser::parse_bind(Pipeline& pipeline, std::vector<Buffer*>& images) {
 }
 
 void AmberParser::parse_descriptor_options(run::Binding& binding, const std::vector<Buffer*>& buffers) {
-  if (binding.kind == DescriptorKind::Sampler) return;
+  if (buffers.empty()) return;
   if (binding.kind <= DescriptorKind::StorageImage) {
     const uint32_t level = in_.take("BASE_MIP_LEVEL") ? in_.count("a level") : 0;
     for (run::Descriptor& descriptor : binding.elements) descriptor.base_level = level;

@@ -57,7 +57,7 @@ void AmberParser::parse_declaration() {
     in_.count("a time in milliseconds");
     in_.end_statement();
   } else if (keyword == "ACCELERATION_STRUCTURE") {
-    fail<run::Unsupported>("it needs ray tracing");
+    parse_acceleration_structure();
   } else {
     in_.reject("unknown command '{}'", keyword);
   }
@@ -87,8 +87,9 @@ std::string AmberParser::read_named_file(const std::string& path) const {
 
 void AmberParser::parse_shader() {
   const size_t stage = in_.choice({"compute", "multi", "vertex", "fragment", "geometry", "tessellation_control",
-                                   "tessellation_evaluation", "ray_generation", "any_hit", "closest_hit", "miss",
-                                   "intersection", "callable"});
+                                   "tessellation_evaluation", "ray_generation", "intersection", "any_hit", "closest_hit", "miss", "callable"});
+  constexpr size_t first_ray_stage = 7;
+  const std::string_view name = in_.peek();
   NamedShader& named = shaders_.add(in_);
   if (stage == 2 && in_.take("PASSTHROUGH")) return in_.end_statement();
 
@@ -99,7 +100,12 @@ void AmberParser::parse_shader() {
   ShaderSource& shader = script_.shaders.emplace_back();
   shader.language = static_cast<SourceLanguage>(std::min<size_t>(language, Hex));
   shader.line = statement_line_;
+  shader.name = name;
   if (stage <= 1) named = {&shader, stage == 1};
+  if (stage >= first_ray_stage) {
+    shader.ray_stage = static_cast<run::RayStage>(stage - first_ray_stage);
+    named.ray_source = &shader;
+  }
   if (in_.take("TARGET_ENV")) {
     shader.target_env = in_.word("a target environment");
     try {
@@ -162,8 +168,10 @@ void AmberParser::add_command(decltype(Command::action) action) {
 
 void AmberParser::parse_run() {
   in_.take("TIMED_EXECUTION");
-  RunPipeline command{pipelines_.find(in_).pipeline};
-  for (uint32_t& count : command.groups) count = in_.count("a number of workgroups");
+  NamedPipeline& named = pipelines_.find(in_);
+  RunPipeline command{named.pipeline};
+  if (named.pipeline->rays) command.tables = parse_tables(named);
+  for (uint32_t& count : command.groups) count = in_.count(named.pipeline->rays ? "a size" : "a number of workgroups");
   add_command(command);
 }
 

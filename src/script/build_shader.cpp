@@ -17,7 +17,8 @@ std::string translate(const ShaderSource& source, const Options& options, const 
                       std::vector<Diagnostic>& warnings) {
   const TargetEnv& env = find_target_env(target);
   GlslOptions glsl = options.glsl;
-  glsl.stage = "comp";
+  constexpr std::array ray_stages{"rgen", "rint", "rahit", "rchit", "rmiss", "rcall"};
+  glsl.stage = source.ray_stage ? ray_stages[*source.ray_stage] : "comp";
   std::string module =
       source.language == SourceLanguage::Glsl
           ? compile_glsl(source.path, source.content, env, glsl, warnings)

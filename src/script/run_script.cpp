@@ -4,6 +4,7 @@
 #include "run/reflection.h"
 #include "script/build_shader.h"
 #include "script/expectations.h"
+#include "script/ray_pipeline.h"
 #include "system/files.h"
 #include "system/source_text.h"
 
@@ -13,6 +14,8 @@ namespace {
 using run::DescriptorKind;
 
 constexpr size_t max_failures_shown = 10;
+// What a fused pipeline does without.
+constexpr std::string_view pipeline_features[] = {"VK_KHR_ray_tracing_pipeline", "rayTracingPipeline", "VK_KHR_pipeline_library"};
 
 bool can_stand_for(DescriptorKind bound, DescriptorKind used) {
   switch (bound) {
@@ -25,7 +28,7 @@ bool can_stand_for(DescriptorKind bound, DescriptorKind used) {
 
 // A driver would crash on these mistakes.
 void check_bindings(const run::ComputeShader& shader, const std::vector<run::Binding>& bindings) {
-  const run::Reflection reflection(shader);
+  const run::Reflection reflection(shader, true);
   for (const run::Resource& used : reflection.resources) {
     const auto bound = std::ranges::find_if(bindings, [&](const run::Binding& binding) {
       return binding.set == used.set && binding.binding == used.binding;
@@ -45,8 +48,8 @@ void check_bindings(const run::ComputeShader& shader, const std::vector<run::Bin
 
 class ScriptRun {
  public:
-  ScriptRun(const std::string& path, run::Device& device, const Options& options)
-      : device_(device), options_(options), result_{.path = path} {}
+  ScriptRun(const std::string& path, run::Device& device, const Options& options, RayTracing ray_tracing)
+      : device_(device), options_(options), ray_tracing_(ray_tracing), result_{.path = path} {}
 
   TestResult finish() {
     try {
@@ -80,19 +83,54 @@ class ScriptRun {
   void prepare(const Script& script) {
     const auto needs = [&](std::string_view name) { return std::ranges::count(script.requirements, name) > 0; };
     for (const std::string& name : script.requirements) {
+      if (ray_tracing_ == RayTracing::Fuse && std::ranges::count(pipeline_features, name) > 0) continue;
       if (!device_.supports(name)) fail<run::Unsupported>("the device lacks {}", name);
     }
-    std::map<const ShaderSource*, std::string> modules;
+    needs_spirv_1_4_ = needs("VK_KHR_spirv_1_4");
+    robust_ = needs("robustBufferAccess");
     for (const Pipeline& pipeline : script.pipelines) {
-      line_ = pipeline.shader->line;
-      std::string& module = modules[pipeline.shader];
-      if (module.empty())
-        module = build_shader(*pipeline.shader, options_, needs("VK_KHR_spirv_1_4") ? 4 : 0, messages_);
-      run::ComputeShader& shader = shaders_[&pipeline] = pipeline.settings;
-      shader.words = words_of(module);
-      shader.robust_buffer_access = needs("robustBufferAccess");
-      shader.subgroup_size = subgroup_size(pipeline);
+      if (pipeline.rays) {
+        ray_pipelines_[&pipeline] = build_rays(*pipeline.rays);
+      } else {
+        shaders_[&pipeline] = build(*pipeline.shader, pipeline.settings);
+        shaders_[&pipeline].subgroup_size = subgroup_size(pipeline);
+      }
     }
+  }
+
+  run::ComputeShader build(const ShaderSource& source, run::ComputeShader shader) {
+    line_ = source.line;
+    std::string& module = modules_[&source];
+    if (module.empty()) module = build_shader(source, options_, needs_spirv_1_4_ || source.ray_stage ? 4 : 0, messages_);
+    shader.words = words_of(module);
+    shader.robust_buffer_access = robust_;
+    if (source.ray_stage) shader.execution_model = execution_model(*source.ray_stage);
+    return shader;
+  }
+
+  run::RayPipeline build_rays(const RayLayout& layout) {
+    run::RayPipeline pipeline{.recursion_depth = layout.recursion_depth};
+    std::map<const ShaderSource*, uint32_t> indices;
+    for (const RayLayout::Group& sources : layout.groups) {
+      run::RayGroup& group = pipeline.groups.emplace_back();
+      for (const ShaderSource* source : sources) {
+        if (source == nullptr) continue;
+        const auto [found, is_new] = indices.emplace(source, pipeline.shaders.size());
+        if (is_new) pipeline.shaders.push_back({source->name, build(*source, {})});
+        group[*source->ray_stage] = found->second;
+      }
+    }
+    return pipeline;
+  }
+
+  std::unique_ptr<run::ComputePipeline> load(const Pipeline& pipeline) {
+    if (!pipeline.rays) {
+      check_bindings(shaders_.at(&pipeline), pipeline.bindings);
+      return device_.load(shaders_.at(&pipeline));
+    }
+    const run::RayPipeline& rays = ray_pipelines_.at(&pipeline);
+    for (const run::RayShader& shader : rays.shaders) check_bindings(shader.code, pipeline.bindings);
+    return load_ray_pipeline(device_, rays, ray_tracing_, options_, messages_);
   }
 
   uint32_t subgroup_size(const Pipeline& pipeline) const {
@@ -120,13 +158,10 @@ class ScriptRun {
   void perform(const RunPipeline& command) {
     const Pipeline& pipeline = *command.pipeline;
     std::unique_ptr<run::ComputePipeline>& loaded = loaded_[&pipeline];
-    if (!loaded) {
-      check_bindings(shaders_.at(&pipeline), pipeline.bindings);
-      loaded = device_.load(shaders_.at(&pipeline));
-    }
+    if (!loaded) loaded = load(pipeline);
     dispatching_ = true;
     messages_.dispatch(
-        *loaded, {command.groups, pipeline.bindings, pipeline.push_constants ? pipeline.push_constants->bytes : ""});
+        *loaded, {command.groups, pipeline.bindings, pipeline.push_constants ? pipeline.push_constants->bytes : "", {}, &command.tables});
     dispatching_ = false;
   }
 
@@ -149,25 +184,30 @@ class ScriptRun {
 
   run::Device& device_;
   const Options& options_;
+  RayTracing ray_tracing_;
   TestResult result_;
   Messages messages_;
   std::string text_;
   uint32_t line_ = 0;  // of what is being done
   bool dispatching_ = false;
+  bool needs_spirv_1_4_ = false;
+  bool robust_ = false;
+  std::map<const ShaderSource*, std::string> modules_;
   std::map<const Pipeline*, run::ComputeShader> shaders_;
+  std::map<const Pipeline*, run::RayPipeline> ray_pipelines_;
   std::map<const Pipeline*, std::unique_ptr<run::ComputePipeline>> loaded_;
 };
 
 }  // namespace
 
-TestResult run_script(const std::string& path, run::Device& device, const Options& options) {
-  ScriptRun first(path, device, options);
+TestResult run_script(const std::string& path, run::Device& device, const Options& options, RayTracing ray_tracing) {
+  ScriptRun first(path, device, options, ray_tracing);
   TestResult result = first.finish();
   if (result.verdict != Verdict::Failed || !first.dispatch_failed() || options.glsl.debug_info) return result;
   // Debug information would change what is tested, so only a fault pays for it, to learn its source line.
   Options with_lines = options;
   with_lines.glsl.debug_info = true;
-  ScriptRun second(path, device, with_lines);
+  ScriptRun second(path, device, with_lines, ray_tracing);
   const TestResult located = second.finish();
   return located.verdict == Verdict::Failed && second.dispatch_failed() ? located : result;
 }

@@ -6,6 +6,7 @@
 namespace sheen::script {
 
 // Reads, parses and carries out the script at `path`. Only a failure of the system, such as a lack of memory, throws.
-TestResult run_script(const std::string& path, run::Device& device, const Options& options);
+TestResult run_script(const std::string& path, run::Device& device, const Options& options,
+                      RayTracing ray_tracing = RayTracing::Native);
 
 }  // namespace sheen::script

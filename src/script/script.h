@@ -4,6 +4,7 @@
 #include <deque>
 #include <variant>
 
+#include "run/ray_tracing.h"
 #include "script/data_type.h"
 #include "sheen/diagnostic.h"
 
@@ -24,9 +25,17 @@ struct ShaderSource {
   std::string content;  // text is padded so that its lines have their numbers in `path`
   std::string target_env;
   uint32_t line = 0;  // of its declaration
+  std::string name;
+  std::optional<run::RayStage> ray_stage;  // none for a compute shader
 };
 
 enum class SubgroupChoice : uint8_t { Stated, Least, Most };
+
+struct RayLayout {
+  using Group = std::array<const ShaderSource*, run::RayStageCount>;
+  std::vector<Group> groups;
+  uint32_t recursion_depth = 1;
+};
 
 struct Pipeline {
   uint32_t line = 0;
@@ -35,6 +44,7 @@ struct Pipeline {
   SubgroupChoice subgroup_choice = SubgroupChoice::Stated;
   std::vector<run::Binding> bindings;
   const Buffer* push_constants = nullptr;
+  std::optional<RayLayout> rays;  // in place of the shader
 };
 
 // A number of a script, in the type that it is meant for.
@@ -53,6 +63,7 @@ using Tolerances = std::vector<Tolerance>;
 struct RunPipeline {
   const Pipeline* pipeline;
   std::array<uint32_t, 3> groups;
+  run::ShaderTables tables;
 };
 
 struct CopyBuffer {
@@ -110,13 +121,15 @@ struct Script {
   std::vector<std::string> requirements;  // as Device::supports names them
   std::deque<Buffer> buffers;
   std::deque<ShaderSource> shaders;
+  std::deque<run::Model> models;
+  std::deque<run::Scene> scenes;
   std::deque<Pipeline> pipelines;
   std::vector<CommandGroup> groups{1};
   std::vector<Diagnostic> warnings;
 };
 
 // `text` must be clean_text. They throw a LocatedError if the script is malformed, and Unsupported if it needs more
-// than compute shaders in GLSL or SPIR-V.
+// than compute and ray-tracing shaders in GLSL or SPIR-V.
 Script parse_amber_script(const std::string& path, std::string_view text);
 Script parse_vk_script(const std::string& path, std::string_view text);
 

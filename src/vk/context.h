@@ -25,7 +25,10 @@ namespace sheen::run::vulkan {
   F(GetImageMemoryRequirements) F(GetPhysicalDeviceFeatures2) F(GetPhysicalDeviceFormatProperties) \
   F(GetPhysicalDeviceImageFormatProperties) F(GetPhysicalDeviceMemoryProperties) F(GetPhysicalDeviceProperties) \
   F(GetPhysicalDeviceProperties2) F(GetPhysicalDeviceQueueFamilyProperties) F(MapMemory) F(QueueSubmit) \
-  F(QueueWaitIdle) F(UpdateDescriptorSets)
+  F(QueueWaitIdle) F(UpdateDescriptorSets) \
+  F(CmdBuildAccelerationStructuresKHR) F(CmdTraceRaysKHR) F(CreateAccelerationStructureKHR) \
+  F(CreateRayTracingPipelinesKHR) F(DestroyAccelerationStructureKHR) F(GetAccelerationStructureBuildSizesKHR) \
+  F(GetAccelerationStructureDeviceAddressKHR) F(GetRayTracingShaderGroupHandlesKHR)
 // clang-format on
 
 struct Functions {
@@ -85,7 +88,7 @@ struct Context {
 
 // Both note what the device has in `context.supported`, which must list its extensions already.
 void read_properties(Context& context);
-// With every feature that the device has and a compute shader can use.
+// With every feature that the device has and compute and ray-tracing shaders can use.
 VkResult create_device(Context& context);
 
 }  // namespace sheen::run::vulkan

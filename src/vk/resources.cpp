@@ -43,7 +43,7 @@ Resources::Resources(const Context& context, const Dispatch& work)
     : context_(context), vk_(context.vk), work_(work), push_constants_(work.push_constants) {
   for (const Binding& binding : work.bindings) {
     for (const Descriptor& descriptor : binding.elements) {
-      if (binding.kind != Kind::Sampler) add_buffer(descriptor.memory);
+      if (binding.kind != Kind::Sampler && binding.kind != Kind::AccelerationStructure) add_buffer(descriptor.memory);
       if (!is_image(binding.kind)) continue;
       Image& image = images_[descriptor.memory];
       image.descriptor = &descriptor;
@@ -59,7 +59,7 @@ Resources::Resources(const Context& context, const Dispatch& work)
   add_addresses(1);
 }
 
-VkDeviceMemory Resources::allocate(const VkMemoryRequirements& needs, bool for_buffer) {
+VkDeviceMemory Resources::allocate(const VkMemoryRequirements& needs, bool for_buffer, bool has_address) {
   constexpr VkFlags mappable = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   const VkFlags wanted = for_buffer ? mappable : 0;
   uint32_t type = 0;  // Vulkan promises that there is one
@@ -70,7 +70,7 @@ VkDeviceMemory Resources::allocate(const VkMemoryRequirements& needs, bool for_b
                                               .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
   return context_.make(vk_.AllocateMemory, vk_.FreeMemory,
                        {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                        .pNext = work_.addresses.empty() ? nullptr : &addressable,
+                        .pNext = has_address ? &addressable : nullptr,
                         .allocationSize = needs.size,
                         .memoryTypeIndex = type},
                        "allocate memory", owner_);
@@ -83,17 +83,20 @@ void Resources::add_buffer(Memory* memory) {
                              VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
                              VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
   if (!work_.addresses.empty()) usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
-  VkBuffer handle = context_.make(
-      vk_.CreateBuffer, vk_.DestroyBuffer,
-      {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = memory->size(), .usage = usage}, "make a buffer", owner_);
+  const Buffer buffer = buffers_[memory] = make_buffer(memory->size(), usage);
+  std::memcpy(buffer.bytes, memory->data(), memory->size());
+}
+
+Resources::Buffer Resources::make_buffer(size_t size, VkBufferUsageFlags usage) {
+  VkBuffer handle = context_.make(vk_.CreateBuffer, vk_.DestroyBuffer,
+      {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage}, "make a buffer", owner_);
   VkMemoryRequirements needs{};
   vk_.GetBufferMemoryRequirements(context_.device, handle, &needs);
-  VkDeviceMemory allocation = allocate(needs, true);
+  VkDeviceMemory allocation = allocate(needs, true, usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
   check(vk_.BindBufferMemory(context_.device, handle, allocation, 0), "make a buffer");
   void* bytes = nullptr;
   check(vk_.MapMemory(context_.device, allocation, 0, VK_WHOLE_SIZE, 0, &bytes), "map a buffer");
-  std::memcpy(bytes, memory->data(), memory->size());
-  buffers_[memory] = {handle, static_cast<char*>(bytes)};
+  return {handle, static_cast<char*>(bytes)};
 }
 
 void Resources::create_image(Image& image) {
@@ -129,12 +132,10 @@ void Resources::create_image(Image& image) {
 
 void Resources::add_addresses(uint64_t factor) {
   for (const DeviceAddress& address : work_.addresses) {
-    const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                         .buffer = buffers_.at(address.target).handle};
     char* const place = (address.holder ? buffers_.at(address.holder).bytes : push_constants_.data()) + address.offset;
     uint64_t value = 0;
     std::memcpy(&value, place, sizeof(value));
-    value += factor * vk_.GetBufferDeviceAddress(context_.device, &info);
+    value += factor * address_of(buffers_.at(address.target).handle);
     std::memcpy(place, &value, sizeof(value));
   }
 }
@@ -207,6 +208,8 @@ void Resources::write_descriptors(const Binding& binding, VkDescriptorSet set) {
     VkDescriptorImageInfo image{.imageLayout = VK_IMAGE_LAYOUT_GENERAL};
     VkDescriptorBufferInfo buffer{};
     VkBufferView texels{};
+    VkAccelerationStructureKHR scene{};
+    const VkWriteDescriptorSetAccelerationStructureKHR scenes{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, nullptr, 1, &scene};
     if (kind == Kind::Sampler || kind == Kind::CombinedImageSampler) image.sampler = sampler(descriptor.sampler);
     if (is_image(kind)) {
       image.imageView = image_view(descriptor);
@@ -214,12 +217,14 @@ void Resources::write_descriptors(const Binding& binding, VkDescriptorSet set) {
       texels = texel_view(descriptor, kind);
     } else if (kind == Kind::UniformBuffer || kind == Kind::UniformBufferDynamic) {
       buffer = buffer_range(descriptor, limits.minUniformBufferOffsetAlignment, limits.maxUniformBufferRange);
+    } else if (kind == Kind::AccelerationStructure) {
+      scene = build_scene(*descriptor.scene);
     } else if (kind != Kind::Sampler) {
       buffer = buffer_range(descriptor, limits.minStorageBufferOffsetAlignment, limits.maxStorageBufferRange);
     }
     const VkWriteDescriptorSet write{
-        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set,     binding.binding, element, 1,
-        static_cast<VkDescriptorType>(kind),    &image,  &buffer, &texels};
+        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, scene ? &scenes : nullptr, set,     binding.binding, element, 1,
+        descriptor_type(kind),    &image,  &buffer, &texels};
     vk_.UpdateDescriptorSets(context_.device, 1, &write, 0, nullptr);
   }
 }

@@ -2,10 +2,15 @@
 
 #include <map>
 
-#include "run/device.h"
+#include "run/ray_tracing.h"
 #include "vk/context.h"
 
 namespace sheen::run::vulkan {
+
+inline VkDescriptorType descriptor_type(DescriptorKind kind) {
+  return kind == DescriptorKind::AccelerationStructure ? VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR
+                                                       : static_cast<VkDescriptorType>(kind);
+}
 
 // The device's copies of what one dispatch uses. Every Memory gets a buffer that the host can see, and images are
 // copied from and to theirs.
@@ -18,6 +23,8 @@ class Resources {
   void upload_images() const;
   // Brings what the dispatch wrote into the caller's memory.
   void download();
+  // Into a buffer of at least `room` bytes that is never read back.
+  VkDeviceAddress upload(std::string_view bytes, VkBufferUsageFlags usage, size_t room = 0);
 
  private:
   struct Buffer {
@@ -30,14 +37,25 @@ class Resources {
     VkImageUsageFlags usage = 0;
   };
 
+  Buffer make_buffer(size_t size, VkBufferUsageFlags usage);
   void add_buffer(Memory* memory);
   void create_image(Image& image);
-  VkDeviceMemory allocate(const VkMemoryRequirements& needs, bool for_buffer);
+  VkDeviceMemory allocate(const VkMemoryRequirements& needs, bool for_buffer, bool has_address = false);
   void add_addresses(uint64_t factor);
   VkDescriptorBufferInfo buffer_range(const Descriptor& descriptor, VkDeviceSize alignment, size_t max_size) const;
   VkBufferView texel_view(const Descriptor& descriptor, DescriptorKind kind);
   VkImageView image_view(const Descriptor& descriptor);
   VkSampler sampler(const Sampler& settings);
+
+  // scenes.cpp
+  VkDeviceAddress address_of(VkBuffer buffer) const;
+  template <class Thing>
+  VkDeviceAddress upload_input(const std::vector<Thing>& things);
+  VkAccelerationStructureKHR build(VkAccelerationStructureTypeKHR type,
+                                   const std::vector<VkAccelerationStructureGeometryKHR>& geometries,
+                                   const std::vector<uint32_t>& counts);
+  VkDeviceAddress build_model(const Model& model);
+  VkAccelerationStructureKHR build_scene(const Scene& scene);
 
   const Context& context_;
   const Functions& vk_;

@@ -1,7 +1,9 @@
 #include "vk/vulkan_device.h"
 
+#include <variant>
+
 #include "system/target_env.h"
-#include "vk/resources.h"
+#include "vk/pipelines.h"
 
 namespace sheen::run {
 namespace vulkan {
@@ -27,8 +29,8 @@ struct Compiled {
 
 class Pipeline : public ComputePipeline {
  public:
-  Pipeline(const Context& context, ComputeShader shader)
-      : context_(context), vk_(context.vk), limits_(context.properties.limits), shader_(std::move(shader)) {}
+  Pipeline(const Context& context, std::variant<ComputeShader, RayPipeline> source)
+      : context_(context), vk_(context.vk), limits_(context.properties.limits), source_(std::move(source)) {}
 
   Outcome dispatch(const Dispatch& work) override {
     check_limits(work);
@@ -47,29 +49,36 @@ class Pipeline : public ComputePipeline {
     std::vector<uint32_t> offsets;
     for (const auto& [place, binding] : bindings) {
       resources.write_descriptors(*binding, sets[binding->set]);
-      if (binding->kind < DescriptorKind::UniformBufferDynamic) continue;
+      if (!is_dynamic(binding->kind)) continue;
       for (const Descriptor& descriptor : binding->elements) offsets.push_back(descriptor.dynamic_offset);
     }
     Memory push_constants = resources.push_constants();
     push_constants.resize(limits_.maxPushConstantsSize);
 
     resources.upload_images();
+    const auto bind_point = rays() ? VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR : VK_PIPELINE_BIND_POINT_COMPUTE;
+    const TableRegions tables = rays() ? upload_tables(context_, compiled_->pipeline, *work.tables, resources) : TableRegions{};
     const double seconds = context_.execute([&](VkCommandBuffer commands) {
-      vk_.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, compiled_->pipeline);
+      vk_.CmdBindPipeline(commands, bind_point, compiled_->pipeline);
       if (!sets.empty()) {
-        vk_.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, compiled_->layout, 0,
+        vk_.CmdBindDescriptorSets(commands, bind_point, compiled_->layout, 0,
                                   static_cast<uint32_t>(sets.size()), sets.data(),
                                   static_cast<uint32_t>(offsets.size()), offsets.data());
       }
-      vk_.CmdPushConstants(commands, compiled_->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, limits_.maxPushConstantsSize,
+      vk_.CmdPushConstants(commands, compiled_->layout, stages(), 0, limits_.maxPushConstantsSize,
                            push_constants.data());
-      vk_.CmdDispatch(commands, work.groups[0], work.groups[1], work.groups[2]);
+      const auto [x, y, z] = work.groups;
+      if (!rays()) return vk_.CmdDispatch(commands, x, y, z);
+      vk_.CmdTraceRaysKHR(commands, &tables[0], &tables[1], &tables[2], &tables[3], x, y, z);
     });
     resources.download();
     return {.seconds = seconds};
   }
 
  private:
+  const RayPipeline* rays() const { return std::get_if<RayPipeline>(&source_); }
+  VkShaderStageFlags stages() const { return rays() ? ray_stages : VkShaderStageFlags{VK_SHADER_STAGE_COMPUTE_BIT}; }
+
   void check_limits(const Dispatch& work) const {
     for (size_t axis = 0; axis < work.groups.size(); ++axis) {
       const uint32_t most = limits_.maxComputeWorkGroupCount[axis];
@@ -88,7 +97,8 @@ class Pipeline : public ComputePipeline {
     auto result = std::make_unique<Compiled>();
     result->slots = std::move(slots);
     make_layouts(*result);
-    make_pipeline(*result);
+    result->pipeline = rays() ? make_ray_pipeline(context_, *rays(), result->layout, result->owner)
+                              : make_compute_pipeline(context_, std::get<ComputeShader>(source_), result->layout, result->owner);
     return result;
   }
 
@@ -97,7 +107,7 @@ class Pipeline : public ComputePipeline {
     for (const Slot& slot : compiled.slots) {
       sets.resize(slot.set + 1);
       sets.back().push_back(
-          {slot.binding, static_cast<VkDescriptorType>(slot.kind), slot.count, VK_SHADER_STAGE_COMPUTE_BIT});
+          {slot.binding, descriptor_type(slot.kind), slot.count, stages()});
     }
     for (const auto& set : sets) {
       compiled.set_layouts.push_back(context_.make(vk_.CreateDescriptorSetLayout, vk_.DestroyDescriptorSetLayout,
@@ -106,7 +116,7 @@ class Pipeline : public ComputePipeline {
                                                     .pBindings = set.data()},
                                                    "lay out descriptors", compiled.owner));
     }
-    const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, limits_.maxPushConstantsSize};
+    const VkPushConstantRange range{stages(), 0, limits_.maxPushConstantsSize};
     compiled.layout = context_.make(vk_.CreatePipelineLayout, vk_.DestroyPipelineLayout,
                                     {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                      .setLayoutCount = static_cast<uint32_t>(sets.size()),
@@ -116,48 +126,11 @@ class Pipeline : public ComputePipeline {
                                     "lay out descriptors", compiled.owner);
   }
 
-  void make_pipeline(Compiled& compiled) const {
-    std::vector<VkSpecializationMapEntry> entries;
-    std::vector<uint64_t> values;
-    for (const SpecConstant& constant : shader_.constants) {
-      entries.push_back({constant.id, static_cast<uint32_t>(values.size() * sizeof(uint64_t)), constant.size});
-      values.push_back(constant.bits);
-    }
-    const VkSpecializationInfo specialisation{static_cast<uint32_t>(entries.size()), entries.data(),
-                                              values.size() * sizeof(uint64_t), values.data()};
-    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required_size{
-        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, nullptr, shader_.subgroup_size};
-    VkFlags flags = 0;
-    if (shader_.full_subgroups) flags |= VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
-    if (shader_.varying_subgroup_size && shader_.subgroup_size == 0) {
-      flags |= VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT;
-    }
-    VkShaderModule module = context_.make(vk_.CreateShaderModule, vk_.DestroyShaderModule,
-                                          {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                           .codeSize = shader_.words.size() * sizeof(uint32_t),
-                                           .pCode = shader_.words.data()},
-                                          "load the shader", compiled.owner);
-    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                           .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                     .pNext = shader_.subgroup_size != 0 ? &required_size : nullptr,
-                                                     .flags = flags,
-                                                     .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                                     .module = module,
-                                                     .pName = shader_.entry_point.c_str(),
-                                                     .pSpecializationInfo = &specialisation},
-                                           .layout = compiled.layout};
-    check(vk_.CreateComputePipelines(context_.device, VK_NULL_HANDLE, 1, &info, nullptr, &compiled.pipeline),
-          "compile the shader");
-    compiled.owner.add([&context = context_, pipeline = compiled.pipeline] {
-      context.vk.DestroyPipeline(context.device, pipeline, nullptr);
-    });
-  }
-
   std::vector<VkDescriptorSet> allocate_sets(Cleanups& owner) const {
     std::vector<VkDescriptorSet> sets(compiled_->set_layouts.size());
     if (sets.empty()) return sets;
     std::vector<VkDescriptorPoolSize> sizes;
-    for (const Slot& slot : compiled_->slots) sizes.push_back({static_cast<VkDescriptorType>(slot.kind), slot.count});
+    for (const Slot& slot : compiled_->slots) sizes.push_back({descriptor_type(slot.kind), slot.count});
     const auto count = static_cast<uint32_t>(sets.size());
     VkDescriptorPool pool = context_.make(vk_.CreateDescriptorPool, vk_.DestroyDescriptorPool,
                                           {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
@@ -174,7 +147,7 @@ class Pipeline : public ComputePipeline {
   const Context& context_;
   const Functions& vk_;
   const VkPhysicalDeviceLimits& limits_;
-  ComputeShader shader_;
+  std::variant<ComputeShader, RayPipeline> source_;
   std::unique_ptr<Compiled> compiled_;
 };
 
@@ -198,6 +171,12 @@ class VulkanDevice : public Device {
       fail<Unsupported>("the device lacks computeFullSubgroups");
     }
     return std::make_unique<Pipeline>(context_, shader);
+  }
+
+  std::unique_ptr<ComputePipeline> load_rays(const RayPipeline& pipeline) override {
+    if (!supports("rayTracingPipeline")) fail<Unsupported>("the device lacks rayTracingPipeline");
+    if (!pipeline.shaders.front().frame.empty()) fail<Unsupported>("only the cpu device runs split shaders");
+    return std::make_unique<Pipeline>(context_, pipeline);
   }
 
  private:

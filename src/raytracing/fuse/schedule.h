@@ -12,9 +12,6 @@ struct LinkedShader {
   Id function;  // none if no group uses it
 };
 
-// Runs `action`, and puts the shader's name before the message of any CompileError.
-void blame(const std::string& name, const std::function<void()>& action);
-
 // Whether calls nest no deeper than is known now, and a copy of every callee at each call stays within the budget.
 bool can_inline(Shader& shader, std::span<const LinkedShader> shaders, const FuseSettings& settings);
 

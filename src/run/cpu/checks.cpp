@@ -86,6 +86,7 @@ void fault(const Subgroup& group, const Step& step, uint32_t lane, std::string_v
   Diagnostic diagnostic;
   diagnostic.message = format("{} (invocation {} of workgroup {})", cause,
                               triple(workgroup.local_id(group.first_invocation + lane)), triple(workgroup.id));
+  if (is_ray_stage(workgroup.program.stage)) diagnostic.message = format("{} (launch {})", cause, triple(workgroup.id));
   if (const Location nearest = nearest_location(workgroup.program, step); nearest != Location::None) {
     const SourceLocation& location = shader[nearest];
     Id file = location.file;

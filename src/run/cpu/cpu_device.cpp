@@ -5,6 +5,7 @@
 #include "ir/strings.h"
 #include "ir/walk.h"
 #include "run/cpu/execute.h"
+#include "run/cpu/ray_pipeline.h"
 #include "spirv/reader.h"
 
 namespace sheen::run {
@@ -55,6 +56,10 @@ constexpr std::string_view cpu_features =
     " VK_KHR_shader_maximal_reconvergence VK_KHR_shader_subgroup_rotate VK_EXT_shader_subgroup_ballot"
     " VK_EXT_shader_subgroup_vote VK_EXT_robustness2 VK_EXT_image_robustness VK_KHR_sampler_mirror_clamp_to_edge"
     " VK_EXT_shader_replicated_composites VK_KHR_shader_relaxed_extended_instruction VK_EXT_shader_long_vector"
+    " accelerationStructure rayQuery rayTracingPipeline rayTraversalPrimitiveCulling rayTracingPositionFetch"
+    " rayTracingMaintenance1 VK_KHR_acceleration_structure VK_KHR_ray_query VK_KHR_ray_tracing_pipeline"
+    " VK_KHR_ray_tracing_position_fetch VK_KHR_ray_tracing_maintenance1 VK_KHR_pipeline_library"
+    " VK_KHR_deferred_host_operations"
     " VK_GOOGLE_hlsl_functionality1 VK_GOOGLE_decorate_string VK_GOOGLE_user_type ";
 
 // The evaluator rounds to the nearest and keeps denormals.
@@ -67,30 +72,12 @@ void require_default_float_modes(const Shader& shader, Id function) {
   }
 }
 
-Id find_compute_entry_point(const Shader& shader, std::string_view name) {
-  for (const Id id : shader.entry_points) {
-    const Inst& inst = shader[id];
-    if (inst.literal(0) != static_cast<uint32_t>(spv::ExecutionModel::GLCompute) ||
-        string_in(inst.literals().subspan(1)) != name)
-      continue;
-    require_default_float_modes(shader, inst.operand(0));
-    return id;
-  }
-  fail("the module has no compute entry point named '{}'", name);
-}
-
-Shader read_resolved(Words words) {
-  Shader shader = read_spirv(words);
-  resolve_all_operands(shader);
-  return shader;
-}
-
 class CpuPipeline final : public ComputePipeline {
  public:
   CpuPipeline(const ComputeShader& source, const cpu::Options& options)
-      : shader_(read_resolved(source.words)),
+      : shader_(cpu::read_resolved(source.words)),
         program_(
-            cpu::decode(shader_, find_compute_entry_point(shader_, source.entry_point), source.constants, options)) {}
+            cpu::decode(shader_, cpu::find_entry_point(shader_, source), source.constants, options)) {}
 
   Outcome dispatch(const Dispatch& work) override { return cpu::execute(program_, work); }
 
@@ -111,17 +98,24 @@ class CpuDevice final : public Device {
   bool prints() const override { return true; }
 
   std::unique_ptr<ComputePipeline> load(const ComputeShader& shader) override {
-    const uint32_t subgroup_size = shader.subgroup_size != 0 ? shader.subgroup_size : options_.subgroup_size;
-    require_subgroup_size(subgroup_size);
-    return std::make_unique<CpuPipeline>(
-        shader, cpu::Options{.checks = options_.checks ? cpu::Checks::Report : cpu::Checks::Off,
-                             .robust_buffer_access = shader.robust_buffer_access,
-                             .subgroup_size = subgroup_size,
-                             .step_limit = options_.step_limit != 0 ? options_.step_limit : ~uint64_t{0},
-                             .threads = options_.threads});
+    return std::make_unique<CpuPipeline>(shader, options_for(shader));
+  }
+  std::unique_ptr<ComputePipeline> load_rays(const RayPipeline& pipeline) override {
+    return cpu::load_ray_pipeline(pipeline, options_for(pipeline.shaders.front().code));
   }
 
  private:
+  cpu::Options options_for(const ComputeShader& shader) const {
+    const uint32_t subgroup_size = shader.subgroup_size != 0 ? shader.subgroup_size : options_.subgroup_size;
+    require_subgroup_size(subgroup_size);
+    return {.checks = options_.checks ? cpu::Checks::Report : cpu::Checks::Off,
+            .robust_buffer_access = shader.robust_buffer_access,
+            .traces_rays = true,
+            .subgroup_size = subgroup_size,
+            .step_limit = options_.step_limit != 0 ? options_.step_limit : ~uint64_t{0},
+            .threads = options_.threads};
+  }
+
   static void require_subgroup_size(uint32_t size) {
     if (!std::has_single_bit(size) || size > cpu::largest_subgroup)
       fail("the cpu device's subgroup size is a power of two up to {}, not {}", cpu::largest_subgroup, size);
@@ -131,6 +125,23 @@ class CpuDevice final : public Device {
 };
 
 }  // namespace
+
+Shader cpu::read_resolved(Words words) {
+  Shader shader = read_spirv(words);
+  resolve_all_operands(shader);
+  return shader;
+}
+
+Id cpu::find_entry_point(const Shader& shader, const ComputeShader& source) {
+  for (const Id id : shader.entry_points) {
+    const Inst& inst = shader[id];
+    if (inst.literal(0) != source.execution_model || string_in(inst.literals().subspan(1)) != source.entry_point) continue;
+    require_default_float_modes(shader, inst.operand(0));
+    return id;
+  }
+  const bool is_ray = is_ray_stage(static_cast<spv::ExecutionModel>(source.execution_model));
+  fail("the module has no {} entry point named '{}'", is_ray ? "ray-tracing" : "compute", source.entry_point);
+}
 
 std::unique_ptr<Device> make_cpu_device(const CpuOptions& options) { return std::make_unique<CpuDevice>(options); }
 

@@ -7,7 +7,7 @@ namespace {
 
 constexpr bool (*families[])(Decoder&, const Operation&) = {
     decode_composite, decode_memory,   decode_pointer,  decode_arithmetic, decode_atomic,
-    decode_image,     decode_subgroup, decode_fragment, decode_extended,
+    decode_image,     decode_subgroup, decode_fragment, decode_extended, decode_ray_tracing,
 };
 
 void move_rows(Subgroup& group, const Step& step) {
@@ -140,7 +140,7 @@ Program decode(const Shader& shader, Id entry_point, std::span<const SpecConstan
   program.stage = static_cast<spv::ExecutionModel>(shader[entry_point].literal(0));
   if (program.stage == spv::ExecutionModel::Vertex || program.stage == spv::ExecutionModel::Fragment) {
     program.local_size[0] = program.options.subgroup_size = 4;
-  } else if (program.stage != spv::ExecutionModel::GLCompute) {
+  } else if (program.stage != spv::ExecutionModel::GLCompute && !(options.traces_rays && is_ray_stage(program.stage))) {
     decoder.unsupported("stages other than compute, vertex and fragment");
   }
   SideTable<bool> used;

@@ -103,6 +103,7 @@ bool decode_fragment(Decoder& decoder, const Operation& operation);
 bool decode_image(Decoder& decoder, const Operation& operation);
 bool decode_memory(Decoder& decoder, const Operation& operation);
 bool decode_pointer(Decoder& decoder, const Operation& operation);
+bool decode_ray_tracing(Decoder& decoder, const Operation& operation);
 bool decode_subgroup(Decoder& decoder, const Operation& operation);
 
 constexpr bool is_op_between(Op op, Op first, Op last) { return op >= first && op <= last; }

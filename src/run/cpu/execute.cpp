@@ -7,77 +7,10 @@
 #include <optional>
 #include <thread>
 
-#include "ir/annotations.h"
-#include "run/cpu/workgroup.h"
+#include "run/cpu/binder.h"
 
 namespace sheen::run::cpu {
 namespace {
-
-// Gives a dispatch's memories their addresses, and for as long as it lives, makes device addresses absolute.
-class Binder {
- public:
-  Binder(const Program& program, const Dispatch& work, Probe* probe)
-      : program_(program), work_(work), push_constants_(work.push_constants) {
-    resources_ = {.groups = work.groups, .regions = {{}}, .probe = probe};
-    const uint64_t push_address = add_region(&push_constants_, 0, push_constants_.size());
-    for (const DeviceAddress& address : work.addresses) {
-      if (!targets_.contains(address.target))
-        targets_[address.target] = add_region(address.target, 0, address.target->size());
-    }
-    std::map<std::pair<uint32_t, uint32_t>, uint64_t> bound;
-    for (const Binding& binding : work.bindings) bound[{binding.set, binding.binding}] = add_binding(binding);
-    for (const Global& global : program.globals) {
-      const auto number = [&](spv::Decoration decoration) {
-        return decoration_value(program.shader, global.variable, decoration).value_or(0);
-      };
-      resources_.addresses.push_back(
-          global.mode == Mode::PushConstant
-              ? push_address
-              : bound[{number(spv::Decoration::DescriptorSet), number(spv::Decoration::Binding)}]);
-    }
-    relocate(1);
-  }
-  Binder(const Binder&) = delete;
-  Binder& operator=(const Binder&) = delete;
-  ~Binder() { relocate(~uint64_t{0}); }
-
-  const Resources& resources() const { return resources_; }
-
- private:
-  uint64_t add_region(Memory* memory, size_t start, size_t size) {
-    Region& region = resources_.regions.emplace_back();
-    if (memory != nullptr) region = {.bytes = memory->data() + start, .size = size, .shadow_offset = start};
-    if (memory != nullptr && memory != &push_constants_ && resources_.probe != nullptr) {
-      region.shadow = &resources_.probe->shadows[memory];
-      *region.shadow = {memory->size(), static_cast<uint32_t>(std::countr_zero(program_.smallest_access))};
-    }
-    return address_of_region(resources_.regions.size() - 1);
-  }
-
-  uint64_t add_binding(const Binding& binding) {
-    if (binding.elements.empty()) return 0;
-    const size_t first = resources_.regions.size();
-    for (const Descriptor& element : binding.elements) {
-      add_region(element.memory, element.start(), element.memory != nullptr ? element.size() : 0);
-      resources_.regions.back().descriptor = &element;
-    }
-    resources_.regions[first].array_length = static_cast<uint32_t>(binding.elements.size());
-    return address_of_region(first);
-  }
-
-  void relocate(uint64_t sign) {
-    for (const DeviceAddress& address : work_.addresses) {
-      char* bytes = (address.holder != nullptr ? *address.holder : push_constants_).data() + address.offset;
-      write_bits(bytes, 8, read_bits(bytes, 8) + sign * targets_[address.target]);
-    }
-  }
-
-  const Program& program_;
-  const Dispatch& work_;
-  Memory push_constants_;
-  std::map<const Memory*, uint64_t> targets_;
-  Resources resources_;
-};
 
 // Hands workgroups to threads. What they print, and which fault is reported, do not depend on the threads' timing.
 class Queue {

@@ -94,7 +94,7 @@ void decode_variable(Decoder& decoder, Id variable) {
   if (lies_in_rows(mode)) {
     row = decoder.deref(variable).fixed_row = decoder.allocate(decoder.types[type].rows);
   } else if (mode == Mode::Workgroup || mode == Mode::PushConstant || mode == Mode::Uniform ||
-             mode == Mode::UniformConstant || mode == Mode::StorageBuffer) {
+             mode == Mode::UniformConstant || mode == Mode::StorageBuffer || mode == Mode::ShaderRecordBufferKHR) {
     row = decoder.define(variable);
   } else {
     const Enumerant* name = find_enumerant(OperandKind::StorageClass, static_cast<uint32_t>(mode));

@@ -52,6 +52,8 @@ struct Shadow {
   }
 };
 
+class SceneIndex;
+
 struct Region {
   char* bytes = nullptr;
   size_t size = 0;
@@ -60,6 +62,7 @@ struct Region {
   const Descriptor* descriptor = nullptr;
   uint32_t array_length = 1;  // in the first region of an array of descriptors
   bool shared = false;
+  const SceneIndex* scene = nullptr;
 };
 
 inline uint64_t read_bits(const char* bytes, uint32_t size) {

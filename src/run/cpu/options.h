@@ -19,6 +19,7 @@ struct Options {
   // NaNs that an instruction's flags let an optimiser ignore.
   bool undefined_results = false;
   bool robust_buffer_access = false;
+  bool traces_rays = false;  // whoever dispatches it can bind acceleration structures
   uint32_t subgroup_size = 32;              // a power of two up to largest_subgroup
   uint64_t step_limit = uint64_t{1} << 28;  // for each workgroup; a step is about one instruction of one subgroup
   size_t memory_limit = size_t{1} << 30;    // in bytes, for registers and shared memory

@@ -73,8 +73,18 @@ struct Program {
 };
 
 inline bool lies_in_rows(Mode mode) {
-  return mode == Mode::Function || mode == Mode::Private || mode == Mode::Input || mode == Mode::Output;
+  return mode == Mode::Function || mode == Mode::Private || mode == Mode::Input || mode == Mode::Output ||
+         (mode >= Mode::CallableDataKHR && mode <= Mode::IncomingRayPayloadKHR);
 }
+
+inline bool is_ray_stage(spv::ExecutionModel stage) {
+  return stage >= spv::ExecutionModel::RayGenerationKHR && stage <= spv::ExecutionModel::CallableKHR;
+}
+
+// With its operands up to date.
+Shader read_resolved(Words words);
+// Throws a CompileError if there is none, and Unsupported for modes that the interpreter lacks.
+Id find_entry_point(const Shader& shader, const ComputeShader& source);
 
 // `entry_point` is one of the shader's, whose operands must be up to date. Throws Unsupported for a stage or an
 // instruction that the interpreter lacks.

@@ -6,8 +6,11 @@
 
 #include "run/cpu/execute.h"
 #include "run/cpu/subgroup.h"
+#include "run/cpu/traversal.h"
 
 namespace sheen::run::cpu {
+
+class RayHost;
 
 // What the workgroups of a dispatch have in common.
 struct Resources {
@@ -15,6 +18,7 @@ struct Resources {
   std::vector<Region> regions;      // the first is empty, for null pointers and whatever is not bound
   std::vector<uint64_t> addresses;  // for each of the program's globals
   Probe* probe = nullptr;
+  RayHost* ray_host = nullptr;
 };
 
 class Workgroup {
@@ -45,6 +49,7 @@ class Workgroup {
   Resources resources;
   std::array<uint32_t, 3> id{};
   std::vector<std::string> printed;
+  std::map<Row, std::vector<Traversal>> ray_queries;  // by variable and invocation
 
   // It advances whenever invocations synchronise. An access is ordered before another if the second's invocation has
   // synchronised with the first's since.

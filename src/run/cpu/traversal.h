@@ -1,0 +1,92 @@
+// Follows a ray through a scene by Vulkan's rules, for ray queries and pipelines alike.
+#pragma once
+
+#include <spirv/unified1/spirv.hpp11>
+
+#include "run/ray_tracing.h"
+#include "support/small_vector.h"
+
+namespace sheen::run::cpu {
+
+using Vector = std::array<float, 3>;
+using Transform = std::array<float, 12>;  // three rows
+
+struct Ray {
+  uint32_t flags = 0;
+  uint32_t cull_mask = 0;
+  Vector origin{};
+  float t_min = 0;
+  Vector direction{};
+  float t_max = 0;
+
+  bool has(spv::RayFlagsMask flag) const { return (flags & static_cast<uint32_t>(flag)) != 0; }
+  // Vulkan leaves any other ray undefined.
+  bool is_valid() const;
+};
+
+struct Hit {
+  float t = 0;  // for a box that is a candidate, where the ray enters it
+  uint32_t instance = 0;
+  uint32_t geometry = 0;
+  uint32_t primitive = 0;
+  std::array<float, 2> barycentrics{};
+  bool is_box = false;
+  bool is_opaque = false;
+  bool is_front = false;
+};
+
+// A scene made ready for rays. Embree is loaded for the first. The source must outlive it.
+class SceneIndex {
+ public:
+  explicit SceneIndex(const Scene& scene);
+
+  // All that the ray meets and does not cull, the nearest first.
+  void find_candidates(const Ray& ray, std::vector<Hit>& hits) const;
+
+  const Instance& instance_of(const Hit& hit) const { return scene_.instances[hit.instance]; }
+  const Transform& world_to_object(const Hit& hit) const { return inverses_[hit.instance]; }
+  Ray in_object_space(const Ray& ray, const Hit& hit) const;
+  std::span<const float> primitive_of(const Hit& hit) const;
+
+ private:
+  bool complete(const Ray& ray, Hit& hit) const;
+
+  const Scene& scene_;
+  std::vector<Transform> inverses_;
+  std::vector<std::shared_ptr<void>> built_;  // the models, then the scene
+};
+
+// Words, in the order of a value's rows.
+using Answer = SmallVector<uint32_t, 12>;
+
+// The state of a ray query.
+class Traversal {
+ public:
+  void start(const SceneIndex& scene, const Ray& ray);
+  // Goes on to the next triangle that is not opaque, or box. False when there is none.
+  bool proceed();
+  // Makes the candidate the closest hit so far.
+  void commit(float t);
+  void stop() { next_ = hits_.size(); }
+
+  const Ray& ray() const { return ray_; }
+  const std::optional<Hit>& candidate() const { return candidate_; }
+  const std::optional<Hit>& committed() const { return committed_; }
+  float closest() const { return committed_ ? committed_->t : ray_.t_max; }
+  uint32_t record_offset(const Hit& hit) const { return scene_->instance_of(hit).record_offset; }
+  // The value of a built-in of the ray or the hit. Empty for any other, or if it needs a hit and has none.
+  Answer describe(spv::BuiltIn built_in, const std::optional<Hit>& hit) const;
+
+ private:
+  const SceneIndex* scene_ = nullptr;
+  Ray ray_;
+  std::vector<Hit> hits_;
+  size_t next_ = 0;
+  std::optional<Hit> candidate_;
+  std::optional<Hit> committed_;
+};
+
+Answer answer_of(std::span<const float> numbers);
+inline Answer answer_of(uint32_t word) { return Answer(std::array{word}); }
+
+}  // namespace sheen::run::cpu
