@@ -1,5 +1,7 @@
 // AmberScript's acceleration structures, and what only ray-tracing pipelines have.
 
+#include <utility>
+
 #include "script/amber_parser.h"
 
 namespace sheen::script {
