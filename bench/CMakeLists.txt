@@ -10,7 +10,7 @@ target_compile_definitions(sheen-bench PRIVATE
   SHEEN_PROGRAM="$<TARGET_FILE:sheen>"
   SHEEN_PEER_PROGRAM="${SHEEN_PEER_PROGRAM}"
   SHEEN_VULKAN_DRIVER="${SHEEN_VULKAN_DRIVER}")
-target_link_libraries(sheen-bench PRIVATE sheen_arguments sheen_run sheen_driver sheen_core SPIRV-Tools-opt)
+target_link_libraries(sheen-bench PRIVATE sheen_arguments sheen_executor sheen_run sheen_driver sheen_core SPIRV-Tools-opt)
 set_target_properties(sheen-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Only the allocation hook runs while a tool is timed.
 target_compile_options(sheen-bench PRIVATE -O0)

@@ -25,6 +25,8 @@ int run(cli::Arguments& arguments) {
   std::string growth;
   std::string shaders;
   std::string kernels;
+  std::string path_tracer;
+  std::string frames;
   std::string level;
   std::string every = "1";
   std::string repeat = "3";
@@ -32,6 +34,8 @@ int run(cli::Arguments& arguments) {
   arguments.option("--growth", "FOLDER", growth, "Compare each NAME.1x.spv with its NAME.10x.spv");
   arguments.option("--run", "FOLDER", shaders, "Time each NAME.spv on lavapipe, dispatched as NAME.run says");
   arguments.option("--interpret", "FOLDER", kernels, "Time each NAME.comp on the cpu device and on lavapipe");
+  arguments.option("--ray-tracing", "FOLDER", path_tracer, "Time the example path tracer in FOLDER, and splitting");
+  arguments.option("--frames", "FOLDER", frames, "Sum the frames of the ray-tracing modules under FOLDER");
   arguments.option("--plot", "FILE", settings.plot, "Draw the modules' times as SVG");
   arguments.option("--level", "O|Os", level, "Only this level (default: both for modules, O for the rest)");
   arguments.option("--every", "N", every, "Take every Nth module");
@@ -40,8 +44,8 @@ int run(cli::Arguments& arguments) {
   arguments.flag("--sheen-only", settings.sheen_only, "Leave spirv-opt out of --growth");
   arguments.parse();
 
-  if (modules.empty() && growth.empty() && shaders.empty() && kernels.empty())
-    cli::usage_error("give --modules, --growth, --run or --interpret");
+  if (modules.empty() && growth.empty() && shaders.empty() && kernels.empty() && path_tracer.empty() && frames.empty())
+    cli::usage_error("give --modules, --growth, --run, --interpret, --ray-tracing or --frames");
   if (!level.empty() && level != "O" && level != "Os") cli::usage_error("--level takes O or Os");
   if (!level.empty()) settings.levels = {level == "O" ? Level::Speed : Level::Size};
   settings.every = static_cast<int>(std::max(cli::parse_count("--every", "modules", every), 1U));
@@ -51,6 +55,8 @@ int run(cli::Arguments& arguments) {
   if (!growth.empty()) report_growth(growth, settings);
   if (!shaders.empty()) report_run_time(shaders, settings);
   if (!kernels.empty()) report_interpreter(kernels, settings);
+  if (!path_tracer.empty()) report_ray_tracing(path_tracer, settings);
+  if (!frames.empty()) report_frames(frames);
   return complete ? 0 : cli::exit_failure;
 }
 

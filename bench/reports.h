@@ -37,6 +37,8 @@ bool report_modules(const std::string& folder, const Settings& settings);
 void report_growth(const std::string& folder, const Settings& settings);
 void report_run_time(const std::string& folder, const Settings& settings);
 void report_interpreter(const std::string& folder, const Settings& settings);
+void report_ray_tracing(const std::string& example, const Settings& settings);
+void report_frames(const std::string& folder);
 
 std::string plot_svg(std::span<const Sample> samples);
 
