@@ -9,13 +9,13 @@ layout(shaderRecordEXT) buffer Material {
 layout(location = 0) rayPayloadInEXT Path path;
 layout(location = 1) rayPayloadEXT bool is_lit;
 layout(location = 2) callableDataEXT Scatter scatter;
-#ifdef SPHERE
-hitAttributeEXT vec3 object_normal;
-#else
-const vec3 object_normal = vec3(0, 1, 0);
-#endif
 
 void main() {
+#ifdef SPHERE
+  vec3 object_normal = gl_ObjectRayOriginEXT + gl_HitTEXT * gl_ObjectRayDirectionEXT;
+#else
+  vec3 object_normal = vec3(0, 1, 0);
+#endif
   vec3 point = gl_WorldRayOriginEXT + gl_HitTEXT * gl_WorldRayDirectionEXT;
   vec3 normal = normalize(vec3(object_normal * gl_WorldToObjectEXT));
   scatter = Scatter(gl_WorldRayDirectionEXT, normal, 0, path.seed);

@@ -1,0 +1,267 @@
+// Splitting and fusing, and ray tracing on the devices.
+
+#include "driver/ray_tracing.h"
+
+#include "analysis/memory.h"
+#include "driver/pipeline.h"
+#include "end_to_end/shell.h"
+#include "ir/walk.h"
+#include "ray_tracing/path_tracer.h"
+#include "run/cpu/cpu_device.h"
+#include "spirv/reader.h"
+
+namespace sheen::test {
+namespace {
+
+using enum run::RayStage;
+
+constexpr RayTracing ways[] = {RayTracing::Native, RayTracing::Split, RayTracing::Fuse};
+
+std::string glsl(const std::string& text) { return "#version 460\n#extension GL_EXT_ray_tracing : require\n" + text; }
+
+std::string replaced(std::string text, const std::string& old, const std::string& with) {
+  return text.replace(text.find(old), old.size(), with);
+}
+
+// Group 0 starts, and group 1 is the only callable. Binding 1 is the output.
+struct CallablePipeline {
+  CallablePipeline(const std::string& start, const std::string& callable) {
+    for (const auto& [stage, text] : {std::pair{RayGeneration, start}, {Callable, callable}}) {
+      const std::string module = compile_checked(stage == Callable ? "t.rcall" : "t.rgen", text, {.level = Level::None});
+      source.groups.emplace_back()[stage] = source.shaders.size();
+      source.shaders.push_back({"shader", {.words = words_of_bytes(module), .execution_model = execution_model(stage)}});
+    }
+    tables.regions = {{{{0}}, {}, {}, {{1}}}};
+  }
+
+  Buffer run(run::Device& device, RayTracing way, const WordDispatch& dispatch, const rt::FuseSettings& settings = {}) const {
+    BoundWords bound(dispatch);
+    bound.work.tables = &tables;
+    script::Messages messages;
+    script::load_ray_pipeline(device, source, way, {.check_passes = true}, messages, settings)->dispatch(bound.work);
+    return words_of_bytes(bound.memory[1]);
+  }
+
+  run::RayPipeline source;
+  run::ShaderTables tables;
+};
+
+TEST(Lesson, DerefsAreRematerialisedBeforeSpilling) {
+  const ShaderFile file("cases/access_chain_live_across_call_in_loop.rgen");
+  Shader shader = read_spirv(words_of_bytes(file.compile({})));
+  run_pipeline(shader, {.passes = {"lower-shader-calls", "shrink-stores"}, .check_passes = true});
+  ASSERT_EQ(shader.entry_points.size(), 2);
+  size_t accesses = 0;
+  for_each_in_shader(shader, [&](Id id) {
+    const Inst& inst = shader[id];
+    EXPECT_FALSE(inst.op == Op::Param && is_pointer(shader, inst.type));
+    if (inst.op != Op::Load && inst.op != Op::Store) return;
+    EXPECT_EQ(shader.op(root_of(shader, inst.operand(0))), Op::Variable);
+    ++accesses;
+  });
+  EXPECT_GT(accesses, 10);
+
+  const CallablePipeline pipeline(file.text, glsl("layout(location = 0) callableDataInEXT int data;\nvoid main() { data = data * 2 + 1; }"));
+  const WordDispatch dispatch{.groups = {2, 1, 1}, .buffers = {file.input, Buffer(8)}};
+  const Buffer& expected = file.expectations.at(0).output;
+  for (const RayTracing way : ways) EXPECT_EQ(pipeline.run(*run::make_cpu_device(), way, dispatch), expected);
+  EXPECT_EQ(pipeline.run(lavapipe(), RayTracing::Fuse, dispatch, {.inline_budget = 0}), expected);
+}
+
+TEST(Fusing, ReadsShaderRecordsByTheirLayout) {
+  CallablePipeline pipeline(glsl(R"(#extension GL_EXT_shader_explicit_arithmetic_types : require
+layout(binding = 1) buffer Out { uint words[]; };
+layout(location = 0) callableDataEXT uint data;
+struct Pair { uint8_t small; uint16_t half_word; };
+layout(shaderRecordEXT, std430) buffer Record { Pair pairs[2]; uint64_t wide; layout(row_major) mat2x3 matrix; uint rest[]; };
+void main() {
+  uint one = gl_LaunchSizeEXT.x;
+  uint16_t kept = pairs[one].half_word;
+  executeCallableEXT(0, 0);
+  mat2x3 whole = matrix;
+  words[0] = uint(kept);
+  words[1] = uint(pairs[one].small);
+  words[2] = uint(wide >> 32);
+  words[3] = floatBitsToUint(matrix[one][2]);
+  words[4] = floatBitsToUint(whole[0][one]);
+  words[5] = rest[one];
+  words[6] = data;
+})"),
+                            glsl("layout(location = 0) callableDataInEXT uint data;\n"
+                                 "layout(shaderRecordEXT) buffer Record { uint own; };\nvoid main() { data = own; }"));
+  constexpr uint32_t real = 0x3F800000;
+  pipeline.tables.regions[0][0].data = bytes_of_words({1, 0x1234AB56, 2, 3, real, real + 1, real + 2, real + 3, real + 4, real + 5, 6, 7});
+  pipeline.tables.regions[3][0].data = bytes_of_words({42});
+  const WordDispatch dispatch{.buffers = {{0}, Buffer(7)}};
+  const Buffer expected{0x1234, 0x56, 3, real + 5, real + 2, 7, 42};
+  for (const RayTracing way : ways) EXPECT_EQ(pipeline.run(*run::make_cpu_device(), way, dispatch), expected);
+  EXPECT_EQ(pipeline.run(*run::make_cpu_device(), RayTracing::Fuse, dispatch, {.inline_budget = 0}), expected);
+  EXPECT_EQ(pipeline.run(lavapipe(), RayTracing::Fuse, dispatch), expected);
+}
+
+TEST(Fusing, GivesCallablesThatCallCallablesAStackAndReportsItsOverflow) {
+  const CallablePipeline pipeline(glsl(R"(layout(binding = 0) buffer In { uint count; };
+layout(binding = 1) buffer Out { uint result; };
+layout(location = 0) callableDataEXT uint data;
+void main() { data = count; executeCallableEXT(0, 0); result = data; })"),
+                                  glsl(R"(layout(location = 0) callableDataInEXT uint data;
+void main() { uint own = data--; if (own == 1) data = 1; else executeCallableEXT(0, 0); data *= own; })"));
+  const std::unique_ptr<run::Device> cpu = run::make_cpu_device();
+  const auto factorial = [&](run::Device& device, uint32_t count, const rt::FuseSettings& settings) {
+    return pipeline.run(device, RayTracing::Fuse, {.buffers = {{count}, {0}}}, settings).at(0);
+  };
+  EXPECT_EQ(factorial(lavapipe(), 8, {}), 40320);
+  // The ray generation shader takes two words, and each level two more.
+  EXPECT_EQ(factorial(*cpu, 11, {.stack_bytes = 96}), 39916800);
+  try {
+    factorial(*cpu, 12, {.stack_bytes = 96});
+    ADD_FAILURE() << "the stack did not overflow";
+  } catch (const CompileError& error) {
+    EXPECT_STREQ(error.what(), "the fused shader's stack of 96 bytes overflowed");
+  }
+}
+
+class RayScript : public ShellTest, public testing::WithParamInterface<std::string> {
+ protected:
+  std::string report(const std::string& script, DeviceKind kind, RayTracing way, Level level = Level::Speed) const {
+    select_lavapipe();
+    write("t.amber", script);
+    const TestResult result = Executor({.kind = kind, .ray_tracing = way}).test(path("t.amber"), {.level = level, .check_passes = true});
+    return to_string(result);
+  }
+};
+INSTANTIATE_TEST_SUITE_P(Scripts, RayScript, testing::ValuesIn(shaders_in("ray_tracing/scripts")), test_name);
+
+TEST_P(RayScript, PassesEveryWay) {
+  lavapipe();
+  const std::string script = read_whole_file(SHEEN_TESTS_DIR "/" + GetParam());
+  for (const RayTracing way : ways) EXPECT_EQ(report(script, DeviceKind::Cpu, way), "");
+  EXPECT_EQ(report(script, DeviceKind::Cpu, RayTracing::Split, Level::None), "");
+  EXPECT_EQ(report(script, DeviceKind::Vulkan, RayTracing::Fuse), "");
+  // A callable that could call itself brings in the stack.
+  const std::string with_stack = replaced(script, "PIPELINE raytracing rays\n",
+      "SHADER callable again GLSL\n" + glsl("layout(location = 0) callableDataInEXT uint data;\n"
+      "void main() { executeCallableEXT(0, 0); }\nEND\nPIPELINE raytracing rays\nSHADER_GROUP again again\n"));
+  EXPECT_EQ(report(with_stack, DeviceKind::Cpu, RayTracing::Fuse), "");
+  // lavapipe's own pipelines get the others wrong (docs/ray-tracing.md).
+  if (GetParam().ends_with("nesting.amber")) {
+    EXPECT_EQ(report(script, DeviceKind::Vulkan, RayTracing::Native), "");
+  }
+}
+
+using Rays = RayScript;
+
+TEST_F(Rays, ReportMistakesInScriptsAndShaders) {
+  const std::string script = read_whole_file(SHEEN_TESTS_DIR "/ray_tracing/scripts/nesting.amber");
+  const auto after = [&](const std::string& old, const std::string& with, RayTracing way = RayTracing::Native) {
+    return report(replaced(script, old, with), DeviceKind::Cpu, way);
+  };
+  for (const RayTracing way : ways)
+    EXPECT_TRUE(holds(after("DEPTH 4", "DEPTH 3", way), "rays nest deeper than the pipeline's recursion depth of 3"));
+  EXPECT_TRUE(holds(after("vec3(0, 0, 1), 9", "vec3(0, 0, 1), -1"), "t.amber:17: error: a ray needs a finite origin"));
+  EXPECT_TRUE(holds(after("  1 0 1\n", "\n"), "each triangle needs 9 numbers, and there are 6"));
+  EXPECT_TRUE(holds(after("MISS misses", "MISS hits"), "this table holds a group of another kind"));
+  EXPECT_TRUE(holds(after("RAYGEN starts", ""), "RAYGEN"));
+  EXPECT_TRUE(holds(after("GROUP paint paint", "GROUP paint paint recurse"), "can share a group"));
+  EXPECT_TRUE(holds(after("BIND ACCEL", "# ACCEL"), "the shader uses 'scene' (set 0, binding 0), but nothing is bound"));
+}
+
+TEST_F(Rays, SplitTellsWhatFillsEachFrame) {
+  write("t.rchit", glsl(R"(layout(binding = 0) buffer Data { vec4 colours[]; };
+layout(push_constant) uniform Settings { float scale; };
+layout(location = 0) callableDataEXT vec2 data;
+void main() {
+  vec4 colour = colours[0];
+  float early = colours[1].x;
+  float twice = 2 * scale;
+  data = colour.xw;
+  executeCallableEXT(0, 0);
+  float late = early + data.x + gl_HitTEXT;
+  executeCallableEXT(1, 0);
+  colours[2].xy = colour.yz * late * twice;
+})"));
+  EXPECT_EQ(run("sheen rt split t.rchit -o t.sir --validate"),
+            R"(t.rchit:11: call 1, a callable: 28 bytes (40 if all that is live were stored)
+       8  colour.yz
+       4  gl_HitTEXT
+       4  early
+       8  the payload 'data'
+       4  the resume point
+       0  computed again: twice
+t.rchit:13: call 2, a callable: 24 bytes (36 if all that is live were stored)
+       8  colour.yz
+       4  late
+       8  the payload 'data'
+       4  the resume point
+       0  computed again: twice
+)");
+  // `late` takes the place of a value that is dead by then, and `colour` is not stored again.
+  EXPECT_TRUE(holds(read("t.sir"), "@sheen.frame: ptr<CallableDataKHR, array<u32, 5u>>"));
+  EXPECT_EQ(run("sed -n '/^fn @main_resume1/,/^}/p' t.sir | grep -c 'Store %'"), "2\n");
+}
+
+TEST_F(Rays, SplitRefusesWhatItCannotStore) {
+  const std::string shader = glsl(R"(#extension GL_EXT_ray_query : require
+layout(binding = 0) uniform accelerationStructureEXT scene;
+layout(location = 0) callableDataEXT bool data;
+void main() {
+  rayQueryEXT query;
+  rayQueryInitializeEXT(query, scene, 0, 1, vec3(0), 0, vec3(1), 1);
+  executeCallableEXT(0, 0);
+  //rayQueryInitializeEXT(query, scene, 0, 2, vec3(0), 0, vec3(1), 1);
+  data = rayQueryProceedEXT(query);
+})");
+  write("live.rgen", shader);
+  write("dead.rgen", replaced(shader, "//", ""));
+  write("t.comp", "#version 450\nvoid main() {}");
+  EXPECT_EQ(run("sheen rt split live.rgen -o t.sir", 1),
+            "live.rgen: error: 'query' is live across the call on line 9, and cannot be stored: it is a ray query\n");
+  EXPECT_TRUE(holds(run("sheen rt split dead.rgen --validate"), "call 1, a callable: 8 bytes"));
+  EXPECT_EQ(run("sheen rt split t.comp", 1), "t.comp: error: it is not a ray-tracing shader\n");
+  EXPECT_EQ(files_in("."), "dead.rgen live.rgen t.comp ");
+}
+
+TEST_F(Rays, FuseNamesWhatIsWrongWithAPipeline) {
+  write("a.rgen", glsl("layout(constant_id = 3) const uint n = 1;\nlayout(set = 2, binding = 0) buffer B { uint x; };\nvoid main() { x = n; }"));
+  write("blur.rmiss", glsl("#extension GL_NV_ray_tracing_motion_blur : require\nlayout(location = 0) rayPayloadInEXT float t;\n"
+                           "void main() { t = gl_CurrentRayTimeNV; }"));
+  const std::string good = R"({"sheen_pipeline": 1, "recursion_depth": 1,
+  "shaders": {"a": {"file": "a.rgen", "constants": {"3": 77}}}, "groups": [{"raygen": "a"}]})";
+  const auto after = [&](const std::string& old, const std::string& with) {
+    write("p.json", replaced(good, old, with));
+    return run("sheen rt fuse p.json -o f.spv", 1);
+  };
+  EXPECT_TRUE(holds(after("a.rgen", "gone.rgen"), "gone.rgen: error: shader 'a': "));
+  EXPECT_EQ(after("a.rgen", "blur.rmiss"),
+            "p.json: error: shader 'a': it needs SPV_NV_ray_tracing_motion_blur, which Sheen cannot split or fuse\n");
+  EXPECT_TRUE(holds(after(R"(: "a"})", R"(: "b"})"), "groups[0].raygen names the shader 'b'"));
+  EXPECT_TRUE(holds(after("raygen", "miss"), "group 0 has 'a' as its miss shader, but its stage is ray generation"));
+  EXPECT_TRUE(holds(after("77", "0.5"), "shader 'a': the specialisation constant 3 is an integer of 32 bits, so it cannot be 0.5"));
+  EXPECT_TRUE(holds(after("line\": 1", "line\": 2"), "it has version 2"));
+  EXPECT_TRUE(holds(after("depth\": 1", "depth\": 32"), "recursion_depth must be a whole number from 0 to 31"));
+  EXPECT_TRUE(holds(after("\"groups", "\"descriptor_set\": 2, \"groups"), "the descriptor set 2 is not free"));
+  EXPECT_TRUE(holds(after("constants", "constant"), "shaders.a.constant is unknown"));
+  EXPECT_TRUE(holds(after("}]}", "}],}"), "p.json:2:93: error: "));
+  EXPECT_EQ(files_in("."), "a.rgen blur.rmiss p.json ");
+
+  write("p.json", "\xEF\xBB\xBF" + replaced(good, "\n", "\r\n"));
+  EXPECT_EQ(run("sheen rt fuse p.json -o f.sir --validate"), "every call is inlined, so there is no stack\n");
+  EXPECT_TRUE(holds(read("f.sir"), ", 77u"));
+  EXPECT_TRUE(holds(read("f.manifest.json"), "\"descriptor_set\": 3"));
+}
+
+TEST_F(Rays, TheExamplesHostRendersWhatTheNativePipelineDoes) {
+  const std::string folder = SHEEN_TESTS_DIR "/../examples/path_tracer";
+  PathTracer tracer(folder, 43, 25, 1);
+  tracer.load(lavapipe(), RayTracing::Native)->dispatch(tracer.work);
+  EXPECT_EQ(run("sheen rt fuse --validate " + folder + "/pipeline.json -o f.spv && path_tracer f.spv f.manifest.json 43 25 1 f.ppm"),
+            "every call is inlined, so there is no stack\n");
+  const std::string file = read("f.ppm");
+  std::string fused;
+  for (size_t at = file.find("255\n") + 4; at < file.size(); at += 3) fused += file.substr(at, 3) + '\xFF';
+  EXPECT_LT(share_of_differing_pixels(tracer.picture, fused), 0.005);
+  EXPECT_GT(share_of_differing_pixels(fused, fused.substr(4) + "    "), 0.5) << "the picture is blank";
+}
+
+}  // namespace
+}  // namespace sheen::test
