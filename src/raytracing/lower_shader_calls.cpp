@@ -65,7 +65,7 @@ class CostReport {
 
     uint32_t filled = 1;
     for (const FrameItem& item : frame.items) {
-      cost.entries.push_back({item_text(item), 4 * item.words});
+      if (item.words != 0 || !names_.get(item.value).empty()) cost.entries.push_back({item_text(item), 4 * item.words});
       filled += item.words;
     }
     std::ranges::stable_sort(cost.entries, std::greater(), &FrameEntry::bytes);

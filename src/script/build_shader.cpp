@@ -64,10 +64,14 @@ void Messages::dispatch(run::ComputePipeline& pipeline, const run::Dispatch& wor
   }
 }
 
-std::string compile_for_device(const std::string& path, std::string_view input, Options options, Messages& messages) {
+Options for_device(Options options) {
   options.format = Format::Spirv;
   options.validate = true;
   options.layout = device_layout;
+  return options;
+}
+
+std::string compile_or_throw(const std::string& path, std::string_view input, const Options& options, Messages& messages) {
   Result result = compile(path, input, options);
   messages.log += result.trace;
   for (Diagnostic& diagnostic : result.diagnostics) {

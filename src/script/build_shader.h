@@ -14,8 +14,13 @@ struct Messages {
   void dispatch(run::ComputePipeline& pipeline, const run::Dispatch& work);
 };
 
-// Compiles any input of `compile` to a module that is valid for a device with scalar layout. Throws a LocatedError.
-std::string compile_for_device(const std::string& path, std::string_view input, Options options, Messages& messages);
+// These options give a module that is valid for a device with scalar layout.
+Options for_device(Options options);
+// Compiles any input of `compile`. Throws a LocatedError.
+std::string compile_or_throw(const std::string& path, std::string_view input, const Options& options, Messages& messages);
+inline std::string compile_for_device(const std::string& path, std::string_view input, const Options& options, Messages& messages) {
+  return compile_or_throw(path, input, for_device(options), messages);
+}
 
 // The same for a script's shader. Unless it or the options name a target, it gets the oldest version of SPIR-V, from
 // 1.`oldest_minor` on, in which it is valid.

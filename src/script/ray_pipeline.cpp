@@ -14,6 +14,10 @@ std::vector<rt::SpecValue> constants_of(const run::ComputeShader& code) {
   return values;
 }
 
+std::vector<uint32_t> finish(Shader& shader, const Options& options, Messages& messages) {
+  return words_of(compile_or_throw("pipeline.spv", module_of(shader), options, messages));
+}
+
 run::Memory bytes_of(Words words) { return {reinterpret_cast<const char*>(words.data()), words.size_bytes()}; }
 
 // Does for a fused shader what its manifest asks of a host.
@@ -64,7 +68,7 @@ void split_shaders(run::RayPipeline& pipeline, const Options& options, Messages&
       Shader module = read_spirv(shader.code.words);
       SplitShader split = split_stage(module, shader.code.entry_point,
                                       {.specialisation = constants_of(shader.code), .keep_lines = true}, options);
-      shader.code.words = words_of(compile_for_device("split.spv", module_of(split.shader), unchanged, messages));
+      shader.code.words = finish(split.shader, unchanged, messages);
       shader.frame = rt::frame_name;
       for (const rt::CallCost& call : split.calls) shader.frame_words.push_back(call.frame_words);
     });
@@ -84,7 +88,7 @@ std::unique_ptr<run::ComputePipeline> load_ray_pipeline(run::Device& device, run
   for (const run::RayShader& shader : source.shaders)
     pipeline.shaders.push_back({shader.name, read_spirv(shader.code.words), shader.code.entry_point, constants_of(shader.code)});
   rt::FusedShader fused = fuse_stages(pipeline, options);
-  const run::ComputeShader shader{.words = words_of(compile_for_device("fused.spv", module_of(fused.shader), options, messages)),
+  const run::ComputeShader shader{.words = finish(fused.shader, options, messages),
                                   .robust_buffer_access = source.shaders.front().code.robust_buffer_access};
   return std::make_unique<FusedPipeline>(device.load(shader), fused, pipeline.settings);
 }

@@ -130,7 +130,7 @@ class ScriptRun {
     }
     const run::RayPipeline& rays = ray_pipelines_.at(&pipeline);
     for (const run::RayShader& shader : rays.shaders) check_bindings(shader.code, pipeline.bindings);
-    return load_ray_pipeline(device_, rays, ray_tracing_, options_, messages_);
+    return load_ray_pipeline(device_, rays, ray_tracing_, for_device(options_), messages_);
   }
 
   uint32_t subgroup_size(const Pipeline& pipeline) const {

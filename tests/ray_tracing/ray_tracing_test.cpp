@@ -38,7 +38,7 @@ struct CallablePipeline {
     BoundWords bound(dispatch);
     bound.work.tables = &tables;
     script::Messages messages;
-    script::load_ray_pipeline(device, source, way, {.check_passes = true}, messages, settings)->dispatch(bound.work);
+    script::load_ray_pipeline(device, source, way, {.validate = true, .check_passes = true}, messages, settings)->dispatch(bound.work);
     return words_of_bytes(bound.memory[1]);
   }
 
@@ -49,7 +49,7 @@ struct CallablePipeline {
 TEST(Lesson, DerefsAreRematerialisedBeforeSpilling) {
   const ShaderFile file("cases/access_chain_live_across_call_in_loop.rgen");
   Shader shader = read_spirv(words_of_bytes(file.compile({})));
-  run_pipeline(shader, {.passes = {"lower-shader-calls", "shrink-stores"}, .check_passes = true});
+  run_pipeline(shader, {.passes = {"lower-shader-calls", "shrink-loads", "forward-memory"}, .check_passes = true});
   ASSERT_EQ(shader.entry_points.size(), 2);
   size_t accesses = 0;
   for_each_in_shader(shader, [&](Id id) {
@@ -73,7 +73,7 @@ TEST(Fusing, ReadsShaderRecordsByTheirLayout) {
 layout(binding = 1) buffer Out { uint words[]; };
 layout(location = 0) callableDataEXT uint data;
 struct Pair { uint8_t small; uint16_t half_word; };
-layout(shaderRecordEXT, std430) buffer Record { Pair pairs[2]; uint64_t wide; layout(row_major) mat2x3 matrix; uint rest[]; };
+layout(shaderRecordEXT, std430) buffer Record { Pair pairs[2]; uint64_t wide; layout(row_major) mat2x3 matrix; uint rest[2]; };
 void main() {
   uint one = gl_LaunchSizeEXT.x;
   uint16_t kept = pairs[one].half_word;
@@ -183,7 +183,7 @@ void main() {
   EXPECT_EQ(run("sheen rt split t.rchit -o t.sir --validate"),
             R"(t.rchit:11: call 1, a callable: 28 bytes (40 if all that is live were stored)
        8  colour.yz
-       4  gl_HitTEXT
+       4  gl_RayTmaxEXT
        4  early
        8  the payload 'data'
        4  the resume point
@@ -250,10 +250,30 @@ TEST_F(Rays, FuseNamesWhatIsWrongWithAPipeline) {
   EXPECT_TRUE(holds(read("f.manifest.json"), "\"descriptor_set\": 3"));
 }
 
+TEST_F(Rays, FuseTakesScenesOfEveryFormAndNeedsAStackOnlyForWhatCanNest) {
+  const std::string start = glsl(R"(#extension GL_KHR_memory_scope_semantics : require
+#pragma use_vulkan_memory_model
+layout(binding = 0) uniform accelerationStructureEXT scenes[4];
+layout(binding = 1) shadercallcoherent buffer Data { uvec2 address; vec4 colour; };
+layout(location = 1) rayPayloadEXT vec4 payload;
+#define TRACE(scene, flags) traceRayEXT(scene, flags, 1, 0, 0, 0, vec3(0), 0, vec3(1), 1, 1)
+)");
+  write("a.rgen", start + "void main() { uint n = address.x; TRACE(scenes[n], 0); TRACE(scenes[n], 0); colour = payload; }");
+  write("b.rchit", start + R"(layout(binding = 2) uniform sampler2D textures[4];
+void main() { TRACE(accelerationStructureEXT(address), FLAGS); colour += textureLod(textures[gl_InstanceID], vec2(0), 0); })");
+  write("p.json", R"({"sheen_pipeline": 1, "recursion_depth": 31, "shaders": {"a": "a.rgen", "b": "b.rchit"},
+  "groups": [{"raygen": "a"}, {"closest_hit": "b"}, {}]})");
+  const std::string fuse = "sheen rt fuse p.json -o f.spvasm --validate --check-passes -DFLAGS=";
+  EXPECT_TRUE(holds(run(fuse + "gl_RayFlagsSkipClosestHitShaderEXT"), "there is no stack"));
+  EXPECT_TRUE(holds(read("f.spvasm"), "OpCapability SampledImageArrayNonUniformIndexing"));
+  EXPECT_TRUE(holds(run(fuse + "0"), "each invocation has a stack of"));
+}
+
 TEST_F(Rays, TheExamplesHostRendersWhatTheNativePipelineDoes) {
   const std::string folder = SHEEN_TESTS_DIR "/../examples/path_tracer";
   PathTracer tracer(folder, 43, 25, 1);
-  tracer.load(lavapipe(), RayTracing::Native)->dispatch(tracer.work);
+  select_lavapipe();
+  tracer.load(*run::make_cpu_device(), RayTracing::Native)->dispatch(tracer.work);
   EXPECT_EQ(run("sheen rt fuse --validate " + folder + "/pipeline.json -o f.spv && path_tracer f.spv f.manifest.json 43 25 1 f.ppm"),
             "every call is inlined, so there is no stack\n");
   const std::string file = read("f.ppm");

@@ -77,7 +77,9 @@ SideTable<std::string> take_source_names(Shader& shader, Id function) {
   });
   for_each_in_function(shader, function, [&](Id id) {
     const Inst& inst = shader[id];
-    if (inst.type && names.get(id).empty()) names[id] = derived_name(shader, inst, names);
+    // A built-in says more than the first variable that took its value.
+    const bool is_built_in = inst.op == Op::Load && mode_of(shader, inst.operand(0)) == Mode::Input;
+    if (inst.type && (is_built_in || names.get(id).empty())) names[id] = derived_name(shader, inst, names);
   });
   return names;
 }
