@@ -47,7 +47,8 @@ int hand_over(char** words) {
   std::string folder = readlink("/proc/self/exe", self.data(), self.size() - 1) > 0 ? self.data() : words[0];
   folder.resize(folder.rfind('/') + 1);
   for (const char* path : {"lib/sheen/sheen", "../lib/sheen/sheen"}) execv((folder + path).c_str(), words);
-  std::fprintf(stderr, "sheen: error: cannot run lib/sheen/sheen in %s or above it; copy that folder with the program\n",
+  std::fprintf(stderr,
+               "sheen: error: cannot run lib/sheen/sheen in %s or above it; copy that folder with the program\n",
                folder.c_str());
   return 1;
 }

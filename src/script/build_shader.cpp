@@ -17,7 +17,8 @@ std::string translate(const ShaderSource& source, const Options& options, const 
                       std::vector<Diagnostic>& warnings) {
   const TargetEnv& env = find_target_env(target);
   GlslOptions glsl = options.glsl;
-  glsl.stage = "comp";
+  constexpr std::array ray_stages{"rgen", "rint", "rahit", "rchit", "rmiss", "rcall"};
+  glsl.stage = source.ray_stage ? ray_stages[*source.ray_stage] : "comp";
   std::string module =
       source.language == SourceLanguage::Glsl
           ? compile_glsl(source.path, source.content, env, glsl, warnings)
@@ -63,10 +64,15 @@ void Messages::dispatch(run::ComputePipeline& pipeline, const run::Dispatch& wor
   }
 }
 
-std::string compile_for_device(const std::string& path, std::string_view input, Options options, Messages& messages) {
+Options for_device(Options options) {
   options.format = options.passes.empty() ? Format::Spirv : Format::Sir;  // passes may lower it
   options.validate = true;
   options.layout = device_layout;
+  return options;
+}
+
+std::string compile_or_throw(const std::string& path, std::string_view input, const Options& options,
+                             Messages& messages) {
   Result result = compile(path, input, options);
   messages.log += result.trace;
   for (Diagnostic& diagnostic : result.diagnostics) {
