@@ -68,9 +68,8 @@ class CostReport {
       if (item.words != 0 || !names_.get(item.value).empty()) cost.entries.push_back({item_text(item), 4 * item.words});
       filled += item.words;
     }
-    std::ranges::stable_sort(cost.entries, std::greater(), &FrameEntry::bytes);
-    const auto add = [&](std::string what, uint32_t bytes) {
-      cost.entries.insert(std::ranges::find(cost.entries, 0, &FrameEntry::bytes), {std::move(what), bytes});
+    const auto add = [&](std::string_view what, uint32_t bytes) {
+      cost.entries.push_back({std::string(what), bytes});
       cost.bytes += bytes;
     };
     if (const Id payload = payload_of(call); is_outgoing(mode_of(shader_, payload))) {
@@ -87,6 +86,7 @@ class CostReport {
     cost.bytes += 4 * (filled - 1);
     add("the resume point", 4);
     if (frame.words > filled) add("gaps, which other calls fill", 4 * (frame.words - filled));
+    std::ranges::stable_sort(cost.entries, std::greater(), &FrameEntry::bytes);
     return cost;
   }
 

@@ -193,15 +193,15 @@ void main() {
   EXPECT_EQ(run("sheen rt split t.rchit -o t.sir --validate"),
             R"(t.rchit:11: call 1, a callable: 28 bytes (40 if all that is live were stored)
        8  colour.yz
+       8  the payload 'data'
        4  gl_RayTmaxEXT
        4  early
-       8  the payload 'data'
        4  the resume point
        0  computed again: twice
 t.rchit:13: call 2, a callable: 24 bytes (36 if all that is live were stored)
        8  colour.yz
-       4  late
        8  the payload 'data'
+       4  late
        4  the resume point
        0  computed again: twice
 )");
