@@ -154,7 +154,11 @@ std::vector<Recipe> Seed::recipes() {
   std::vector<Recipe> all;
   const auto add = [&](Level level, std::vector<std::string> passes = {}) -> Recipe& {
     const bool exact_float = random_.percent(20) || rounded_floats_;
-    all.push_back({.pipeline = {level, std::move(passes), exact_float, thorough_}, .validate = thorough_});
+    all.push_back({.pipeline = {.level = level,
+                                .passes = std::move(passes),
+                                .exact_float = exact_float,
+                                .check_passes = thorough_},
+                   .validate = thorough_});
     return all.back();
   };
   if (!settings_.passes.empty()) {
