@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/compile_flags.h"
+#include "cli/run_jobs.h"
 #include "sheen/batch.h"
 #include "sheen/ray_tracing.h"
 
@@ -26,7 +27,9 @@ int rt_split_command(Arguments& arguments) {
   const CompileFlags flags(arguments);
   arguments.parse();
   const Format format = request.output == "-" ? Format::Sir : format_for(request.output);
-  return finish(split_shader(request, flags.options(Level::Speed, format)), request.output);
+  const Options options = flags.options(Level::Speed, format);
+  refuse_binary_on_terminal(request.output, options.format);
+  return finish(split_shader(request, options), request.output);
 }
 
 int rt_fuse_command(Arguments& arguments) {
@@ -37,9 +40,9 @@ int rt_fuse_command(Arguments& arguments) {
   const CompileFlags flags(arguments);
   arguments.parse();
   if (request.output.empty()) usage_error("give -o FILE");
-  if (request.output == "-" && request.manifest.empty()) usage_error("with -o -, give --manifest FILE");
-  const RayTracingResult result = fuse_pipeline(request, flags.options(Level::Speed, format_for(request.output)));
-  return finish(result, request.manifest == "-" ? "-" : request.output);
+  const Options options = flags.options(Level::Speed, format_for(request.output));
+  refuse_binary_on_terminal(request.output, options.format);
+  return finish(fuse_pipeline(request, options), request.manifest == "-" ? "-" : request.output);
 }
 
 }  // namespace sheen::cli

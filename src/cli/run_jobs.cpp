@@ -48,11 +48,13 @@ void print(std::span<const Diagnostic> diagnostics) {
 
 }  // namespace
 
-int run_jobs(const Batch& batch, const Options& options, unsigned threads) {
-  const auto to_stdout = [](const Job& job) { return job.output == "-"; };
-  if (options.format == Format::Spirv && std::ranges::any_of(batch.jobs, to_stdout) && isatty(STDOUT_FILENO)) {
+void refuse_binary_on_terminal(const std::string& output, Format format) {
+  if (format == Format::Spirv && output == "-" && isatty(STDOUT_FILENO))
     usage_error("will not write binary SPIR-V to a terminal; redirect it, or pass --emit=spvasm");
-  }
+}
+
+int run_jobs(const Batch& batch, const Options& options, unsigned threads) {
+  for (const Job& job : batch.jobs) refuse_binary_on_terminal(job.output, options.format);
   print(batch.errors);
   ProgressBar progress(batch.jobs.size());
   const bool all_ok = run_batch(batch.jobs, options, threads, [&](const Job& /*job*/, const Result& result) {

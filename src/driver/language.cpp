@@ -39,6 +39,11 @@ std::optional<Language> language_from_path(std::string_view path) {
   return std::nullopt;
 }
 
+void refuse_source_as_output(std::string_view path) {
+  if (language_from_path(path) == Language::Glsl)
+    fail("will not write to {}, which is named like GLSL source; add .spv", path);
+}
+
 Language detect_language(std::string_view path, std::string_view bytes) {
   if (bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03")) return Language::Spirv;
   if (trimmed(bytes).empty()) fail("the file is empty");

@@ -11,6 +11,9 @@ enum class Language : uint8_t { Spirv, SpirvAssembly, Sir, Glsl };
 
 std::optional<Language> language_from_path(std::string_view path);
 
+// Throws a CompileError for an output that is named like GLSL, since it is likely someone's source.
+void refuse_source_as_output(std::string_view path);
+
 // SPIR-V goes by its magic number, and text by its extension or else by how it starts. Throws a CompileError for a
 // file that Sheen knows it cannot read.
 Language detect_language(std::string_view path, std::string_view bytes);

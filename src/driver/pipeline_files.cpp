@@ -2,6 +2,7 @@
 
 #define JSON_NO_IO
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "system/files.h"
 #include "system/located_error.h"
@@ -18,12 +19,17 @@ constexpr std::array<std::string_view, rt::StageCount> stage_keys{"raygen",     
 
 Json parse_json(const std::string& text) {
   static constexpr int deepest = 16;
-  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+  std::vector<std::set<std::string>> keys;  // of each open object
+  const auto check = [&](int depth, Json::parse_event_t event, Json& value) {
     if (depth > deepest) fail("it nests more than {} deep", deepest);
+    if (event == Json::parse_event_t::object_start) keys.emplace_back();
+    if (event == Json::parse_event_t::object_end) keys.pop_back();
+    if (event == Json::parse_event_t::key && !keys.back().insert(value.get<std::string>()).second)
+      fail("an object has the key \"{}\" twice", value.get<std::string>());
     return true;
   };
   try {
-    return Json::parse(text, limit_depth);
+    return Json::parse(text, check);
   } catch (const Json::parse_error& error) {
     const std::string_view before = std::string_view(text).substr(0, std::min(error.byte, text.size()) - 1);
     const std::string_view message = error.what();
@@ -136,6 +142,7 @@ rt::FuseSettings read_settings(const Node& root) {
   if (root.has("inline_budget")) settings.inline_budget = root["inline_budget"].number(0, 1000000);
   if (root.has("stack_bytes")) settings.stack_bytes = root["stack_bytes"].number(4, 1 << 18);
   if (root.has("descriptor_set")) settings.descriptor_set = root["descriptor_set"].number(0, 1023);
+  if (root.has("first_binding")) settings.first_binding = root["first_binding"].number(0, 1 << 30);
   if (!root.has("workgroup_size")) return settings;
   const std::vector<Node> sizes = root["workgroup_size"].elements();
   root["workgroup_size"].require(sizes.size() == 3, "three numbers");
@@ -154,7 +161,7 @@ PipelineDescription read_pipeline_description(const std::string& path) {
   if (const uint32_t version = root["sheen_pipeline"].number(1, ~0U); version != format_version)
     fail("it has version {}, and this release of Sheen reads version {}", version, format_version);
   root.allow_only({"sheen_pipeline", "shaders", "groups", "recursion_depth", "inline_budget", "stack_bytes",
-                   "descriptor_set", "workgroup_size"});
+                   "descriptor_set", "first_binding", "workgroup_size"});
   PipelineDescription description{.settings = read_settings(root)};
   const std::vector<std::string> names = root["shaders"].keys();
   for (const std::string& name : names)
@@ -171,14 +178,14 @@ std::string manifest_of(const PipelineDescription& description, const rt::FusedS
   manifest["stack_bytes"] = fused.stack_bytes;
   manifest["descriptor_set"] = fused.descriptor_set;
   Json& table = manifest["table"];
-  table["binding"] = rt::table::binding;
+  table["binding"] = description.settings.first_binding + rt::table::binding;
   table["header_size"] = rt::table::header_size;
   table["launch_size_at"] = rt::table::launch_size;
   for (uint32_t region = 0; const char* name : {"raygen_at", "miss_at", "hit_at", "callable_at"})
     table[name] = rt::table::region_at(region++);
   table["handle_size"] = rt::table::handle_size;
   Json& status = manifest["status"];
-  status["binding"] = rt::status::binding;
+  status["binding"] = description.settings.first_binding + rt::status::binding;
   status["stack_overflow"] = rt::status::stack_overflow;
   status["too_deep"] = rt::status::too_deep;
   Json& groups = manifest["groups"];

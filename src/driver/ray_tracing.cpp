@@ -1,12 +1,14 @@
 #include "sheen/ray_tracing.h"
 
 #include <cstring>
+#include <filesystem>
 
 #include "driver/failure.h"
 #include "driver/language.h"
 #include "driver/pipeline.h"
 #include "driver/pipeline_files.h"
 #include "driver/ray_tracing.h"
+#include "glsl/stage.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
 #include "spirv/reader.h"
@@ -58,11 +60,17 @@ class Job {
     return std::move(result.output);
   }
 
-  Shader load(const std::string& path, const GlslOptions& glsl) {
+  // `stage` is for GLSL that does not say which it has.
+  Shader load(const std::string& path, GlslOptions glsl, std::string_view stage = "") {
     std::string bytes = read_file(path);
     try {
-      if (detect_language(path, bytes) != Language::Spirv || bytes.size() % 4 != 0)
+      const Language language = detect_language(path, bytes);
+      if (language == Language::Glsl && glsl.stage.empty() && !stage_from_path(path) &&
+          !stage_from_pragma(clean_text(bytes)))
+        glsl.stage = stage;
+      if (language != Language::Spirv || bytes.size() % 4 != 0)
         bytes = compile_or_throw(path, bytes, {.level = Level::None, .target_env = options_.target_env, .glsl = glsl});
+      if (options_.validate) validate(path, bytes);
       std::vector<uint32_t> words(bytes.size() / 4);
       std::memcpy(words.data(), bytes.data(), bytes.size());
       return read_spirv(words);
@@ -72,6 +80,14 @@ class Job {
   }
 
  private:
+  // By optimising it, which forgives what legalisation cures.
+  void validate(const std::string& path, std::string_view module) {
+    Options checked{.target_env = options_.target_env};
+    checked.validate = true;
+    checked.layout = options_.layout;
+    compile_or_throw(path, module, checked);
+  }
+
   const Options& options_;
   RayTracingResult result_;
 };
@@ -93,13 +109,44 @@ std::string describe_calls(const std::string& path, const std::vector<rt::CallCo
   return text;
 }
 
-Shader load_for_pipeline(Job& job, const PipelineDescription::Source& source, GlslOptions glsl) {
+Shader load_for_pipeline(Job& job, const PipelineDescription& description, uint32_t index, GlslOptions glsl) {
+  constexpr std::array<std::string_view, rt::StageCount> stages{"rgen", "rint", "rahit", "rchit", "rmiss", "rcall"};
+  const PipelineDescription::Source& source = description.shaders[index];
+  const std::optional<rt::Stage> stage = rt::stage_in_groups(description.groups, index);
   glsl.defines.insert(glsl.defines.end(), source.defines.begin(), source.defines.end());
   try {
-    return job.load(source.path, glsl);
+    return job.load(source.path, glsl, stage ? stages[*stage] : "");
   } catch (LocatedError& error) {
     error.diagnostic.message = format("shader '{}': {}", source.name, error.diagnostic.message);
     throw;
+  }
+}
+
+std::string manifest_path(const FuseRequest& request) {
+  if (!request.manifest.empty()) return request.manifest;
+  if (request.output == standard_stream || request.output.starts_with("/dev/"))
+    fail("the manifest cannot go beside {}; give --manifest FILE", request.output);
+  return format("{}.manifest.json", without_extension(request.output));
+}
+
+bool is_same_file(const std::string& first, const std::string& second) {
+  const auto resolved = [](const std::string& path) {
+    std::error_code error;
+    const std::filesystem::path whole =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    return error ? path : whole.string();
+  };
+  return resolved(first) == resolved(second);
+}
+
+// Neither output can stand in for any input.
+void refuse_input_as_output(const std::string& output, const FuseRequest& request,
+                            const PipelineDescription& description) {
+  if (output == standard_stream) return;
+  refuse_source_as_output(output);
+  if (is_same_file(output, request.description)) fail("will not write to {}, which is the description", output);
+  for (const PipelineDescription::Source& source : description.shaders) {
+    if (is_same_file(output, source.path)) fail("will not write to {}, which is the shader '{}'", output, source.name);
   }
 }
 
@@ -126,6 +173,7 @@ std::string module_of(Shader& shader) {
 
 RayTracingResult split_shader(const SplitRequest& request, const Options& options) {
   return Job(options).run(request.shader, [&](Job& job) {
+    refuse_source_as_output(request.output);
     GlslOptions glsl = options.glsl;
     glsl.debug_info = true;  // for the lines of the calls
     Shader module = job.load(request.shader, glsl);
@@ -143,17 +191,19 @@ RayTracingResult split_shader(const SplitRequest& request, const Options& option
 
 RayTracingResult fuse_pipeline(const FuseRequest& request, const Options& options) {
   return Job(options).run(request.description, [&](Job& job) {
-    const std::string manifest =
-        request.manifest.empty() ? format("{}.manifest.json", without_extension(request.output)) : request.manifest;
+    const std::string manifest = manifest_path(request);
+    if (!manifest.starts_with("/dev/") && is_same_file(request.output, manifest))
+      fail("the shader and its manifest cannot both go to {}", manifest);
     const PipelineDescription description = read_pipeline_description(request.description);
+    for (const std::string& output : {request.output, manifest}) refuse_input_as_output(output, request, description);
     rt::Pipeline pipeline{.groups = description.groups, .settings = description.settings};
-    for (const PipelineDescription::Source& source : description.shaders) {
-      pipeline.shaders.push_back(
-          {source.name, load_for_pipeline(job, source, options.glsl), source.entry_point, source.constants});
+    for (uint32_t index = 0; const PipelineDescription::Source& source : description.shaders) {
+      pipeline.shaders.push_back({source.name, load_for_pipeline(job, description, index++, options.glsl),
+                                  source.entry_point, source.constants});
     }
     rt::FusedShader fused = fuse_stages(pipeline, options);
-    write_file(request.output, job.compile_or_throw("fused.spv", module_of(fused.shader), options));
-    write_file(manifest, manifest_of(description, fused));
+    const std::string output = job.compile_or_throw(request.output, module_of(fused.shader), options);
+    write_files({{request.output, output}, {manifest, manifest_of(description, fused)}});
     return fused.stack_bytes == 0 ? std::string("every call is inlined, so there is no stack\n")
                                   : format("each invocation has a stack of {} bytes\n", fused.stack_bytes);
   });

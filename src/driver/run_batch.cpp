@@ -64,9 +64,7 @@ Result compile_file(const Job& job, const Options& options) {
   const std::string_view name = job.input == standard_stream ? std::string_view("<stdin>") : job.input;
   Result result;
   try {
-    if (language_from_path(job.output) == Language::Glsl) {
-      fail("will not write to {}, which is named like GLSL source; add .spv", job.output);
-    }
+    refuse_source_as_output(job.output);
     result = compile(name, read_file(job.input), options);
     if (result.ok) write_file(job.output, result.output);
     if (!result.reproducer.empty()) save_reproducer(job, result);

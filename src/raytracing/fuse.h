@@ -26,6 +26,9 @@ struct PipelineShader {
 // For each stage, an index into the pipeline's shaders.
 using Group = std::array<std::optional<uint32_t>, StageCount>;
 
+// The stage for which the first group that has this shader has it.
+std::optional<Stage> stage_in_groups(std::span<const Group> groups, uint32_t shader);
+
 inline constexpr uint32_t deepest_recursion = 31;
 
 struct FuseSettings {
@@ -33,6 +36,7 @@ struct FuseSettings {
   uint32_t inline_budget = 10000;  // how many instructions inlining may add
   std::optional<uint32_t> stack_bytes;
   std::optional<uint32_t> descriptor_set;  // for the table and the status; by default the first above the shaders' own
+  uint32_t first_binding = 0;              // their bindings count from it
   std::array<uint32_t, 3> workgroup_size{8, 8, 1};
 };
 

@@ -42,9 +42,14 @@ class FusedPipeline final : public run::ComputePipeline {
       const uint64_t size = settings_.workgroup_size[axis];
       work.groups[axis] = static_cast<uint32_t>((launch.groups[axis] + size - 1) / size);
     }
-    std::erase_if(work.bindings, [&](const run::Binding& unused) { return unused.set >= set_; });
-    work.bindings.push_back({.set = set_, .binding = rt::table::binding, .elements = {{.memory = &tables.bytes}}});
-    work.bindings.push_back({.set = set_, .binding = rt::status::binding, .elements = {{.memory = &status}}});
+    const auto bind = [&](uint32_t binding, run::Memory& memory) {
+      binding += settings_.first_binding;
+      std::erase_if(work.bindings,
+                    [&](const run::Binding& unused) { return unused.set == set_ && unused.binding == binding; });
+      work.bindings.push_back({.set = set_, .binding = binding, .elements = {{.memory = &memory}}});
+    };
+    bind(rt::table::binding, tables.bytes);
+    bind(rt::status::binding, status);
     run::Outcome outcome = loaded_->dispatch(work);
     const uint32_t bits = words_of(status).front();
     if (bits & rt::status::stack_overflow) fail("the fused shader's stack of {} bytes overflowed", stack_bytes_);
@@ -61,15 +66,14 @@ class FusedPipeline final : public run::ComputePipeline {
 };
 
 void split_shaders(run::RayPipeline& pipeline, const Options& options, Messages& messages) {
-  Options unchanged = options;
-  unchanged.level = Level::None;
-  unchanged.passes.clear();
+  Options afterwards = options;
+  if (afterwards.passes.empty()) afterwards.level = Level::None;
   for (run::RayShader& shader : pipeline.shaders) {
     rt::blame(shader.name, [&] {
       Shader module = run::read_module(shader.code.words);
       SplitShader split = split_stage(module, shader.code.entry_point,
                                       {.specialisation = constants_of(shader.code), .keep_lines = true}, options);
-      shader.code.words = finish(split.shader, unchanged, messages);
+      shader.code.words = finish(split.shader, afterwards, messages);
       shader.frame = rt::frame_name;
       for (const rt::CallCost& call : split.calls) shader.frame_words.push_back(call.frame_words);
     });
@@ -81,6 +85,8 @@ void split_shaders(run::RayPipeline& pipeline, const Options& options, Messages&
 std::unique_ptr<run::ComputePipeline> load_ray_pipeline(run::Device& device, run::RayPipeline source, RayTracing way,
                                                         const Options& options, Messages& messages,
                                                         const rt::FuseSettings& settings) {
+  if (way == RayTracing::Native && std::ranges::count(options.passes, "lower-shader-calls") > 0)
+    fail("nothing would resume the shaders that lower-shader-calls splits; use --ray-tracing=split");
   if (way == RayTracing::Split) split_shaders(source, options, messages);
   if (way != RayTracing::Fuse) return device.load_rays(source);
   if (!device.supports("rayQuery")) fail<run::Unsupported>("the device lacks rayQuery");

@@ -99,11 +99,21 @@ class ScriptRun {
     }
   }
 
+  // Passes may lower a shader beyond what can be split or fused, so they run on the result of that.
+  Options options_for(const ShaderSource& source) const {
+    Options options = options_;
+    if (source.ray_stage && ray_tracing_ != RayTracing::Native && !options.passes.empty()) {
+      options.passes.clear();
+      options.level = Level::None;
+    }
+    return options;
+  }
+
   run::ComputeShader build(const ShaderSource& source, run::ComputeShader shader) {
     line_ = source.line;
     std::string& module = modules_[&source];
     if (module.empty())
-      module = build_shader(source, options_, needs_spirv_1_4_ || source.ray_stage ? 4 : 0, messages_);
+      module = build_shader(source, options_for(source), needs_spirv_1_4_ || source.ray_stage ? 4 : 0, messages_);
     shader.words = words_of(module);
     shader.robust_buffer_access = robust_;
     if (source.ray_stage) shader.execution_model = execution_model(*source.ray_stage);

@@ -7,6 +7,7 @@
 #include <array>
 #include <cerrno>
 #include <climits>
+#include <list>
 #include <system_error>
 
 #include "system/located_error.h"
@@ -89,21 +90,48 @@ Destination find_destination(const std::string& path) {
   fail_to("write", path, ELOOP);
 }
 
-void replace_file(const std::string& path, const Destination& destination, std::string_view bytes) {
-  std::string draft;
-  int descriptor = -1;
-  for (int attempt = 0; descriptor < 0; ++attempt) {
-    draft = format("{}.sheen-{}-{}.tmp", folder_of(destination.path), gettid(), attempt);
-    descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0 && errno != EEXIST) fail_to("write", path);
+// The next contents of a regular file, beside it until they are committed.
+class Draft {
+ public:
+  Draft(std::string path, Destination destination) : path_(std::move(path)), destination_(std::move(destination)) {}
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    if (!own_path_.empty()) unlink(own_path_.c_str());
   }
-  OpenFile file(descriptor);
-  // Best effort, since some file systems have no permissions.
-  if (destination.mode != 0) fchmod(file.get(), destination.mode & 0777);
-  if (write_all(file.get(), bytes) && file.close() && rename(draft.c_str(), destination.path.c_str()) == 0) return;
-  const int error = errno;
-  unlink(draft.c_str());
-  fail_to("write", path, error);
+
+  void write(std::string_view bytes) {
+    OpenFile file(create());
+    // Best effort, since some file systems have no permissions.
+    if (destination_.mode != 0) fchmod(file.get(), destination_.mode & 0777);
+    if (!write_all(file.get(), bytes) || !file.close()) fail_to("write", path_);
+  }
+
+  void commit() {
+    if (rename(own_path_.c_str(), destination_.path.c_str()) != 0) fail_to("write", path_);
+    own_path_.clear();
+  }
+
+ private:
+  int create() {
+    for (int attempt = 0;; ++attempt) {
+      std::string name = format("{}.sheen-{}-{}.tmp", folder_of(destination_.path), gettid(), attempt);
+      const int descriptor = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+      if (descriptor < 0 && errno != EEXIST) fail_to("write", path_);
+      if (descriptor < 0) continue;
+      own_path_ = std::move(name);
+      return descriptor;
+    }
+  }
+
+  std::string path_;
+  Destination destination_;
+  std::string own_path_;
+};
+
+void append_to_device(const std::string& path, std::string_view bytes) {
+  OpenFile file(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+  if (file.get() < 0 || !write_all(file.get(), bytes) || !file.close()) fail_to("write", path);
 }
 
 }  // namespace
@@ -115,18 +143,20 @@ std::string read_file(const std::string& path) {
   return read_all(file.get(), path);
 }
 
-void write_file(const std::string& path, std::string_view bytes) {
-  if (path == standard_stream) {
-    if (!write_all(STDOUT_FILENO, bytes)) fail_to("write", "<stdout>");
-    return;
+void write_file(const std::string& path, std::string_view bytes) { write_files({{path, bytes}}); }
+
+void write_files(std::initializer_list<FileContents> files) {
+  std::list<Draft> drafts;
+  for (const auto& [path, bytes] : files) {
+    if (path == standard_stream) {
+      if (!write_all(STDOUT_FILENO, bytes)) fail_to("write", "<stdout>");
+    } else if (Destination destination = find_destination(path); destination.mode == 0 || S_ISREG(destination.mode)) {
+      drafts.emplace_back(path, std::move(destination)).write(bytes);
+    } else {
+      append_to_device(path, bytes);
+    }
   }
-  const Destination destination = find_destination(path);
-  if (destination.mode == 0 || S_ISREG(destination.mode)) {
-    replace_file(path, destination, bytes);
-    return;
-  }
-  OpenFile file(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
-  if (file.get() < 0 || !write_all(file.get(), bytes) || !file.close()) fail_to("write", path);
+  for (Draft& draft : drafts) draft.commit();
 }
 
 std::string_view without_extension(std::string_view path) {

@@ -1,6 +1,7 @@
 // Whole files, read and written with few system calls. Failures throw a LocatedError that names the path.
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,13 @@ std::string read_file(const std::string& path);
 
 // A regular file, also behind symbolic links, is replaced in one step or not at all. Devices and pipes are written to.
 void write_file(const std::string& path, std::string_view bytes);
+
+struct FileContents {
+  std::string path;
+  std::string_view bytes;
+};
+// The same for files that belong together: none is replaced until all are written.
+void write_files(std::initializer_list<FileContents> files);
 
 // In lower case and without the dot; empty if there is none.
 std::string extension_of(std::string_view path);

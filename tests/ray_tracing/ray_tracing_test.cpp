@@ -129,12 +129,11 @@ void main() { uint own = data--; if (own == 1) data = 1; else executeCallableEXT
 
 class RayScript : public ShellTest, public testing::WithParamInterface<std::string> {
  protected:
-  std::string report(const std::string& script, DeviceKind kind, RayTracing way, Level level = Level::Speed) const {
+  std::string report(const std::string& script, DeviceKind kind, RayTracing way, Options options = {}) const {
+    options.check_passes = true;
     select_lavapipe();
     write("t.amber", script);
-    const TestResult result =
-        Executor({.kind = kind, .ray_tracing = way}).test(path("t.amber"), {.level = level, .check_passes = true});
-    return to_string(result);
+    return to_string(Executor({.kind = kind, .ray_tracing = way}).test(path("t.amber"), options));
   }
 };
 INSTANTIATE_TEST_SUITE_P(Scripts, RayScript, testing::ValuesIn(shaders_in("ray_tracing/scripts")), test_name);
@@ -143,7 +142,8 @@ TEST_P(RayScript, PassesEveryWay) {
   lavapipe();
   const std::string script = read_whole_file(SHEEN_TESTS_DIR "/" + GetParam());
   for (const RayTracing way : ways) EXPECT_EQ(report(script, DeviceKind::Cpu, way), "");
-  EXPECT_EQ(report(script, DeviceKind::Cpu, RayTracing::Split, Level::None), "");
+  EXPECT_EQ(report(script, DeviceKind::Cpu, RayTracing::Split, {.level = Level::None}), "");
+  for (const RayTracing way : ways) EXPECT_EQ(report(script, DeviceKind::Cpu, way, {.passes = {"backend"}}), "");
   EXPECT_EQ(report(script, DeviceKind::Vulkan, RayTracing::Fuse), "");
   // A callable that could call itself brings in the stack.
   const std::string with_stack = replaced(
@@ -152,7 +152,7 @@ TEST_P(RayScript, PassesEveryWay) {
           glsl("layout(location = 0) callableDataInEXT uint data;\n"
                "void main() { executeCallableEXT(0, 0); }\nEND\nPIPELINE raytracing rays\nSHADER_GROUP again again\n"));
   EXPECT_EQ(report(with_stack, DeviceKind::Cpu, RayTracing::Fuse), "");
-  // lavapipe's own pipelines get the others wrong (docs/ray-tracing.md).
+  // lavapipe's own pipelines get two scripts wrong (docs/ray-tracing.md).
   if (GetParam().ends_with("nesting.amber")) {
     EXPECT_EQ(report(script, DeviceKind::Vulkan, RayTracing::Native), "");
   }
@@ -174,6 +174,8 @@ TEST_F(Rays, ReportMistakesInScriptsAndShaders) {
   EXPECT_TRUE(holds(after("GROUP paint paint", "GROUP paint paint recurse"), "can share a group"));
   EXPECT_TRUE(
       holds(after("BIND ACCEL", "# ACCEL"), "the shader uses 'scene' (set 0, binding 0), but nothing is bound"));
+  EXPECT_TRUE(holds(report(script, DeviceKind::Cpu, RayTracing::Native, {.passes = {"lower-shader-calls"}}),
+                    "use --ray-tracing=split"));
 }
 
 TEST_F(Rays, SplitTellsWhatFillsEachFrame) {
@@ -252,7 +254,8 @@ TEST_F(Rays, FuseNamesWhatIsWrongWithAPipeline) {
                     "shader 'a': the specialisation constant 3 is an integer of 32 bits, so it cannot be 0.5"));
   EXPECT_TRUE(holds(after("line\": 1", "line\": 2"), "it has version 2"));
   EXPECT_TRUE(holds(after("depth\": 1", "depth\": 32"), "recursion_depth must be a whole number from 0 to 31"));
-  EXPECT_TRUE(holds(after("\"groups", "\"descriptor_set\": 2, \"groups"), "the descriptor set 2 is not free"));
+  EXPECT_TRUE(holds(after("\"groups", "\"descriptor_set\": 2, \"groups"), "shader 'a' has set 2, binding 0 already"));
+  EXPECT_TRUE(holds(after("\"groups", "\"shaders\": {}, \"groups"), "an object has the key \"shaders\" twice"));
   EXPECT_TRUE(holds(after("constants", "constant"), "shaders.a.constant is unknown"));
   EXPECT_TRUE(holds(after("}]}", "}],}"), "p.json:2:93: error: "));
   EXPECT_EQ(files_in("."), "a.rgen blur.rmiss p.json ");
@@ -261,6 +264,65 @@ TEST_F(Rays, FuseNamesWhatIsWrongWithAPipeline) {
   EXPECT_EQ(run("sheen rt fuse p.json -o f.sir --validate"), "every call is inlined, so there is no stack\n");
   EXPECT_TRUE(holds(read("f.sir"), ", 77u"));
   EXPECT_TRUE(holds(read("f.manifest.json"), "\"descriptor_set\": 3"));
+}
+
+TEST_F(Rays, FuseWritesBothFilesOrNeitherAndSparesItsInputs) {
+  write("a.rgen", glsl("void main() {}"));
+  run("sheen opt a.rgen -o a.spv");
+  write("p.json",
+        R"({"sheen_pipeline": 1, "recursion_depth": 0, "shaders": {"a": "a.spv"}, "groups": [{"raygen": "a"}]})");
+  write("f.spv", "old");
+  write("m.json", "old");
+  const auto error = [&](const std::string& flags) { return run("sheen rt fuse p.json " + flags, 1); };
+  EXPECT_TRUE(holds(error("-o f.spv --manifest gone/m.json"), "gone/m.json: error: cannot write"));
+  EXPECT_TRUE(holds(error("-o gone/f.spv --manifest m.json"), "gone/f.spv: error: cannot write"));
+  EXPECT_TRUE(holds(error("-o f.spv --manifest ./f.spv"), "cannot both go to ./f.spv"));
+  EXPECT_TRUE(holds(error("-o f.spv --manifest p.json"), "will not write to p.json, which is the description"));
+  EXPECT_TRUE(holds(error("-o a.spv"), "will not write to a.spv, which is the shader 'a'"));
+  EXPECT_TRUE(holds(error("-o a.rgen"), "named like GLSL source"));
+  EXPECT_TRUE(holds(error("-o -"), "give --manifest FILE"));
+  EXPECT_TRUE(holds(run("sheen rt split a.spv -o a.rgen", 1), "named like GLSL source"));
+  EXPECT_EQ(read("f.spv") + read("m.json"), "oldold");
+  EXPECT_EQ(files_in("."), "a.rgen a.spv f.spv m.json p.json ");
+}
+
+TEST_F(Rays, FuseTakesStagesFromTheGroupsAndKeepsClearOfDeclaredBindings) {
+  write("both.glsl", glsl(R"(layout(set = 1, binding = 0) buffer Unused { uint x; };
+layout(location = 0) callableDataEXT uint data;
+void main() { executeCallableEXT(0, 0); })"));
+  write("two.spvasm", R"(OpCapability RayTracingKHR
+OpExtension "SPV_KHR_ray_tracing"
+OpMemoryModel Logical GLSL450
+OpEntryPoint MissKHR %main "main"
+OpEntryPoint ClosestHitKHR %main "main"
+%void = OpTypeVoid
+%type = OpTypeFunction %void
+%main = OpFunction %void None %type
+%start = OpLabel
+OpReturn
+OpFunctionEnd)");
+  const auto fuse = [&](const std::string& settings, int status = 0) {
+    write("p.json", "{" + settings + R"("sheen_pipeline": 1, "recursion_depth": 1,
+  "shaders": {"a": "both.glsl", "b": "both.glsl", "c": "two.spvasm", "d": "two.spvasm"},
+  "groups": [{"raygen": "a"}, {"callable": "b"}, {"miss": "c"}, {"closest_hit": "d"}]})");
+    return run("sheen rt fuse p.json -o f.spvasm --validate", status);
+  };
+  EXPECT_TRUE(holds(fuse(""), "each invocation has a stack"));
+  EXPECT_TRUE(holds(read("f.spvasm"), "%sheen_table DescriptorSet 2"));
+  fuse(R"("descriptor_set": 1, "first_binding": 5,)");
+  EXPECT_TRUE(holds(read("f.spvasm"), "%sheen_table Binding 5"));
+  EXPECT_TRUE(holds(read("f.spvasm"), "%sheen_status Binding 6"));
+  EXPECT_EQ(run("grep -E '\"(binding|descriptor_set)' f.manifest.json | tr -dc 0-9"), "156");
+  EXPECT_TRUE(holds(fuse(R"("stack_bytes": 4,)", 1), "this pipeline's stack must have 8 to "));
+}
+
+TEST_F(Rays, FuseRefusesToChangeAMemoryModelThatMatters) {
+  const std::string script = read_whole_file(SHEEN_TESTS_DIR "/ray_tracing/scripts/mixed.amber");
+  for (const auto& [old, with] :
+       {std::pair{"buffer Results", "coherent buffer Results"}, {"// order", "memoryBarrier();"}}) {
+    EXPECT_TRUE(holds(report(replaced(script, old, with), DeviceKind::Cpu, RayTracing::Fuse),
+                      "shader 'start': it synchronises by GLSL's memory model"));
+  }
 }
 
 TEST_F(Rays, FuseTakesScenesOfEveryFormAndNeedsAStackOnlyForWhatCanNest) {

@@ -42,24 +42,40 @@ void check_calls(Shader& shader, const LinkedShader& linked) {
   }
 }
 
+// A module may hold several stages, even under one name.
+Id choose_entry_point(PipelineShader& source, std::optional<Stage> stage) {
+  Shader& module = source.module;
+  const auto is_unfit = [&](Id entry_point) {
+    return !stage || model_of(module, entry_point) != model_of(*stage) ||
+           (!source.entry_point.empty() && entry_point_name(module, entry_point) != source.entry_point);
+  };
+  if (!std::ranges::all_of(module.entry_points, is_unfit)) std::erase_if(module.entry_points, is_unfit);
+  return find_stage(module, source.entry_point);
+}
+
 std::vector<LinkedShader> link(Shader& fused, Pipeline& pipeline, const Optimiser& optimise) {
   std::vector<LinkedShader> shaders;
   Importer importer(fused);
+  bool has_vulkan_model = false;
+  for (uint32_t index = 0; const PipelineShader& source : pipeline.shaders) {
+    if (stage_in_groups(pipeline.groups, index++))
+      has_vulkan_model |= source.module.has_capability(Capability::VulkanMemoryModel);
+  }
   for (PipelineShader& source : pipeline.shaders) {
-    const auto is_member = [&](const Group& group) { return std::ranges::count(group, shaders.size()) > 0; };
-    const bool is_used = std::ranges::any_of(pipeline.groups, is_member);
+    const std::optional<Stage> wanted = stage_in_groups(pipeline.groups, static_cast<uint32_t>(shaders.size()));
     LinkedShader& linked = shaders.emplace_back(LinkedShader{source.name});
     blame(source.name, [&] {
-      const Id entry_point = find_stage(source.module, source.entry_point);
+      const Id entry_point = choose_entry_point(source, wanted);
       linked.stage = static_cast<Stage>(static_cast<uint32_t>(model_of(source.module, entry_point)) -
                                         static_cast<uint32_t>(Model::RayGenerationKHR));
-      if (!is_used) return;
+      if (!wanted) return;
       Shader alone = extract_entry_point(source.module, entry_point, {.specialisation = source.constants});
       const auto is_old_block = [&](Id id) { return has_decoration(alone, id, spv::Decoration::BufferBlock); };
       if (std::ranges::any_of(alone.globals, is_old_block))
         fail("ray tracing needs SPIR-V 1.4, which has no BufferBlock");
       flatten_stage(alone);
       optimise(alone);
+      if (has_vulkan_model) adopt_vulkan_memory_model(alone);
       linked.function = importer.add(alone, alone.entry_points.front());
       check_calls(fused, linked);
     });
@@ -68,15 +84,23 @@ std::vector<LinkedShader> link(Shader& fused, Pipeline& pipeline, const Optimise
   return shaders;
 }
 
-uint32_t choose_descriptor_set(const Shader& shader, std::optional<uint32_t> wanted) {
+// What is declared but unused counts too, since the host's layout is likely to have it.
+uint32_t choose_descriptor_set(const Pipeline& pipeline) {
+  const FuseSettings& settings = pipeline.settings;
   uint32_t first_free = 0;
-  for (const Id id : shader.globals) {
-    const std::optional<uint32_t> set = decoration_value(shader, id, spv::Decoration::DescriptorSet);
-    if (!set) continue;
-    first_free = std::max(first_free, *set + 1);
-    if (set == wanted) fail("the descriptor set {} is not free: {} is in it", *set, describe(shader, id));
+  for (const PipelineShader& source : pipeline.shaders) {
+    for (const Id id : source.module.globals) {
+      const std::optional<uint32_t> set = decoration_value(source.module, id, spv::Decoration::DescriptorSet);
+      if (!set) continue;
+      first_free = std::max(first_free, *set + 1);
+      const uint32_t binding = decoration_value(source.module, id, spv::Decoration::Binding).value_or(0);
+      if (set == settings.descriptor_set &&
+          (binding == settings.first_binding + table::binding || binding == settings.first_binding + status::binding))
+        fail("shader '{}' has set {}, binding {} already; choose another descriptor_set or first_binding", source.name,
+             *set, binding);
+    }
   }
-  return wanted.value_or(first_free);
+  return settings.descriptor_set.value_or(first_free);
 }
 
 void add_extension(Shader& shader, std::string_view name) {
@@ -161,6 +185,14 @@ void connect(Machine& machine, std::span<const LinkedShader> shaders) {
 
 }  // namespace
 
+std::optional<Stage> stage_in_groups(std::span<const Group> groups, uint32_t shader) {
+  for (const Group& group : groups) {
+    if (const auto* found = std::ranges::find(group, shader); found != group.end())
+      return static_cast<Stage>(found - group.begin());
+  }
+  return std::nullopt;
+}
+
 void blame(const std::string& name, const std::function<void()>& action) {
   try {
     action();
@@ -175,12 +207,12 @@ FusedShader fuse(Pipeline& pipeline, const Optimiser& optimise) {
   FusedShader fused;
   Shader& shader = fused.shader;
   const std::vector<LinkedShader> shaders = link(shader, pipeline, optimise);
-  fused.descriptor_set = choose_descriptor_set(shader, settings.descriptor_set);
+  fused.descriptor_set = choose_descriptor_set(pipeline);
   trade_capabilities(shader);
   merge_push_constants(shader);
   mark_aliases(shader);
 
-  Machine machine(shader, pipeline.groups, fused.descriptor_set);
+  Machine machine(shader, pipeline.groups, fused.descriptor_set, settings.first_binding);
   connect(machine, shaders);
   const bool inlines = can_inline(shader, shaders, settings);
   for (const LinkedShader& linked : shaders) {

@@ -37,17 +37,24 @@ Id add_word_block(Shader& shader, std::string_view name, Mode mode, uint32_t len
   return variable;
 }
 
-Machine::Machine(Shader& fused, const std::vector<Group>& pipeline_groups, uint32_t descriptor_set)
+Machine::Machine(Shader& fused, const std::vector<Group>& pipeline_groups, uint32_t descriptor_set,
+                 uint32_t first_binding)
     : shader(fused),
       groups(pipeline_groups),
-      table(add_buffer(shader, "sheen_table", descriptor_set, table::binding)),
-      status(add_buffer(shader, "sheen_status", descriptor_set, status::binding)),
-      launch_id(add_variable(shader, Mode::Input, vector_type(shader, word, 3))) {
+      table(add_buffer(shader, "sheen_table", descriptor_set, first_binding + table::binding)),
+      status(add_buffer(shader, "sheen_status", descriptor_set, first_binding + status::binding)) {
   decorate(shader, table, Decoration::NonWritable);
-  decorate(shader, launch_id, Decoration::BuiltIn, {static_cast<uint32_t>(spv::BuiltIn::GlobalInvocationId)});
 }
 
 Id Machine::add_register(Id type) { return add_variable(shader, Mode::Private, type); }
+
+Id Machine::input(spv::BuiltIn built_in, Id type) {
+  Id& variable = inputs[built_in];
+  if (variable) return variable;
+  variable = add_variable(shader, Mode::Input, type);
+  decorate(shader, variable, Decoration::BuiltIn, {static_cast<uint32_t>(built_in)});
+  return variable;
+}
 
 void Machine::widen(Bank& bank, size_t words) {
   while (bank.size() < words) bank.push_back(add_register(word));

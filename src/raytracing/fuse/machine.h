@@ -20,9 +20,11 @@ using Bank = std::vector<Id>;
 Id add_word_block(Shader& shader, std::string_view name, Mode mode, uint32_t length);
 
 struct Machine {
-  Machine(Shader& fused, const std::vector<Group>& pipeline_groups, uint32_t descriptor_set);
+  Machine(Shader& fused, const std::vector<Group>& pipeline_groups, uint32_t descriptor_set, uint32_t first_binding);
 
   Id add_register(Id type);
+  // The only variable for a built-in of compute shaders, however the stages declare it. The first gives it its type.
+  Id input(spv::BuiltIn built_in, Id type);
   void widen(Bank& bank, size_t words);
   void put(Code& code, Bank& bank, Id value);
   Id get(Code& code, Bank& bank, Id type);
@@ -50,7 +52,8 @@ struct Machine {
   Id vec3 = vector_type(shader, real, 3);
   Id table;
   Id status;
-  Id launch_id;
+  std::map<spv::BuiltIn, Id> inputs;
+  Id launch_id = input(spv::BuiltIn::GlobalInvocationId, vector_type(shader, word, 3));
 
   // The arguments of a call.
   Id scene_index = add_register(word);

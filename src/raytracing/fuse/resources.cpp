@@ -4,9 +4,11 @@
 
 #include "analysis/memory.h"
 #include "ir/annotations.h"
+#include "ir/grammar.h"
 #include "ir/walk.h"
 #include "raytracing/fuse/machine.h"
 #include "raytracing/word_access.h"
+#include "support/error.h"
 
 namespace sheen::rt {
 namespace {
@@ -47,6 +49,15 @@ Capability non_uniform_capability(const Shader& shader, Id variable) {
                                 : Capability::SampledImageArrayNonUniformIndexing;
 }
 
+bool is_coherent_or_volatile(const Shader& shader, Id id) {
+  for (const Id annotation : annotations_of(shader, id)) {
+    if (is_name(shader.op(annotation))) continue;
+    const Decoration decoration = decoration_of(shader[annotation]);
+    if (decoration == Decoration::Coherent || decoration == Decoration::Volatile) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void merge_push_constants(Shader& shader) {
@@ -81,6 +92,25 @@ void mark_aliases(Shader& shader) {
       drop_restrict(shader, descriptor_type(shader, variable));
       if (!has_decoration(shader, variable, Decoration::Aliased)) decorate(shader, variable, Decoration::Aliased);
     }
+  }
+}
+
+void adopt_vulkan_memory_model(Shader& shader) {
+  constexpr auto vulkan = static_cast<uint32_t>(spv::MemoryModel::Vulkan);
+  const Id model = *std::ranges::find(shader.preamble, Op::MemoryModel, [&](Id id) { return shader.op(id); });
+  if (std::exchange(shader[model].literals()[1], vulkan) == vulkan) return;
+  bool differs = std::ranges::any_of(shader.globals, [&](Id id) {
+    const bool is_built_in = has_decoration(shader, id, Decoration::BuiltIn);  // the machine has its own
+    return !is_built_in && is_coherent_or_volatile(shader, id);
+  });
+  for_each_in_shader(shader, [&](Id id) {
+    const Op op = shader.op(id);
+    differs |= op == Op::MemoryBarrier || op == Op::ControlBarrier || op_name(op).starts_with("Atomic");
+  });
+  if (differs) {
+    fail(
+        "it synchronises by GLSL's memory model, and another shader uses Vulkan's; "
+        "compile it with `#pragma use_vulkan_memory_model`");
   }
 }
 

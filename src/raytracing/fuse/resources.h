@@ -13,6 +13,10 @@ void merge_push_constants(Shader& shader);
 // Declarations of one buffer or image that could not be merged have to say that they overlap.
 void mark_aliases(Shader& shader);
 
+// A module has one memory model. Gives a shader Vulkan's in place of GLSL's, or throws a CompileError if it does
+// anything in which they differ.
+void adopt_vulkan_memory_model(Shader& shader);
+
 // A driver runs together only invocations of one shader with one record, which makes many indices uniform. In a fused
 // shader none is.
 void mark_non_uniform(Shader& shader, Id function);

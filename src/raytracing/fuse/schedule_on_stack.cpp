@@ -31,8 +31,9 @@ class StackScheduler {
       if (shaders_[index].function) blame(shaders_[index].name, [&] { splits[index] = split(shaders_[index]); });
     }
     const uint32_t words = settings.stack_bytes ? *settings.stack_bytes / 4 : default_words(settings.recursion_depth);
-    if (words == 0 || words > most_words)
-      fail("the stack must have 4 to {} bytes, not {}", 4 * most_words, 4ULL * words);
+    const uint32_t least_words = 1 + largest_[RayGeneration];
+    if (words < least_words || words > most_words)
+      fail("this pipeline's stack must have {} to {} bytes, not {}", 4 * least_words, 4 * most_words, 4ULL * words);
     const Id array = shader_.intern(Op::TypeArray, {}, {machine_.word, code_.word(words)});
     shader_[stack_].type = pointer_type(shader_, Mode::Private, array);
     shader_.globals.push_back(stack_);

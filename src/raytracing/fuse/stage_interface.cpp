@@ -31,10 +31,6 @@ constexpr Getter getters[] = {
     {BuiltIn::HitTriangleVertexPositionsKHR, Op::RayQueryGetIntersectionTriangleVertexPositionsKHR},
 };
 
-bool is_replaced(BuiltIn built_in) {
-  return describes_ray(built_in) || built_in == BuiltIn::LaunchIdKHR || built_in == BuiltIn::LaunchSizeKHR;
-}
-
 Id storable_type(Machine& machine, Id variable) {
   const Id type = pointee_type(machine.shader, machine.shader.type_of(variable));
   if (!machine.layout.is_storable(type))
@@ -73,8 +69,7 @@ class StageLowering {
     std::erase_if(variables, [&](Id variable) {
       const Mode mode = mode_of(shader_, variable);
       if (mode == Mode::ShaderRecordBufferKHR) records.push_back(variable);
-      return !is_outgoing(mode) && !is_incoming(mode) && mode != Mode::HitAttributeKHR &&
-             !is_replaced(built_in_of(shader_, variable));
+      return !is_outgoing(mode) && !is_incoming(mode) && mode != Mode::HitAttributeKHR && mode != Mode::Input;
     });
     Code code(shader_, after_params(shader_, body_of(shader_, function_)));
     locals_ = make_local(shader_, function_, variables);
@@ -122,6 +117,7 @@ class StageLowering {
       case BuiltIn::HitKindKHR: return code.load(machine_.hit_kind);
       default: break;
     }
+    if (which != BuiltIn::Max && !describes_ray(which)) return code.load(machine_.input(which, type));
     const Getter* getter = std::ranges::find(getters, which, &Getter::built_in);
     if (getter == std::end(getters) || stage_ < Intersection || stage_ > ClosestHit)
       fail("a {} shader has no {}", stage_name(model_of(stage_)), describe(shader_, variable));
