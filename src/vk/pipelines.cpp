@@ -110,8 +110,9 @@ TableRegions upload_tables(const Context& context, VkPipeline pipeline, const Sh
                            Resources& resources) {
   const VkPhysicalDeviceRayTracingPipelinePropertiesKHR limits = ray_limits(context);
   const uint32_t alignment = std::max(limits.shaderGroupBaseAlignment, limits.shaderGroupHandleAlignment);
-  const PackedTables packed(tables, 0, limits.shaderGroupHandleSize, alignment, [&](uint32_t group) {
-    Memory handle(limits.shaderGroupHandleSize, 0);
+  const uint32_t handle_size = limits.shaderGroupHandleSize;
+  const PackedTables packed(tables, handle_size, handle_size, alignment, [&](uint32_t group) {
+    Memory handle(handle_size, 0);
     check(
         context.vk.GetRayTracingShaderGroupHandlesKHR(context.device, pipeline, group, 1, handle.size(), handle.data()),
         "find a group's handle");
@@ -121,7 +122,9 @@ TableRegions upload_tables(const Context& context, VkPipeline pipeline, const Sh
   TableRegions regions{};
   for (size_t index = 0; index < regions.size(); ++index) {
     const auto [offset, stride, size] = packed.regions[index];
-    if (size != 0) regions[index] = {start + offset, stride, index == ShaderTables::RayGenerations ? stride : size};
+    regions[index] = {start + offset, stride, index == ShaderTables::RayGenerations ? stride : size};
+    // A driver would crash on a missing table. With the header's zeros, every index finds a null group.
+    if (size == 0) regions[index] = {start, 0, handle_size};
   }
   return regions;
 }

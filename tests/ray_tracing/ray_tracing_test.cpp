@@ -36,13 +36,13 @@ struct CallablePipeline {
     tables.regions = {{{{0}}, {}, {}, {{1}}}};
   }
 
-  Buffer run(run::Device& device, RayTracing way, const WordDispatch& dispatch,
-             const rt::FuseSettings& settings = {}) const {
+  Buffer run(run::Device& device, RayTracing way, const WordDispatch& dispatch, const rt::FuseSettings& settings = {},
+             const std::vector<std::string>& passes = {}) const {
     BoundWords bound(dispatch);
     bound.work.tables = &tables;
     script::Messages messages;
-    script::load_ray_pipeline(device, source, way, {.validate = true, .check_passes = true}, messages, settings)
-        ->dispatch(bound.work);
+    const Options options = script::for_device({.passes = passes, .check_passes = true});
+    script::load_ray_pipeline(device, source, way, options, messages, settings)->dispatch(bound.work);
     return words_of_bytes(bound.memory[1]);
   }
 
@@ -53,7 +53,7 @@ struct CallablePipeline {
 TEST(Lesson, DerefsAreRematerialisedBeforeSpilling) {
   const ShaderFile file("cases/access_chain_live_across_call_in_loop.rgen");
   Shader shader = read_spirv(words_of_bytes(file.compile({})));
-  run_pipeline(shader, {.passes = {"lower-shader-calls", "shrink-loads", "forward-memory"}, .check_passes = true});
+  run_pipeline(shader, {.passes = {"lower-shader-calls", "shrink-stores"}, .check_passes = true});
   ASSERT_EQ(shader.entry_points.size(), 2);
   size_t accesses = 0;
   for_each_in_shader(shader, [&](Id id) {
@@ -71,6 +71,8 @@ TEST(Lesson, DerefsAreRematerialisedBeforeSpilling) {
   const Buffer& expected = file.expectations.at(0).output;
   for (const RayTracing way : ways) EXPECT_EQ(pipeline.run(*run::make_cpu_device(), way, dispatch), expected);
   EXPECT_EQ(pipeline.run(lavapipe(), RayTracing::Fuse, dispatch, {.inline_budget = 0}), expected);
+  // Stores are shrunk once they are lowered, and lowering needs the variable behind each deref.
+  EXPECT_EQ(pipeline.run(*run::make_cpu_device(), RayTracing::Split, dispatch, {}, {"backend"}), expected);
 }
 
 TEST(Fusing, ReadsShaderRecordsByTheirLayout) {
@@ -153,7 +155,7 @@ TEST_P(RayScript, PassesEveryWay) {
                "void main() { executeCallableEXT(0, 0); }\nEND\nPIPELINE raytracing rays\nSHADER_GROUP again again\n"));
   EXPECT_EQ(report(with_stack, DeviceKind::Cpu, RayTracing::Fuse), "");
   // lavapipe's own pipelines get two scripts wrong (docs/ray-tracing.md).
-  if (GetParam().ends_with("nesting.amber")) {
+  if (!GetParam().ends_with("built_ins.amber") && !GetParam().ends_with("reports.amber")) {
     EXPECT_EQ(report(script, DeviceKind::Vulkan, RayTracing::Native), "");
   }
 }
@@ -176,6 +178,16 @@ TEST_F(Rays, ReportMistakesInScriptsAndShaders) {
       holds(after("BIND ACCEL", "# ACCEL"), "the shader uses 'scene' (set 0, binding 0), but nothing is bound"));
   EXPECT_TRUE(holds(report(script, DeviceKind::Cpu, RayTracing::Native, {.passes = {"lower-shader-calls"}}),
                     "use --ray-tracing=split"));
+}
+
+TEST_F(Rays, AMissingTableHoldsOnlyNullGroups) {
+  lavapipe();
+  const std::string script =
+      replaced(read_whole_file(SHEEN_TESTS_DIR "/ray_tracing/scripts/mixed.amber"), " CALL callables", "");
+  const std::string without_call =
+      replaced(replaced(script, "data.x = gl_SubgroupSize", "data = uvec2(4, 5)"), "32 1 200", "32 4 5");
+  for (const RayTracing way : ways) EXPECT_EQ(report(without_call, DeviceKind::Cpu, way), "");
+  EXPECT_EQ(report(without_call, DeviceKind::Vulkan, RayTracing::Native), "");
 }
 
 TEST_F(Rays, SplitTellsWhatFillsEachFrame) {
