@@ -20,6 +20,7 @@ include(cmake/driver.cmake)
 include(cmake/run.cmake)
 include(cmake/program.cmake)
 include(cmake/package.cmake)
+sheen_join_folders()
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

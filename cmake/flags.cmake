@@ -2,6 +2,7 @@
 
 option(SHEEN_SANITIZE "Build with ASan, UBSan and the C++ library's assertions" OFF)
 option(SHEEN_PRECOMPILE_HEADERS "Precompile the standard headers, which speeds up a full build" OFF)
+option(SHEEN_UNITY "Compile each folder as one file, which speeds up a full build and slows down a rebuild" ON)
 option(SHEEN_STATIC_RUNTIME "Link the C++ library into the program, which makes it start sooner" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CXX_FLAGS)
@@ -23,4 +24,20 @@ function(sheen_precompile target)
   if(SHEEN_PRECOMPILE_HEADERS)
     target_precompile_headers(${target} PRIVATE ${ARGN})
   endif()
+endfunction()
+
+# Applies SHEEN_UNITY to the targets of the current folder. Call it last.
+function(sheen_join_folders)
+  get_directory_property(targets BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${SHEEN_UNITY} UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    foreach(source IN LISTS sources)
+      cmake_path(ABSOLUTE_PATH source)
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME name)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
+    endforeach()
+  endforeach()
 endfunction()

@@ -206,7 +206,7 @@ std::pair<VkDescriptorSetLayout, VkDescriptorSet> make_set(const std::vector<Bin
   CHECK(vkCreateDescriptorPool(device, &pool_info, nullptr, &request.descriptorPool));
   VkDescriptorSet set;
   CHECK(vkAllocateDescriptorSets(device, &request, &set));
-  for (size_t index = 0; const auto& [number, buffer, scene] : bindings) {
+  for (size_t index = 0; auto [number, buffer, scene] : bindings) {
     const VkWriteDescriptorSetAccelerationStructureKHR scenes{
         VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, nullptr, 1, &scene};
     const VkDescriptorBufferInfo range{buffer, 0, VK_WHOLE_SIZE};

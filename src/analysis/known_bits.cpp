@@ -8,24 +8,24 @@
 namespace sheen {
 namespace {
 
-constexpr int max_depth = 3;
+constexpr int max_bits_depth = 3;
 constexpr uint64_t all = ~uint64_t{0};
 constexpr KnownBits unknown{all, 0, all};
 
 KnownBits at_most(uint64_t most, int low_zeros = 0) { return {~low_mask(low_zeros), 0, most}; }
 int low_zeros(const KnownBits& known) { return std::countr_zero(known.may_be_set); }
 
-KnownBits either(const KnownBits& a, const KnownBits& b) {
+KnownBits either_bits(const KnownBits& a, const KnownBits& b) {
   return {a.may_be_set | b.may_be_set, a.surely_set & b.surely_set, std::max(a.most, b.most)};
 }
 
-KnownBits sum(const KnownBits& a, const KnownBits& b) {
+KnownBits sum_bits(const KnownBits& a, const KnownBits& b) {
   const uint64_t most = a.most > all - b.most ? all : a.most + b.most;
   if ((a.may_be_set & b.may_be_set) == 0) return {a.may_be_set | b.may_be_set, a.surely_set | b.surely_set, most};
   return at_most(most, std::min(low_zeros(a), low_zeros(b)));
 }
 
-KnownBits product(const KnownBits& a, const KnownBits& b) {
+KnownBits product_bits(const KnownBits& a, const KnownBits& b) {
   uint64_t most = 0;
   if (__builtin_mul_overflow(a.most, b.most, &most)) most = all;
   return at_most(most, low_zeros(a) + low_zeros(b));
@@ -43,11 +43,11 @@ KnownBits shift_right(const KnownBits& base, const KnownBits& amount) {
   return {base.may_be_set >> amount.most, base.surely_set >> amount.most, base.most >> amount.most};
 }
 
-// The recursion is at most max_depth deep.
-KnownBits find(const Shader& shader, Id id, int depth);
+// The recursion is at most max_bits_depth deep.
+KnownBits find_bits(const Shader& shader, Id id, int depth);
 
-KnownBits from_operands(const Shader& shader, const Inst& inst, int depth) {
-  const auto of = [&](size_t index) { return find(shader, inst.operand(index), depth + 1); };
+KnownBits bits_from_operands(const Shader& shader, const Inst& inst, int depth) {
+  const auto of = [&](size_t index) { return find_bits(shader, inst.operand(index), depth + 1); };
   const auto if_not_negative = [&](size_t index) {
     const KnownBits known = of(index);
     return known.most < sign_bit(bit_width(shader, shader.type_of(inst.operand(index)))) ? known : unknown;
@@ -62,8 +62,8 @@ KnownBits from_operands(const Shader& shader, const Inst& inst, int depth) {
         return {a.may_be_set & b.may_be_set, a.surely_set & b.surely_set, std::min(a.most, b.most)};
       return {a.may_be_set | b.may_be_set, inst.op == Op::BitwiseOr ? a.surely_set | b.surely_set : 0, all};
     }
-    case Op::IAdd: return sum(of(0), of(1));
-    case Op::IMul: return product(of(0), of(1));
+    case Op::IAdd: return sum_bits(of(0), of(1));
+    case Op::IMul: return product_bits(of(0), of(1));
     case Op::ShiftLeftLogical: return shift_left(of(0), of(1));
     case Op::ShiftRightLogical: return shift_right(of(0), of(1));
     case Op::ShiftRightArithmetic: {
@@ -82,8 +82,8 @@ KnownBits from_operands(const Shader& shader, const Inst& inst, int depth) {
     case Op::SClamp: return at_most(std::max(if_not_negative(1).most, if_not_negative(2).most));
     case Op::UMax:
     case Op::SMin:
-    case Op::SMax: return either(of(0), of(1));
-    case Op::Select: return either(of(1), of(2));
+    case Op::SMax: return either_bits(of(0), of(1));
+    case Op::Select: return either_bits(of(1), of(2));
     case Op::BitFieldUExtract: return at_most(low_mask(of(2).most));
     case Op::BitCount: return at_most(bit_width(shader, shader.type_of(inst.operand(0))));
     case Op::UConvert: return of(0);
@@ -96,7 +96,7 @@ KnownBits from_operands(const Shader& shader, const Inst& inst, int depth) {
   }
 }
 
-KnownBits find(const Shader& shader, Id id, int depth) {
+KnownBits find_bits(const Shader& shader, Id id, int depth) {
   const Inst& inst = shader[id];
   if (inst.op == Op::Constant) {
     const uint64_t bits = scalar_bits(shader, id).value_or(0);
@@ -105,9 +105,9 @@ KnownBits find(const Shader& shader, Id id, int depth) {
   KnownBits known = unknown;
   if (inst.op == Op::ConstantComposite) {
     known = {0, all, 0};
-    for (const Id lane : inst.operands()) known = either(known, find(shader, lane, max_depth));
-  } else if (depth < max_depth && !inst.flags.any(Flag::Pinned)) {
-    known = from_operands(shader, inst, depth);
+    for (const Id lane : inst.operands()) known = either_bits(known, find_bits(shader, lane, max_bits_depth));
+  } else if (depth < max_bits_depth && !inst.flags.any(Flag::Pinned)) {
+    known = bits_from_operands(shader, inst, depth);
   }
   // Each of the two bounds tightens the other.
   known.may_be_set &= low_mask(std::min<uint64_t>(bit_width(shader, inst.type), std::bit_width(known.most)));
@@ -116,6 +116,6 @@ KnownBits find(const Shader& shader, Id id, int depth) {
 
 }  // namespace
 
-KnownBits known_bits(const Shader& shader, Id integer) { return find(shader, integer, 0); }
+KnownBits known_bits(const Shader& shader, Id integer) { return find_bits(shader, integer, 0); }
 
 }  // namespace sheen

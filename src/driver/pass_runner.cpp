@@ -39,7 +39,7 @@ bool PassRunner::run_as(std::string_view name, const std::function<bool()>& acti
 }
 
 template <class Action>
-bool PassRunner::observe(const Pass& pass, Action action) {
+bool PassRunner::observe(const Pass& pass, const Action& action) {
   const std::string before = options_.check_passes ? snapshot() : std::string();
   const double reported_before = reported_seconds_;
   const auto start = options_.after_pass ? std::chrono::steady_clock::now() : std::chrono::steady_clock::time_point();

@@ -21,7 +21,7 @@ class PassRunner {
 
  private:
   template <class Action>
-  bool observe(const Pass& pass, Action action);
+  bool observe(const Pass& pass, const Action& action);
   std::string snapshot();
   void check(const Pass& pass, bool progress, const std::string& before);
 

@@ -33,9 +33,9 @@ void check(Shader& shader, const Options& options) {
   if (options.check_passes) verify(shader);
 }
 
-class Job {
+class RayJob {
  public:
-  explicit Job(const Options& options) : options_(options) {}
+  explicit RayJob(const Options& options) : options_(options) {}
 
   template <class Work>
   RayTracingResult run(const std::string& path, Work work) && {
@@ -109,7 +109,7 @@ std::string describe_calls(const std::string& path, const std::vector<rt::CallCo
   return text;
 }
 
-Shader load_for_pipeline(Job& job, const PipelineDescription& description, uint32_t index, GlslOptions glsl) {
+Shader load_for_pipeline(RayJob& job, const PipelineDescription& description, uint32_t index, GlslOptions glsl) {
   constexpr std::array<std::string_view, rt::StageCount> stages{"rgen", "rint", "rahit", "rchit", "rmiss", "rcall"};
   const PipelineDescription::Source& source = description.shaders[index];
   const std::optional<rt::Stage> stage = rt::stage_in_groups(description.groups, index);
@@ -172,7 +172,7 @@ std::string module_of(Shader& shader) {
 }
 
 RayTracingResult split_shader(const SplitRequest& request, const Options& options) {
-  return Job(options).run(request.shader, [&](Job& job) {
+  return RayJob(options).run(request.shader, [&](RayJob& job) {
     refuse_source_as_output(request.output);
     GlslOptions glsl = options.glsl;
     glsl.debug_info = true;  // for the lines of the calls
@@ -190,7 +190,7 @@ RayTracingResult split_shader(const SplitRequest& request, const Options& option
 }
 
 RayTracingResult fuse_pipeline(const FuseRequest& request, const Options& options) {
-  return Job(options).run(request.description, [&](Job& job) {
+  return RayJob(options).run(request.description, [&](RayJob& job) {
     const std::string manifest = manifest_path(request);
     if (!manifest.starts_with("/dev/") && is_same_file(request.output, manifest))
       fail("the shader and its manifest cannot both go to {}", manifest);

@@ -73,9 +73,9 @@ void verify_output(const Verification& verification, Shader output, Result& resu
   const bool exact = verification.pipeline.exact_float;
   const Shader before = ready_to_run(verification.read_input(), exact);
   const Shader after = ready_to_run(std::move(output));
-  const auto warn = [&](std::string message) {
+  const auto warn = [&](const std::string& message) {
     result.diagnostics.push_back(
-        {.severity = Severity::Warning, .file = std::string(verification.path), .message = std::move(message)});
+        {.severity = Severity::Warning, .file = std::string(verification.path), .message = message});
   };
   if (before.entry_points.empty()) warn("not verified: the module has no entry point");
   for (const Id entry_point : before.entry_points) {

@@ -32,7 +32,8 @@ std::optional<Run> recognise(std::span<char*> words) {
   std::optional<sheen::Level> level;
   for (size_t index = 2; index < words.size(); ++index) {
     if (!level && (level = level_of(words[index]))) continue;
-    const bool is_output = std::string_view(words[index]) == "-o" && ++index < words.size();
+    const bool is_output = std::string_view(words[index]) == "-o";
+    if (is_output) ++index;
     std::string& path = is_output ? job.output : job.input;
     if (index == words.size() || !path.empty()) return {};
     path = words[index];

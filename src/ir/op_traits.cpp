@@ -11,8 +11,8 @@ class TableBuilder {
   constexpr TableBuilder() {
     for (Traits& entry : table_.of) entry = Trait::Unlisted | Trait::Reads | Trait::Writes | Trait::Convergent;
   }
-  constexpr void list(Traits traits, std::initializer_list<Op> ops) {
-    for (const Op op : ops) table_.of[static_cast<size_t>(op)] = traits;
+  constexpr void list(Traits traits, std::initializer_list<Op> listed) {
+    for (const Op op : listed) table_.of[static_cast<size_t>(op)] = traits;
   }
   // Ops are numbered in the order of their opcodes.
   constexpr void range(Traits traits, Op first, Op last) {

@@ -29,7 +29,7 @@ std::pair<Id, Id> divide_unsigned(Math& math, Id x, Id y) {
   return results;
 }
 
-Id divide(Math& math, Op op, Id x, Id y) {
+Id divide_wide(Math& math, Op op, Id x, Id y) {
   if (op == UDiv) return divide_unsigned(math, x, y).first;
   if (op == UMod) return divide_unsigned(math, x, y).second;
   const Id x_negative = is_negative(math, x);
@@ -166,7 +166,7 @@ Id expand_int64(Math& math, const Inst& inst) {
   if (inst.op == BitCount || (inst.op >= FindILsb && inst.op <= FindUMsb)) return find_bits(math, inst);
   if (inst.op == UDiv || inst.op == SDiv || (inst.op >= UMod && inst.op <= SMod)) {
     const Id x = operand(0);
-    return divide(math, inst.op, x, operand(1));
+    return divide_wide(math, inst.op, x, operand(1));
   }
   const auto constant = [&](uint64_t bits) { return constant_of(math.shader(), inst.type, bits); };
   switch (inst.op) {

@@ -155,7 +155,7 @@ class LargeValues {
   Shader& shader_;
   Id function_;
   ScalarCounts counts_;
-  MemoryModel memory_;
+  sheen::MemoryModel memory_;
   UseCounts uses_;
   SideTable<Home> homes_;
   std::vector<Id> obsolete_;

@@ -67,7 +67,7 @@ Id inverse(Math& math, Id matrix) {
   });
 }
 
-Id converted(Math& math, Id matrix, Id type) {
+Id converted_matrix(Math& math, Id matrix, Id type) {
   const Id column = element_type(math.shader(), type, 0);
   return math.tabulate(type,
                        [&](uint32_t index) { return math.typed(Op::FConvert, column, {math.element(matrix, index)}); });
@@ -80,7 +80,7 @@ Id precise_inverse(Math& math, Id matrix) {
   if (!shader.contents(type).any(Content::Float16)) return inverse(math, matrix);
   const uint32_t size = element_count(shader, type);
   const Id wide = shader.intern(Op::TypeMatrix, {}, {vector_type(shader, float_type(shader, 32), size)}, {size});
-  return converted(math, inverse(math, converted(math, matrix, wide)), type);
+  return converted_matrix(math, inverse(math, converted_matrix(math, matrix, wide)), type);
 }
 
 Id lower_matrix_op(Math& math, const Inst& inst) {

@@ -32,8 +32,8 @@ class RegisterFinder {
       noted_[id] = time_;
     } else if (inst.op == Op::WriteRegister) {
       const uint32_t last_noted = std::exchange(noted_[inst.operand(0)], time_);
-      for (size_t index = loops_.size(); index-- > 0 && loops_[index].second > last_noted;)
-        written_in[loops_[index].first].push_back(slots.get(inst.operand(0)));
+      for (auto loop = loops_.rbegin(); loop != loops_.rend() && loop->second > last_noted; ++loop)
+        written_in[loop->first].push_back(slots.get(inst.operand(0)));
     }
   }
 

@@ -185,8 +185,8 @@ void BranchPruning::simplify_params(Id label, const EdgeList& edges) {
     Id value = is_pinned ? Id{} : sole_value(label, param, index, edges);
     uint32_t hash = 0;
     for (const Id edge : edges) hash = mix_hash(hash, edge_values(shader_[edge])[index].index);
-    for (size_t other = kept.size();
-         !value && !is_pinned && other-- > 0 && kept.size() - other <= longest_twin_search;) {
+    for (size_t back = 1; !value && !is_pinned && back <= std::min<size_t>(kept.size(), longest_twin_search); ++back) {
+      const size_t other = kept.size() - back;
       const auto agrees = [&](Id edge) {
         return edge_values(shader_[edge])[index] == edge_values(shader_[edge])[kept[other].index];
       };

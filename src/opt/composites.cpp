@@ -13,7 +13,7 @@ namespace {
 constexpr int longest_insert_chain = 128;
 constexpr uint32_t largest_rebuilt_aggregate = 32;
 
-using Path = std::span<const uint32_t>;
+using IndexPath = std::span<const uint32_t>;
 
 bool is_plain(const Inst& inst, Op op) { return inst.op == op && !inst.flags.any(Flag::Pinned); }
 
@@ -23,7 +23,7 @@ bool is_built_by_element(const Shader& shader, Id type) {
 }
 
 // A part of a composite: the composite itself if the path is empty.
-struct Part {
+struct CompositePart {
   Id composite;
   SmallVector<uint32_t, 8> path;
 
@@ -34,7 +34,7 @@ struct Part {
   }
 };
 
-bool step_through_vector(const Shader& shader, const Inst& source, Part& part) {
+bool step_through_vector(const Shader& shader, const Inst& source, CompositePart& part) {
   uint32_t index = source.op == Op::VectorShuffle ? source.literal(part.path[0]) : part.path[0];
   for (const Id operand : source.operands()) {
     const Id type = shader.type_of(operand);
@@ -51,7 +51,7 @@ bool step_through_vector(const Shader& shader, const Inst& source, Part& part) {
 }
 
 // Moves one instruction closer to where the part was computed.
-bool step_toward_source(Shader& shader, Part& part, Id part_type) {
+bool step_toward_source(Shader& shader, CompositePart& part, Id part_type) {
   const Inst& source = shader[part.composite];
   if (source.flags.any(Flag::Pinned)) return false;
   switch (source.op) {
@@ -91,7 +91,7 @@ bool step_toward_source(Shader& shader, Part& part, Id part_type) {
 // Whether a lane of this operand can be had without an instruction.
 bool has_free_lane(Shader& shader, Id operand, uint32_t index) {
   if (!is_vector(shader, shader.type_of(operand))) return true;
-  Part part{operand, {}};
+  CompositePart part{operand, {}};
   part.path.push_back(index);
   return step_toward_source(shader, part, {}) && part.path.empty();
 }
@@ -122,7 +122,7 @@ Id scalarize(Rewriter& rewriter, const Inst& extract) {
 Id rewrite_extract(Rewriter& rewriter, Id id) {
   Shader& shader = rewriter.shader();
   const Inst& inst = shader[id];
-  Part part{inst.operand(0), SmallVector<uint32_t, 8>(inst.literals())};
+  CompositePart part{inst.operand(0), SmallVector<uint32_t, 8>(inst.literals())};
   for (int steps = 0;
        steps < longest_insert_chain && !part.path.empty() && step_toward_source(shader, part, inst.type);)
     ++steps;
@@ -175,10 +175,10 @@ Id rewrite_aggregate_insert(Rewriter& rewriter, Id id) {
 }
 
 // The composite whose elements these are, in order, if they are all extracted from one.
-std::optional<Part> find_whole(const Shader& shader, std::span<const Id> elements) {
+std::optional<CompositePart> find_whole(const Shader& shader, std::span<const Id> elements) {
   const Inst& first = shader[elements[0]];
   if (!is_plain(first, Op::CompositeExtract)) return {};
-  const Path prefix = first.literals().first(first.literals().size() - 1);
+  const IndexPath prefix = first.literals().first(first.literals().size() - 1);
   for (uint32_t index = 0; const Id element : elements) {
     const Inst& inst = shader[element];
     if (!is_plain(inst, Op::CompositeExtract) || inst.operand(0) != first.operand(0) ||
@@ -187,12 +187,12 @@ std::optional<Part> find_whole(const Shader& shader, std::span<const Id> element
       return {};
     }
   }
-  return Part{first.operand(0), SmallVector<uint32_t, 8>(prefix)};
+  return CompositePart{first.operand(0), SmallVector<uint32_t, 8>(prefix)};
 }
 
 Id rejoin_elements(Rewriter& rewriter, const Inst& construct) {
   Shader& shader = rewriter.shader();
-  const std::optional<Part> whole = find_whole(shader, construct.operands());
+  const std::optional<CompositePart> whole = find_whole(shader, construct.operands());
   if (!whole) return {};
   const Id type = type_at(shader, shader.type_of(whole->composite), whole->path);
   const bool differs_in_layout = type != construct.type;

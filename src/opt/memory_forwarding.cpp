@@ -78,7 +78,8 @@ Id MemoryForwarding::visit_load(Rewriter& rewriter, Id load) {
 
 // A part of something that is already known is an extract.
 Id MemoryForwarding::read_from_enclosing(Rewriter& rewriter, const Inst& load, const Place& place) {
-  for (size_t length = place.path.size(); length-- > 0 && place.path.size() - length <= most_enclosing_levels;) {
+  for (size_t levels = 1; levels <= std::min<size_t>(place.path.size(), most_enclosing_levels); ++levels) {
+    const size_t length = place.path.size() - levels;
     if (!constant_index(shader_, place.path[length])) break;
     Fact* fact = find(prefix_of(place, length));
     if (fact == nullptr || !still_holds(*fact, place, model_.root(load.operand(0)))) continue;

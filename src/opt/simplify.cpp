@@ -15,8 +15,6 @@
 namespace sheen {
 namespace {
 
-using Part = Simplification;
-
 // Rewrites are meant to terminate. This makes sure of it, whatever they do to each other.
 constexpr uint32_t most_rewrites_in_a_row = 2000;
 
@@ -42,7 +40,7 @@ bool may_take_condition(const Inst& inst) {
 
 class Simplifier {
  public:
-  Simplifier(Shader& shader, UseCounts uses, BitSet<Part> parts)
+  Simplifier(Shader& shader, UseCounts uses, BitSet<Simplification> parts)
       : shader_(shader),
         parts_(parts),
         uses_(std::move(uses)),
@@ -51,7 +49,8 @@ class Simplifier {
         values_(shader),
         memory_(shader),
         stores_(shader, memory_),
-        branches_(shader, parts.any(Part::Copies | Part::Branches), parts.any(Part::Branches)) {}
+        branches_(shader, parts.any(Simplification::Copies | Simplification::Branches),
+                  parts.any(Simplification::Branches)) {}
 
   bool run(Id function) {
     walk(shader_, body_of(shader_, function), *this);
@@ -112,7 +111,7 @@ class Simplifier {
     branches_.visit(id);
     // The last conditional exits of a scope may go as pointless, and what follows the scope then knows nothing.
     while (!assumed_.empty() && shader_[assumed_.back().reason].removed()) forget_last_assumption();
-    if (inst.op == Op::Loop && parts_.any(Part::Memory)) memory_.enter_loop(id);
+    if (inst.op == Op::Loop && parts_.any(Simplification::Memory)) memory_.enter_loop(id);
     if (!is_conditional_exit(inst.op)) return;
     ++stretch_;
     assume(exit_condition(inst), inst.op == Op::ExitUnless, id);
@@ -121,7 +120,7 @@ class Simplifier {
   void visit_memory(Id id, const Inst& inst) {
     // Demotion, or a callee or unknown op that may demote, changes which invocations take part.
     if (inst.has(Trait::Convergent) && inst.has(Trait::Writes)) ++stretch_;
-    if (!parts_.any(Part::Memory)) return;
+    if (!parts_.any(Simplification::Memory)) return;
     if (inst.op == Op::Load) {
       Rewriter rewriter(shader_, id, uses_);
       if (const Id value = memory_.visit_load(rewriter, id)) replace(id, value);
@@ -151,7 +150,7 @@ class Simplifier {
       progress_ |= better == id;
     }
     if (!better && !assumed_.empty()) better = opposite_of_assumption(shader_[id]);
-    if (!better && parts_.any(Part::ValueNumbers) && (better = values_.find_or_add(id, stretch_)))
+    if (!better && parts_.any(Simplification::ValueNumbers) && (better = values_.find_or_add(id, stretch_)))
       keep_common_promises(shader_[better], shader_[id]);
     if (better) replace(id, better);
   }
@@ -159,10 +158,10 @@ class Simplifier {
   Id rewrite(Id id) {
     Rewriter rewriter(shader_, id, uses_);
     Id better;
-    if (parts_.any(Part::Copies)) better = rewrite_copies(rewriter, id);
-    if (!better && parts_.any(Part::Composites)) better = rewrite_composites(rewriter, id);
-    if (!better && parts_.any(Part::Constants)) better = fold_constants(rewriter, id);
-    if (!better && parts_.any(Part::Rules)) better = apply_rules(rewriter, id);
+    if (parts_.any(Simplification::Copies)) better = rewrite_copies(rewriter, id);
+    if (!better && parts_.any(Simplification::Composites)) better = rewrite_composites(rewriter, id);
+    if (!better && parts_.any(Simplification::Constants)) better = fold_constants(rewriter, id);
+    if (!better && parts_.any(Simplification::Rules)) better = apply_rules(rewriter, id);
     return better;
   }
 
@@ -191,7 +190,7 @@ class Simplifier {
 
   // Inside an arm, and after a conditional exit, the condition is known.
   void assume(Id condition, bool value, Id reason) {
-    if (!parts_.any(Part::Branches)) return;
+    if (!parts_.any(Simplification::Branches)) return;
     SmallVector<Id, 8> implied;
     implied.push_back(condition);
     for (size_t index = 0; index < implied.size() && index < 6; ++index) {
@@ -225,7 +224,7 @@ class Simplifier {
   }
 
   Shader& shader_;
-  BitSet<Part> parts_;
+  BitSet<Simplification> parts_;
   UseCounts uses_;
   uint32_t first_new_;
   uint32_t first_uncounted_;

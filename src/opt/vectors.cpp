@@ -9,7 +9,7 @@
 namespace sheen {
 namespace {
 
-constexpr uint32_t most_lanes = 4;
+constexpr uint32_t most_traced_lanes = 4;
 constexpr int longest_trace = 12;
 
 // Where one lane comes from: a scalar that exists already, a lane of a vector, both, or neither if it is undefined.
@@ -224,14 +224,14 @@ class VectorBuilder {
   Id id_;
   const Inst& inst_;
   uint32_t count_;
-  std::array<Lane, most_lanes> lanes_;
+  std::array<Lane, most_traced_lanes> lanes_;
   SmallVector<Id> dying_;
 };
 
 }  // namespace
 
 bool is_short_vector(const Shader& shader, Id type) {
-  return is_vector(shader, type) && lane_count(shader, type) <= most_lanes &&
+  return is_vector(shader, type) && lane_count(shader, type) <= most_traced_lanes &&
          (shader.contents(type).empty() || type_allows(shader, type, TypeUse::Constant));
 }
 

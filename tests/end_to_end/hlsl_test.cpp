@@ -46,7 +46,7 @@ std::string without_repeats(const std::string& pairs) {
   std::istringstream words(pairs);
   std::string result;
   for (std::string texture, sampler; words >> texture >> sampler;) {
-    const std::string pair = " " + texture + " " + sampler;
+    const std::string pair = std::string(" ").append(texture).append(" ").append(sampler);
     if (result.find(pair) == std::string::npos) result += pair;
   }
   return result;

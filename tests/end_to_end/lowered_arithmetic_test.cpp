@@ -12,7 +12,7 @@
 #include "support/format.h"
 #include "text/text.h"
 
-namespace sheen::test {
+namespace sheen::test::arithmetic {
 namespace {
 
 using enum Op;
@@ -231,4 +231,4 @@ TEST(LoweredArithmetic, ApproximateFunctions) {
 }
 
 }  // namespace
-}  // namespace sheen::test
+}  // namespace sheen::test::arithmetic

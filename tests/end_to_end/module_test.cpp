@@ -9,7 +9,7 @@
 
 #include "end_to_end/shader_file.h"
 
-namespace sheen::test {
+namespace sheen::test::api {
 namespace {
 
 using ir::Builder;
@@ -146,4 +146,4 @@ TEST(Module, SeparateOnesCompileOnSeparateThreads) {
 }
 
 }  // namespace
-}  // namespace sheen::test
+}  // namespace sheen::test::api

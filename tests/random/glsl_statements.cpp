@@ -128,9 +128,8 @@ constexpr const char* other_loops[] = {
     "{\n$T $V = 0;\n$L for (; $V < $R; ++$V) {\n$A}\n$o += uint($V);\n}\n",
     "{\nconst $T $V = 0;\ndo {\n$A} while (false);\n}\n",
     "{\n$T $N = $k;\nfor ($T $V = 0; $V < $R; ++$V) {\nif ($N != $k || $p) $N = $N * $j;\n$A}\n$o += uint($N);\n}\n",
-    "{\nuint $N = 2u;\nfor ($T $V = 0; $V < $R; ++$V) {\nswitch ($N) {\ncase 1u:\n$N = 3u;\ncase "
-    "3u:\nbreak;\ndefault:\n"
-    "if ($p) $N = 1u;\n}\n$A}\n$o += $N;\n}\n",
+    ("{\nuint $N = 2u;\nfor ($T $V = 0; $V < $R; ++$V) {\nswitch ($N) {\ncase 1u:\n$N = 3u;\n"
+     "case 3u:\nbreak;\ndefault:\nif ($p) $N = 1u;\n}\n$A}\n$o += $N;\n}\n"),
 };
 
 void replace_all(std::string& text, std::string_view hole, std::string_view with) {

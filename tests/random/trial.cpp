@@ -60,7 +60,7 @@ run::Dispatch Buffers::bind() {
   return work;
 }
 
-Trial::Trial(std::string module, uint64_t seed, uint32_t subgroup_size, bool validate)
+Trial::Trial(std::string_view module, uint64_t seed, uint32_t subgroup_size, bool validate)
     : words_(words_of(module)), buffers_(seed), subgroup_size_(subgroup_size) {
   if (validate) validate_words(words_, "the input");
   try {

@@ -30,7 +30,7 @@ struct Buffers {
 class Trial {
  public:
   // Runs the module as it is. Throws a CompileError if the validator refuses it.
-  Trial(std::string module, uint64_t seed, uint32_t subgroup_size, bool validate);
+  Trial(std::string_view module, uint64_t seed, uint32_t subgroup_size, bool validate);
 
   // If so, the reader or the cpu device refused the module as it is, and every check fails with that.
   bool fails_as_it_is() const { return first_fault_.has_value(); }

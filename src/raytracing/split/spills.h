@@ -35,7 +35,7 @@ class Spills {
   std::vector<Id> find_live_values(Id function);
   bool is_cheap(Id value);
   bool can_recompute(Id value, Scalars wanted, uint32_t call, int& budget);
-  void assign_slots(Id value, Slots& slots, std::span<Frame> frames);
+  void assign_slots(Id id, Slots& slots, std::span<Frame> frames);
 
   Shader& shader_;
   WordLayout& layout_;

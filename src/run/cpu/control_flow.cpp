@@ -10,13 +10,13 @@ namespace sheen::run::cpu {
 namespace {
 
 // The meaning of Step::in here. With no lane left, a step goes on at its target, which is the end of its block.
-enum Input : uint8_t { Slot, Condition, When, Target };
+enum Input : uint8_t { Slot, Condition, When, Destination };
 
 void jump(Subgroup& group, uint64_t step) { group.next = group.workgroup->program.steps.data() + step; }
 
 void go_on_with(Subgroup& group, const Step& step, Mask lanes) {
   group.active = lanes;
-  if (lanes == 0) jump(group, step.in[Target]);
+  if (lanes == 0) jump(group, step.in[Destination]);
 }
 
 void send(Subgroup& group, const Step& step, Mask lanes) {
@@ -41,7 +41,7 @@ void resume(Subgroup& group, const Step& step) {
 
 void repeat(Subgroup& group, const Step& step) {
   for (const Move& move : step.get<Moves>()) group.copy(move.to, move.from, move.rows);
-  jump(group, step.in[Target]);
+  jump(group, step.in[Destination]);
 }
 
 struct Case {
@@ -116,7 +116,7 @@ class FlowDecoder {
   }
 
   void leave_block(Id /*block*/) {
-    for (const uint32_t step : open_.back().skips) program_.steps[step].in[Target] = here();
+    for (const uint32_t step : open_.back().skips) program_.steps[step].in[Destination] = here();
     end_row_ = std::max(end_row_, decoder_.next_row);
     decoder_.next_row = open_.back().first_row;
     open_.pop_back();
