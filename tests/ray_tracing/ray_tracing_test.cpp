@@ -276,6 +276,11 @@ TEST_F(Rays, FuseNamesWhatIsWrongWithAPipeline) {
   EXPECT_EQ(run("sheen rt fuse p.json -o f.sir --validate"), "every call is inlined, so there is no stack\n");
   EXPECT_TRUE(holds(read("f.sir"), ", 77u"));
   EXPECT_TRUE(holds(read("f.manifest.json"), "\"descriptor_set\": 3"));
+
+  // Even where inlining would add nothing.
+  write("a.rgen", glsl("layout(location = 0) callableDataEXT uint data;\nvoid main() { executeCallableEXT(0, 0); }"));
+  write("p.json", replaced(good, "\"groups", "\"inline_budget\": 0, \"groups"));
+  EXPECT_EQ(run("sheen rt fuse p.json -o f.spv"), "each invocation has a stack of 8 bytes\n");
 }
 
 TEST_F(Rays, FuseWritesBothFilesOrNeitherAndSparesItsInputs) {

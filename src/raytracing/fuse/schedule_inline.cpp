@@ -79,7 +79,7 @@ bool can_inline(Shader& shader, std::span<const LinkedShader> shaders, const Fus
     totals.size += size;
     original_size += size;
     for (const Id call : calls_in(shader, one.function)) {
-      if (one.stage == Callable) return false;
+      if (one.stage == Callable || settings.inline_budget == 0) return false;
       const bool is_trace = shader.op(call) == Op::TraceRayKHR;
       (is_trace ? totals.traces : totals.callables) += 1;
       if (is_trace && may_run_closest_hit(shader, shader[call])) totals.shading_traces += 1;
