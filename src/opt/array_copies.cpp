@@ -158,10 +158,12 @@ class ArrayForwarder {
     if (!source || std::ranges::any_of(array.stores, [&](Id store) { return find_source(store) != source; }))
       return false;
     const Structure& structure = context_.analyses.structure(function_);
-    const Id first = array.stores.front();
     const Id last = array.stores.back();
-    if (structure.parent(first) != structure.parent(last) || !stays_unchanged(source->load, structure)) return false;
+    // A store that is skipped would leave an element of an earlier copy.
+    const auto runs_with_last = [&](Id store) { return structure.parent(store) == structure.parent(last); };
+    if (!std::ranges::all_of(array.stores, runs_with_last) || !stays_unchanged(source->load, structure)) return false;
     const Id origin = shader_[source->load].operand(0);
+    if (mode_of(shader_, origin) == Mode::PushConstant) return false;  // unlike the copy, it takes only uniform indices
     const Id source_type = type_at(shader_, type_in(origin), source->path);
     const auto is_served = [&](Id load) {
       return structure.dominates(last, load) && reads_alike(load, type_in(array.variable), source_type);

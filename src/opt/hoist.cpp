@@ -92,15 +92,17 @@ class Hoister {
     if (!inst.type || inst.flags.any(Flag::Pinned)) return false;
     if (inst.op == Op::Load) return is_plain_access(inst) && never_changes(inst.operand(0));
     if (inst.has(Trait::Reads | Trait::Writes | Trait::Convergent)) return false;
-    if (is_access_chain(inst.op)) return !picks_descriptor(inst);
+    if (is_access_chain(inst.op)) return !needs_uniform_index(inst);
     // The writer makes a sampled image again in each block that uses it.
     return inst.op != Op::Param && inst.op != Op::Variable && inst.op != Op::SampledImage;
   }
 
-  // The index may be uniform only where it stands.
-  bool picks_descriptor(const Inst& chain) const {
+  // An index into descriptors or push constants has to be uniform, and may be so only where it stands.
+  bool needs_uniform_index(const Inst& chain) const {
     const Id base = chain.operand(0);
     const Mode mode = mode_of(shader_, base);
+    if (mode == Mode::PushConstant)
+      return !std::ranges::all_of(chain.operands().subspan(1), [&](Id index) { return shader_.is_global(index); });
     return (mode == Mode::UniformConstant || mode == Mode::Uniform || mode == Mode::StorageBuffer) &&
            chain.operands().size() > 1 && !shader_.is_global(chain.operand(1)) && !is_access_chain(shader_.op(base));
   }
