@@ -1,13 +1,14 @@
 // Removes whatever no effect depends on: instructions, Params, vector components, stores to local variables that are
-// never read, and whole constructs, loops among them, since a shader has to terminate.
+// never read, and whole constructs, loops among them, since a shader has to terminate. A loop that may be waiting for
+// another invocation stays.
 #include <utility>
 #include <vector>
 
 #include "analysis/edges.h"
 #include "analysis/memory.h"
 #include "ir/constants.h"
-#include "ir/lowered.h"
 #include "ir/walk.h"
+#include "opt/changing_reads.h"
 #include "opt/passes.h"
 
 namespace sheen {
@@ -48,13 +49,16 @@ class Liveness {
     const Inst& inst = shader_[id];
     nodes_[id] = {.owner = owner_, .is_vector = has_lanes(id)};
     edges_.visit(id, inst);
+    if (inst.op == Op::Loop) ++open_loops_;
     if (inst.has(Trait::Reads | Trait::Writes)) find_root(id, inst);
   }
 
   void leave(Id construct) {
     owner_ = nodes_.get(construct).owner;
     edges_.leave(construct);
-    if (shader_.op(construct) == Op::Loop && !edges_.reach(construct)) need(construct);  // it never ends
+    if (shader_.op(construct) != Op::Loop) return;
+    --open_loops_;
+    if (!edges_.reach(construct)) need(construct);  // it never ends
   }
 
  private:
@@ -72,9 +76,8 @@ class Liveness {
         return;
       }
     }
-    const bool is_volatile = inst.op == Op::Load ? !is_plain_access(inst) || memory_.root(inst.operand(0)).is_volatile
-                                                 : is_volatile_access(inst);
-    if (inst.has(Trait::Writes) || is_volatile) need(id);
+    const Changing stays_from = open_loops_ > 0 ? Changing::Coherent : Changing::Volatile;
+    if (inst.has(Trait::Writes) || changing_read(shader_, memory_, inst) >= stays_from) need(id);
   }
 
   // Of anything but a vector, all is needed or nothing.
@@ -146,6 +149,7 @@ class Liveness {
   SideTable<Id> last_store_;  // by local variable
   SideTable<Id> earlier_store_;
   SmallVector<Id, 256> pending_;
+  uint32_t open_loops_ = 0;
   Id owner_;  // of the block being walked; afterwards, the last that was found to be needed
 };
 

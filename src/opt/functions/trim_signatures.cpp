@@ -5,6 +5,7 @@
 
 #include "analysis/memory.h"
 #include "ir/walk.h"
+#include "opt/changing_reads.h"
 #include "opt/functions/call_sites.h"
 #include "opt/functions/functions.h"
 #include "opt/functions/signature.h"
@@ -45,10 +46,11 @@ class SignatureTrimmer {
 
   bool has_effect(const Inst& inst) {
     if (inst.op == Op::FunctionCall) return has_effects_.get(inst.operand(0));
-    if (inst.op != Op::Load && inst.op != Op::Store) return inst.has(Trait::Writes) && !is_return(inst.op);
+    if (changing_read(shader_, memory_, inst) != Changing::No) return true;
+    if (inst.op != Op::Store) return inst.has(Trait::Writes) && !is_return(inst.op);
     if (!is_plain_access(inst) || memory_.root(inst.operand(0)).is_volatile) return true;
     const Id root = root_of(shader_, inst.operand(0));
-    return inst.op == Op::Store && (shader_.op(root) != Op::Variable || shader_.is_global(root));
+    return shader_.op(root) != Op::Variable || shader_.is_global(root);
   }
 
   bool can_lose_members(Id type) const {

@@ -1,0 +1,37 @@
+#include "opt/changing_reads.h"
+
+#include "ir/annotations.h"
+#include "ir/lowered.h"
+
+namespace sheen {
+namespace {
+
+// Vulkan's memory model qualifies the read, and GLSL's the variable or parameter.
+Changing changing_texel(const Shader& shader, const Inst& read) {
+  using Mask = spv::ImageOperandsMask;
+  const auto has = [&](Mask bit) {
+    return !read.literals().empty() && (read.literal(0) & static_cast<uint32_t>(bit)) != 0;
+  };
+  Id image = shader.resolve(read.operand(0));
+  while (shader.op(image) == Op::CopyObject || shader.op(image) == Op::Load || is_access_chain(shader.op(image)))
+    image = shader.resolve(shader[image].operand(0));
+  if (has(Mask::VolatileTexel) || has_decoration(shader, image, spv::Decoration::Volatile)) return Changing::Volatile;
+  const bool is_coherent = has(Mask::MakeTexelVisible) || has_decoration(shader, image, spv::Decoration::Coherent);
+  return is_coherent ? Changing::Coherent : Changing::No;
+}
+
+}  // namespace
+
+Changing changing_read(const Shader& shader, MemoryModel& memory, const Inst& inst) {
+  if (inst.op == Op::ImageRead || inst.op == Op::ImageSparseRead) return changing_texel(shader, inst);
+  if (inst.op == Op::LoadMemory) {
+    if (is_volatile_access(inst)) return Changing::Volatile;
+    return memory_access(inst).qualifiers.any(MemoryQualifier::Coherent) ? Changing::Coherent : Changing::No;
+  }
+  if (inst.op != Op::Load) return Changing::No;
+  const MemoryModel::Root& root = memory.root(inst.operand(0));
+  if (root.is_volatile || !is_plain_access(inst)) return Changing::Volatile;
+  return root.coherent ? Changing::Coherent : Changing::No;
+}
+
+}  // namespace sheen
