@@ -57,6 +57,8 @@ bool MemoryForwarding::may_overlap(const Place& first, const Place& second) {
 bool MemoryForwarding::is_tracked(const Inst& access) {
   const Id deref = access.operand(0);
   if (!is_plain_access(access) || shader_.op(shader_.type_of(deref)) != Op::TypePointer) return false;
+  // A conversion with a rounding mode may have no other use than its store.
+  if (access.op == Op::Store && shader_[access.operand(1)].flags.any(Flag::Pinned)) return false;
   const MemoryModel::Root& root = model_.root(deref);
   return !root.is_volatile && !root.coherent;
 }

@@ -24,6 +24,8 @@ std::optional<size_t> find_difference(const Shader& shader, const Inst& first, c
   size_t differing = count;
   for (size_t index = 0; index < count; ++index) {
     if (first.operand(index) == second.operand(index)) continue;
+    // A conversion with a rounding mode has to stay the operand of its store.
+    if ((shader[first.operand(index)].flags | shader[second.operand(index)].flags).any(Flag::Pinned)) return {};
     const Id type = shader.type_of(first.operand(index));
     if (differing != count || first.has(Trait::ConstantOperands | Trait::Expensive) ||
         type != shader.type_of(second.operand(index)) || !is_scalar(shader, scalar_type(shader, type)) ||
