@@ -46,7 +46,7 @@ void check_vector_type(const Subject& subject) {
   require_scalar_type(subject);
   const uint32_t lanes = subject.inst.literal(0);
   if (lanes >= 2 && lanes <= 4) return;
-  const bool is_long = lanes > 4 && lanes <= 0xFFFF && subject.shader.has_capability(spv::Capability::LongVectorEXT);
+  const bool is_long = lanes > 0 && lanes <= 0xFFFF && subject.shader.has_capability(spv::Capability::LongVectorEXT);
   const bool is_wide = (lanes == 8 || lanes == 16) && subject.shader.has_capability(spv::Capability::Vector16);
   if (!is_long && !is_wide) subject.reject(format("it cannot have {} components", lanes));
 }

@@ -10,7 +10,7 @@ namespace sheen::check {
 
 // A type seen as numbers. For a type that is neither a scalar nor a container of scalars, `scalar` is the type itself.
 struct Numbers {
-  // The lanes of a cooperative matrix, and of a vector whose length is an id.
+  // The lanes of a cooperative matrix, and of a vector whose length is an id or 1.
   static constexpr uint32_t matrix_lanes = 0;
   static constexpr uint32_t unknown_lanes = ~uint32_t{0};
 
@@ -52,7 +52,7 @@ struct Subject {
     const Inst* part = &shader[type];
     uint32_t lanes = 1;
     switch (part->op) {
-      case Op::TypeVector: lanes = part->literal(0); break;
+      case Op::TypeVector: lanes = part->literal(0) > 1 ? part->literal(0) : Numbers::unknown_lanes; break;
       case Op::TypeVectorIdEXT: lanes = Numbers::unknown_lanes; break;
       case Op::TypeCooperativeMatrixKHR:
       case Op::TypeCooperativeMatrixNV: lanes = Numbers::matrix_lanes; break;

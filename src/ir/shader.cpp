@@ -87,8 +87,10 @@ Contents Shader::find_contents(const Inst& type) const {
     case Op::TypeVectorIdEXT:
     case Op::TypeTensorLayoutNV:
     case Op::TypeTensorViewNV: return Content::Exotic;
-    case Op::TypeRuntimeArray: found = Content::Unsized; [[fallthrough]];
     case Op::TypeVector:
+      // With one component, it must not be taken for a scalar.
+      return contents(type.operand(0)) | (type.literal(0) == 1 ? Content::Exotic : Contents{});
+    case Op::TypeRuntimeArray: found = Content::Unsized; [[fallthrough]];
     case Op::TypeMatrix:
     case Op::TypeArray:
     case Op::TypeStruct:

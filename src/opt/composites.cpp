@@ -68,7 +68,7 @@ bool step_toward_source(Shader& shader, CompositePart& part, Id part_type) {
       if (!is_built_by_element(shader, source.type) || part.path[0] >= source.operands().size()) return false;
       part.descend(source.operand(part.path[0]), 1);
       return true;
-    case Op::VectorShuffle: return step_through_vector(shader, source, part);
+    case Op::VectorShuffle: return part.path[0] < source.literals().size() && step_through_vector(shader, source, part);
     case Op::CompositeInsert: {
       const auto [in_insert, in_part] = std::ranges::mismatch(source.literals(), part.path);
       if (in_insert == source.literals().end()) {

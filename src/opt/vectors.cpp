@@ -80,6 +80,7 @@ class VectorBuilder {
     }
     if (inst.op != Op::CompositeConstruct) return {};
     for (const Id operand : inst.operands()) {
+      if (shader_.contents(shader_.type_of(operand)).any(Content::Exotic)) return {};
       if (index < width(operand)) return width(operand) == 1 ? Lane{operand, {}} : Lane{{}, operand, index};
       index -= width(operand);
     }

@@ -39,6 +39,16 @@ bool is_only_a_promise(Decoration decoration) {
   }
 }
 
+bool has_annotation(const Shader& shader, Op op, Ids operands, Words literals) {
+  for (const Id id : annotations_of(shader, operands[0])) {
+    const Inst& known = shader[id];
+    if (known.op == op && std::ranges::equal(known.operands(), operands) &&
+        std::ranges::equal(known.literals(), literals))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void AnnotationReader::note(const RawInst& raw) {
@@ -68,6 +78,7 @@ void AnnotationReader::note_decoration(const RawInst& raw, uint32_t target) {
 }
 
 void AnnotationReader::apply_group(const RawInst& raw) {
+  has_groups_ = true;
   const size_t stride = raw.op == Op::GroupMemberDecorate ? 2 : 1;
   for (const Pending& held : decorations_) {
     if (held.target != raw.word(0)) continue;
@@ -116,6 +127,8 @@ void AnnotationReader::attach(const Pending& pending) {
   if (!std::all_of(operands.begin() + 1, operands.end(), [&](Id id) { return shader.is_global(id); })) {
     fail("a decoration cannot refer to a local value");
   }
+  // Groups may repeat a decoration, which written out is not valid.
+  if (has_groups_ && has_annotation(shader, op, operands, literals)) return;
   shader.annotate(shader.create(op, {}, operands, literals));
 }
 

@@ -30,6 +30,7 @@ class AnnotationReader {
   Decoder& decoder_;
   std::vector<Pending> pending_;
   std::vector<Pending> decorations_;  // all that a group could hold
+  bool has_groups_ = false;
 };
 
 }  // namespace sheen
