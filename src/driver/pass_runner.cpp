@@ -1,6 +1,7 @@
 #include "driver/pass_runner.h"
 
 #include <chrono>
+#include <utility>
 
 #include "ir/verify.h"
 #include "ir/walk.h"
@@ -43,9 +44,11 @@ bool PassRunner::observe(const Pass& pass, const Action& action) {
   const std::string before = options_.check_passes ? snapshot() : std::string();
   const double reported_before = reported_seconds_;
   const auto start = options_.after_pass ? std::chrono::steady_clock::now() : std::chrono::steady_clock::time_point();
-  const bool progress = action();
+  // A pass may run others, and then their progress is its own too.
+  const bool progress_before = std::exchange(made_progress_, false);
+  const bool progress = action() || made_progress_;
   if (progress) context_.analyses.keep_only(pass.preserves);
-  made_progress_ |= progress;
+  made_progress_ = progress_before || progress;
 
   const double seconds = options_.after_pass ? seconds_since(start) - (reported_seconds_ - reported_before) : 0;
   if (options_.check_passes) check(pass, progress, before);

@@ -38,7 +38,6 @@ class Inliner {
       if (prepare) {
         context_.analyses.keep_only({});
         prepare(function);
-        progress_ = true;
       }
       sizes_[function] = code_size(shader_, body_of(shader_, function));
     }

@@ -5,6 +5,7 @@
 #include "ir/types.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
+#include "opt/passes.h"
 #include "support/error.h"
 #include "text/text.h"
 #include "transform/deref_modes.h"
@@ -74,6 +75,23 @@ TEST(Lesson, EveryPassSaysWhetherItChangedAnythingAndKeepsWhatItClaimsToPreserve
     }
   }
   EXPECT_GE(changes, 5);
+}
+
+TEST(Lesson, InliningThatOnlyPreparesACalleeReportsWhatThatDid) {
+  const auto nested = [](std::string code) {
+    for (int depth = 0; depth < 600; ++depth) code = "scope {\n" + code + "}\n";
+    return code;
+  };
+  // Together they would nest too deep.
+  Shader shader = parse_sir("sir 1\nfn @f() {\n" + nested("%n: u32 = IAdd 1u, 2u\nMemoryBarrier 1u, 72u\n") +
+                            "}\nfn @main() {\n" + nested("FunctionCall @f\nFunctionCall @f\n") + "}\n");
+  const PipelineOptions options;
+  PassRunner runner(shader, options);
+  const auto inline_prepared = [&] {
+    return inline_functions(runner.context(), [&](Id callee) { runner.run("dce", callee); });
+  };
+  EXPECT_TRUE(runner.run_as("inline", inline_prepared));
+  EXPECT_FALSE(runner.run_as("inline", inline_prepared));
 }
 
 TEST(Lesson, APassThatHidesAChangeIsCaught) {
