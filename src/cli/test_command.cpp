@@ -57,7 +57,7 @@ int test_command(Arguments& arguments) {
   const auto count = [&](Verdict verdict) { return std::ranges::count(results, verdict, &TestResult::verdict); };
   std::printf("%td passed, %td failed, %td skipped\n", count(Verdict::Passed), count(Verdict::Failed),
               count(Verdict::Skipped));
-  return error || count(Verdict::Failed) > 0 ? exit_failure : 0;
+  return error || count(Verdict::Failed) > 0 || std::fflush(stdout) != 0 ? exit_failure : 0;
 }
 
 }  // namespace sheen::cli

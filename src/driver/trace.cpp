@@ -12,22 +12,34 @@ void Trace::after_pass(const Shader& shader, const PassReport& report) {
   if (std::ranges::any_of(options_.print_after, asks_for_it)) {
     text_ += format("; {} after {}\n{}", path_, report.name, print_sir(shader));
   }
-  add_time(report.name, report.seconds, report.progress ? "" : " (no change)");
+  if (!options_.time_passes) return;
+  Step& step = add_time(report.name, report.seconds);
+  ++step.runs;
+  step.changes += report.progress ? 1 : 0;
 }
 
 void Trace::after_step(std::string_view name) {
-  add_time(name, std::chrono::duration<double>(Clock::now() - step_start_).count(), "");
+  if (options_.time_passes) add_time(name, std::chrono::duration<double>(Clock::now() - step_start_).count());
 }
 
-void Trace::add_time(std::string_view name, double seconds, std::string_view note) {
-  if (!options_.time_passes) return;
-  times_ += format("{:10.3f} ms  {}{}\n", seconds * 1000, name, note);
-  total_seconds_ += seconds;
+Trace::Step& Trace::add_time(std::string_view name, double seconds) {
+  const auto known = std::ranges::find(steps_, name, &Step::name);
+  Step& step = known != steps_.end() ? *known : steps_.emplace_back(Step{std::string(name)});
+  step.seconds += seconds;
   step_start_ = Clock::now();
+  return step;
 }
 
 void Trace::finish() {
-  if (options_.time_passes) text_ += format("{}:\n{}{:10.3f} ms  total\n", path_, times_, total_seconds_ * 1000);
+  if (!options_.time_passes) return;
+  text_ += format("{}:\n", path_);
+  double total = 0;
+  for (const Step& step : steps_) {
+    const std::string runs = step.runs > 0 ? format(" (progress in {} of {} runs)", step.changes, step.runs) : "";
+    text_ += format("{:10.3f} ms  {}{}\n", step.seconds * 1000, step.name, runs);
+    total += step.seconds;
+  }
+  text_ += format("{:10.3f} ms  total\n", total * 1000);
 }
 
 }  // namespace sheen

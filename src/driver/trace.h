@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <vector>
 
 #include "driver/pipeline.h"
 #include "sheen/compile.h"
@@ -22,13 +23,19 @@ class Trace {
  private:
   using Clock = std::chrono::steady_clock;
 
-  void add_time(std::string_view name, double seconds, std::string_view note);
+  struct Step {
+    std::string name;
+    double seconds = 0;
+    uint32_t runs = 0;  // of a pass
+    uint32_t changes = 0;
+  };
+
+  Step& add_time(std::string_view name, double seconds);
 
   std::string_view path_;
   const Options& options_;
   std::string& text_;
-  std::string times_;
-  double total_seconds_ = 0;
+  std::vector<Step> steps_;  // in the order of their first runs
   Clock::time_point step_start_ = Clock::now();
 };
 

@@ -11,6 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "support/error.h"
 #include "system/source_text.h"
 
 namespace sheen {
@@ -70,15 +71,19 @@ class Repair {
   void drop_untyped_variables() {
     std::set<uint32_t> untyped;
     for (const Instruction variable : instructions_) {
-      if (is(variable, NonSemanticShaderDebugInfo100DebugLocalVariable) && variable[first_operand + 1] == 0) {
-        untyped.insert(variable[result_word]);
-      }
+      const bool is_variable = is(variable, NonSemanticShaderDebugInfo100DebugLocalVariable) ||
+                               is(variable, NonSemanticShaderDebugInfo100DebugGlobalVariable);
+      if (is_variable && variable[first_operand + 1] == 0) untyped.insert(variable[result_word]);
     }
     std::erase_if(instructions_, [&](Instruction next) {
       const bool is_use =
           is(next, NonSemanticShaderDebugInfo100DebugDeclare) || is(next, NonSemanticShaderDebugInfo100DebugValue);
       return is_debug(next) && untyped.contains(next[is_use ? first_operand : result_word]);
     });
+    for (const Instruction next : instructions_) {
+      if (is_debug(next) && std::ranges::count(next.subspan(first_operand), 0U) != 0)
+        fail("glslang cannot describe one of this shader's types in debug information; compile it without -g");
+    }
   }
 
   // A specialisation constant taken from gl_WorkGroupSize is computed in main, where other globals cannot use it.

@@ -83,6 +83,15 @@ TEST_F(Cli, TakesTheStageFromTheFlagThePragmaOrTheExtension) {
   EXPECT_TRUE(holds(run("sheen print --emit spvasm b.vert --stage=fragment"), "OpEntryPoint Fragment"));
 }
 
+TEST_F(Cli, DebugInformationLeavesOutOrRefusesWhatGlslangCannotDescribe) {
+  const std::string start = "#version 460\n#extension GL_ARM_tensors : require\nlayout(binding = 0) uniform ";
+  write("one.comp", start + "tensorARM<int, 2> t;\nvoid main() { tensorSizeARM(t, 0); }\n");
+  write("two.comp", start + "tensorARM<int, 2> t[2];\nvoid main() { tensorSizeARM(t[1], 0); }\n");
+  EXPECT_EQ(run("sheen opt -g --validate --target-env vulkan1.3 one.comp two.comp --out-dir out", 1),
+            "two.comp: error: glslang cannot describe one of this shader's types in debug information; "
+            "compile it without -g\n");
+}
+
 TEST_F(Cli, IncludesAndDefinesWorkHoweverTheFilesWereSaved) {
   const std::string main =
       "#version 450\n#include \"near.h\"\nlayout(location = 0) out int n;\nvoid main() { n = N; }\n";
@@ -197,7 +206,8 @@ TEST_F(Cli, ListsRunsPrintsAndTimesPasses) {
   const std::string command = "sheen opt a.spv -o b.sir --passes=" + pass;
   const std::string printed = run(command + " --print-after=" + pass);
   EXPECT_EQ(printed, "; a.spv after " + pass + "\n" + read("b.sir"));
-  EXPECT_TRUE(holds(run(command + " --time-passes"), " ms  " + pass));
+  EXPECT_EQ(run("sheen opt a.spv -o b.sir --passes=inline,dce,inline --time-passes 2>&1 | grep -o 'inline.*'"),
+            "inline (progress in 1 of 2 runs)\n");
   EXPECT_EQ(run("sheen --version"), "sheen " + std::string(version()) + "\n");
   EXPECT_TRUE(holds(run("sheen opt --help"), "--exact-float"));
 }

@@ -289,6 +289,7 @@ TEST_F(Executing, TestCommandCountsAndWritesJunit) {
   }
   EXPECT_EQ(run("sheen test -O " SHEEN_TESTS_DIR "/../examples"), "1 passed, 0 failed, 0 skipped\n");
   EXPECT_TRUE(holds(run("mkdir empty; sheen test empty absent.amber", 1), "0 passed, 2 failed, 0 skipped\n"));
+  run("sheen test suite/a.amber >/dev/full", 1);
   EXPECT_TRUE(holds(run("sheen test --device=gpu suite", 2), "choose from cpu vulkan"));
   EXPECT_TRUE(holds(run("VK_DRIVER_FILES=absent.json sheen test --device=vulkan suite", 1), "try --device=cpu"));
 }
