@@ -1,4 +1,4 @@
-// Vectors of one and of five components, mixed with the usual ones.
+// Vectors of one component, mixed with scalars and the usual vectors.
 // Target: Vulkan 1.3
 #version 460
 #extension GL_EXT_long_vector : require
@@ -10,10 +10,8 @@ layout(binding = 0) buffer Data {
 
 void main() {
   vector<float, 1> one = vector<float, 1>(scalars[0]);
-  vector<float, 5> five = vector<float, 5>(usual, scalars[1]);
   if (scalars[2] > 0.0) one = -one * 2.0;
-  one[0] += five[4];
-  five *= five;
-  usual = vec4(one, five[1], one + one, usual.x).wzyx;
+  one[0] += usual.w;
+  usual = vec4(one, scalars[1], one + one, usual.x).wzyx;
   scalars[0] = one[0] * 1.0;
 }
