@@ -148,7 +148,9 @@ class PassTest : public testing::Test {
     resolve_all_operands(shader);
     const Printed after(shader);
     const std::string expected = file.expects_no_change(one) ? before.whole : normalised_expectation(file, one, after);
-    if (after.whole != expected && std::getenv("SHEEN_UPDATE_EXPECTED") != nullptr) {
+    // A case that expects no change guards against a fault, which an update would make the right result.
+    const bool may_update = std::getenv("SHEEN_UPDATE_EXPECTED") != nullptr && !file.expects_no_change(one);
+    if (after.whole != expected && may_update) {
       rewrite(file.with_expectation(one, new_expectation(file, one, before, after)));
     } else {
       EXPECT_EQ(after.whole, expected) << path_.string() << ":" << one.first + 1 << ": the passes gave\n"
