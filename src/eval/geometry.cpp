@@ -1,5 +1,6 @@
 #include "eval/geometry.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace sheen {
@@ -50,15 +51,18 @@ Value scale(const Value& vector, double factor) {
   return tabulate(vector.shape, [&](uint32_t lane, uint32_t) { return vector.real(lane) * factor; });
 }
 
-// The determinant of the rows and columns whose bits are set. It recurses at most four deep.
+// The determinant of the rows and columns whose bits are set. Its terms cancel, so each step is rounded as a device's
+// would be. It recurses at most four deep.
 double minor_of(const Value& matrix, uint32_t rows, uint32_t columns) {
   if (rows == 0) return 1;
+  const uint32_t width = std::max<uint32_t>(matrix.shape.width, 32);
   double total = 0;
   double sign = 1;
   for (uint32_t left = columns; left != 0; left &= left - 1, sign = -sign) {
     const int column = std::countr_zero(left);
-    total += sign * at(matrix, std::countr_zero(rows), column) *
-             minor_of(matrix, rows & (rows - 1), columns & ~(1U << column));
+    const double term = sign * at(matrix, std::countr_zero(rows), column) *
+                        minor_of(matrix, rows & (rows - 1), columns & ~(1U << column));
+    total = rounded(total + rounded(term, width), width);
   }
   return total;
 }
@@ -75,10 +79,12 @@ std::optional<Value> inverse(const Value& matrix) {
   });
 }
 
+// The terms of the normal's weight cancel too.
 Value refract(const Value& incident, const Value& normal, double eta) {
-  const double cosine = dot(normal, incident);
-  const double k = 1 - eta * eta * (1 - cosine * cosine);
-  return k < 0 ? Value{incident.shape} : combine(eta, incident, -(eta * cosine + std::sqrt(k)), normal);
+  const auto step = [&](double exact) { return rounded(exact, std::max<uint32_t>(incident.shape.width, 32)); };
+  const double cosine = step(dot(normal, incident));
+  const double k = step(1 - step(step(eta * eta) * step(1 - step(cosine * cosine))));
+  return k < 0 ? Value{incident.shape} : combine(eta, incident, -(step(eta * cosine) + step(std::sqrt(k))), normal);
 }
 
 }  // namespace
