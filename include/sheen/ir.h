@@ -39,8 +39,11 @@ class Node {
   std::string_view enumerant(size_t index) const;
   // The bits of a scalar constant that awaits no specialisation, zero-extended.
   std::optional<uint64_t> constant() const;
-  // The first parameter of a decoration such as "Binding", or 0 if it has none.
+  // The first parameter of a decoration such as "Binding", or 0 for one without any, such as "NonUniform". Empty if it
+  // is not so decorated. A name that SPIR-V lacks becomes the Module's error.
   std::optional<uint32_t> decoration(std::string_view decoration_name) const;
+  // The same for a member of a struct type.
+  std::optional<uint32_t> member_decoration(size_t member, std::string_view decoration_name) const;
   // Whether it has to run even if its result is unused.
   bool has_effect() const;
   // Whether a pass may change its rounding, and ignore NaN, infinity and the sign of zero.
@@ -59,6 +62,7 @@ class Node {
 
   // These edit an instruction inside a function. The Module verifies the result before it next uses it.
   void set_operand(size_t index, Node value) const;
+  // Every use gets `value`, so `value` must not use this Node itself.
   void replace_with(Node value) const;
   void remove() const;
 
@@ -70,8 +74,8 @@ class Node {
   uint32_t index_ = 0;
 };
 
-// Inserts instructions before another one, or at the end of a block. They get its source location and its rules for
-// floats. A mistake gives a null Node, and becomes the Module's error.
+// Inserts instructions before another one, or at the end of a block. They get its source location, and its rules for
+// floats besides the Module's. A mistake gives a null Node, and becomes the Module's error.
 class Builder {
  public:
   explicit Builder(Node position) : position_(position) {}
@@ -92,7 +96,7 @@ class Builder {
   Node position_;
 };
 
-// What holds for a function as it is when this is made.
+// What holds for a function as it is when this is made. About code that it has not seen, each answer is true.
 class Analysis {
  public:
   explicit Analysis(Node function);

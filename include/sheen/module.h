@@ -10,7 +10,8 @@
 namespace sheen {
 
 // The first error sticks: after it a Module holds nothing and does nothing, so a caller need only check at the end.
-// Each Module is for one thread at a time, and shares nothing with any other.
+// One that was moved from holds an error too. Each Module is for one thread at a time, and shares nothing with any
+// other.
 class Module {
  public:
   // These take what `compile` takes. Of the options, `format`, `level`, `passes`, `keep_unknown`, `verify`,
@@ -28,10 +29,14 @@ class Module {
   // Makes an error of the caller's own, at the source location of an instruction if it has one.
   void fail(ir::Node place, std::string_view message);
 
-  // A pass is called on each function, and returns whether it changed anything. It must not throw.
+  // A pass is called on each function, and returns whether it changed anything. What it throws becomes the error.
   using Pass = std::function<bool(Module&, ir::Node function)>;
   // Lets `run` name it, for this Module. No other pass may have that name.
   void add_pass(std::string name, Pass pass);
+
+  // Declares a capability such as "Int64", or an extension such as "SPV_KHR_shader_clock", for the code that a pass
+  // adds.
+  void require(std::string_view feature);
 
   // These return whether anything changed.
   bool optimise(Level level = Level::Speed);
@@ -45,6 +50,8 @@ class Module {
     std::string_view stage;  // an execution model, such as "GLCompute"
     ir::Node function;
     std::array<ir::Node, 3> workgroup_size;  // constants, or null if the stage has none
+    std::vector<ir::Node> modes;             // execution modes: `enumerant(0)` names each, and its parameters follow
+    std::vector<ir::Node> variables;         // its interface
   };
   std::vector<Entry> entry_points();
   std::vector<ir::Node> functions() const;
@@ -53,8 +60,9 @@ class Module {
 
  private:
   explicit Module(std::unique_ptr<ir::State> state);
+  ir::State& state() const;
 
-  std::unique_ptr<ir::State> state_;
+  mutable std::unique_ptr<ir::State> state_;  // null after a move, until it is next used
 };
 
 }  // namespace sheen

@@ -50,11 +50,38 @@ void read_input(ir::State& state, std::string_view input, const Options& options
   state.shader = language == Language::Sir ? parse_sir_file(clean_text(input)) : read_bytes(input, options.strip_debug);
   if (language == Language::Sir && options.strip_debug) strip_debug(state.shader);
   if (options.exact_float) require_exact_floats(state.shader);
+  state.exact_float = options.exact_float;
   state.pipeline = {.lowering = options.lowering, .check_passes = options.check_passes};
 }
 
 bool is_built_in_pass(std::string_view name) {
   return std::ranges::count(list_passes(), name, &PassSummary::name) != 0;
+}
+
+bool run_callers_pass(Module& module, std::string_view name, const Module::Pass& pass) try {
+  bool progress = false;
+  for (const ir::Node function : module.functions()) progress |= function && pass(module, function);
+  return progress;
+} catch (const std::exception& error) {
+  fail("the pass '{}' threw an exception: {}", name, error.what());
+} catch (...) {
+  fail("the pass '{}' threw an exception", name);
+}
+
+void add_extension(Shader& shader, std::string_view name) {
+  const auto is_it = [&](Id id) { return shader.op(id) == Op::Extension && string_in(shader[id].literals()) == name; };
+  if (std::ranges::any_of(shader.preamble, is_it)) return;
+  const auto place = std::ranges::find_if(shader.preamble, [&](Id id) { return shader.op(id) != Op::Capability; });
+  shader.preamble.insert(place, shader.create(Op::Extension, {}, {}, string_words(name)));
+}
+
+// New code does not know what the module as a whole says about floats.
+void apply_float_rules(Shader& shader, bool exact) {
+  bool tests_special_floats = false;
+  for_each_in_shader(shader,
+                     [&](Id id) { tests_special_floats |= shader.op(id) == Op::IsNan || shader.op(id) == Op::IsInf; });
+  resolve_float_controls(shader, tests_special_floats);
+  if (exact) require_exact_floats(shader);
 }
 
 }  // namespace
@@ -77,6 +104,7 @@ void ir::State::check_edits(std::string_view culprit) {
   } catch (const VerifyError& error) {
     fail_at(error.at(), format("{}: {}", culprit, error.what()));
   }
+  apply_float_rules(shader, exact_float);
 }
 
 Module::Module(std::unique_ptr<ir::State> state) : state_(std::move(state)) {}
@@ -98,28 +126,49 @@ Module Module::read_file(const std::string& path, const Options& options) {
   return Module(std::move(state));
 }
 
-bool Module::ok() const { return !state_->failed; }
-const std::vector<Diagnostic>& Module::diagnostics() const { return state_->diagnostics; }
+ir::State& Module::state() const {
+  if (!state_) {
+    state_ = std::make_unique<ir::State>();
+    state_->attempt([] { sheen::fail("the module was moved from"); });
+  }
+  return *state_;
+}
+
+bool Module::ok() const { return !state().failed; }
+const std::vector<Diagnostic>& Module::diagnostics() const { return state().diagnostics; }
 
 void Module::fail(ir::Node place, std::string_view message) {
-  state_->attempt([&] { state_->fail_at(state_->id(place), std::string(message)); });
+  state().attempt([&] { state().fail_at(state().id(place), std::string(message)); });
 }
 
 void Module::add_pass(std::string name, Pass pass) {
-  state_->attempt([&] {
-    if (is_built_in_pass(name) || state_->passes.contains(name))
+  state().attempt([&] {
+    if (!pass) sheen::fail("the pass '{}' has no function", name);
+    if (is_built_in_pass(name) || state().passes.contains(name))
       sheen::fail("there is a pass named '{}' already", name);
-    state_->passes.emplace(std::move(name), std::move(pass));
+    state().passes.emplace(std::move(name), std::move(pass));
+  });
+}
+
+void Module::require(std::string_view feature) {
+  state().attempt([&] {
+    if (feature.starts_with("SPV_")) {
+      add_extension(state().shader, feature);
+      return;
+    }
+    const std::optional<uint32_t> capability = ir::enumerant_named(OperandKind::Capability, feature);
+    if (!capability) sheen::fail("there is no capability or extension named '{}'", feature);
+    add_capability(state().shader, static_cast<spv::Capability>(*capability));
   });
 }
 
 bool Module::optimise(Level level) {
   bool progress = false;
-  state_->attempt([&] {
-    state_->check_edits();
-    PipelineOptions options = state_->pipeline;
+  state().attempt([&] {
+    state().check_edits();
+    PipelineOptions options = state().pipeline;
     options.level = level;
-    progress = run_pipeline(state_->shader, options);
+    progress = run_pipeline(state().shader, options);
   });
   return progress;
 }
@@ -127,16 +176,16 @@ bool Module::optimise(Level level) {
 bool Module::run(const std::vector<std::string>& passes) {
   bool progress = false;
   for (const std::string& name : passes) {
-    state_->attempt([&] {
-      state_->check_edits();
-      if (const auto own = state_->passes.find(name); own != state_->passes.end()) {
-        for (const ir::Node function : functions()) progress |= function && own->second(*this, function);
-        if (ok()) state_->check_edits(format("the pass '{}' left the IR invalid", name));
+    state().attempt([&] {
+      state().check_edits();
+      if (const auto own = state().passes.find(name); own != state().passes.end()) {
+        progress |= run_callers_pass(*this, name, own->second);
+        if (ok()) state().check_edits(format("the pass '{}' left the IR invalid", name));
         return;
       }
-      PipelineOptions options = state_->pipeline;
+      PipelineOptions options = state().pipeline;
       options.passes = {name};
-      progress |= run_pipeline(state_->shader, options);
+      progress |= run_pipeline(state().shader, options);
     });
   }
   return progress;
@@ -144,14 +193,14 @@ bool Module::run(const std::vector<std::string>& passes) {
 
 std::string Module::write(Format format) {
   std::string output;
-  state_->attempt([&] {
-    state_->check_edits();
-    resolve_all_operands(state_->shader);
+  state().attempt([&] {
+    state().check_edits();
+    resolve_all_operands(state().shader);
     if (format == Format::Sir) {
-      output = print_sir(state_->shader);
+      output = print_sir(state().shader);
       return;
     }
-    const std::vector<uint32_t> words = write_spirv(state_->shader);
+    const std::vector<uint32_t> words = write_spirv(state().shader);
     const std::string_view bytes(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t));
     output = format == Format::Spirv ? std::string(bytes) : disassemble_spirv(bytes);
   });
@@ -160,28 +209,34 @@ std::string Module::write(Format format) {
 
 std::vector<Module::Entry> Module::entry_points() {
   std::vector<Entry> entries;
-  state_->attempt([&] {
-    for (const Id id : state_->shader.entry_points) {
-      const Inst& inst = state_->shader[id];
-      const auto [x, y, z] = workgroup_size(state_->shader, inst.operand(0));
+  state().attempt([&] {
+    for (const Id id : state().shader.entry_points) {
+      const Inst& inst = state().shader[id];
+      const auto [x, y, z] = workgroup_size(state().shader, inst.operand(0));
       entries.push_back({std::string(string_in(inst.literals().subspan(1))),
-                         state_->node(id).enumerant(0),
-                         state_->node(inst.operand(0)),
-                         {state_->node(x), state_->node(y), state_->node(z)}});
+                         state().node(id).enumerant(0),
+                         state().node(inst.operand(0)),
+                         {state().node(x), state().node(y), state().node(z)}});
+      for (const Id mode : state().shader.execution_modes) {
+        if (state().shader[mode].operand(0) == inst.operand(0)) entries.back().modes.push_back(state().node(mode));
+      }
+      for (const Id variable : inst.operands().subspan(1)) {
+        if (!state().shader[variable].removed()) entries.back().variables.push_back(state().node(variable));
+      }
     }
   });
   return entries;
 }
 
 std::vector<ir::Node> Module::functions() const {
-  return ok() ? state_->nodes(state_->shader.functions) : std::vector<ir::Node>();
+  return ok() ? state().nodes(state().shader.functions) : std::vector<ir::Node>();
 }
 
 std::vector<ir::Node> Module::globals() const {
   std::vector<ir::Node> found;
-  for (const Id id : state_->shader.globals) {
-    const Inst& inst = state_->shader[id];
-    if (ok() && (inst.has(Trait::Type | Trait::Constant) || inst.op == Op::Variable)) found.push_back(state_->node(id));
+  for (const Id id : state().shader.globals) {
+    const Inst& inst = state().shader[id];
+    if (ok() && (inst.has(Trait::Type | Trait::Constant) || inst.op == Op::Variable)) found.push_back(state().node(id));
   }
   return found;
 }

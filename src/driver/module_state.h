@@ -6,9 +6,12 @@
 
 #include "driver/failure.h"
 #include "driver/pipeline.h"
+#include "ir/grammar.h"
 #include "sheen/module.h"
 
 namespace sheen::ir {
+
+std::optional<uint32_t> enumerant_named(OperandKind kind, std::string_view name);
 
 struct State {
   Node node(Id id) { return id ? Node(this, id.index) : Node(); }
@@ -42,6 +45,7 @@ struct State {
   PipelineOptions pipeline;
   std::map<std::string, Module::Pass, std::less<>> passes;
   std::vector<Diagnostic> diagnostics;
+  bool exact_float = false;
   bool failed = false;
   bool edited = false;
 };

@@ -4,13 +4,16 @@
 
 #include "analysis/divergence.h"
 #include "analysis/liveness.h"
+#include "analysis/memory.h"
 #include "driver/module_state.h"
 #include "ir/annotations.h"
 #include "ir/builder.h"
 #include "ir/constants.h"
 #include "ir/grammar.h"
+#include "ir/lowered.h"
 #include "ir/placement.h"
 #include "ir/types.h"
+#include "ir/verify.h"
 #include "ir/walk.h"
 #include "support/bits.h"
 #include "support/error.h"
@@ -75,24 +78,81 @@ Op op_named(const View& context, std::string_view name) {
   return found->second;
 }
 
-// The verifier comes too late for what interning a type reads.
-bool can_intern(Op op, size_t literals) {
-  const bool reads_literal =
-      op == Op::TypeInt || op == Op::TypeFloat || op == Op::TypePointer || op == Op::TypeUntypedPointerKHR;
-  return is_interned_op(op) && (!reads_literal || literals != 0);
+// Every question about a value trusts its type, so these cannot wait for the verifier.
+Id declare(const View& context, Op op, Id type, Ids operands, Words literals) {
+  Shader& shader = context.shader();
+  if (op == Op::ConstantNull && type && operands.empty() && literals.empty() &&
+      !shader.contents(type).any(Content::Unsized))
+    return null_constant(shader, type);
+  try {
+    check_declaration(shader, shader.create(op, type, operands, literals));
+  } catch (const CompileError& error) {
+    context.state->fail_at(context.id, format("`emit` cannot make this {}: {}", op_name(op), error.what()));
+  }
+  return shader.intern(op, type, operands, literals);
 }
 
-Id require_numbers(const View& context, Node type, bool floats) {
+Id require_type(const View& context, Node type) {
   const Id id = require(context, type);
-  const Shader& shader = context.shader();
-  const bool is_whole = !is_vector(shader, id) || (!shader[id].operands().empty() && !shader[id].literals().empty());
-  if (!is_whole || (floats ? !is_float(shader, id) : !is_int(shader, id) && !is_bool(shader, id)))
-    context.state->fail_at(context.id,
-                           floats ? "`real` needs a type of floats" : "`integer` needs a type of integers or Booleans");
+  if (!context.shader()[id].has(Trait::Type))
+    context.state->fail_at(context.id, format("{} is given where a type belongs", type.op()));
   return id;
 }
 
+Id require_numbers(const View& context, Node type, bool floats) {
+  const Id id = require_type(context, type);
+  const Shader& shader = context.shader();
+  if (shader.contents(id).any(Content::Exotic) ||
+      (floats ? !is_float(shader, id) : !is_int(shader, id) && !is_bool(shader, id)))
+    context.state->fail_at(
+        context.id, floats ? "`real` needs a type of IEEE floats" : "`integer` needs a type of integers or Booleans");
+  return id;
+}
+
+std::optional<spv::Decoration> decoration_named(const View& context, std::string_view name) {
+  if (!context) return std::nullopt;
+  if (const std::optional<uint32_t> number = enumerant_named(OperandKind::Decoration, name))
+    return static_cast<spv::Decoration>(*number);
+  context.state->attempt(
+      [&] { context.state->fail_at(context.id, format("there is no decoration named '{}'", name)); });
+  return std::nullopt;
+}
+
+// For the decorations that the IR keeps as flags.
+Flags flag_for(spv::Decoration decoration) {
+  switch (decoration) {
+    case spv::Decoration::RelaxedPrecision: return Flag::RelaxedPrecision;
+    case spv::Decoration::NonUniform: return Flag::NonUniform;
+    case spv::Decoration::NoSignedWrap: return Flag::NoSignedWrap;
+    case spv::Decoration::NoUnsignedWrap: return Flag::NoUnsignedWrap;
+    case spv::Decoration::NoContraction: return Flag::NoContraction;
+    default: return {};
+  }
+}
+
+// The caller's edits may not be verified yet, so nothing here trusts the load or the way to its variable.
+bool is_volatile_load(const View& view) {
+  const Shader& shader = view.shader();
+  const Inst& load = shader[view.id];
+  if (load.op == Op::LoadMemory)
+    return load.operands().size() == 2 && load.literals().size() == 4 && is_volatile_access(load);
+  if (load.op != Op::Load) return false;
+  Id root = view.id;
+  for (uint32_t steps = 0; steps == 0 || is_access_chain(shader.op(root)); ++steps) {
+    if (shader[root].operands().empty() || steps == shader.id_bound()) return false;
+    root = shader.resolve(shader[root].operand(0));
+  }
+  return is_pointer(shader, shader.type_of(root)) &&
+         (!is_plain_access(load) || MemoryModel(shader).root(root).is_volatile);
+}
+
 }  // namespace
+
+std::optional<uint32_t> enumerant_named(OperandKind kind, std::string_view name) {
+  const std::span<const Enumerant> all = enumerants_of(kind);
+  const auto found = std::ranges::find(all, name, enumerant_name);
+  return found != all.end() ? std::optional(found->value) : std::nullopt;
+}
 
 Node::operator bool() const { return static_cast<bool>(View(*this)); }
 uint32_t Node::number() const { return state_ != nullptr ? state_->id(*this).index : 0; }
@@ -152,23 +212,31 @@ std::string_view Node::enumerant(size_t index) const try {
 
 std::optional<uint64_t> Node::constant() const {
   const View view(*this);
-  if (!view || (view.is(Op::Constant) && (view->literals().empty() || type().literals().empty()))) return std::nullopt;
-  return scalar_bits(view.shader(), view.id);
+  return view ? scalar_bits(view.shader(), view.id) : std::nullopt;
 }
 
 std::optional<uint32_t> Node::decoration(std::string_view decoration_name) const {
   const View view(*this);
-  for (const Enumerant& known : enumerants_of(OperandKind::Decoration)) {
-    const auto decoration = static_cast<spv::Decoration>(known.value);
-    if (view && enumerant_name(known) == decoration_name && has_decoration(view.shader(), view.id, decoration))
-      return decoration_value(view.shader(), view.id, decoration).value_or(0);
-  }
-  return std::nullopt;
+  const std::optional<spv::Decoration> which = decoration_named(view, decoration_name);
+  if (!which || (!view->flags.any(flag_for(*which)) && !has_decoration(view.shader(), view.id, *which)))
+    return std::nullopt;
+  return decoration_value(view.shader(), view.id, *which).value_or(0);
+}
+
+std::optional<uint32_t> Node::member_decoration(size_t member, std::string_view decoration_name) const {
+  const View view(*this);
+  const std::optional<spv::Decoration> which = decoration_named(view, decoration_name);
+  if (!which || member >= view->operands().size()) return std::nullopt;
+  const Id found = find_member_decoration(view.shader(), view.id, static_cast<uint32_t>(member), *which);
+  if (!found) return std::nullopt;
+  const std::span<const uint32_t> words = view.shader()[found].literals();
+  return words.size() > 2 ? words[2] : 0;
 }
 
 bool Node::has_effect() const {
   const View view(*this);
-  return view && (view->has(Trait::Writes | Trait::Terminator | Trait::Construct) || is_exit(view->op));
+  return view && (view->has(Trait::Writes | Trait::Terminator | Trait::Construct) || is_exit(view->op) ||
+                  is_volatile_load(view));
 }
 
 bool Node::allows_fast_math() const {
@@ -242,9 +310,9 @@ Node Builder::emit(std::string_view op, Node type, const std::vector<Node>& oper
                    const std::vector<uint32_t>& literals) const {
   return edit(position_, true, [&](const View& view) {
     const Op code = op_named(view, op);
-    const Id result_type = type == Node() ? Id{} : require(view, type);
+    const Id result_type = type == Node() ? Id{} : require_type(view, type);
     const std::vector<Id> ids = require_all(view, operands);
-    if (can_intern(code, literals.size())) return view.shader().intern(code, result_type, ids, literals);
+    if (is_interned_op(code)) return declare(view, code, result_type, ids, literals);
     const Placement place = placement_of(code);
     if ((place != Placement::Code && place != Placement::GlobalsOrCode) || code == Op::Block || code >= Op::Removed ||
         has_trait(code, Trait::Construct))
@@ -288,26 +356,40 @@ Node Builder::make_scope() const {
 }
 
 struct Analysis::Results {
-  Results(Shader& shader, Id function)
-      : divergent(find_divergent(shader, function)), live(shader, function, LiveRanges::Of::AllValues) {}
+  Results(State& of, Id function)
+      : state(of),
+        divergent(find_divergent(of.shader, function)),
+        live(of.shader, function, LiveRanges::Of::AllValues) {}
 
+  bool knows(const View& view) const {
+    return view && view.state == &state && (state.shader.is_global(view.id) || live.position(view.id) != 0);
+  }
+
+  const State& state;
   SideTable<bool> divergent;
   LiveRanges live;
 };
 
 Analysis::Analysis(Node function) {
   const View view(function);
-  if (!view.is(Op::Function)) return;
+  if (view.state == nullptr) return;
   view.state->attempt([&] {
+    if (!view.is(Op::Function)) view.state->fail_at(view.id, "an Analysis is made of a function");
     view.state->check_edits();
-    results_ = std::make_shared<Results>(view.shader(), view.id);
+    results_ = std::make_shared<Results>(*view.state, view.id);
   });
 }
 
-bool Analysis::is_divergent(Node value) const { return results_ && results_->divergent.get(Id{value.number()}); }
+bool Analysis::is_divergent(Node value) const {
+  const View view(value);
+  return !results_ || !results_->knows(view) || results_->divergent.get(view.id);
+}
 
 bool Analysis::is_live_after(Node value, Node instruction) const {
-  return results_ && results_->live.is_live(Id{value.number()}, results_->live.position(Id{instruction.number()}));
+  const View view(value);
+  const View place(instruction);
+  return !results_ || !results_->knows(view) || !results_->knows(place) ||
+         results_->live.is_live(view.id, results_->live.position(place.id));
 }
 
 }  // namespace sheen::ir

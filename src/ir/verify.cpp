@@ -170,6 +170,11 @@ void verify_annotations(VerifyState& state, Id target) {
 
 }  // namespace check
 
+void check_declaration(const Shader& shader, Id id) {
+  check::verify_grammar(shader[id]);
+  check_instruction(shader, id);
+}
+
 void verify(const Shader& shader) {
   check::VerifyState state{shader};
   try {

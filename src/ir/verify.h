@@ -25,4 +25,7 @@ void verify(const Shader& shader);
 // instruction, so it is quick, and passes may rely on whatever it checks.
 void check_instruction(const Shader& shader, Id id);
 
+// The same for a type or a constant, whose operand counts are checked too.
+void check_declaration(const Shader& shader, Id id);
+
 }  // namespace sheen
