@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "reports.h"
+#include "support/error.h"
 #include "system/files.h"
 
 namespace sheen::bench {
@@ -35,6 +36,8 @@ void report_lowering(const std::string& folder, const Settings& settings) {
   constexpr std::string_view small_ending = ".1x.spv";
   std::vector<std::string> paths = files_under(folder, ".spv");
   if (std::ranges::none_of(paths, [&](const std::string& path) { return path.ends_with(small_ending); })) {
+    std::erase_if(paths, [&](const std::string& path) { return settings.heavy_only && !is_heavy(measure_file(path)); });
+    if (paths.empty()) fail("{} holds no modules to measure", folder);
     compare_with_optimising(paths, settings);
     return;
   }

@@ -13,8 +13,6 @@ namespace {
 
 using Samples = std::vector<Sample>;
 
-bool is_heavy(const ModuleStats& module) { return module.instructions >= 2000; }
-
 double size_of(const ModuleStats& module) { return static_cast<double>(std::max<size_t>(module.instructions, 1)); }
 double size_ratio(const Sample& sample) { return size_of(sample.output.sheen) / size_of(sample.output.peer); }
 double speedup(const PerTool<Cost>& cost) { return cost.peer.seconds / cost.sheen.seconds; }

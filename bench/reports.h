@@ -21,6 +21,8 @@ struct Settings {
   std::string plot;
 };
 
+inline bool is_heavy(const ModuleStats& module) { return module.instructions >= 2000; }
+
 // One module at one level.
 struct Sample {
   std::string path;
