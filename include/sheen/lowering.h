@@ -53,6 +53,7 @@ struct LoweringOptions {
     uint32_t buffer_alignment = 16;  // the power of two that the start of every bound buffer is a multiple of
   } explicit_io;
 
+  // A vector access beyond these limits is split.
   struct MergeAccesses {
     uint32_t most_bytes = 16;
     bool aligned = false;  // make no access that is wider than its alignment
@@ -70,7 +71,7 @@ struct LoweringOptions {
 
   // Which of its optional steps `backend` takes.
   struct Backend {
-    bool int64 = true;
+    bool split_int64 = true;
     bool bounds_checks = false;
     bool buffer_addresses = false;
   } backend;

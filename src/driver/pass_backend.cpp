@@ -52,7 +52,7 @@ void lower_for_back_end(PassRunner& runner) {
   clean_up();
 
   bool changed = runner.run("lower-division");
-  if (steps.int64) changed |= runner.run("lower-int64");
+  if (steps.split_int64) changed |= runner.run("lower-int64");
   if (changed) clean_up();
   changed = runner.run("shrink-stores");
   changed |= runner.run("merge-accesses");

@@ -87,10 +87,12 @@ void compile(const GlslRequest& request, Receiver receiver) {
   set_environment(shader, request.env);
 
   constexpr int default_version = 450;
+  TBuiltInResource limits = *GetDefaultResources();
+  limits.maxAtomicCounterBindings = 16;  // glslang's default of 1 is far below any device's
   Includer includer(request);
   glslang::TProgram program;
   program.addShader(&shader);
-  const bool ok = shader.parse(GetDefaultResources(), default_version, false, rules_for(request), includer) &&
+  const bool ok = shader.parse(&limits, default_version, false, rules_for(request), includer) &&
                   program.link(rules_for(request)) && program.mapIO();
   const std::string log = std::string(shader.getInfoLog()) + program.getInfoLog();
   if (ok) {

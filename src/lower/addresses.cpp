@@ -165,7 +165,7 @@ Address AddressLowering::follow(Id deref, Address address) {
       address.matrix = member.matrix;
       address.qualifiers |= member.qualifiers;
     } else {
-      step(math, address, index, places.stride(type, address.matrix));
+      step(math, address, index, places.stride(type, address.matrix), places.alignment(type));
     }
     type = element_type(shader_, type, known);
     if (is_at_block()) choose_descriptor(math, address, deref);
@@ -176,8 +176,8 @@ Address AddressLowering::follow(Id deref, Address address) {
 }
 
 // Offsets wrap at 32 bits as indices do, so a constant that is added to an index may go into the base. Addresses do
-// not.
-void AddressLowering::step(Math& math, Address& address, Id index, Id stride) {
+// not. `stride_alignment` is what is known of a stride that awaits specialisation.
+void AddressLowering::step(Math& math, Address& address, Id index, Id stride, uint32_t stride_alignment) {
   constexpr uint64_t largest_folded = 1 << 24;
   const bool is_global = address.space == MemorySpace::Global;
   const std::optional<uint32_t> known_stride = constant_index(shader_, stride);
@@ -198,7 +198,7 @@ void AddressLowering::step(Math& math, Address& address, Id index, Id stride) {
                                                      : math.times(index, math.resize(type, stride, false));
   Id& moved = is_global ? address.memory : address.offset;
   moved = math.plus(moved, bytes);
-  address.alignment = std::min(address.alignment, lowest_bit(known_stride.value_or(1)));
+  address.alignment = std::min(address.alignment, lowest_bit(known_stride.value_or(stride_alignment)));
 }
 
 Id AddressLowering::whole_offset(Math& math, const Address& address) {

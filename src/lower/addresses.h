@@ -43,7 +43,7 @@ class AddressLowering {
   Address address_of(Id pointer);
   Address origin_of(Id pointer);
   Address follow(Id deref, Address address);
-  void step(Math& math, Address& address, Id index, Id stride);
+  void step(Math& math, Address& address, Id index, Id stride, uint32_t stride_alignment = 1);
   void choose_descriptor(Math& math, Address& address, Id deref);
   Id whole_offset(Math& math, const Address& address);
   Id whole_address(Math& math, const Address& address);

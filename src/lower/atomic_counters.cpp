@@ -84,9 +84,19 @@ class CounterLowering {
                              {math.word(0), index});
   }
 
+  void require_free(uint32_t binding) const {
+    for (const Id variable : global_variables(shader_, modes::uniform | modes::storage | modes::handle)) {
+      if (decoration_value(shader_, variable, Decoration::Binding) == binding &&
+          decoration_value(shader_, variable, Decoration::DescriptorSet).value_or(0) == options_.set)
+        fail("atomic counters cannot move to set {}, binding {}, which {} has", options_.set, binding,
+             describe(shader_, variable));
+    }
+  }
+
   Id buffer_at(uint32_t binding) {
     Id& buffer = buffers_[binding];
     if (buffer) return buffer;
+    require_free(options_.first_binding + binding);
     const bool has_own_class = shader_.version >= spirv_version(1, 3);
     const Id words = shader_.add_global(Op::TypeRuntimeArray, {}, {int_type(shader_, 32, false)});
     decorate(shader_, words, Decoration::ArrayStride, {4});

@@ -1,6 +1,6 @@
 // Gives inputs and outputs private copies, so that each input is read once, at the start, and each output is written
 // once, at the end or for each emitted vertex. Built-in inputs, blocks of built-ins, interpolated inputs and outputs
-// that other invocations see stay as they are.
+// that other invocations see stay as they are. So do blocks, where a private variable cannot have their type.
 #include <algorithm>
 
 #include "analysis/memory.h"
@@ -9,6 +9,7 @@
 #include "ir/walk.h"
 #include "lower/declarations.h"
 #include "lower/lowerings.h"
+#include "lower/plain_types.h"
 #include "transform/deref_modes.h"
 
 namespace sheen {
@@ -16,9 +17,9 @@ namespace {
 
 using Stage = spv::ExecutionModel;
 
-bool may_be_copied(const Shader& shader, Id variable) {
+bool may_be_copied(const Shader& shader, const PlainTypes& plain, Id variable) {
   const Id type = held_type(shader, variable);
-  if (!type_allows(shader, type, TypeUse::Store) ||
+  if (!type_allows(shader, type, TypeUse::Store) || !plain.is_plain(type) ||
       find_member_decoration(shader, without_array_levels(shader, type), 0, spv::Decoration::BuiltIn))
     return false;
   if (mode_of(shader, variable) == Mode::Input) return !has_decoration(shader, variable, spv::Decoration::BuiltIn);
@@ -53,8 +54,9 @@ bool lower_io_to_temporaries(PassContext& context) {
   const auto stage = static_cast<Stage>(entry_point.literal(0));
   std::vector<Id> variables =
       global_variables(shader, context.lowering->io_to_temporaries.modes & (modes::input | modes::output));
+  const PlainTypes plain(shader);
   SideTable<Usage> usage;
-  for (const Id variable : variables) usage[variable].is_candidate = may_be_copied(shader, variable);
+  for (const Id variable : variables) usage[variable].is_candidate = may_be_copied(shader, plain, variable);
   for_each_in_shader(shader, [&](Id id) { survey(shader, shader[id], usage); });
   std::erase_if(variables, [&](Id variable) { return !usage[variable].is_candidate || !usage[variable].gains; });
   if (variables.empty()) return false;

@@ -1,12 +1,14 @@
 // Moves the structs and arrays that are too large for registers, or whose length awaits specialisation, from SSA values
 // into variables. Each such value gets a home: a place that holds it for as long as it is visible.
 #include <algorithm>
+#include <optional>
 
 #include "analysis/memory.h"
 #include "ir/walk.h"
 #include "lower/aggregates.h"
 #include "lower/declarations.h"
 #include "lower/lowerings.h"
+#include "lower/plain_types.h"
 #include "lower/split_params.h"
 
 namespace sheen {
@@ -25,6 +27,7 @@ class LargeValues {
 
   bool run() {
     if (!can_lower()) return false;
+    plain_.emplace(shader_);
     pass_params_through_variables();
     context_.analyses.keep_only({});
     uses_ = context_.analyses.take_use_counts(function_);
@@ -47,7 +50,8 @@ class LargeValues {
       put(math, inst.operand(0), inst.operand(1), access_operands(inst, false));
       shader_.remove(id);
     } else if (inst.op == Op::CompositeExtract && is_large(inst.operand(0))) {
-      shader_.replace(id, math.load(part_of(math, home_of(math, inst.operand(0)), inst.literals()), inst.flags));
+      const Id part = math.load(part_of(math, home_of(math, inst.operand(0)), inst.literals()), inst.flags);
+      shader_.replace(id, with_layout_of(math, inst.type, part));
     }
   }
 
@@ -61,6 +65,12 @@ class LargeValues {
     const Id type = shader_.type_of(value);
     return !counts_.is_small(type) && can_take_apart(shader_, type);
   }
+
+  static Id with_layout_of(Math& math, Id type, Id value) {
+    return math.type_of(value) == type ? value : math.emit(Op::CopyLogical, type, {value});
+  }
+
+  Id new_variable(Builder builder, Id type) { return builder.variable(plain_->twin_of(type)); }
 
   // Calls and the like need their values whole.
   bool can_lower() {
@@ -78,6 +88,7 @@ class LargeValues {
     return found && possible;
   }
 
+  // These accesses may differ from their variable in layout, until the walk turns them into copies.
   void pass_params_through_variables() {
     SideTable<Id> variables;
     split_params(
@@ -85,16 +96,17 @@ class LargeValues {
         {[&](Id param, ParamSplit::Parts& /*types*/) { return is_large(param); },
          [&](Math& math, Id param, Id value, ParamSplit::Parts& /*parts*/) { math.store(variables[param], value); },
          [&](Math& math, Id param, Ids /*parts*/) {
-           variables[param] = Builder(shader_, start_of(shader_, function_)).variable(math.type_of(param));
-           return math.load(variables[param]);
+           variables[param] = new_variable({shader_, start_of(shader_, function_)}, math.type_of(param));
+           return math.emit(Op::Load, math.type_of(param), {variables[param]});
          }});
   }
 
   Id home_of(Math& math, Id value) {
-    if (is_undef(shader_, value)) return math.variable(shader_.type_of(value));
+    if (is_undef(shader_, value)) return new_variable(math, shader_.type_of(value));
     Id& place = homes_[value].place;
-    if (!place) place = add_global_variable(shader_, Mode::Private, shader_.type_of(value), value);
-    return place;
+    if (place) return place;
+    const Id constant = plain_->twin_of(value);
+    return place = add_global_variable(shader_, Mode::Private, shader_.type_of(constant), constant);
   }
 
   static Id part_of(Math& math, Id place, std::span<const uint32_t> path) {
@@ -107,7 +119,7 @@ class LargeValues {
 
   void put(Math& math, Id place, Id value, const AccessOperands& writing = {}) {
     if (!is_large(value)) {
-      math.store(place, value);
+      math.store(place, with_layout_of(math, held_type(shader_, place), value));
     } else if (!is_undef(shader_, value)) {
       emit_copy(math, counts_, place, home_of(math, value), writing);
     }
@@ -116,7 +128,7 @@ class LargeValues {
   // An insert may overwrite the value that nothing else uses, unless a loop could bring it back.
   Home home_for_insert(Math& math, Id whole) {
     if (uses_.get(whole) == 1 && homes_.get(whole).owned_in == stretch_) return homes_.get(whole);
-    const Id place = math.variable(shader_.type_of(whole));
+    const Id place = new_variable(math, shader_.type_of(whole));
     put(math, place, whole);
     return {place, stretch_};
   }
@@ -142,7 +154,7 @@ class LargeValues {
       put(math, part_of(math, home.place, inst.literals()), first);
       return home;
     }
-    const Id place = math.variable(inst.type);
+    const Id place = new_variable(math, inst.type);
     if (inst.op == Op::Load) emit_copy(math, counts_, place, first, {}, access_operands(inst, true));
     if (inst.op == Op::CopyLogical) put(math, place, first);
     if (inst.op == Op::Select) choose(math, place, inst);
@@ -156,6 +168,7 @@ class LargeValues {
   Id function_;
   ScalarCounts counts_;
   sheen::MemoryModel memory_;
+  std::optional<PlainTypes> plain_;
   UseCounts uses_;
   SideTable<Home> homes_;
   std::vector<Id> obsolete_;

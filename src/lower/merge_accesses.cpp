@@ -1,5 +1,6 @@
 // Merges loads, and stores, of adjacent bytes into vectors. They must have the same memory and offset operands, so it
-// pays to number values first. A load moves up to an earlier one, and a store down to a later one.
+// pays to number values first. A load moves up to an earlier one, and a store down to a later one. A vector
+// that is beyond the options' limits is taken apart first.
 #include <algorithm>
 #include <vector>
 
@@ -29,7 +30,9 @@ class AccessMerger {
   void visit(Id id) {
     const Inst& inst = shader_[id];
     if (inst.op == Op::LoadMemory || inst.op == Op::StoreMemory) {
-      visit_access(id);
+      const bool is_too_wide =
+          is_vector(shader_, accessed_type(shader_, inst)) && !fits(size_of(id), memory_access(inst));
+      is_too_wide ? split(id) : visit_access(id);
     } else if (is_conditional_exit(inst.op) ||
                (inst.has(Trait::Reads | Trait::Writes) && !is_interface_access(inst.op))) {
       open_.clear();
@@ -38,6 +41,28 @@ class AccessMerger {
 
  private:
   uint32_t size_of(Id access) const { return size_in_bytes(shader_, accessed_type(shader_, shader_[access])); }
+
+  bool fits(uint32_t bytes, const MemoryAccess& access) const {
+    return bytes <= options_.most_bytes && (!options_.aligned || bytes <= access.alignment);
+  }
+
+  // The walk comes to the parts next, and joins those that fit.
+  void split(Id id) {
+    const Inst& inst = shader_[id];
+    const Id type = accessed_type(shader_, inst);
+    Math math(shader_, id);
+    const auto at = [&](uint32_t lane) { return advanced(memory_access(inst), lane * bit_width(shader_, type) / 8); };
+    progress_ = true;
+    if (inst.op == Op::LoadMemory) {
+      shader_.replace(id, math.tabulate(type, [&](uint32_t lane) {
+        return emit_access(math, Op::LoadMemory, scalar_type(shader_, type), at(lane));
+      }));
+      return;
+    }
+    for (uint32_t lane = 0; lane < lane_count(shader_, type); ++lane)
+      emit_access(math, Op::StoreMemory, {}, at(lane), {math.element(inst.operand(2), lane)});
+    shader_.remove(id);
+  }
 
   bool may_overlap(Id first_id, Id second_id) const {
     const MemoryAccess first = memory_access(shader_[first_id]);
@@ -90,10 +115,9 @@ class AccessMerger {
       return false;
     const Id low_type = accessed_type(shader_, low_inst);
     const Id high_type = accessed_type(shader_, high_inst);
-    const uint32_t bytes = size_of(low_id) + size_of(high_id);
     return scalar_type(shader_, low_type) == scalar_type(shader_, high_type) &&
-           lane_count(shader_, low_type) + lane_count(shader_, high_type) <= 4 && bytes <= options_.most_bytes &&
-           (!options_.aligned || bytes <= low.alignment);
+           lane_count(shader_, low_type) + lane_count(shader_, high_type) <= 4 &&
+           fits(size_of(low_id) + size_of(high_id), low);
   }
 
   Id joined_type(Id first, Id second) const {
@@ -110,12 +134,12 @@ class AccessMerger {
     const auto [low, high] = by_address(earlier, later);
     Math math(shader_, earlier);
     const Id whole = emit_access(math, Op::LoadMemory, joined_type(low, high), memory_access(shader_[low]));
-    const uint32_t split = lane_count(shader_, shader_.type_of(low));
+    const uint32_t low_lanes = lane_count(shader_, shader_.type_of(low));
     const auto part = [&](Id load, uint32_t first) {
       return math.tabulate(shader_.type_of(load), [&](uint32_t lane) { return math.element(whole, first + lane); });
     };
     const Id low_value = part(low, 0);
-    const Id high_value = part(high, split);
+    const Id high_value = part(high, low_lanes);
     shader_.replace(low, low_value);
     shader_.replace(high, high_value);
     return whole;
@@ -124,10 +148,10 @@ class AccessMerger {
   void merge_stores(Id earlier, Id later) {
     const auto [low, high] = by_address(earlier, later);
     Math math(shader_, later);
-    const uint32_t split = lane_count(shader_, accessed_type(shader_, shader_[low]));
+    const uint32_t low_lanes = lane_count(shader_, accessed_type(shader_, shader_[low]));
     const Id value = math.tabulate(joined_type(low, high), [&](uint32_t lane) {
-      return lane < split ? math.element(shader_[low].operand(2), lane)
-                          : math.element(shader_[high].operand(2), lane - split);
+      return lane < low_lanes ? math.element(shader_[low].operand(2), lane)
+                              : math.element(shader_[high].operand(2), lane - low_lanes);
     });
     emit_access(math, Op::StoreMemory, {}, memory_access(shader_[low]), {value});
     shader_.remove(low);

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <numeric>
+
 #include "end_to_end/shader_file.h"
 #include "run/cpu/cpu_device.h"
 #include "script/build_shader.h"
@@ -37,7 +39,7 @@ TEST_P(LoweredShader, GoesThroughBackendAndGivesTheStatedOutput) {
   const std::string in_registers = file.compile(options);
   options.passes.emplace_back("regs-to-ssa");
   options.glsl.debug_info = true;
-  options.lowering.backend = {.int64 = false, .bounds_checks = true, .buffer_addresses = true};
+  options.lowering.backend = {.split_int64 = false, .bounds_checks = true, .buffer_addresses = true};
   const std::string in_ssa = file.compile(options);
   EXPECT_FALSE(holds(in_ssa, "Register %"));
   if (file.launches_rays) return;
@@ -121,6 +123,33 @@ void main() {
   EXPECT_EQ(run_lowered(lowered(glsl, {"backend"}), {.buffers = {data}, .constants = {{0, 4}}})[0], expected);
 }
 
+TEST(Lowering, NewVariablesHaveNoLayout) {
+  const std::string large = R"(#version 450
+struct Big { uint words[150]; uint pair[2]; };
+layout(binding = 0) buffer Data { uint key; Big a, b; };
+void main() {
+  Big x = a;
+  if (key > 1) x = b;
+  x.pair = a.pair;
+  x.words[1] = x.pair[key & 1];
+  a = b;
+  b = x;
+})";
+  Buffer data(305);
+  std::iota(data.begin(), data.end(), 2);
+  const std::string input = compile_checked("a.comp", large, {.level = Level::None, .target_env = "vulkan1.3"});
+  for (const Passes& passes :
+       {Passes{"lower-large-values"}, Passes{"promote-variables", "simplify", "lower-large-values"}}) {
+    const std::string output = compile_checked("a.spv", input, {.passes = passes});
+    EXPECT_EQ(run_compute(lavapipe(), output, {.buffers = {data}}),
+              run_compute(lavapipe(), input, {.buffers = {data}}));
+  }
+  EXPECT_NO_THROW(compile_checked("a.vert", R"(#version 450
+layout(location = 0) out Varyings { float weights[2]; };
+void main() { weights[gl_VertexIndex] = 2; })",
+                                  {.passes = {"lower-io-to-temporaries"}, .target_env = "vulkan1.3"}));
+}
+
 TEST(Lowering, BoundsChecksKeepAccessesInTheirBuffer) {
   const std::string glsl = R"(#version 450
 layout(local_size_x = 4) in;
@@ -161,6 +190,77 @@ void main() {
   EXPECT_TRUE(has("BufferAddress", {.backend = {.buffer_addresses = true}}));
 }
 
+TEST(Lowering, AccessesKeepToTheLimitsOfTheTarget) {
+  const std::string glsl = R"(#version 450
+layout(binding = 0) buffer Data { uvec4 source, target; };
+void main() { target = source.wzyx; })";
+  const std::string aligned =
+      lowered(glsl, {"backend"}, {.explicit_io = {.buffer_alignment = 8}, .merge_accesses = {.aligned = true}});
+  const std::string scalar = lowered(glsl, {"backend"}, {.merge_accesses = {.most_bytes = 0}});
+  EXPECT_FALSE(holds(aligned, "vec4<u32> = "));
+  EXPECT_TRUE(holds(aligned, "vec2<u32> = LoadMemory"));
+  EXPECT_FALSE(holds(scalar, "> = LoadMemory") || holds(scalar, "Composite"));
+  for (const std::string& text : {aligned, scalar})
+    EXPECT_EQ(run_lowered(text, {.buffers = {{1, 2, 3, 4, 0, 0, 0, 0}}})[0], (Buffer{1, 2, 3, 4, 4, 3, 2, 1}));
+}
+
+TEST(Lowering, AStrideThatAwaitsSpecialisationKeepsItsScalarsAligned) {
+  const std::string text = lowered(R"(#version 450
+layout(constant_id = 0) const int width = 3;
+layout(binding = 0) buffer Data { uint i; };
+shared uint tile[4][width];
+void main() { i = atomicAdd(tile[i][0], 1); })",
+                                   {"backend"});
+  EXPECT_TRUE(holds(text, "Shared, 0, 4,")) << text;
+}
+
+TEST(Lowering, MatricesOfEveryLayoutAreAccessedWhereLavapipeFindsThem) {
+  for (const char* layout : {"std140", "std430", "scalar"}) {
+    const std::string glsl = format("#version 450\n#define RULES {}", layout) + R"(
+#extension GL_EXT_scalar_block_layout : require
+struct Part { float pad; mat3x2 wide[2]; vec3 tail; };
+layout(binding = 0, RULES) buffer Data {
+  int i;
+  layout(row_major) Part rows[2];
+  layout(column_major) Part columns[2];
+  layout(row_major) mat2x3 tall;
+};
+void main() {
+  columns[i] = rows[0];
+  rows[i].wide[i][i + 1] = columns[0].wide[0][i];
+  rows[0].wide[i] = transpose(tall);
+  tall[i][i + 1] = rows[i].wide[0][2][i];
+  tall[0] = columns[0].tail;
+})";
+    Buffer data(128, 1);
+    for (uint32_t word = 1; word < data.size(); ++word) data[word] = std::bit_cast<uint32_t>(static_cast<float>(word));
+    const Result module = compile("a.comp", glsl, {.level = Level::None});
+    const Result text = compile("a.comp", glsl, {.passes = {"backend"}, .format = Format::Sir});
+    EXPECT_EQ(run_lowered(text.output, {.buffers = {data}}),
+              run_compute(lavapipe(), module.output, {.buffers = {data}}))
+        << layout;
+  }
+}
+
+TEST(Lowering, AtomicCountersDoNotMoveOntoAnotherResource) {
+  const Result result = compile(
+      "gl.comp", R"(#version 450
+layout(binding = 0) uniform atomic_uint tickets;
+layout(binding = 0, std430) buffer Results { uint taken; } results;
+void main() { results.taken = atomicCounterIncrement(tickets); })",
+      {.passes = {"lower-atomic-counters"}, .target_env = "opengl", .lowering = {.atomic_counters = {.set = 0}}});
+  ASSERT_FALSE(result.ok);
+  EXPECT_EQ(result.diagnostics.back().message, "atomic counters cannot move to set 0, binding 0, which 'results' has");
+}
+
+TEST(Lowering, CancellationInsideAFunctionIsNoDifference) {
+  const Result result = compile("a.comp", R"(#version 450
+layout(binding = 0) buffer Data { vec3 ray, normal; };
+void main() { ray = refract(ray, normal, 0.625); })",
+                                {.passes = {"lower-std450"}, .verify = true});
+  EXPECT_TRUE(result.ok && holds(result.trace, "verified"));
+}
+
 TEST(Lowering, WritingALoweredFormNamesThePassThatMadeIt) {
   const std::string glsl = R"(#version 450
 layout(location = 0) in vec4 position;
@@ -183,7 +283,7 @@ TEST(Lowering, AnOpenGlShaderWithAtomicCountersRunsOnVulkan) {
 layout(local_size_x = 4) in;
 layout(binding = 0) uniform atomic_uint tickets;
 layout(binding = 0, offset = 8) uniform atomic_uint parities[2];
-layout(binding = 0, offset = 16) uniform atomic_uint stock;
+layout(binding = 3, offset = 4) uniform atomic_uint stock;
 layout(binding = 0, std430) buffer Results { uint taken[4]; uint seen[4]; };
 layout(binding = 1, r32ui) uniform coherent uimage2D board;
 uint take(atomic_uint counter) { return atomicCounterIncrement(counter); }
@@ -204,18 +304,20 @@ void main() {
   const std::string text =
       compile_checked("gl.comp", glsl, {.passes = {"backend"}, .format = Format::Sir, .target_env = "opengl"});
   for (const bool on_lavapipe : {true, false}) {
-    BoundWords bound({.buffers = {Buffer(8), Buffer(4), {10, 77, 0, 0, 9}}});
+    BoundWords bound({.buffers = {Buffer(8), Buffer(4), {10, 77, 0, 0}, {77, 9}}});
     std::vector<run::Binding>& bindings = bound.work.bindings;
     bindings[1].kind = run::DescriptorKind::StorageImage;
     bindings[1].elements[0].format = *run::find_texel_format("R32_UINT");
     bindings[1].elements[0].shape.extent = {4, 1, 1};
     bindings[2].set = 1;
     bindings[2].binding = 0;
+    bindings[3].set = 1;
     const std::unique_ptr<run::Device> cpu = run::make_cpu_device();
     (on_lavapipe ? lavapipe() : *cpu).load({script::words_of(on_lavapipe ? module : text)})->dispatch(bound.work);
     EXPECT_EQ(words_of_bytes(bound.memory[0]), (Buffer{1, 1, 1, 1, 318, 218, 118, 18}));
     EXPECT_EQ(words_of_bytes(bound.memory[1]), (Buffer{1, 101, 201, 301}));
-    EXPECT_EQ(words_of_bytes(bound.memory[2]), (Buffer{14, 77, 3, 1, 5}));
+    EXPECT_EQ(words_of_bytes(bound.memory[2]), (Buffer{14, 77, 3, 1}));
+    EXPECT_EQ(words_of_bytes(bound.memory[3]), (Buffer{77, 5}));
   }
 }
 
