@@ -50,6 +50,13 @@ bool MemoryForwarding::still_holds(const Fact& fact, const Place& place, const M
   return true;
 }
 
+// A relaxed load may have lost digits that memory still has.
+bool MemoryForwarding::can_answer(const Fact& fact, const Inst& load, const Place& place) {
+  const bool loses_digits = fact.source != Source::Store && shader_[fact.value].flags.any(Flag::RelaxedPrecision) &&
+                            !load.flags.any(Flag::RelaxedPrecision);
+  return !loses_digits && still_holds(fact, place, model_.root(load.operand(0)));
+}
+
 bool MemoryForwarding::may_overlap(const Place& first, const Place& second) {
   return (model_.root(first.root).written & model_.root(second.root).written) != 0 && model_.may_overlap(first, second);
 }
@@ -68,7 +75,7 @@ Id MemoryForwarding::visit_load(Rewriter& rewriter, Id load) {
   const MemoryModel::Root& root = model_.root(inst.operand(0));
   if (is_tracked(inst)) {
     const Place place = place_of(shader_, inst.operand(0));
-    if (Fact* fact = find(place); fact != nullptr && still_holds(*fact, place, root)) {
+    if (Fact* fact = find(place); fact != nullptr && can_answer(*fact, inst, place)) {
       return fact->source == Source::LaneLoad ? widen(*fact) : fact->value;
     }
     if (const Id part = read_from_enclosing(rewriter, inst, place)) return part;
@@ -84,7 +91,7 @@ Id MemoryForwarding::read_from_enclosing(Rewriter& rewriter, const Inst& load, c
     const size_t length = place.path.size() - levels;
     if (!constant_index(shader_, place.path[length])) break;
     Fact* fact = find(prefix_of(place, length));
-    if (fact == nullptr || !still_holds(*fact, place, model_.root(load.operand(0)))) continue;
+    if (fact == nullptr || !can_answer(*fact, load, place)) continue;
     Id type = type_at_place(shader_, prefix_of(place, length));
     if (!type_allows(shader_, type, TypeUse::Merge)) break;
     SmallVector<uint32_t> path;

@@ -62,6 +62,7 @@ class MemoryForwarding {
   uint32_t hash(const Place& place) const;
   Fact* find(const Place& place);
   bool still_holds(const Fact& fact, const Place& place, const MemoryModel::Root& root);
+  bool can_answer(const Fact& fact, const Inst& load, const Place& place);
   Id read_from_enclosing(Rewriter& rewriter, const Inst& load, const Place& place);
   Id widen(Fact& lane_load);
   void remember_load(Id load, const Place& place);
