@@ -1,8 +1,10 @@
 #include "opt/capabilities/capabilities.h"
 
 #include <numeric>
+#include <optional>
 
 #include "ir/strings.h"
+#include "ir/walk.h"
 #include "opt/capabilities/needs.h"
 
 namespace sheen {
@@ -18,6 +20,7 @@ struct KnownExtension {
   // If it enables nothing but capabilities, a range of values that holds them all. Otherwise Shader.
   Capability first = Capability::Shader;
   Capability last = Capability::Shader;
+  std::optional<Op> left_out_of_core;
 };
 
 constexpr KnownExtension known_extensions[] = {
@@ -41,7 +44,7 @@ constexpr KnownExtension known_extensions[] = {
     {"SPV_KHR_non_semantic_info", spirv_version(1, 6)},
     {"SPV_KHR_terminate_invocation", spirv_version(1, 6)},
     {"SPV_EXT_demote_to_helper_invocation", spirv_version(1, 6), Capability::DemoteToHelperInvocation,
-     Capability::DemoteToHelperInvocation},
+     Capability::DemoteToHelperInvocation, Op::IsHelperInvocationEXT},
     {"SPV_KHR_shader_clock", never_core, Capability::ShaderClockKHR, Capability::ShaderClockKHR},
     {"SPV_KHR_ray_query", never_core, Capability::RayQueryProvisionalKHR, Capability::RayQueryKHR},
     {"SPV_EXT_shader_atomic_float_add", never_core, Capability::AtomicFloat32AddEXT, Capability::AtomicFloat16AddEXT},
@@ -79,10 +82,17 @@ CapabilitySet choose_capabilities(Shader& shader) {
   return provided;
 }
 
-bool is_needed_extension(const Shader& shader, std::string_view name, const CapabilitySet& capabilities) {
+bool has_instruction(Shader& shader, Op op) {
+  bool found = false;
+  for_each_in_shader(shader, [&](Id id) { found |= shader.op(id) == op; });
+  return found;
+}
+
+bool is_needed_extension(Shader& shader, std::string_view name, const CapabilitySet& capabilities) {
   for (const KnownExtension& known : known_extensions) {
     if (name != known.name) continue;
-    if (shader.version >= known.core_since) return false;
+    if (shader.version >= known.core_since)
+      return known.left_out_of_core && has_instruction(shader, *known.left_out_of_core);
     return known.first == Capability::Shader || std::ranges::any_of(capabilities.members(), [&](Capability member) {
              return member >= known.first && member <= known.last;
            });
