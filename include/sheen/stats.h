@@ -16,14 +16,14 @@ struct ModuleStats {
   size_t calls = 0;
   size_t functions = 0;
   size_t bytes = 0;
-  // From the IR, so all 0 for a module that Sheen cannot read.
+  // From the IR, so all 0 for a module with a feature that Sheen does not know.
   size_t divergent = 0;             // values that may differ within a subgroup
   size_t live = 0;                  // the most values that are live at once
   size_t pressure = 0;              // the most 32-bit words
   std::optional<Diagnostic> error;  // with one, every count is 0
 };
 
-// `module` is binary SPIR-V in either byte order. It is not validated. `path` only names it in the error.
+// `module` is binary SPIR-V in either byte order. What `compile` cannot read is an error, which `path` names.
 ModuleStats measure(std::string_view path, std::string_view module);
 
 // "-" is the standard input.

@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "cli/arguments.h"
+#include "cli/compile_workers.h"
 
 namespace sheen::cli {
 namespace {
@@ -42,6 +43,11 @@ class ProgressBar {
   Clock::time_point drawn_at_;
 };
 
+// Sheen's own readers are safe on any bytes, but glslang is not. Standard input has no other file to spare or to name.
+bool runs_in_process(const Job& job) {
+  return job.input.ends_with(".spv") || job.input.ends_with(".sir") || job.input == "-";
+}
+
 void print(std::span<const Diagnostic> diagnostics) {
   for (const Diagnostic& diagnostic : diagnostics) std::fputs(to_string(diagnostic).c_str(), stderr);
 }
@@ -57,7 +63,8 @@ int run_jobs(const Batch& batch, const Options& options, unsigned threads) {
   for (const Job& job : batch.jobs) refuse_binary_on_terminal(job.output, options.format);
   print(batch.errors);
   ProgressBar progress(batch.jobs.size());
-  const bool all_ok = run_batch(batch.jobs, options, threads, [&](const Job& /*job*/, const Result& result) {
+  const auto run = std::ranges::all_of(batch.jobs, runs_in_process) ? run_batch : compile_in_workers;
+  const bool all_ok = run(batch.jobs, options, threads, [&](const Job& /*job*/, const Result& result) {
     if (!result.trace.empty() || !result.diagnostics.empty()) {
       progress.erase();
       std::fputs(result.trace.c_str(), stderr);

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cstdio>
-#include <thread>
 
 #include "cli/commands.h"
 #include "cli/compile_flags.h"
@@ -41,13 +40,12 @@ int test_command(Arguments& arguments) {
                 .workers = parse_count("-j", "processes", jobs),
                 .timeout_seconds = parse_count("--timeout", "seconds", timeout)};
   plan.device.ray_tracing = parse_ray_tracing(ray_tracing, plan.device.kind);
-  if (plan.workers == 0) plan.workers = std::max(std::thread::hardware_concurrency(), 1U);
   for (const std::string& input : inputs) {
     for (std::string& path : find_scripts(input)) plan.scripts.push_back(std::move(path));
   }
 
   std::vector<TestResult> results;
-  run_in_workers(plan, [&](TestResult result) {
+  test_in_workers(plan, [&](TestResult result) {
     std::fputs(to_string(result).c_str(), stdout);
     std::fflush(stdout);
     results.push_back(std::move(result));

@@ -84,8 +84,8 @@ ModuleStats count(std::string_view path, std::string_view module) {
   ModuleStats stats = counter.finish(module.size());
   try {
     analyse(read_spirv(words), stats);
-  } catch (const CompileError&) {
-    return stats;  // counting needs less of a module than reading does
+  } catch (const UnknownFeatureError&) {
+    return stats;  // the module may be sound, and counting needs less of it than reading does
   }
   return stats;
 }

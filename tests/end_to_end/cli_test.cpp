@@ -225,6 +225,25 @@ TEST_F(Cli, ABatchKeepsRelativePathsAndGoesOnAfterABadFile) {
   }
 }
 
+TEST_F(Cli, AFileThatCrashesGlslangFailsAlone) {
+  std::string sum = "x";
+  for (int terms = 0; terms < 8000; ++terms) sum += "+x";  // glslang recurses once for each
+  write("deep.frag", "layout(location = 0) out float x; void main() { x = " + sum + "; }");
+  for (const std::string workers : {"1", "2"}) {
+    const std::string messages = run(
+        "ulimit -c 0; ulimit -s 1024; sheen opt a.spv deep.frag a.frag -j" + workers + " --out-dir out" + workers, 1);
+    EXPECT_TRUE(holds(messages, "deep.frag: error: compiling it "));
+    EXPECT_EQ(files_in("out" + workers), "a.frag.spv a.spv ");
+  }
+}
+
+TEST_F(Cli, ABatchGoesOnWithNowhereToPrintItsMessages) {
+  write("bad.frag", "");
+  write("b.spv", module_);
+  run("sheen opt bad.frag a.spv b.spv --out-dir out -j1 2>&-", 1);
+  EXPECT_EQ(files_in("out"), "a.spv b.spv ");
+}
+
 TEST_F(Cli, ABatchRefusesToGiveTwoInputsOneOutput) {
   write("other/a.spvasm", assembly);
   EXPECT_EQ(run("sheen opt a.spv other --out-dir out", 1),
@@ -295,6 +314,10 @@ TEST_F(Cli, StatsListsWhatWasHelpedAndHurt) {
 TEST_F(Cli, StatsNamesWhatItCannotCount) {
   write("cut.spv", module_.substr(0, module_.size() - 4));
   EXPECT_EQ(run("sheen stats cut.spv", 1), "cut.spv: error: the file ends inside a function\n");
+  write("header.spv", module_.substr(0, 20));
+  EXPECT_EQ(run("sheen stats header.spv", 1), "header.spv: error: a module needs exactly one OpMemoryModel\n");
+  write("declarations.spv", module_.substr(0, module_.find("\x36\0\5\0"s)));  // up to the first OpFunction
+  EXPECT_EQ(run("sheen stats declarations.spv", 1), run("sheen opt declarations.spv -o b.spv", 1));
   EXPECT_TRUE(holds(run("sheen stats a.spv a.frag", 1), "a.frag: error: not binary SPIR-V"));
   EXPECT_TRUE(holds(run("mkdir none && sheen stats none", 1), "holds no .spv files"));
   EXPECT_TRUE(holds(run("sheen stats a.spv none", 2), "not one of each"));
