@@ -10,11 +10,11 @@
 #include "ir/builder.h"
 #include "ir/constants.h"
 #include "ir/grammar.h"
-#include "ir/lowered.h"
 #include "ir/placement.h"
 #include "ir/types.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
+#include "opt/changing_reads.h"
 #include "support/bits.h"
 #include "support/error.h"
 
@@ -130,20 +130,23 @@ Flags flag_for(spv::Decoration decoration) {
   }
 }
 
-// The caller's edits may not be verified yet, so nothing here trusts the load or the way to its variable.
-bool is_volatile_load(const View& view) {
-  const Shader& shader = view.shader();
-  const Inst& load = shader[view.id];
-  if (load.op == Op::LoadMemory)
-    return load.operands().size() == 2 && load.literals().size() == 4 && is_volatile_access(load);
-  if (load.op != Op::Load) return false;
-  Id root = view.id;
-  for (uint32_t steps = 0; steps == 0 || is_access_chain(shader.op(root)); ++steps) {
-    if (shader[root].operands().empty() || steps == shader.id_bound()) return false;
-    root = shader.resolve(shader[root].operand(0));
+// The caller's edits may not be verified yet, and changing_read trusts a read and the way to its variable.
+bool can_trace_read(const Shader& shader, const Inst& read) {
+  if (read.op == Op::LoadMemory) return read.operands().size() == 2 && read.literals().size() == 4;
+  const Inst* link = &read;
+  for (uint32_t steps = 0;
+       steps == 0 || link->op == Op::CopyObject || link->op == Op::Load || is_access_chain(link->op); ++steps) {
+    if (link->operands().empty() || steps == shader.id_bound()) return false;
+    link = &shader[shader.resolve(link->operand(0))];
   }
-  return is_pointer(shader, shader.type_of(root)) &&
-         (!is_plain_access(load) || MemoryModel(shader).root(root).is_volatile);
+  return read.op != Op::Load || is_pointer(shader, shader.type_of(root_of(shader, read.operand(0))));
+}
+
+bool is_volatile_read(Shader& shader, Id id) {
+  shader.resolve_operands(shader[id]);
+  if (!shader[id].has(Trait::Reads) || !can_trace_read(shader, shader[id])) return false;
+  MemoryModel memory(shader);
+  return changing_read(shader, memory, shader[id]) == Changing::Volatile;
 }
 
 }  // namespace
@@ -236,7 +239,7 @@ std::optional<uint32_t> Node::member_decoration(size_t member, std::string_view 
 bool Node::has_effect() const {
   const View view(*this);
   return view && (view->has(Trait::Writes | Trait::Terminator | Trait::Construct) || is_exit(view->op) ||
-                  is_volatile_load(view));
+                  is_volatile_read(view.shader(), view.id));
 }
 
 bool Node::allows_fast_math() const {
