@@ -34,8 +34,6 @@ function(sheen_add_plugin name)
     OUTPUT_NAME ${name}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/sheen
     CXX_VISIBILITY_PRESET hidden)
-  # glslang has no run-time type information for UBSan to check.
-  target_compile_options(${name}_plugin PRIVATE -fno-sanitize=vptr)
   sheen_prefer_dependencies_runtime(${name}_plugin)
   add_dependencies(sheen_driver ${name}_plugin)
   install(TARGETS ${name}_plugin LIBRARY DESTINATION lib/sheen)

@@ -12,12 +12,19 @@ endif()
 # At -O3, GCC takes the spare room of a SmallVector for a value that may be uninitialised.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
-                    -ffp-contract=off -ffunction-sections -fdata-sections)
+                    -ffp-contract=off)
 
+include(CheckLinkerFlag)
 if(SHEEN_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # ASan reports a null pointer anyway, and glslang has no run-time type information for `vptr` to check.
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize=null,vptr -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+  # The default linker takes minutes over this much code.
+  check_linker_flag(CXX -fuse-ld=gold SHEEN_HAS_GOLD)
+  add_link_options($<$<BOOL:${SHEEN_HAS_GOLD}>:-fuse-ld=gold>)
+else()
+  add_compile_options(-ffunction-sections -fdata-sections)
 endif()
 
 function(sheen_precompile target)
@@ -26,7 +33,7 @@ function(sheen_precompile target)
   endif()
 endfunction()
 
-# Applies SHEEN_UNITY to the targets of the current folder. Call it last.
+# Applies SHEEN_UNITY to the targets of the current folder. Call it last. With WHOLE, each target is one file.
 function(sheen_join_folders)
   get_directory_property(targets BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
@@ -37,6 +44,9 @@ function(sheen_join_folders)
       cmake_path(ABSOLUTE_PATH source)
       cmake_path(GET source PARENT_PATH folder)
       cmake_path(GET folder FILENAME name)
+      if(WHOLE IN_LIST ARGN)
+        set(name whole)
+      endif()
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
     endforeach()
   endforeach()

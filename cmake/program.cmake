@@ -8,7 +8,6 @@ target_link_libraries(sheen_arguments PRIVATE CLI11::CLI11)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/arguments\\.cpp$")
-include(CheckLinkerFlag)
 check_linker_flag(CXX -static SHEEN_HAS_STATIC_RUNTIME)
 set(whole sheen)
 if(SHEEN_STATIC_RUNTIME AND SHEEN_HAS_STATIC_RUNTIME AND NOT SHEEN_SANITIZE)
@@ -20,7 +19,7 @@ target_link_options(${whole} PRIVATE LINKER:--gc-sections LINKER:--as-needed)
 
 # CLI11 is the slowest thing to compile, and runs once: fewer pages matter more than faster code.
 set_source_files_properties(src/cli/arguments.cpp PROPERTIES
-  COMPILE_OPTIONS "$<$<CONFIG:Release>:-Os>"
+  COMPILE_OPTIONS "$<$<CONFIG:Release>:-Os>;-fno-sanitize=all"
   COMPILE_DEFINITIONS "CLI11_HAS_CODECVT=0;CLI11_DISABLE_EXTRA_VALIDATORS=1")
 
 if(TARGET sheen_whole)

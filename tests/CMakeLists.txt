@@ -7,6 +7,7 @@ target_include_directories(unit_tests PRIVATE .)
 target_compile_definitions(unit_tests PRIVATE SHEEN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 sheen_prefer_dependencies_runtime(unit_tests)
 target_link_libraries(unit_tests PRIVATE sheen_core GTest::gtest_main)
+target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 add_test(NAME unit_tests COMMAND unit_tests)
 
 # A test for each case in passes/**/*.sir.
@@ -15,6 +16,7 @@ target_include_directories(pass_tests PRIVATE .)
 target_compile_definitions(pass_tests PRIVATE SHEEN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 sheen_prefer_dependencies_runtime(pass_tests)
 target_link_libraries(pass_tests PRIVATE sheen_core GTest::gtest_main)
+target_compile_options(pass_tests PRIVATE -O0)
 add_test(NAME pass_tests COMMAND pass_tests)
 sheen_precompile(unit_tests <gtest/gtest.h> <algorithm> <filesystem> <fstream> <random> <span>)
 
@@ -43,4 +45,4 @@ add_test(NAME cli_tests COMMAND end_to_end_tests --gtest_filter=Cli.*)
 include(rule_compiler.cmake)
 include(random/random.cmake)
 include(ray_tracing/ray_tracing.cmake)
-sheen_join_folders()
+sheen_join_folders(WHOLE)  # GoogleTest is slow to compile
