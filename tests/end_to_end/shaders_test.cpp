@@ -15,7 +15,7 @@ struct Setting {
   bool exact_float = false;
 };
 
-constexpr auto settings = std::to_array<Setting>({
+constexpr auto every_setting = std::to_array<Setting>({
     {"-O0", Level::None},
     {"-O", Level::Speed},
     {"-Os", Level::Size},
@@ -26,7 +26,7 @@ constexpr auto settings = std::to_array<Setting>({
 template <class Check>
 void for_each_setting(const ShaderFile& file, Check check) {
   for (const std::string& target : file.targets) {
-    for (const Setting& setting : settings) {
+    for (const Setting& setting : every_setting) {
       SCOPED_TRACE(setting.flags + (" " + target));
       check(Options{.level = setting.level, .target_env = target, .exact_float = setting.exact_float});
     }

@@ -19,7 +19,7 @@ constexpr RayTracing ways[] = {RayTracing::Native, RayTracing::Split, RayTracing
 
 std::string glsl(const std::string& text) { return "#version 460\n#extension GL_EXT_ray_tracing : require\n" + text; }
 
-std::string replaced(std::string text, const std::string& old, const std::string& with) {
+std::string replaced_once(std::string text, const std::string& old, const std::string& with) {
   return text.replace(text.find(old), old.size(), with);
 }
 
@@ -148,7 +148,7 @@ TEST_P(RayScript, PassesEveryWay) {
   for (const RayTracing way : ways) EXPECT_EQ(report(script, DeviceKind::Cpu, way, {.passes = {"backend"}}), "");
   EXPECT_EQ(report(script, DeviceKind::Vulkan, RayTracing::Fuse), "");
   // A callable that could call itself brings in the stack.
-  const std::string with_stack = replaced(
+  const std::string with_stack = replaced_once(
       script, "PIPELINE raytracing rays\n",
       "SHADER callable again GLSL\n" +
           glsl("layout(location = 0) callableDataInEXT uint data;\n"
@@ -165,7 +165,7 @@ using Rays = RayScript;
 TEST_F(Rays, ReportMistakesInScriptsAndShaders) {
   const std::string script = read_whole_file(SHEEN_TESTS_DIR "/ray_tracing/scripts/nesting.amber");
   const auto after = [&](const std::string& old, const std::string& with, RayTracing way = RayTracing::Native) {
-    return report(replaced(script, old, with), DeviceKind::Cpu, way);
+    return report(replaced_once(script, old, with), DeviceKind::Cpu, way);
   };
   for (const RayTracing way : ways)
     EXPECT_TRUE(holds(after("DEPTH 4", "DEPTH 3", way), "rays nest deeper than the pipeline's recursion depth of 3"));
@@ -183,9 +183,9 @@ TEST_F(Rays, ReportMistakesInScriptsAndShaders) {
 TEST_F(Rays, AMissingTableHoldsOnlyNullGroups) {
   lavapipe();
   const std::string script =
-      replaced(read_whole_file(SHEEN_TESTS_DIR "/ray_tracing/scripts/mixed.amber"), " CALL callables", "");
+      replaced_once(read_whole_file(SHEEN_TESTS_DIR "/ray_tracing/scripts/mixed.amber"), " CALL callables", "");
   const std::string without_call =
-      replaced(replaced(script, "data.x = gl_SubgroupSize", "data = uvec2(4, 5)"), "32 1 200", "32 4 5");
+      replaced_once(replaced_once(script, "data.x = gl_SubgroupSize", "data = uvec2(4, 5)"), "32 1 200", "32 4 5");
   for (const RayTracing way : ways) EXPECT_EQ(report(without_call, DeviceKind::Cpu, way), "");
   EXPECT_EQ(report(without_call, DeviceKind::Vulkan, RayTracing::Native), "");
 }
@@ -236,7 +236,7 @@ void main() {
   data = rayQueryProceedEXT(query);
 })");
   write("live.rgen", shader);
-  write("dead.rgen", replaced(shader, "//", ""));
+  write("dead.rgen", replaced_once(shader, "//", ""));
   write("t.comp", "#version 450\nvoid main() {}");
   EXPECT_EQ(run("sheen rt split live.rgen -o t.sir", 1),
             "live.rgen: error: 'query' is live across the call on line 9, and cannot be stored: it is a ray query\n");
@@ -254,7 +254,7 @@ TEST_F(Rays, FuseNamesWhatIsWrongWithAPipeline) {
   const std::string good = R"({"sheen_pipeline": 1, "recursion_depth": 1,
   "shaders": {"a": {"file": "a.rgen", "constants": {"3": 77}}}, "groups": [{"raygen": "a"}]})";
   const auto after = [&](const std::string& old, const std::string& with) {
-    write("p.json", replaced(good, old, with));
+    write("p.json", replaced_once(good, old, with));
     return run("sheen rt fuse p.json -o f.spv", 1);
   };
   EXPECT_TRUE(holds(after("a.rgen", "gone.rgen"), "gone.rgen: error: shader 'a': "));
@@ -272,14 +272,14 @@ TEST_F(Rays, FuseNamesWhatIsWrongWithAPipeline) {
   EXPECT_TRUE(holds(after("}]}", "}],}"), "p.json:2:93: error: "));
   EXPECT_EQ(files_in("."), "a.rgen blur.rmiss p.json ");
 
-  write("p.json", "\xEF\xBB\xBF" + replaced(good, "\n", "\r\n"));
+  write("p.json", "\xEF\xBB\xBF" + replaced_once(good, "\n", "\r\n"));
   EXPECT_EQ(run("sheen rt fuse p.json -o f.sir --validate"), "every call is inlined, so there is no stack\n");
   EXPECT_TRUE(holds(read("f.sir"), ", 77u"));
   EXPECT_TRUE(holds(read("f.manifest.json"), "\"descriptor_set\": 3"));
 
   // Even where inlining would add nothing.
   write("a.rgen", glsl("layout(location = 0) callableDataEXT uint data;\nvoid main() { executeCallableEXT(0, 0); }"));
-  write("p.json", replaced(good, "\"groups", "\"inline_budget\": 0, \"groups"));
+  write("p.json", replaced_once(good, "\"groups", "\"inline_budget\": 0, \"groups"));
   EXPECT_EQ(run("sheen rt fuse p.json -o f.spv"), "each invocation has a stack of 8 bytes\n");
 }
 
@@ -337,7 +337,7 @@ TEST_F(Rays, FuseRefusesToChangeAMemoryModelThatMatters) {
   const std::string script = read_whole_file(SHEEN_TESTS_DIR "/ray_tracing/scripts/mixed.amber");
   for (const auto& [old, with] :
        {std::pair{"buffer Results", "coherent buffer Results"}, {"// order", "memoryBarrier();"}}) {
-    EXPECT_TRUE(holds(report(replaced(script, old, with), DeviceKind::Cpu, RayTracing::Fuse),
+    EXPECT_TRUE(holds(report(replaced_once(script, old, with), DeviceKind::Cpu, RayTracing::Fuse),
                       "shader 'start': it synchronises by GLSL's memory model"));
   }
 }
