@@ -230,10 +230,11 @@ TEST_F(Cli, AFileThatCrashesGlslangFailsAlone) {
   for (int terms = 0; terms < 8000; ++terms) sum += "+x";  // glslang recurses once for each
   write("deep.frag", "layout(location = 0) out float x; void main() { x = " + sum + "; }");
   for (const std::string workers : {"1", "2"}) {
-    const std::string messages = run(
-        "ulimit -c 0; ulimit -s 1024; sheen opt a.spv deep.frag a.frag -j" + workers + " --out-dir out" + workers, 1);
+    const std::string folder = "out" + workers;
+    std::string command = "ulimit -c 0; ulimit -s 1024; sheen opt a.spv deep.frag a.frag -j" + workers;
+    const std::string messages = run(command.append(" --out-dir ").append(folder), 1);
     EXPECT_TRUE(holds(messages, "deep.frag: error: compiling it "));
-    EXPECT_EQ(files_in("out" + workers), "a.frag.spv a.spv ");
+    EXPECT_EQ(files_in(folder), "a.frag.spv a.spv ");
   }
 }
 
