@@ -79,7 +79,7 @@ TEST(Lesson, EveryPassSaysWhetherItChangedAnythingAndKeepsWhatItClaimsToPreserve
 
 TEST(Lesson, InliningThatOnlyPreparesACalleeReportsWhatThatDid) {
   const auto nested = [](std::string code) {
-    for (int depth = 0; depth < 600; ++depth) code = "scope {\n" + code + "}\n";
+    for (int depth = 0; depth < 600; ++depth) code.insert(0, "scope {\n").append("}\n");
     return code;
   };
   // Together they would nest too deep.
