@@ -19,6 +19,8 @@ include(cmake/rules.cmake)
 include(cmake/driver.cmake)
 include(cmake/run.cmake)
 include(cmake/program.cmake)
+include(cmake/glslc.cmake)
+include(cmake/spirv_opt.cmake)
 include(cmake/package.cmake)
 sheen_join_folders()
 

@@ -23,7 +23,7 @@ add_custom_command(
   DEPENDS generate_requirements ${SHEEN_GRAMMAR_DIR}/spirv.core.grammar.json
   VERBATIM)
 
-set(core_folders support ir text analysis eval transform spirv opt lower raytracing)
+set(core_folders support ir text analysis eval transform spirv opt lower raytracing link specialize)
 list(TRANSFORM core_folders REPLACE ".+" "src/\\0/*.cpp")
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${core_folders} src/driver/pipeline.cpp src/driver/pass*.cpp)
 

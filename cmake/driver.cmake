@@ -4,7 +4,8 @@ find_package(Threads REQUIRED)
 find_package(SPIRV-Tools REQUIRED)
 find_package(glslang REQUIRED)
 
-file(GLOB driver_sources CONFIGURE_DEPENDS src/driver/*.cpp src/system/*.cpp src/glsl/*.cpp src/spirv_tools/*.cpp)
+file(GLOB driver_sources CONFIGURE_DEPENDS src/driver/*.cpp src/system/*.cpp src/glsl/*.cpp src/spirv_tools/*.cpp
+     src/reflect/*.cpp src/explain/*.cpp)
 list(REMOVE_ITEM driver_sources ${core_sources})
 list(FILTER driver_sources EXCLUDE REGEX "/(glsl|spirv_tools)/plugin\\.cpp$")
 

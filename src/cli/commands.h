@@ -8,6 +8,10 @@ namespace sheen::cli {
 
 int opt_command(Arguments& arguments);
 int print_command(Arguments& arguments);
+int specialize_command(Arguments& arguments);
+int link_command(Arguments& arguments);
+int reflect_command(Arguments& arguments);
+int explain_command(Arguments& arguments);
 int test_command(Arguments& arguments);
 int run_command(Arguments& arguments);
 int rt_split_command(Arguments& arguments);

@@ -18,6 +18,10 @@ struct Command {
 constexpr auto commands = std::to_array<Command>({
     {"opt", "Compile GLSL or SPIR-V to optimised SPIR-V", opt_command},
     {"print", "Show a shader in Sheen's IR, or as SPIR-V assembly", print_command},
+    {"specialize", "Fix specialisation constants, and optimise what remains", specialize_command},
+    {"link", "Optimise the stages of a pipeline together", link_command},
+    {"reflect", "Print a shader's bindings, layouts and constants as JSON", reflect_command},
+    {"explain", "Write a web page that shows what each pass did", explain_command},
     {"test", "Run the compute and ray-tracing pipelines of AmberScript and VkScript files", test_command},
     {"run", "Dispatch a compute shader on buffers and images in files", run_command},
     {"rt split", "Cut a ray-tracing shader at its calls, and show what each keeps in memory", rt_split_command},
@@ -28,7 +32,7 @@ constexpr auto commands = std::to_array<Command>({
 
 void print_help(std::FILE* stream) {
   std::fputs("Usage: sheen COMMAND [--help] ...\n       sheen --version\n\n", stream);
-  for (const Command& command : commands) std::fprintf(stream, "  %-8s %s\n", command.name, command.summary);
+  for (const Command& command : commands) std::fprintf(stream, "  %-10s %s\n", command.name, command.summary);
   std::fputs("\nExample: sheen opt shader.frag -o shader.spv\n", stream);
 }
 

@@ -1,0 +1,1 @@
+# sheen-glslc, which takes glslc's command line.

@@ -1,0 +1,1 @@
+# sheen-spirv-opt, which takes spirv-opt's command line.
