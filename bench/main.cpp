@@ -19,49 +19,50 @@ std::vector<std::string> files_under(const std::string& folder, std::string_view
 
 namespace {
 
-int run(cli::Arguments& arguments) {
+struct Report {
+  const char* flag;
+  const char* help;
+  void (*print)(const std::string& folder, const Settings& settings);
+};
+
+constexpr auto reports = std::to_array<Report>({
+    {"--modules", "Compare time, memory and size on the modules under FOLDER", report_modules},
+    {"--growth", "Compare each NAME.1x.spv with its NAME.10x.spv", report_growth},
+    {"--specialize", "Time specialising each NAME.spv, to the values in NAME.set or its defaults",
+     report_specialization},
+    {"--run", "Time each NAME.spv on lavapipe, dispatched as NAME.run says", report_run_time},
+    {"--interpret", "Time each NAME.comp on the cpu device and on lavapipe", report_interpreter},
+    {"--backend", "Time `backend` beside -O, or its growth on pairs as for --growth", report_lowering},
+    {"--ray-tracing", "Time the example path tracer in FOLDER, and splitting", report_ray_tracing},
+    {"--frames", "Sum the frames of the ray-tracing modules under FOLDER", report_frames},
+});
+
+void run(cli::Arguments& arguments) {
   Settings settings;
-  std::string modules;
-  std::string growth;
-  std::string shaders;
-  std::string kernels;
-  std::string lowered;
-  std::string path_tracer;
-  std::string frames;
+  std::array<std::string, reports.size()> folders;
   std::string level;
   std::string every = "1";
   std::string repeat = "3";
-  arguments.option("--modules", "FOLDER", modules, "Compare time, memory and size on the modules under FOLDER");
-  arguments.option("--growth", "FOLDER", growth, "Compare each NAME.1x.spv with its NAME.10x.spv");
-  arguments.option("--run", "FOLDER", shaders, "Time each NAME.spv on lavapipe, dispatched as NAME.run says");
-  arguments.option("--interpret", "FOLDER", kernels, "Time each NAME.comp on the cpu device and on lavapipe");
-  arguments.option("--backend", "FOLDER", lowered, "Time `backend` beside -O, or its growth on pairs as for --growth");
-  arguments.option("--ray-tracing", "FOLDER", path_tracer, "Time the example path tracer in FOLDER, and splitting");
-  arguments.option("--frames", "FOLDER", frames, "Sum the frames of the ray-tracing modules under FOLDER");
+  for (size_t index = 0; index < reports.size(); ++index)
+    arguments.option(reports[index].flag, "FOLDER", folders[index], reports[index].help);
   arguments.option("--plot", "FILE", settings.plot, "Draw the modules' times as SVG");
   arguments.option("--level", "O|Os", level, "Only this level (default: both for modules, O for the rest)");
   arguments.option("--every", "N", every, "Take every Nth module");
   arguments.option("--repeat", "N", repeat, "Take the best of N runs (default: 3)");
   arguments.flag("--heavy", settings.heavy_only, "Take only modules of 2,000 instructions or more");
   arguments.flag("--sheen-only", settings.sheen_only, "Leave spirv-opt out of --growth");
+  arguments.flag("--gpu", settings.gpu, "For --run, use the system's Vulkan driver in place of lavapipe");
   arguments.parse();
 
-  const std::array folders{&modules, &growth, &shaders, &kernels, &lowered, &path_tracer, &frames};
-  if (std::ranges::all_of(folders, &std::string::empty))
-    cli::usage_error("give --modules, --growth, --run, --interpret, --backend, --ray-tracing or --frames");
+  if (std::ranges::all_of(folders, &std::string::empty)) cli::usage_error("give a folder to measure; see --help");
   if (!level.empty() && level != "O" && level != "Os") cli::usage_error("--level takes O or Os");
   if (!level.empty()) settings.levels = {level == "O" ? Level::Speed : Level::Size};
   settings.every = static_cast<int>(std::max(cli::parse_count("--every", "modules", every), 1U));
   settings.repeat = static_cast<int>(std::max(cli::parse_count("--repeat", "runs", repeat), 1U));
 
-  const bool complete = modules.empty() || report_modules(modules, settings);
-  if (!growth.empty()) report_growth(growth, settings);
-  if (!shaders.empty()) report_run_time(shaders, settings);
-  if (!kernels.empty()) report_interpreter(kernels, settings);
-  if (!lowered.empty()) report_lowering(lowered, settings);
-  if (!path_tracer.empty()) report_ray_tracing(path_tracer, settings);
-  if (!frames.empty()) report_frames(frames);
-  return complete ? 0 : cli::exit_failure;
+  for (size_t index = 0; index < reports.size(); ++index) {
+    if (!folders[index].empty()) reports[index].print(folders[index], settings);
+  }
 }
 
 }  // namespace
@@ -72,7 +73,8 @@ int main(int count, char** words) {
   try {
     cli::Arguments arguments("sheen-bench", "Measure Sheen beside spirv-opt",
                              {words + 1, static_cast<size_t>(count - 1)});
-    return bench::run(arguments);
+    bench::run(arguments);
+    return 0;
   } catch (const cli::Exit& exit) {
     return exit.status;
   } catch (const std::exception& error) {

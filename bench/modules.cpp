@@ -85,7 +85,7 @@ void print_level(Samples samples, Level level, const Settings& settings) {
 
 }  // namespace
 
-bool report_modules(const std::string& folder, const Settings& settings) {
+void report_modules(const std::string& folder, const Settings& settings) {
   Samples samples = choose_samples(folder, settings);
   const size_t chosen = samples.size();
   // Programs go first, while this one is small: a child starts as large as its parent.
@@ -102,7 +102,7 @@ bool report_modules(const std::string& folder, const Settings& settings) {
   print_line("|---|---|---|---|---|---|---|");
   for (const Level level : settings.levels) print_level(samples, level, settings);
   print_line("");
-  return samples.size() == chosen;
+  if (samples.size() != chosen) fail("{} of {} runs failed", chosen - samples.size(), chosen);
 }
 
 }  // namespace sheen::bench

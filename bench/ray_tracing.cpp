@@ -15,15 +15,14 @@
 namespace sheen::bench {
 namespace {
 
-double cpu_milliseconds(const std::function<void()>& action) {
-  const std::clock_t start = std::clock();
-  action();
-  return 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-}
-
-double best_of(int runs, const std::function<void()>& action) {
+// Of the whole process, since lavapipe has threads of its own.
+double cpu_milliseconds(int runs, const std::function<void()>& action) {
   double best = HUGE_VAL;
-  for (int run = 0; run < runs; ++run) best = std::min(best, cpu_milliseconds(action));
+  for (int run = 0; run < runs; ++run) {
+    const std::clock_t start = std::clock();
+    action();
+    best = std::min(best, 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+  }
   return best;
 }
 
@@ -39,8 +38,8 @@ void report_rendering(test::PathTracer& tracer, int runs) {
                          Way{"Fused, with a stack", RayTracing::Fuse, {.inline_budget = 0}}}) {
     const auto pipeline = tracer.load(test::lavapipe(), way.how, way.settings);
     const auto render = [&] { pipeline->dispatch(tracer.work); };
-    const double first = cpu_milliseconds(render);
-    const double later = best_of(runs, render);
+    const double first = cpu_milliseconds(1, render);
+    const double later = cpu_milliseconds(runs, render);
     if (native.empty()) native = tracer.picture;
     print_line("| {} | {:.0f} ms | {:.0f} ms | {:.2f}% |", way.name, first, later,
                100 * test::share_of_differing_pixels(native, tracer.picture));
@@ -78,7 +77,7 @@ void report_splitting_time(int runs) {
   for (const int count : {10, 100}) {
     const test::Buffer words = test::words_of_bytes(compile("calls.rgen", shader_with_calls(count)).output);
     size_t size = 0;
-    const double time = best_of(runs, [&] {
+    const double time = cpu_milliseconds(runs, [&] {
       Shader shader = read_spirv(words);
       rt::lower_shader_calls(shader);
       size = 0;
@@ -95,11 +94,11 @@ void report_ray_tracing(const std::string& example, const Settings& settings) {
   print_line("All times are CPU time.\n");
   report_rendering(tracer, settings.repeat);
   print_line("\nFusing it from SPIR-V takes {:.1f} ms.",
-             best_of(settings.repeat, [&] { fuse_from_spirv(tracer.pipeline); }));
+             cpu_milliseconds(settings.repeat, [&] { fuse_from_spirv(tracer.pipeline); }));
   report_splitting_time(settings.repeat);
 }
 
-void report_frames(const std::string& folder) {
+void report_frames(const std::string& folder, const Settings& /*settings*/) {
   size_t shaders = 0, refused = 0, calls = 0, bytes = 0, plain_bytes = 0;
   for (const std::string& path : files_under(folder, ".spv")) {
     const std::string module = read_file(path);

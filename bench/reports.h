@@ -18,6 +18,7 @@ struct Settings {
   int repeat = 3;
   bool heavy_only = false;
   bool sheen_only = false;  // for growth
+  bool gpu = false;         // for run time
   std::string plot;
 };
 
@@ -34,14 +35,15 @@ struct Sample {
   bool failed = false;
 };
 
-// Returns whether both tools took every module.
-bool report_modules(const std::string& folder, const Settings& settings);
+// Throws at the end if a tool refused a module.
+void report_modules(const std::string& folder, const Settings& settings);
 void report_growth(const std::string& folder, const Settings& settings);
 void report_run_time(const std::string& folder, const Settings& settings);
+void report_specialization(const std::string& folder, const Settings& settings);
 void report_interpreter(const std::string& folder, const Settings& settings);
 void report_lowering(const std::string& folder, const Settings& settings);
 void report_ray_tracing(const std::string& example, const Settings& settings);
-void report_frames(const std::string& folder);
+void report_frames(const std::string& folder, const Settings& settings);
 
 std::string plot_svg(std::span<const Sample> samples);
 

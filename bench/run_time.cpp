@@ -1,4 +1,4 @@
-// How long NAME.spv runs on lavapipe after each tool, dispatched as NAME.run says.
+// How long NAME.spv runs after each tool, dispatched as NAME.run says.
 
 #include <algorithm>
 #include <filesystem>
@@ -11,8 +11,8 @@
 namespace sheen::bench {
 namespace {
 
-size_t words_written(const std::string& module, const test::WordDispatch& dispatch) {
-  const std::vector<test::Buffer> results = test::run_compute(test::lavapipe(), module, dispatch);
+size_t words_written(run::Device& device, const std::string& module, const test::WordDispatch& dispatch) {
+  const std::vector<test::Buffer> results = test::run_compute(device, module, dispatch);
   size_t count = 0;
   for (size_t binding = 0; binding < results.size(); ++binding) {
     for (size_t at = 0; at < results[binding].size(); ++at)
@@ -22,12 +22,12 @@ size_t words_written(const std::string& module, const test::WordDispatch& dispat
 }
 
 // For each module, the seconds of `runs` dispatches. The modules take turns, so that they share the machine's noise.
-std::vector<std::vector<double>> time_modules(const std::vector<std::string>& modules,
+std::vector<std::vector<double>> time_modules(run::Device& device, const std::vector<std::string>& modules,
                                               const test::WordDispatch& dispatch, int runs) {
   const test::BoundWords bound(dispatch);
   std::vector<std::unique_ptr<run::ComputePipeline>> pipelines;
   for (const std::string& module : modules) {
-    pipelines.push_back(test::load(test::lavapipe(), module, dispatch));
+    pipelines.push_back(test::load(device, module, dispatch));
     pipelines.back()->dispatch(bound.work);  // lavapipe compiles on first use
   }
   std::vector<std::vector<double>> seconds(modules.size());
@@ -41,18 +41,18 @@ std::vector<std::vector<double>> time_modules(const std::vector<std::string>& mo
 std::string summary(std::vector<double>& seconds) {
   std::ranges::sort(seconds);
   const auto quartile = [&](size_t which) { return 1e3 * seconds[which * seconds.size() / 4]; };
-  return format("{:.1f} ms ({:.1f} to {:.1f})", quartile(2), quartile(1), quartile(3));
+  return format("{:.3g} ms ({:.3g} to {:.3g})", quartile(2), quartile(1), quartile(3));
 }
 
-void report_shader(const std::string& stem, const Settings& settings) {
+void report_shader(run::Device& device, const std::string& stem, const Settings& settings) {
   const test::WordDispatch dispatch = read_dispatch(stem + ".run");
   const std::string input = read_file(stem + ".spv");
-  const size_t written = words_written(input, dispatch);
+  const size_t written = words_written(device, input, dispatch);
   if (written == 0) fail("{}.spv writes nothing when dispatched so", stem);
   const Level level = settings.levels.front();
   const std::vector<std::string> modules{input, optimise(Tool::Sheen, level, input),
                                          optimise(Tool::Peer, level, input)};
-  std::vector<std::vector<double>> seconds = time_modules(modules, dispatch, 7 * settings.repeat);
+  std::vector<std::vector<double>> seconds = time_modules(device, modules, dispatch, 7 * settings.repeat);
   std::string cells;
   for (std::vector<double>& runs : seconds) cells += summary(runs) + " | ";
   const size_t median = seconds[0].size() / 2;
@@ -64,9 +64,11 @@ void report_shader(const std::string& stem, const Settings& settings) {
 
 void report_run_time(const std::string& folder, const Settings& settings) {
   const std::vector<std::string> paths = files_under(folder, ".run");
+  const std::unique_ptr<run::Device> gpu = settings.gpu ? run::make_vulkan_device() : nullptr;
+  run::Device& device = gpu ? *gpu : test::lavapipe();
   print_line("| Shader | Instructions | Words written | As given | Sheen | spirv-opt | Sheen / spirv-opt |");
   print_line("|---|---|---|---|---|---|---|");
-  for (const std::string& path : paths) report_shader(std::string(without_extension(path)), settings);
+  for (const std::string& path : paths) report_shader(device, std::string(without_extension(path)), settings);
   print_line("");
 }
 

@@ -17,19 +17,6 @@
 namespace sheen::bench {
 namespace {
 
-std::string optimise_with_peer(Level level, const std::string& module) {
-  spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
-  optimizer.SetMessageConsumer([](spv_message_level_t, const char*, const spv_position_t&, const char*) {});
-  optimizer.RegisterPassFromFlag(flag_of(level));
-  spvtools::OptimizerOptions options;
-  options.set_run_validator(false);
-  std::vector<uint32_t> words;
-  if (!optimizer.Run(reinterpret_cast<const uint32_t*>(module.data()), module.size() / 4, &words, options)) {
-    fail("spirv-opt failed");
-  }
-  return {reinterpret_cast<const char*>(words.data()), words.size() * 4};
-}
-
 double thread_seconds() {
   timespec now{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
@@ -67,8 +54,30 @@ Cost best_of(int repeat, Run run) {
 
 }  // namespace
 
+std::string optimise_with_peer(const std::vector<std::string>& flags, const std::string& module) {
+  spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
+  optimizer.SetMessageConsumer([](spv_message_level_t, const char*, const spv_position_t&, const char*) {});
+  if (!optimizer.RegisterPassesFromFlags(flags)) fail("spirv-opt refused its flags");
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  std::vector<uint32_t> words;
+  if (!optimizer.Run(reinterpret_cast<const uint32_t*>(module.data()), module.size() / 4, &words, options)) {
+    fail("spirv-opt failed");
+  }
+  return {reinterpret_cast<const char*>(words.data()), words.size() * 4};
+}
+
+double best_seconds(int repeat, const std::function<void()>& action) {
+  const auto time = [&] {
+    const double start = thread_seconds();
+    action();
+    return Cost{thread_seconds() - start};
+  };
+  return best_of(repeat, time).seconds;
+}
+
 std::string optimise(Tool tool, Level level, const std::string& module) {
-  if (tool == Tool::Peer) return optimise_with_peer(level, module);
+  if (tool == Tool::Peer) return optimise_with_peer({flag_of(level)}, module);
   Result result = compile("input.spv", module, {.level = level});
   if (!result.ok) fail("Sheen failed: {}", result.diagnostics.back().message);
   return std::move(result.output);
@@ -85,17 +94,11 @@ Cost cost_in_process(Tool tool, Level level, const std::string& module, int repe
 }
 
 double seconds_of_backend(const std::string& module, int repeat) {
-  const auto lower = [&] {
+  return best_seconds(repeat, [&] {
     Module lowered = Module::read("input.spv", module);
     lowered.run({"backend"});
     if (!lowered.ok()) fail("Sheen failed: {}", lowered.diagnostics().back().message);
-  };
-  const auto time = [&] {
-    const double start = thread_seconds();
-    lower();
-    return Cost{thread_seconds() - start};
-  };
-  return best_of(repeat, time).seconds;
+  });
 }
 
 Cost cost_of_process(Tool tool, Level level, const std::string& path, int repeat) {

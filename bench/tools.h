@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <string>
+#include <vector>
 
 #include "sheen/passes.h"
 
@@ -31,6 +33,9 @@ struct Cost {
 
 // All of these throw if the tool fails. Neither tool runs the validator. Repeats stop once they have taken a second.
 std::string optimise(Tool tool, Level level, const std::string& module);
+std::string optimise_with_peer(const std::vector<std::string>& flags, const std::string& module);
+// Of this thread.
+double best_seconds(int repeat, const std::function<void()>& action);
 // From bytes to bytes. The peak is that of the heap.
 Cost cost_in_process(Tool tool, Level level, const std::string& module, int repeat, std::string& output);
 // From bytes to lowered IR, which is then freed.

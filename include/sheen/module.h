@@ -6,6 +6,7 @@
 
 #include "sheen/compile.h"
 #include "sheen/ir.h"
+#include "sheen/specialize.h"
 
 namespace sheen {
 
@@ -37,6 +38,9 @@ class Module {
   // Declares a capability such as "Int64", or an extension such as "SPV_KHR_shader_clock", for the code that a pass
   // adds.
   void require(std::string_view feature);
+
+  // The constants stay symbolic. Unknown names and ids are treated as by PreparedModule::specialize.
+  void set_spec_defaults(std::span<const SpecValue> values);
 
   // These return whether anything changed.
   bool optimise(Level level = Level::Speed);

@@ -11,6 +11,7 @@
 #include "ir/verify.h"
 #include "ir/walk.h"
 #include "lower/declarations.h"
+#include "specialize/values.h"
 #include "spirv/reader.h"
 #include "spirv/writer.h"
 #include "spirv_tools/spirv_tools.h"
@@ -29,29 +30,6 @@ Shader read_bytes(std::string_view module, bool strip) {
   std::vector<uint32_t> words(module.size() / sizeof(uint32_t));
   std::memcpy(words.data(), module.data(), module.size());
   return read_spirv(words, {.strip_debug = strip});
-}
-
-void read_input(ir::State& state, std::string_view input, const Options& options) {
-  const Language language = detect_language(state.path, input);
-  Result translated;
-  if (options.validate || language == Language::Glsl || language == Language::SpirvAssembly) {
-    translated = compile(state.path, input,
-                         {.level = Level::None,
-                          .format = language == Language::Sir ? Format::Sir : Format::Spirv,
-                          .target_env = options.target_env,
-                          .validate = options.validate,
-                          .layout = options.layout,
-                          .glsl = options.glsl});
-    state.diagnostics = translated.diagnostics;
-    state.failed = !translated.ok;
-    if (state.failed) return;
-    input = translated.output;
-  }
-  state.shader = language == Language::Sir ? parse_sir_file(clean_text(input)) : read_bytes(input, options.strip_debug);
-  if (language == Language::Sir && options.strip_debug) strip_debug(state.shader);
-  if (options.exact_float) require_exact_floats(state.shader);
-  state.exact_float = options.exact_float;
-  state.pipeline = {.lowering = options.lowering, .check_passes = options.check_passes};
 }
 
 bool is_built_in_pass(std::string_view name) {
@@ -86,6 +64,29 @@ void apply_float_rules(Shader& shader, bool exact) {
 
 }  // namespace
 
+void ir::State::read(std::string_view input, const Options& options) {
+  const Language language = detect_language(path, input);
+  Result translated;
+  if (options.validate || language == Language::Glsl || language == Language::SpirvAssembly) {
+    translated = compile(path, input,
+                         {.level = Level::None,
+                          .format = language == Language::Sir ? Format::Sir : Format::Spirv,
+                          .target_env = options.target_env,
+                          .validate = options.validate,
+                          .layout = options.layout,
+                          .glsl = options.glsl});
+    diagnostics = translated.diagnostics;
+    failed = !translated.ok;
+    if (failed) return;
+    input = translated.output;
+  }
+  shader = language == Language::Sir ? parse_sir_file(clean_text(input)) : read_bytes(input, options.strip_debug);
+  if (language == Language::Sir && options.strip_debug) strip_debug(shader);
+  if (options.exact_float) require_exact_floats(shader);
+  exact_float = options.exact_float;
+  pipeline = {.lowering = options.lowering, .check_passes = options.check_passes};
+}
+
 void ir::State::fail_at(Id place, std::string message) const {
   Diagnostic diagnostic{.message = std::move(message)};
   const SourceLocation& location = shader[shader[place].location()];
@@ -115,14 +116,14 @@ Module::~Module() = default;
 Module Module::read(std::string_view path, std::string_view input, const Options& options) {
   auto state = std::make_unique<ir::State>();
   state->path = path;
-  state->attempt([&] { read_input(*state, input, options); });
+  state->attempt([&] { state->read(input, options); });
   return Module(std::move(state));
 }
 
 Module Module::read_file(const std::string& path, const Options& options) {
   auto state = std::make_unique<ir::State>();
   state->path = path;
-  state->attempt([&] { read_input(*state, sheen::read_file(path), options); });
+  state->attempt([&] { state->read(sheen::read_file(path), options); });
   return Module(std::move(state));
 }
 
@@ -159,6 +160,14 @@ void Module::require(std::string_view feature) {
     const std::optional<uint32_t> capability = ir::enumerant_named(OperandKind::Capability, feature);
     if (!capability) sheen::fail("there is no capability or extension named '{}'", feature);
     add_capability(state().shader, static_cast<spv::Capability>(*capability));
+  });
+}
+
+void Module::set_spec_defaults(std::span<const SpecValue> values) {
+  state().attempt([&] {
+    Shader& shader = state().shader;
+    sheen::set_spec_defaults(
+        shader, parse_spec_values(state().path, shader, find_settable_constants(shader), values, state().diagnostics));
   });
 }
 

@@ -35,6 +35,8 @@ struct State {
       if (!std::exchange(failed, true)) diagnostics.push_back(describe_current_exception(path));
     }
   }
+  // Unless it fails, or sets `failed`, this fills `shader` and what the options say about it.
+  void read(std::string_view input, const Options& options);
   // Throws an error at the source location of `place`.
   [[noreturn]] void fail_at(Id place, std::string message) const;
   // Verifies what a caller has edited. `culprit` starts the message.

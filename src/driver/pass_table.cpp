@@ -8,6 +8,7 @@
 #include "opt/functions/functions.h"
 #include "opt/passes.h"
 #include "raytracing/lower_shader_calls.h"
+#include "specialize/blueprint.h"
 #include "support/error.h"
 #include "transform/deref_modes.h"
 #include "transform/legalize_exits.h"
@@ -109,6 +110,10 @@ constexpr Pass passes[] = {
         [](PassContext& context, Id function) { return legalize_exits(context.shader, function); }, calls),
     on_shader("unused-capabilities", "Remove the capabilities and extensions that nothing needs",
               transform<remove_unused_capabilities>, calls | Analysis::Structure | Analysis::UseCounts),
+    on_shader("freeze-spec-constants", "Fix every specialisation constant at its default",
+              transform<freeze_spec_constants>),
+    on_shader("fold-spec-constants", "Evaluate the specialisation constants that depend on no other",
+              transform<fold_spec_constants>),
     on_shader("strip-debug", "Remove names, lines and debug information", transform<strip_debug>,
               calls | Analysis::UseCounts),
 

@@ -137,4 +137,18 @@ bool run_pipeline(Shader& shader, const PipelineOptions& options) {
   return runner.made_progress();
 }
 
+bool prepare_for_specialization(Shader& shader, const PipelineOptions& options) {
+  if (options.level == Level::None) return true;
+  PassRunner runner(shader, options);
+  optimise(runner, shader);
+  return !needs_legalization(shader);
+}
+
+void finish_specialization(Shader& shader, const PipelineOptions& options, bool is_legal) {
+  if (options.level == Level::None) return;
+  PassRunner runner(shader, options);
+  optimise(runner, shader);
+  if (!is_legal) legalize(runner, shader);
+}
+
 }  // namespace sheen

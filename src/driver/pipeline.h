@@ -34,4 +34,9 @@ struct PipelineOptions {
 // Afterwards, operands may need resolve_all_operands.
 bool run_pipeline(Shader& shader, const PipelineOptions& options);
 
+// A level's pipeline in two halves, around specialisation. The first returns whether the shader is legal: it may choose
+// between resources by a constant that is not known yet.
+bool prepare_for_specialization(Shader& shader, const PipelineOptions& options);
+void finish_specialization(Shader& shader, const PipelineOptions& options, bool is_legal);
+
 }  // namespace sheen

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "eval/constant.h"
+#include "eval/lane.h"
+#include "eval/partial.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
 #include "ir/debug_info.h"
@@ -48,53 +49,6 @@ uint64_t bits_for(const Shader& shader, Id type, const SpecValue& value) {
     fail("the specialisation constant {} is an integer of {} bits, so it cannot be {}", value.id, width, *value.number);
   }
   return value.bits;
-}
-
-bool are_known(const Shader& shader, Ids constants) {
-  return std::ranges::all_of(constants, [&](Id id) { return is_known_constant(shader, id) || is_undef(shader, id); });
-}
-
-std::vector<Id> elements_of_constant(Shader& shader, Id composite) {
-  std::vector<Id> elements;
-  while (const Id next = constant_element(shader, composite, static_cast<uint32_t>(elements.size())))
-    elements.push_back(next);
-  return elements;
-}
-
-// The composite, its element at the path's first index, and so on. It ends early where there is no such element.
-std::vector<Id> constants_along(Shader& shader, Id composite, Words path) {
-  std::vector<Id> parts{composite};
-  for (const uint32_t index : path) {
-    const Id part = constant_element(shader, parts.back(), index);
-    if (!part) break;
-    parts.push_back(part);
-  }
-  return parts;
-}
-
-// None if an operand is not known.
-Id evaluate_spec_op(Shader& shader, Op op, Id type, Ids operands, Words literals) {
-  if (!are_known(shader, operands)) return {};
-  if (op == Op::VectorShuffle) {
-    std::vector<Id> sources = elements_of_constant(shader, operands[0]);
-    std::ranges::copy(elements_of_constant(shader, operands[1]), std::back_inserter(sources));
-    std::vector<Id> lanes;
-    for (const uint32_t lane : literals)
-      lanes.push_back(lane < sources.size() ? sources[lane] : undef(shader, scalar_type(shader, type)));
-    return composite_constant(shader, type, lanes);
-  }
-  if (op != Op::CompositeExtract && op != Op::CompositeInsert) return evaluate_constant(shader, op, type, operands, {});
-  const std::vector<Id> parts = constants_along(shader, operands.back(), literals);
-  if (parts.size() <= literals.size()) return {};
-  if (op == Op::CompositeExtract) return parts.back();
-  Id result = operands[0];
-  for (size_t depth = literals.size(); depth-- > 0;) {
-    if (element_count(shader, shader.type_of(parts[depth])) > UINT16_MAX) return {};
-    std::vector<Id> elements = elements_of_constant(shader, parts[depth]);
-    elements[literals[depth]] = result;
-    result = composite_constant(shader, shader.type_of(parts[depth]), elements);
-  }
-  return result;
 }
 
 class Import {
@@ -235,8 +189,8 @@ class Import {
       case Op::SpecConstantComposite:
         return are_known(target_, operands) ? composite_constant(target_, type, operands) : Id{};
       case Op::SpecConstantOp:
-        return evaluate_spec_op(target_, *find_op(OpSet::Core, inst.literal(0)), type, operands,
-                                inst.literals().subspan(1));
+        return evaluate_partly(target_, *find_op(OpSet::Core, inst.literal(0)), type, operands,
+                               inst.literals().subspan(1), {});
       default: return {};
     }
   }

@@ -170,6 +170,7 @@ std::vector<Recipe> Seed::recipes() {
   add(Level::Size);
   const Level level = random_.percent(50) ? Level::Speed : Level::Size;
   add(level, random_order());
+  if (random_.percent(50)) all[random_.below(3)].specialize = true;
   if (settings_.vulkan) {
     add(Level::None).vulkan = true;
     all.back().untouched = !crossing_arms_;  // lavapipe gets those wrong

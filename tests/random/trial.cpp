@@ -6,6 +6,7 @@
 #include "ir/walk.h"
 #include "random/program.h"
 #include "run/cpu/execute.h"
+#include "specialize/blueprint.h"
 #include "spirv/reader.h"
 #include "spirv/writer.h"
 #include "spirv_tools/spirv_tools.h"
@@ -43,7 +44,8 @@ std::string Recipe::describe() const {
   std::string text = levels[pipeline.level == Level::None ? 0 : pipeline.level == Level::Speed ? 1 : 2];
   for (const std::string& pass : pipeline.passes)
     text += format("{}{}", &pass == pipeline.passes.data() ? " --passes=" : ",", pass);
-  return format("{}{} on {}", text, pipeline.exact_float ? " --exact-float" : "", vulkan ? "vulkan" : "cpu");
+  return format("{}{}{} on {}", text, pipeline.exact_float ? " --exact-float" : "", specialize ? ", specialised," : "",
+                vulkan ? "vulkan" : "cpu");
 }
 
 Buffers::Buffers(uint64_t seed) {
@@ -91,6 +93,12 @@ run::Memory Trial::run_after(const Recipe& recipe, run::Device* vulkan) const {
   if (recipe.untouched) return run_on_vulkan(words_, *vulkan);
   Shader shader = read_spirv(words_);
   run_pipeline(shader, recipe.pipeline);
+  if (recipe.specialize) {
+    const SpecBits value{special[0].id, special[0].bits};
+    shader = specialize(Blueprint(shader), {&value, 1}, Unset::StaySymbolic).shader;
+    verify(shader);
+    finish_specialization(shader, recipe.pipeline, true);
+  }
   if (!recipe.write) return run_on_cpu(shader);
   resolve_all_operands(shader);
   verify(shader);

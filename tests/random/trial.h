@@ -10,10 +10,11 @@ namespace sheen::test {
 
 struct Recipe {
   PipelineOptions pipeline;
-  bool write = true;       // run the written module, read back, and not the IR
-  bool validate = false;   // the written module, with Khronos' validator
-  bool vulkan = false;     // run the written module there, and not on the cpu device
-  bool untouched = false;  // with `vulkan`, run the input itself. The cpu device cannot, so this is the reader's check
+  bool specialize = false;  // after the pipeline, to the value that the module is run with
+  bool write = true;        // run the written module, read back, and not the IR
+  bool validate = false;    // the written module, with Khronos' validator
+  bool vulkan = false;      // run the written module there, and not on the cpu device
+  bool untouched = false;   // with `vulkan`, run the input itself. The cpu device cannot, so this is the reader's check
 
   std::string describe() const;
 };

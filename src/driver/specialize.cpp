@@ -1,0 +1,155 @@
+#include "sheen/specialize.h"
+
+#include "driver/language.h"
+#include "driver/module_state.h"
+#include "driver/trace.h"
+#include "driver/verification.h"
+#include "ir/annotations.h"
+#include "ir/walk.h"
+#include "specialize/blueprint.h"
+#include "spirv/reader.h"
+#include "spirv/writer.h"
+#include "spirv_tools/spirv_tools.h"
+#include "system/files.h"
+#include "text/text.h"
+
+namespace sheen {
+
+struct PreparedModule::State {
+  void prepare(std::string_view input);
+  template <class Values>
+  Result attempt(Values values, Unset unset) const;
+  void specialize(std::span<const SpecBits> values, Unset unset, Result& result) const;
+  Shader original_with(std::span<const SpecBits> values, Unset unset) const;
+
+  Options options;
+  ir::State module;
+  std::optional<Blueprint> blueprint;
+  std::vector<uint32_t> original;  // only to verify against
+  bool is_legal = true;
+};
+
+void PreparedModule::State::prepare(std::string_view input) {
+  module.read(input, options);
+  if (module.failed) return;
+  if (options.verify) original = write_spirv(module.shader);
+  module.pipeline.level = options.level;
+  is_legal = prepare_for_specialization(module.shader, module.pipeline);
+  // A copy lies densely, in the order in which it will be read.
+  module.shader = sheen::specialize(Blueprint(module.shader), {}, Unset::StaySymbolic).shader;
+  blueprint.emplace(module.shader);
+}
+
+// The interpreter evaluates these constants itself, and varies only those that have an id.
+Shader PreparedModule::State::original_with(std::span<const SpecBits> values, Unset unset) const {
+  Shader shader = read_spirv(original);
+  set_spec_defaults(shader, values);
+  for (const auto& [constant, spec_id] : find_settable_constants(shader)) {
+    if (unset == Unset::TakeDefaults || find_bits(values, spec_id)) shader.clear_annotations(constant);
+  }
+  return shader;
+}
+
+void PreparedModule::State::specialize(std::span<const SpecBits> values, Unset unset, Result& result) const {
+  Specialized copy = sheen::specialize(*blueprint, values, unset);
+  Shader& shader = copy.shader;
+  if (copy.changed || !is_legal) {
+    Trace trace(module.path, options, result.trace);
+    PipelineOptions pipeline = module.pipeline;
+    if (trace.watches_passes()) pipeline.after_pass = std::bind_front(&Trace::after_pass, &trace);
+    finish_specialization(shader, pipeline, is_legal);
+    trace.finish();
+  }
+  if (options.format == Format::Sir) {
+    resolve_all_operands(shader);
+    result.output = print_sir(shader);
+    if (!options.validate && !options.verify) return;
+  }
+  const std::vector<uint32_t> words = write_spirv(shader);
+  const std::string_view bytes(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t));
+  if (options.validate) {
+    const TargetEnv& env =
+        options.target_env.empty() ? oldest_vulkan_for(shader.version) : find_target_env(options.target_env);
+    validate_spirv(bytes, env, options.layout, "with these values, the output");
+  }
+  if (options.verify) {
+    PipelineOptions pipeline = module.pipeline;
+    pipeline.exact_float = options.exact_float;
+    const auto optimise = [](Shader& input, const PipelineOptions& steps) {
+      if (!steps.passes.empty()) return run_pipeline(input, steps);
+      prepare_for_specialization(input, steps);
+      run_pipeline(input, {.passes = {"fold-spec-constants"}, .after_pass = steps.after_pass});
+      finish_specialization(input, steps, false);
+      return true;
+    };
+    verify_output({module.path, [&] { return original_with(values, unset); }, pipeline, optimise}, read_spirv(words),
+                  result);
+  }
+  if (options.format != Format::Sir)
+    result.output = options.format == Format::Spirv ? std::string(bytes) : disassemble_spirv(bytes);
+}
+
+// `values` is called with the result, and gives the bits.
+template <class Values>
+Result PreparedModule::State::attempt(Values values, Unset unset) const {
+  if (module.failed) return {.diagnostics = {module.diagnostics.back()}};
+  Result result;
+  try {
+    specialize(values(result), unset, result);
+    result.ok = true;
+  } catch (...) {
+    result.output.clear();
+    result.diagnostics.push_back(describe_current_exception(module.path));
+  }
+  return result;
+}
+
+PreparedModule PreparedModule::read(std::string_view path, std::string_view input, const Options& options) {
+  auto state = std::make_shared<State>();
+  state->options = options;
+  state->module.path = path;
+  state->module.attempt([&] { state->prepare(input); });
+  return PreparedModule(std::move(state));
+}
+
+PreparedModule PreparedModule::read_file(const std::string& path, const Options& options) {
+  auto state = std::make_shared<State>();
+  state->options = options;
+  state->module.path = path;
+  state->module.attempt([&] { state->prepare(sheen::read_file(path)); });
+  return PreparedModule(std::move(state));
+}
+
+bool PreparedModule::ok() const { return !state_->module.failed; }
+const std::vector<Diagnostic>& PreparedModule::diagnostics() const { return state_->module.diagnostics; }
+
+Result PreparedModule::specialize(std::span<const SpecValue> values, Unset unset) const {
+  const auto parse = [&](Result& result) {
+    return parse_spec_values(state_->module.path, state_->module.shader, state_->blueprint->settable, values,
+                             result.diagnostics);
+  };
+  return state_->attempt(parse, unset);
+}
+
+Result PreparedModule::specialize(std::span<const SpecBits> values, Unset unset) const {
+  return state_->attempt([&](const Result& /*result*/) { return values; }, unset);
+}
+
+Result specialize_file(const std::string& input, const std::string& output, std::span<const SpecValue> values,
+                       Unset unset, const Options& options) {
+  Result result;
+  try {
+    refuse_source_as_output(output);
+    const PreparedModule module = PreparedModule::read_file(input, options);
+    if (!module.ok()) return {.diagnostics = module.diagnostics()};
+    result = module.specialize(values, unset);
+    result.diagnostics.insert(result.diagnostics.begin(), module.diagnostics().begin(), module.diagnostics().end());
+    if (result.ok) write_file(output, std::exchange(result.output, {}));
+  } catch (...) {
+    result.ok = false;
+    result.diagnostics.push_back(describe_current_exception(input));
+  }
+  return result;
+}
+
+}  // namespace sheen

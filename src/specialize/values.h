@@ -1,0 +1,30 @@
+// The specialisation constants that a host can set, and the values that it gives them.
+#pragma once
+
+#include "ir/shader.h"
+#include "sheen/specialize.h"
+
+namespace sheen {
+
+inline bool is_scalar_spec_constant(Op op) {
+  return op == Op::SpecConstant || op == Op::SpecConstantTrue || op == Op::SpecConstantFalse;
+}
+
+// Several may share an id, and each then reads the same bits as its own type.
+struct SettableConstant {
+  Id constant;
+  uint32_t spec_id;
+};
+std::vector<SettableConstant> find_settable_constants(const Shader& shader);
+
+// Throws for an unknown name or a value that does not fit. Adds a warning for an unknown id.
+std::vector<SpecBits> parse_spec_values(std::string_view path, const Shader& shader,
+                                        std::span<const SettableConstant> constants, std::span<const SpecValue> values,
+                                        std::vector<Diagnostic>& warnings);
+
+std::optional<uint64_t> find_bits(std::span<const SpecBits> values, uint32_t spec_id);
+
+// The constants stay symbolic.
+void set_spec_defaults(Shader& shader, std::span<const SpecBits> values);
+
+}  // namespace sheen
