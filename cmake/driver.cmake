@@ -1,5 +1,8 @@
 # sheen_driver: what the public headers declare. It reaches glslang and SPIRV-Tools through two plug-ins.
 
+# Programs and plug-ins find each other by their places, whatever folder a parent project has chosen for its own.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 find_package(Threads REQUIRED)
 find_package(SPIRV-Tools REQUIRED)
 find_package(glslang REQUIRED)
@@ -16,13 +19,13 @@ target_link_libraries(sheen_driver PRIVATE sheen_core nlohmann_json::nlohmann_js
 sheen_precompile(sheen_driver <algorithm> <filesystem> <functional> <map> <optional> <span> <string> <vector>)
 
 # A process holds one shared C++ library, the first that it loads. A conda prefix has a newer one than the system's, and
-# its libraries need it, so whatever links the C++ library dynamically must look there first.
+# its libraries need it, so whatever links the C++ library dynamically must look there first. Installation copies them
+# all to lib/sheen.
 function(sheen_prefer_dependencies_runtime target)
   target_link_directories(${target} PRIVATE $<TARGET_FILE_DIR:glslang::glslang>)
   set_target_properties(${target} PROPERTIES
-    BUILD_WITH_INSTALL_RPATH ON
-    INSTALL_RPATH_USE_LINK_PATH ON
-    INSTALL_RPATH $<TARGET_FILE_DIR:glslang::glslang>)
+    BUILD_RPATH $<TARGET_FILE_DIR:glslang::glslang>
+    INSTALL_RPATH $ORIGIN/../lib/sheen)
 endfunction()
 
 # src/system/plugin.cpp knows these folders.
@@ -36,8 +39,9 @@ function(sheen_add_plugin name)
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/sheen
     CXX_VISIBILITY_PRESET hidden)
   sheen_prefer_dependencies_runtime(${name}_plugin)
+  set_target_properties(${name}_plugin PROPERTIES INSTALL_RPATH $ORIGIN)
   add_dependencies(sheen_driver ${name}_plugin)
-  install(TARGETS ${name}_plugin LIBRARY DESTINATION lib/sheen)
+  install(TARGETS ${name}_plugin RUNTIME_DEPENDENCY_SET plugin_libraries LIBRARY DESTINATION lib/sheen)
 endfunction()
 
 sheen_add_plugin(glsl glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)

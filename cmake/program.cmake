@@ -22,19 +22,25 @@ set_source_files_properties(src/cli/arguments.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CONFIG:Release>:-Os>;-fno-sanitize=all"
   COMPILE_DEFINITIONS "CLI11_HAS_CODECVT=0;CLI11_DISABLE_EXTRA_VALIDATORS=1")
 
-if(TARGET sheen_whole)
-  target_link_options(sheen_whole PRIVATE -static-libstdc++ -static-libgcc -no-pie)
-  set_target_properties(sheen_whole PROPERTIES OUTPUT_NAME sheen RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/sheen)
-  install(TARGETS sheen_whole RUNTIME DESTINATION lib/sheen)
+# Links `front` statically, and puts `whole`, to which it hands over (src/front), under the same name in lib/sheen.
+function(sheen_put_in_front front whole)
+  target_link_options(${whole} PRIVATE -static-libstdc++ -static-libgcc -no-pie)
+  set_target_properties(${whole} PROPERTIES OUTPUT_NAME ${front} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/sheen)
+  install(TARGETS ${whole} RUNTIME DESTINATION lib/sheen)
+  # It never reaches a plug-in, and the linker warns about a static dlopen.
+  target_link_options(${front} PRIVATE -static LINKER:--gc-sections LINKER:--wrap=dlopen,--defsym=__wrap_dlopen=abort)
+  add_dependencies(${front} ${whole})
+endfunction()
 
+if(TARGET sheen_whole)
   add_executable(sheen src/front/main.cpp src/cli/heap.cpp)
   target_include_directories(sheen PRIVATE src)
   target_link_libraries(sheen PRIVATE sheen_driver)
-  # It never reaches a plug-in, and the linker warns about a static dlopen.
-  target_link_options(sheen PRIVATE -static LINKER:--gc-sections LINKER:--wrap=dlopen,--defsym=__wrap_dlopen=abort)
-  add_dependencies(sheen sheen_whole)
+  sheen_put_in_front(sheen sheen_whole)
 else()
   sheen_prefer_dependencies_runtime(sheen)
 endif()
 
-install(TARGETS sheen RUNTIME DESTINATION bin)
+set_target_properties(sheen PROPERTIES EXPORT_NAME program)
+add_executable(sheen::program ALIAS sheen)
+install(TARGETS sheen EXPORT sheen RUNTIME DESTINATION bin)

@@ -35,11 +35,11 @@ target_compile_definitions(end_to_end_tests PRIVATE
 # Their time goes into the library, so optimising the tests themselves would only slow the build.
 target_compile_options(end_to_end_tests PRIVATE -O0)
 sheen_prefer_dependencies_runtime(end_to_end_tests)
-target_link_libraries(end_to_end_tests PRIVATE sheen_executor sheen_run sheen_driver GTest::gtest_main)
+target_link_libraries(end_to_end_tests PRIVATE sheen_compat sheen_executor sheen_run sheen_driver GTest::gtest_main)
 sheen_precompile(end_to_end_tests <gtest/gtest.h> <algorithm> <filesystem> <fstream>)
 # So that the sanitizers find __lsan_default_suppressions.
 set_target_properties(end_to_end_tests PROPERTIES ENABLE_EXPORTS ${SHEEN_SANITIZE})
-add_dependencies(end_to_end_tests sheen)
+add_dependencies(end_to_end_tests sheen_manuals)  # and so every program
 add_test(NAME shader_tests COMMAND end_to_end_tests --gtest_filter=-Cli.*:*Ray*)
 add_test(NAME ray_tracing_tests COMMAND end_to_end_tests --gtest_filter=*Ray*)
 add_test(NAME cli_tests COMMAND end_to_end_tests --gtest_filter=Cli.*)

@@ -1,14 +1,11 @@
 // The front of the program, linked statically. Loading even the C library is a tenth of the commonest run, one SPIR-V
 // file to another, which needs no plug-in. This does that run, and hands any other to the whole program.
-#include <unistd.h>
-
-#include <array>
-#include <climits>
 #include <csignal>
 #include <cstdio>
 #include <optional>
 
 #include "cli/heap.h"
+#include "front/hand_over.h"
 #include "sheen/batch.h"
 
 namespace {
@@ -43,22 +40,11 @@ std::optional<Run> recognise(std::span<char*> words) {
   return Run{job, {.level = level.value_or(sheen::Level::Speed)}};
 }
 
-int hand_over(char** words) {
-  std::array<char, PATH_MAX> self{};
-  std::string folder = readlink("/proc/self/exe", self.data(), self.size() - 1) > 0 ? self.data() : words[0];
-  folder.resize(folder.rfind('/') + 1);
-  for (const char* path : {"lib/sheen/sheen", "../lib/sheen/sheen"}) execv((folder + path).c_str(), words);
-  std::fprintf(stderr,
-               "sheen: error: cannot run lib/sheen/sheen in %s or above it; copy that folder with the program\n",
-               folder.c_str());
-  return 1;
-}
-
 }  // namespace
 
 int main(int count, char** words) {
   const std::optional<Run> run = recognise({words, static_cast<size_t>(count)});
-  if (!run) return hand_over(words);
+  if (!run) return sheen::front::hand_over("sheen", words);
   sheen::cli::prepare_heap();
   std::signal(SIGXFSZ, SIG_IGN);
   const sheen::Result result = sheen::compile_file(run->job, run->options);

@@ -3,17 +3,19 @@
 #include <cstdint>
 
 #include "sheen/compile.h"
+#include "spirv_tools/leniency.h"
 #include "system/plugin_abi.h"
 
 namespace sheen::abi {
 
-enum class Tool : uint8_t { Assembler, Disassembler, Validator, ValidatorBeforeLegalization };
+enum class Tool : uint8_t { Assembler, Disassembler, Validator };
 
 struct ToolRequest {
   Tool tool;
   Bytes input;  // a module is aligned to words
   const char* target_env;
   LayoutRules layout;
+  Leniency leniency;
 };
 
 extern "C" [[gnu::visibility("default")]] Function<ToolRequest> sheen_run_spirv_tool;

@@ -16,11 +16,13 @@ spvtools::ValidatorOptions validator_options(const ToolRequest& request) {
   options.SetScalarBlockLayout(layout.scalar_block);
   options.SetWorkgroupScalarBlockLayout(layout.workgroup_scalar_block);
   options.SetSkipBlockLayout(layout.skip_block);
-  if (request.tool == Tool::ValidatorBeforeLegalization) {
-    options.SetBeforeHlslLegalization(true);
-    options.SetAllowOffsetTextureOperand(true);
-    options.SetSkipBlockLayout(true);  // glslang's counters have none yet
-  }
+  const Leniency& leniency = request.leniency;
+  options.SetBeforeHlslLegalization(leniency.before_legalization);
+  options.SetRelaxLogicalPointer(leniency.logical_pointers || leniency.before_legalization);
+  options.SetRelaxStructStore(leniency.struct_stores);
+  options.SetAllowLocalSizeId(leniency.local_size_id);
+  options.SetAllowOffsetTextureOperand(leniency.texture_offsets);
+  options.SetAllowVulkan32BitBitwise(leniency.bitwise_widths);
   return options;
 }
 

@@ -49,9 +49,9 @@ std::string disassemble_spirv(std::string_view module) {
   return std::move(reply.output);
 }
 
-void validate_spirv(std::string_view module, const TargetEnv& env, const LayoutRules& layout,
-                    std::string_view subject) {
-  const PluginReply reply = run_tool({abi::Tool::Validator, abi::lend(module), env.name, layout});
+void validate_spirv(std::string_view module, const TargetEnv& env, const LayoutRules& layout, std::string_view subject,
+                    const Leniency& leniency) {
+  const PluginReply reply = run_tool({abi::Tool::Validator, abi::lend(module), env.name, layout, leniency});
   if (reply.ok) return;
   std::string_view log = reply.log;
   const std::string_view cause = take_line(log);
@@ -60,7 +60,9 @@ void validate_spirv(std::string_view module, const TargetEnv& env, const LayoutR
 }
 
 bool is_valid_before_legalization(std::string_view module, const TargetEnv& env) {
-  return run_tool({abi::Tool::ValidatorBeforeLegalization, abi::lend(module), env.name}).ok;
+  const LayoutRules layout{.skip_block = true};  // glslang's counters have none yet
+  const Leniency leniency{.before_legalization = true, .texture_offsets = true};
+  return run_tool({abi::Tool::Validator, abi::lend(module), env.name, layout, leniency}).ok;
 }
 
 }  // namespace sheen

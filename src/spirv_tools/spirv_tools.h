@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sheen/compile.h"
+#include "spirv_tools/leniency.h"
 #include "system/target_env.h"
 
 namespace sheen {
@@ -12,7 +13,8 @@ std::string assemble_spirv(std::string_view text, std::string_view target_env);
 std::string disassemble_spirv(std::string_view module);
 
 // `subject` starts the message: "the input" is not valid...
-void validate_spirv(std::string_view module, const TargetEnv& env, const LayoutRules& layout, std::string_view subject);
+void validate_spirv(std::string_view module, const TargetEnv& env, const LayoutRules& layout, std::string_view subject,
+                    const Leniency& leniency = {});
 
 // By the laxer rules for what HLSL front ends hand to an optimiser.
 bool is_valid_before_legalization(std::string_view module, const TargetEnv& env);

@@ -1,0 +1,43 @@
+// The values of spirv-opt's flags. Malformed ones throw a CompileError.
+#pragma once
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "support/error.h"
+#include "system/source_text.h"
+
+namespace sheen::spirv_opt {
+
+inline std::vector<std::string_view> split_words(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  std::vector<std::string_view> words;
+  for (size_t start = 0; (start = text.find_first_not_of(blanks, start)) != std::string_view::npos;) {
+    words.push_back(text.substr(start, text.find_first_of(blanks, start) - start));
+    start += words.back().size();
+  }
+  return words;
+}
+
+inline uint32_t parse_number(std::string_view text) {
+  uint32_t number = 0;
+  std::string_view rest = text;
+  if (!take_number(rest, number) || !rest.empty()) fail("'{}' is not a number", text);
+  return number;
+}
+
+// Such as "1:100 2:true".
+inline std::vector<std::pair<uint32_t, std::string_view>> parse_pairs(std::string_view text) {
+  std::vector<std::pair<uint32_t, std::string_view>> pairs;
+  for (const std::string_view word : split_words(text)) {
+    const size_t colon = word.find(':');
+    if (colon >= word.size() - 1) fail("'{}' is not of the form NUMBER:VALUE", word);
+    const uint32_t key = parse_number(word.substr(0, colon));
+    if (std::ranges::any_of(pairs, [&](const auto& pair) { return pair.first == key; })) fail("{} is given twice", key);
+    pairs.emplace_back(key, word.substr(colon + 1));
+  }
+  return pairs;
+}
+
+}  // namespace sheen::spirv_opt

@@ -1,0 +1,225 @@
+// sheen-spirv-opt, the Optimizer header and the C API, and the manuals that are made from the programs' help.
+
+#include <sstream>
+
+#include "end_to_end/shell.h"
+#include "sheen/optimizer.hpp"
+
+namespace sheen::test {
+namespace {
+
+constexpr const char* shader_for_flags = R"(#version 450
+#extension GL_EXT_debug_printf : require
+#extension GL_EXT_control_flow_attributes : require
+layout(constant_id = 1) const int COUNT = 2;
+layout(constant_id = 2) const float GAIN = 1.0;
+layout(constant_id = 3) const bool LIT = false;
+layout(set = 2, binding = 5) uniform sampler2D idle_texture;
+layout(location = 0) in float level;
+layout(location = 1) in float idle_input;
+layout(location = 0) out float colour;
+float pick(float x) {
+  for (int i = 0; i < COUNT * 3; ++i) if (x > float(i)) return 2.0;
+  return LIT ? x : GAIN;
+}
+void main() {
+  debugPrintfEXT("hello");
+  float sum = pick(level);
+  [[unroll]] for (int i = 0; i < 100; ++i) if (sum < level) sum = sin(sum) * level + cos(sum);
+  colour = sum;
+}
+)";
+
+class SpirvOpt : public ShellTest {
+ protected:
+  void SetUp() override {
+    ShellTest::SetUp();
+    static const std::string module = compile_checked("a.frag", shader_for_flags, {.level = Level::None});
+    write("in.spv", module);
+  }
+  std::string assembly_of(const std::string& name) const {
+    return compile_checked(name, read(name), {.level = Level::None, .format = Format::SpirvAssembly});
+  }
+  std::vector<uint32_t> words_in(const std::string& name) const {
+    const std::string bytes = read(name);
+    const auto* first = reinterpret_cast<const uint32_t*>(bytes.data());
+    return {first, first + bytes.size() / sizeof *first};
+  }
+};
+
+TEST_F(SpirvOpt, FlagsHaveTheirEffects) {
+  const struct {
+    const char* flags;
+    const char* present;
+    const char* absent;
+  } cases[] = {
+      {"-O", "%idle_texture Binding 5", "OpFunctionCall"},
+      {"--legalize-hlsl -Os", "%idle_input Location 1", "OpFunctionCall"},
+      {"--strip-debug", "OpExtInstImport \"NonSemantic.DebugPrintf\"", "OpName"},
+      {"--strip-nonsemantic", "OpName", "emantic"},
+      {"--set-spec-const-default-value '1:-7 2:0.5 9:1'", "OpSpecConstant %int -7", "OpSpecConstant %float 1"},
+      {"--set-spec-const-default-value=1:5 --freeze-spec-const -O", "%int_15", "OpSpec"},
+      {"--freeze-spec-const --set-spec-const-default-value=1:5 -O", "%int_6", "%int_15"},
+      {"--switch-descriptorset=2:4", "DescriptorSet 4", "DescriptorSet 2"},
+      {"--eliminate-dead-variables", "%idle_input", "%idle_texture"},
+      {"--eliminate-dead-variables --preserve-bindings", "%idle_texture", "OpPhi"},
+      {"--remove-unused-interface-variables", "\"main\" %level %colour\n", "OpPhi"},
+      {"--remove-unused-interface-variables --preserve-interface", "%idle_input", "\"main\" %level %colour\n"},
+      {"--merge-return", "OpReturnValue", "OpReturnValue %float_2"},
+      {"--ssa-rewrite --loop-unroll", "OpFunctionCall", " Unroll"},
+      {"--inline-entry-points-exhaustive --eliminate-dead-functions", "OpLoad", "%pick"},
+  };
+  for (const auto& [flags, present, absent] : cases) {
+    SCOPED_TRACE(flags);
+    EXPECT_EQ(run(std::string("sheen-spirv-opt in.spv -o out.spv ") + flags), "");
+    const std::string text = assembly_of("out.spv");
+    EXPECT_TRUE(holds(text, present));
+    EXPECT_FALSE(holds(text, absent));
+  }
+}
+
+TEST_F(SpirvOpt, StripsReflectionDataAndDebugInformation) {
+  write("a.hlsl",
+        "RWStructuredBuffer<float> b; float4 main(float p : DEPTH) : SV_Target { return b.IncrementCounter() * p; }");
+  run(SHEEN_GLSLANG " -D -V -gV -fhlsl_functionality1 -e main -S frag a.hlsl -o a.spv");
+  EXPECT_TRUE(holds(read("a.spv"), "SV_TARGET"));
+  run("sheen-spirv-opt --legalize-hlsl --strip-reflect a.spv -o a.spv");
+  for (const char* part : {"SV_TARGET", "CounterBuffer", "GOOGLE", "NonSemantic"})
+    EXPECT_FALSE(holds(assembly_of("a.spv"), part));
+}
+
+TEST_F(SpirvOpt, ReadsConfigFilesAndTheStandardStreams) {
+  write("flags", "\xEF\xBB\xBF# --loop-fusion\r\n-O\t--strip-debug\r\n--validate");
+  run("sheen opt --strip-debug in.spv -o wanted.spv && sheen-spirv-opt -Oconfig=flags -o - <in.spv | cmp - wanted.spv");
+  run("cat flags | sheen-spirv-opt -Oconfig=/dev/stdin in.spv -o - | cmp - wanted.spv");
+  const std::string trace = run("sheen-spirv-opt --print-all --time-report --validate-after-all -O in.spv -o out.spv");
+  for (const char* part : {"; IR before pass -O", "OpFunctionCall", " us  -O", "; IR after last pass"})
+    EXPECT_TRUE(holds(trace, part));
+}
+
+TEST_F(SpirvOpt, RefusesWhatItCannotDoAndKeepsTheOutput) {
+  write("out.spv", "old");
+  write("nested", "-Oconfig=nested");
+  write("a.frag", shader_for_flags);
+  write("scalar.comp",
+        "#extension GL_EXT_scalar_block_layout : require\nlayout(scalar, binding = 0) buffer B { vec3 a[4]; };\nvoid "
+        "main() { a[1] = vec3(1); }");
+  run("sheen opt scalar.comp -o scalar.spv");
+  for (const auto& [words, message] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"--loop-fusion 4 in.spv", "--loop-fusion: Sheen has no pass with this effect"},
+           {"--strip in.spv", "--strip: unknown flag"},
+           {"--ccp=1 in.spv", "takes no value"},
+           {"--target-env=opencl2.1 in.spv", "not OpenCL kernels"},
+           {"--target-env=vulkan1.0 in.spv", "SPIR-V 1.5, which vulkan1.0 does not admit"},
+           {"--set-spec-const-default-value 1 in.spv", "NUMBER:VALUE"},
+           {"--set-spec-const-default-value 1:half in.spv", "cannot be 'half'"},
+           {"--set-spec-const-default-value 2:0x1p1 in.spv", "in decimal"},
+           {"--max-id-bound=5 in.spv", "at least 4194303"},
+           {"-Oconfig=nested in.spv", "may not name another file"},
+           {"in.spv in.spv", "two inputs"},
+           {"a.frag", "not a SPIR-V module"},
+           {"--validate --target-env=vulkan1.2 scalar.spv", "the input is not valid for vulkan1.2"}}) {
+    EXPECT_TRUE(holds(run(std::string("sheen-spirv-opt -o out.spv ") + words, 1), message));
+  }
+  EXPECT_EQ(read("out.spv"), "old");
+  run("sheen-spirv-opt --validate --target-env=vulkan1.2 --scalar-block-layout scalar.spv -o out.spv");
+}
+
+TEST_F(SpirvOpt, KnowsAndDocumentsEveryFlagOfThePeer) {
+  const std::string manual = read_whole_file(SHEEN_TESTS_DIR "/../docs/spirv-opt.md");
+  std::istringstream flags(run("{ \"$(dirname " SHEEN_GLSLANG
+                               ")/spirv-opt\" --help; sheen-spirv-opt --help; } | grep -oE '^  --[a-z0-9-]+'"));
+  int count = 0;
+  for (std::string flag; flags >> flag; ++count) {
+    EXPECT_TRUE(holds(manual, "`" + flag)) << flag;
+    Optimizer optimizer(SPV_ENV_VULKAN_1_2);
+    optimizer.SetMessageConsumer([&](auto, auto, auto, const char* message) {
+      EXPECT_TRUE(flag == "--version" || !holds(message, "unknown flag")) << message;
+    });
+    optimizer.RegisterPassFromFlag(flag);
+  }
+  EXPECT_GT(count, 140);
+}
+
+TEST_F(SpirvOpt, OptimizerGivesWhatTheProgramGives) {
+  std::string messages;
+  Optimizer optimizer(SPV_ENV_VULKAN_1_4);
+  optimizer.SetMessageConsumer([&](spv_message_level_t level, auto, auto, const char* message) {
+    if (level == SPV_MSG_ERROR) messages += message;
+  });
+  optimizer.RegisterPass(CreateSetSpecConstantDefaultValuePass(
+      std::unordered_map<uint32_t, std::vector<uint32_t>>{{1, {0xFFFFFFFF}}, {2, {0x3F000000}}, {3, {2}}}));
+  EXPECT_TRUE(optimizer.RegisterPassesFromFlags({"--strip-debug", "-Os"}));
+  EXPECT_FALSE(optimizer.RegisterPassFromFlag("--loop-peeling"));
+  EXPECT_TRUE(holds(messages, "no pass with this effect"));
+
+  std::vector<uint32_t> words = words_in("in.spv");
+  EXPECT_FALSE(optimizer.Run(nullptr, 0, &words));
+  EXPECT_FALSE(optimizer.Run(words.data(), 40, &words));
+  EXPECT_TRUE(optimizer.Run(words.data(), words.size(), &words, ValidatorOptions(), false)) << messages;
+  run("sheen-spirv-opt --set-spec-const-default-value '1:-1 2:0.5 3:true' --strip-debug -Os in.spv -o out.spv");
+  EXPECT_EQ(words, words_in("out.spv"));
+}
+
+// The output, or else the messages.
+std::string take_result(SheenResult* result) {
+  std::string text(static_cast<const char*>(sheen_result_data(result)), sheen_result_size(result));
+  for (size_t index = 0; const SheenMessage* message = sheen_result_message(result, index); ++index)
+    text += message->text;
+  EXPECT_EQ(sheen_result_ok(result) == 0, holds(text, "error: "));
+  sheen_result_free(result);
+  return text;
+}
+
+TEST(CApi, CompilesWithTheFlagsOfTheProgram) {
+  const std::string source = "layout(location = 0) out int a;\nvoid main() { a = VALUE; }";
+  const auto compile_with = [&](std::vector<const char*> flags) {
+    return take_result(sheen_compile(nullptr, source.data(), source.size(), flags.data(), flags.size()));
+  };
+  EXPECT_TRUE(holds(compile_with({"--stage=frag", "-DVALUE=42", "--emit=spvasm", "--passes=simplify,dce"}), "%int_42"));
+  EXPECT_TRUE(holds(compile_with({"--stage=frag"}), "<input>:2:19: error: 'VALUE'"));
+  EXPECT_TRUE(holds(compile_with({"--stage", "frag"}), "unknown flag '--stage'"));
+  EXPECT_TRUE(holds(compile_with({nullptr}), "a flag is NULL"));
+  EXPECT_TRUE(holds(take_result(sheen_compile("a.spv", nullptr, 4, nullptr, 0)), "`input` is NULL"));
+  EXPECT_FALSE(sheen_result_ok(nullptr) || sheen_result_message(nullptr, 0));
+}
+
+TEST(CApi, SpecialisesWhatWasPreparedOnce) {
+  const std::string_view source = shader_for_flags;
+  const char* const flag = "--emit=spvasm";
+  SheenPrepared* prepared = nullptr;
+  EXPECT_EQ(take_result(sheen_prepare("a.frag", source.data(), source.size(), &flag, 1, &prepared)), "");
+  const SheenSpecValue named{"COUNT", "5"};
+  const SheenSpecBits bits{1, 5};
+  const std::string text = take_result(sheen_specialize(prepared, &named, 1, SHEEN_STAY_SYMBOLIC));
+  EXPECT_TRUE(holds(text, "%int_15") && holds(text, "SpecId 2"));
+  EXPECT_EQ(take_result(sheen_specialize_bits(prepared, &bits, 1, SHEEN_STAY_SYMBOLIC)), text);
+  EXPECT_FALSE(holds(take_result(sheen_specialize_bits(prepared, &bits, 1, SHEEN_TAKE_DEFAULTS)), "SpecId"));
+  sheen_prepared_free(prepared);
+
+  EXPECT_TRUE(holds(take_result(sheen_prepare("a.frag", "x", 1, nullptr, 0, &prepared)), "a.frag:"));
+  EXPECT_TRUE(holds(take_result(sheen_specialize(prepared, &named, 1, SHEEN_STAY_SYMBOLIC)), "`prepared` is NULL"));
+}
+
+class Manuals : public ShellTest {};
+
+TEST_F(Manuals, FollowTheHelp) {
+  write("complete", R"(program=$1; source "$PROGRAM_FOLDER/share/bash-completion/completions/$program"
+COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); "_${program//-/_}"; echo "${COMPREPLY[*]}")");
+  for (const auto& [words, wanted] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"sheen pr", "print\n"},
+           {"sheen rt ''", "split fuse\n"},
+           {"sheen rt fuse a.json --man", "--manifest\n"},
+           {"sheen test --device v", "vulkan\n"},
+           {"sheen opt a", "\n"},
+           {"sheen-spirv-opt --strip-", "--strip-debug --strip-nonsemantic --strip-reflect\n"}}) {
+    EXPECT_EQ(run(std::string("bash complete ") + words), wanted);
+  }
+  const std::string page = read_whole_file(SHEEN_PROGRAM_DIR "/share/man/man1/sheen.1");
+  EXPECT_TRUE(holds(page, ".SH \"SHEEN RT FUSE\""));
+  EXPECT_TRUE(holds(page, "\\-\\-device cpu|vulkan\n\\&Sheen's interpreter"));
+  EXPECT_TRUE(holds(page, "(the default), split or fused\n"));
+}
+
+}  // namespace
+}  // namespace sheen::test
