@@ -1,7 +1,7 @@
 # sheen_driver: what the public headers declare. It reaches glslang and SPIRV-Tools through two plug-ins.
 
 # Programs and plug-ins find each other by their places, whatever folder a parent project has chosen for its own.
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "")
 
 find_package(Threads REQUIRED)
 find_package(SPIRV-Tools REQUIRED)
