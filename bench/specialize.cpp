@@ -55,9 +55,9 @@ void report_specialization(const std::string& folder, const Settings& settings) 
         best_seconds(settings.repeat, [&] { output.peer = optimise_with_peer(peer_flags(values), module); })};
     print_line("| {} | {} | {} | {} / {} | {:.1f} ms | {:.3f} / {:.1f} ms | **{:.0f}×** |",
                without_extension(std::string_view(path).substr(folder_of(path).size())), size(module).instructions,
-               size(optimise(Tool::Sheen, Level::Speed, module)).instructions, size(output.sheen).instructions,
-               size(output.peer).instructions, 1e3 * preparing, 1e3 * seconds.sheen, 1e3 * seconds.peer,
-               seconds.peer / seconds.sheen);
+               size(output_of(prepared.specialize(std::span<const SpecBits>()))).instructions,
+               size(output.sheen).instructions, size(output.peer).instructions, 1e3 * preparing, 1e3 * seconds.sheen,
+               1e3 * seconds.peer, seconds.peer / seconds.sheen);
   }
 }
 

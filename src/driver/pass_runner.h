@@ -17,6 +17,7 @@ class PassRunner {
   bool run_as(std::string_view name, const std::function<bool()>& action);
 
   PassContext& context() { return context_; }
+  const PipelineOptions& options() const { return options_; }
   bool made_progress() const { return made_progress_; }
 
  private:

@@ -8,6 +8,7 @@
 #include "lower/legalize.h"
 #include "opt/functions/functions.h"
 #include "opt/passes.h"
+#include "transform/clone.h"
 #include "transform/float_controls.h"
 
 namespace sheen {
@@ -28,6 +29,18 @@ void prepare_function(PassRunner& runner, Id function) {
   runner.run("dce", function);
 }
 
+// Specialisation runs while a game does, so it lets only a small function grow. The hints stay, for the driver.
+bool unroll(PassRunner& runner, Id function) {
+  constexpr size_t largest_to_grow = 1000;
+  PassContext& context = runner.context();
+  const bool is_large = runner.options().specializing && context.analyses.inventory(function).holds(Op::Loop) &&
+                        code_size(context.shader, body_of(context.shader, function)) > largest_to_grow;
+  const bool preferred_size = std::exchange(context.prefer_size, context.prefer_size || is_large);
+  const bool progress = runner.run("unroll", function);
+  context.prefer_size = preferred_size;
+  return progress;
+}
+
 void optimise_function(PassRunner& runner, Id function) {
   const auto run = [&](std::string_view pass) { return runner.run(pass, function); };
   variables_to_ssa(runner, function);
@@ -35,7 +48,7 @@ void optimise_function(PassRunner& runner, Id function) {
     run("loop-constants");
     run("simplify");
     bool changed = run("array-copies");
-    changed |= run("unroll");
+    changed |= unroll(runner, function);
     changed |= variables_to_ssa(runner, function);
     if (!changed) break;
   }
@@ -45,6 +58,17 @@ void optimise_function(PassRunner& runner, Id function) {
     if (round == 0) run("simplify");
   }
   run("shrink-loads");
+}
+
+// For a function that was optimised before it was specialised: only the passes that new constants often help.
+void refresh_function(PassRunner& runner, Id function) {
+  const auto run = [&](std::string_view pass) { return runner.run(pass, function); };
+  for (int round = 0; round < most_rounds; ++round) {
+    run("simplify");
+    const bool unrolled = unroll(runner, function);
+    if (!variables_to_ssa(runner, function) && !unrolled) break;
+  }
+  for (const std::string_view pass : {"dissolve-scopes", "if-to-select", "dce", "shrink-loads"}) run(pass);
 }
 
 // Each round sees the constants and the dead results that the last one uncovered.
@@ -66,6 +90,12 @@ void share_functions(PassRunner& runner, Shader& shader, const FunctionAction& o
   }
 }
 
+void remove_leftovers(PassRunner& runner, Shader& shader) {
+  if (shader.functions.size() > 1) runner.run("dead-functions");
+  if (runner.run("dead-variables")) runner.run("dce");
+  runner.run("unused-capabilities");
+}
+
 void optimise(PassRunner& runner, Shader& shader) {
   runner.run("dead-functions");
   if (runner.context().prefer_size) {
@@ -76,9 +106,7 @@ void optimise(PassRunner& runner, Shader& shader) {
   }
   runner.run("global-vars-to-local");
   for (const Id function : shader.functions) optimise_function(runner, function);
-  if (shader.functions.size() > 1) runner.run("dead-functions");
-  if (runner.run("dead-variables")) runner.run("dce");
-  runner.run("unused-capabilities");
+  remove_leftovers(runner, shader);
 }
 
 // Tries the remedies that add no code first, and lets the optimiser make the most of each.
@@ -147,8 +175,13 @@ bool prepare_for_specialization(Shader& shader, const PipelineOptions& options) 
 void finish_specialization(Shader& shader, const PipelineOptions& options, bool is_legal) {
   if (options.level == Level::None) return;
   PassRunner runner(shader, options);
-  optimise(runner, shader);
-  if (!is_legal) legalize(runner, shader);
+  if (is_legal && options.level == Level::Speed) {
+    for (const Id function : shader.functions) refresh_function(runner, function);
+    remove_leftovers(runner, shader);
+  } else {
+    optimise(runner, shader);
+    legalize(runner, shader);
+  }
 }
 
 }  // namespace sheen

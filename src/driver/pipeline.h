@@ -23,6 +23,7 @@ struct PipelineOptions {
   Level level = Level::Speed;
   std::vector<std::string> passes;  // if not empty, these run in place of the level's
   bool exact_float = false;
+  bool specializing = false;
   LoweringOptions lowering;
   // After each pass, verify the shader, that "no progress" was true and that kept analyses still hold.
   bool check_passes = false;

@@ -34,6 +34,7 @@ void PreparedModule::State::prepare(std::string_view input) {
   if (module.failed) return;
   if (options.verify) original = write_spirv(module.shader);
   module.pipeline.level = options.level;
+  module.pipeline.specializing = true;
   is_legal = prepare_for_specialization(module.shader, module.pipeline);
   // A copy lies densely, in the order in which it will be read.
   module.shader = sheen::specialize(Blueprint(module.shader), {}, Unset::StaySymbolic).shader;
