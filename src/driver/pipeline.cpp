@@ -63,9 +63,9 @@ void optimise_function(PassRunner& runner, Id function) {
 // For a function that was optimised before it was specialised: only the passes that new constants often help.
 void refresh_function(PassRunner& runner, Id function) {
   const auto run = [&](std::string_view pass) { return runner.run(pass, function); };
+  unroll(runner, function);  // the copy has folded most trip counts, so one round often serves
   for (int round = 0; round < most_rounds; ++round) {
-    run("simplify");
-    const bool unrolled = unroll(runner, function);
+    const bool unrolled = run("simplify") && unroll(runner, function);
     if (!variables_to_ssa(runner, function) && !unrolled) break;
   }
   for (const std::string_view pass : {"dissolve-scopes", "if-to-select", "dce", "shrink-loads"}) run(pass);

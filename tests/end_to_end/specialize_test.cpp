@@ -12,6 +12,7 @@ namespace {
 
 std::string tunable_shader(const std::string& statements) {
   return R"(#version 450
+#extension GL_EXT_control_flow_attributes : require
 layout(local_size_x_id = 0) in;
 layout(constant_id = 0) const uint WIDTH = 1;
 layout(constant_id = 1) const bool FAST = false;
@@ -39,11 +40,11 @@ void main() { uint i = gl_GlobalInvocationID.x; )" +
 
 constexpr const char* all_tunables_used = R"(
   int sums[TAPS];
-  for (int tap = 0; tap < TAPS; ++tap) sums[tap] = pick(data[i] + tap);
+  [[unroll]] for (int tap = 0; tap < TAPS; ++tap) sums[tap] = pick(data[i] + tap);
   if (i == 0) tile[TWICE - 1] = sums[TAPS - 1];
   barrier();
   if (BOTH && data[i] > 2) return;
-  if (TAPS > 2) sums[0] += sums[2];
+  if (TAPS > 1) sums[0] += sums[1];
   data[i] = sums[0] + tile[TWICE - 1] + int(GAIN * 2) + int(gl_WorkGroupSize.x);)";
 
 Result specialize_text(const std::string& statements, const std::vector<SpecValue>& values,
@@ -158,7 +159,7 @@ TEST_F(SpecializeCommand, WritesOnlyOnSuccess) {
   write("a.comp", tunable_shader(all_tunables_used));
   EXPECT_TRUE(holds(run("sheen specialize a.comp --set MODE=3,0=4 --set GAIN=2 --verify -o a.spv"), "verified"));
   const std::string written = read("a.spv");
-  EXPECT_TRUE(holds(run("sheen specialize a.spv --set MODE=1 -o a.spv", 1), "the shader has TAPS (3), FAST (1)"));
+  EXPECT_TRUE(holds(run("sheen specialize a.spv --set MODE=1 -o a.spv", 1), "the shader has FAST (1), TAPS (3)"));
   EXPECT_TRUE(holds(run("sheen specialize a.spv --set MODE -o a.spv", 2), "ID_OR_NAME=VALUE"));
   EXPECT_EQ(read("a.spv"), written);
 }
