@@ -206,8 +206,26 @@ void BranchPruning::simplify_params(Id label, const EdgeList& edges) {
   }
 }
 
+// A loop whose header branches straight to its continue block is read as a scope that is left on a condition, and else
+// leaves the loop. With the two exits swapped, the scope is needless and the loop's test is in plain sight.
+void BranchPruning::swap_last_exits(Id scope) {
+  const EdgeList edges = edges_to(scope);
+  const Id last = terminator_of(shader_, body_of(shader_, scope));
+  if (edges.size() != 1 || shader_.op(last) != Op::Exit || edges[0] != previous_code(shader_, last)) return;
+  const Inst& conditional = shader_[edges[0]];
+  const Id label = exit_label(shader_[last]);
+  Builder builder(shader_, last);
+  add_edge(builder.exit_when(exit_condition(conditional), conditional.op == Op::ExitUnless, label,
+                             edge_values(shader_[last])),
+           label);
+  add_edge(builder.exit(scope, edge_values(conditional)), scope);
+  shader_.remove(edges[0]);
+  shader_.remove(last);
+}
+
 void BranchPruning::leave(Id construct) {
   const Inst& inst = shader_[construct];
+  if (inst.op == Op::Scope && prunes_) swap_last_exits(construct);
   const EdgeList edges = edges_to(construct);
   if (inst.op == Op::Scope && will_inline(body_of(shader_, construct))) {
     forward_all(construct, edges[0]);

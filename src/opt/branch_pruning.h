@@ -55,6 +55,7 @@ class BranchPruning {
   Id sole_value(Id label, Id param, size_t index, const EdgeList& edges) const;
   void simplify_params(Id label, const EdgeList& edges);
   void replace_with_block(Id construct, Id block);
+  void swap_last_exits(Id scope);
   void straighten_if(Id id, const EdgeList& edges);
 
   Shader& shader_;
