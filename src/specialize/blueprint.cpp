@@ -1,7 +1,5 @@
 #include "specialize/blueprint.h"
 
-#include <algorithm>
-
 #include "analysis/written_globals.h"
 #include "ir/placement.h"
 #include "ir/walk.h"
@@ -12,16 +10,14 @@ namespace {
 
 void study_globals(Blueprint& blueprint) {
   const Shader& shader = blueprint.shader;
-  SideTable<bool> declared;
-  for (const Id id : shader.globals) {
+  for (auto place = static_cast<uint32_t>(shader.globals.size()); const Id id : shader.globals) {
+    blueprint.places_from_end[id] = place--;
     const Inst& inst = shader[id];
     if (inst.removed()) continue;
     if (is_written_unused(shader, id)) blueprint.roots.push_back(id);
     const bool is_text = inst.op == Op::ExtInstImport || inst.op == Op::String;
     blueprint.is_nominal[id] =
         !is_text && (!is_interned_op(inst.op) || !inst.flags.empty() || has_any_decoration(shader, id));
-    blueprint.refers_forward[id] = std::ranges::any_of(inst.operands(), [&](Id part) { return !declared.get(part); });
-    declared[id] = true;
   }
 }
 

@@ -14,7 +14,7 @@ struct Blueprint {
   std::vector<SettableConstant> settable;
   std::vector<Id> roots;  // the globals that are kept although no code uses them
   SideTable<bool> is_nominal;
-  SideTable<bool> refers_forward;
+  SideTable<uint32_t> places_from_end;  // among the globals; 0 for anything else
   // The labels that an exit names, other than the last exit of one of their own blocks.
   SideTable<bool> has_early_exit;
   Flags float_mode;  // for conversions among the constants

@@ -22,11 +22,14 @@ Id GlobalCopier::copy_with_operands(Id root) {
       pending_.pop_back();
       continue;
     }
-    const bool is_forward = blueprint_.refers_forward.get(id);
-    if (!is_forward) {
-      for (size_t index = inst.operands().size(); index-- > 0;) {
-        if (!copies_.get(inst.operand(index))) pending_.push_back(inst.operand(index));
-      }
+    bool is_forward = false;
+    for (size_t index = inst.operands().size(); index-- > 0;) {
+      const Id operand = inst.operand(index);
+      if (copies_.get(operand)) continue;
+      if (blueprint_.places_from_end.get(operand) > blueprint_.places_from_end.get(id))
+        pending_.push_back(operand);
+      else
+        is_forward = true;
     }
     if (inst.type && !copies_.get(inst.type)) pending_.push_back(inst.type);
     if (pending_.back() == id) copies_[id] = is_forward ? copy_forward_declaration(id) : copy_global(id);
