@@ -1,7 +1,29 @@
+#include <cstdio>
+
 #include "cli/commands.h"
+#include "cli/compile_flags.h"
+#include "sheen/link.h"
 
 namespace sheen::cli {
 
-int link_command(Arguments& /*arguments*/) { usage_error("`sheen link` is not built yet"); }
+int link_command(Arguments& arguments) {
+  std::vector<std::string> inputs;
+  std::string output_folder;
+  LinkOptions linking;
+  arguments.required("STAGE", inputs, "The shaders of one pipeline, in any order: GLSL, SPIR-V, .spvasm or .sir");
+  arguments.option("--out-dir", "FOLDER", output_folder, "The folder for the linked shaders");
+  arguments.flag("--pack", linking.pack, "Move the variables that remain into as few locations as they fit");
+  const CompileFlags flags(arguments);
+  arguments.parse();
+  if (output_folder.empty()) usage_error("give --out-dir FOLDER");
+  const Options options = flags.options(Level::Speed, Format::Spirv);
+
+  const Batch batch = prepare_batch(inputs, output_folder, options.format);
+  const LinkResult result =
+      batch.errors.empty() ? link_files(batch.jobs, options, linking) : LinkResult{.diagnostics = batch.errors};
+  std::fputs(result.trace.c_str(), stderr);
+  for (const Diagnostic& diagnostic : result.diagnostics) std::fputs(to_string(diagnostic).c_str(), stderr);
+  return result.ok ? 0 : exit_failure;
+}
 
 }  // namespace sheen::cli

@@ -33,7 +33,7 @@ PFN_vkGetInstanceProcAddr open_loader() {
 }
 
 void create_instance(Context& context) {
-  const PFN_vkGetInstanceProcAddr find = open_loader();
+  const PFN_vkGetInstanceProcAddr find = context.find_function = open_loader();
   const VkApplicationInfo application{
       .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "sheen", .apiVersion = VK_API_VERSION_1_4};
   const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
@@ -78,7 +78,7 @@ void check(VkResult result, const char* action) {
   }
 }
 
-Context::Context() {
+Context::Context(bool draws) {
   create_instance(*this);
   choose_device(*this);
   for (const auto& extension :
@@ -86,7 +86,7 @@ Context::Context() {
     supported.emplace(extension.extensionName);
   }
   read_properties(*this);
-  if (create_device(*this) != VK_SUCCESS) report_no_device(format("{} does not open", properties.deviceName));
+  if (create_device(*this, draws) != VK_SUCCESS) report_no_device(format("{} does not open", properties.deviceName));
   cleanups.add([this] { vk.DestroyDevice(device, nullptr); });
   vk.GetDeviceQueue(device, queue_family, 0, &queue);
   vk.GetPhysicalDeviceMemoryProperties(physical, &memory);

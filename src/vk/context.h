@@ -57,7 +57,8 @@ class Cleanups {
 };
 
 struct Context {
-  Context();
+  // One that `draws` also turns on the extensions that only graphics pipelines use.
+  explicit Context(bool draws = false);
 
   bool supports(std::string_view name) const { return supported.contains(name); }
   // Records commands, runs them, and returns the seconds that running took. The host then sees all that they wrote.
@@ -73,6 +74,7 @@ struct Context {
     return handle;
   }
 
+  PFN_vkGetInstanceProcAddr find_function = nullptr;
   Functions vk;
   VkInstance instance{};
   VkPhysicalDevice physical{};
@@ -89,6 +91,6 @@ struct Context {
 // Both note what the device has in `context.supported`, which must list its extensions already.
 void read_properties(Context& context);
 // With every feature that the device has and compute and ray-tracing shaders can use.
-VkResult create_device(Context& context);
+VkResult create_device(Context& context, bool draws);
 
 }  // namespace sheen::run::vulkan

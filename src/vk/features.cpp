@@ -21,6 +21,7 @@ struct FeatureGroup {
   uint32_t core_since;  // an extension is needed before this version; a structure without one exists from it on
   std::string_view structure;
   VkStructureType type;
+  bool only_draws = false;
 };
 
 #define STRUCTURE(name, type) "VkPhysicalDevice" #name, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type
@@ -88,6 +89,9 @@ constexpr auto feature_groups = std::to_array<FeatureGroup>({
      STRUCTURE(ShaderUntypedPointersFeaturesKHR, SHADER_UNTYPED_POINTERS_FEATURES_KHR)},
     {"VK_KHR_workgroup_memory_explicit_layout", never,
      STRUCTURE(WorkgroupMemoryExplicitLayoutFeaturesKHR, WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR)},
+    {"VK_EXT_mesh_shader", never, STRUCTURE(MeshShaderFeaturesEXT, MESH_SHADER_FEATURES_EXT), true},
+    {"VK_KHR_fragment_shader_barycentric", never,
+     STRUCTURE(FragmentShaderBarycentricFeaturesKHR, FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR), true},
 });
 // clang-format on
 #undef STRUCTURE
@@ -140,11 +144,12 @@ void read_properties(Context& context) {
   note_bits(context, "SubgroupSupportedStages", subgroup_stages, subgroups.supportedStages);
 }
 
-VkResult create_device(Context& context) {
+VkResult create_device(Context& context, bool draws) {
   VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
   std::deque<std::pair<std::string_view, AnyFeatures>> structures;
   std::vector<const char*> extensions;
   for (const FeatureGroup& group : feature_groups) {
+    if (group.only_draws && !draws) continue;
     const bool is_core = context.properties.apiVersion >= group.core_since;
     if (group.extension ? is_core || !context.supports(group.extension) : !is_core) continue;
     if (group.extension) extensions.push_back(group.extension);

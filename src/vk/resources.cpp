@@ -76,15 +76,23 @@ VkDeviceMemory Resources::allocate(const VkMemoryRequirements& needs, bool for_b
                        "allocate memory", owner_);
 }
 
-void Resources::add_buffer(Memory* memory) {
-  if (buffers_.contains(memory)) return;
+VkImageView Resources::add_attachment(const Descriptor& descriptor, VkImageUsageFlags usage) {
+  add_buffer(descriptor.memory);
+  create_image(images_[descriptor.memory] = {.descriptor = &descriptor, .usage = usage});
+  return image_view(descriptor);
+}
+
+VkBuffer Resources::add_buffer(Memory* memory) {
+  if (buffers_.contains(memory)) return buffers_.at(memory).handle;
   if (memory->empty()) fail<Unsupported>("Vulkan cannot bind an empty buffer");
   VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                              VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
-                             VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+                             VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                             VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
   if (!work_.addresses.empty()) usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
   const Buffer buffer = buffers_[memory] = make_buffer(memory->size(), usage);
   std::memcpy(buffer.bytes, memory->data(), memory->size());
+  return buffer.handle;
 }
 
 Resources::Buffer Resources::make_buffer(size_t size, VkBufferUsageFlags usage) {
@@ -263,7 +271,7 @@ void Resources::download() {
   if (!images_.empty()) {
     context_.execute([&](VkCommandBuffer commands) {
       for (const auto& [memory, image] : images_) {
-        if (!(image.usage & VK_IMAGE_USAGE_STORAGE_BIT) || image.descriptor->shape.samples > 1) continue;
+        if (image.usage == VK_IMAGE_USAGE_SAMPLED_BIT || image.descriptor->shape.samples > 1) continue;
         const std::vector<VkBufferImageCopy> copies = level_copies(*image.descriptor);
         vk_.CmdCopyImageToBuffer(commands, image.handle, VK_IMAGE_LAYOUT_GENERAL, buffers_.at(memory).handle,
                                  static_cast<uint32_t>(copies.size()), copies.data());

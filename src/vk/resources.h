@@ -19,6 +19,9 @@ class Resources {
   Resources(const Context& context, const Dispatch& work);
 
   void write_descriptors(const Binding& binding, VkDescriptorSet set);
+  // For a graphics pipeline. An attachment is uploaded and downloaded with the other images.
+  VkImageView add_attachment(const Descriptor& descriptor, VkImageUsageFlags usage);
+  VkBuffer add_buffer(Memory* memory);
   const Memory& push_constants() const { return push_constants_; }
   void upload_images() const;
   // Brings what the dispatch wrote into the caller's memory.
@@ -38,7 +41,6 @@ class Resources {
   };
 
   Buffer make_buffer(size_t size, VkBufferUsageFlags usage);
-  void add_buffer(Memory* memory);
   void create_image(Image& image);
   VkDeviceMemory allocate(const VkMemoryRequirements& needs, bool for_buffer, bool has_address = false);
   void add_addresses(uint64_t factor);

@@ -5,26 +5,19 @@
 #include "run/module_words.h"
 #include "spirv/writer.h"
 #include "system/target_env.h"
+#include "vk/layout.h"
 #include "vk/pipelines.h"
 
 namespace sheen::run {
 namespace vulkan {
 namespace {
 
-struct Slot {
-  uint32_t set;
-  uint32_t binding;
-  DescriptorKind kind;
-  uint32_t count;
-
-  bool operator==(const Slot&) const = default;
-};
-
 // Vulkan compiles a shader for one layout of its descriptors.
 struct Compiled {
-  std::vector<Slot> slots;
-  std::vector<VkDescriptorSetLayout> set_layouts;
-  VkPipelineLayout layout{};
+  Compiled(const Context& context, std::vector<Layout::Slot> slots, VkShaderStageFlags stages)
+      : layout(context, std::move(slots), stages) {}
+
+  Layout layout;
   VkPipeline pipeline{};
   Cleanups owner;
 };
@@ -39,23 +32,22 @@ class Pipeline : public ComputePipeline {
     // Dynamic offsets are given in this order.
     std::map<std::pair<uint32_t, uint32_t>, const Binding*> bindings;
     for (const Binding& binding : work.bindings) bindings[{binding.set, binding.binding}] = &binding;
-    std::vector<Slot> slots;
+    std::vector<Layout::Slot> slots;
     for (const auto& [place, binding] : bindings) {
-      slots.push_back({binding->set, binding->binding, binding->kind, static_cast<uint32_t>(binding->elements.size())});
+      slots.push_back({binding->set, binding->binding, descriptor_type(binding->kind),
+                       static_cast<uint32_t>(binding->elements.size())});
     }
-    if (!compiled_ || compiled_->slots != slots) compiled_ = compile(std::move(slots));
+    if (!compiled_ || compiled_->layout.slots() != slots) compiled_ = compile(std::move(slots));
 
     Resources resources(context_, work);
     Cleanups owner;
-    const std::vector<VkDescriptorSet> sets = allocate_sets(owner);
+    const std::vector<VkDescriptorSet> sets = compiled_->layout.allocate_sets(owner);
     std::vector<uint32_t> offsets;
     for (const auto& [place, binding] : bindings) {
       resources.write_descriptors(*binding, sets[binding->set]);
       if (!is_dynamic(binding->kind)) continue;
       for (const Descriptor& descriptor : binding->elements) offsets.push_back(descriptor.dynamic_offset);
     }
-    Memory push_constants = resources.push_constants();
-    push_constants.resize(limits_.maxPushConstantsSize);
 
     resources.upload_images();
     const auto bind_point = rays() ? VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR : VK_PIPELINE_BIND_POINT_COMPUTE;
@@ -63,12 +55,7 @@ class Pipeline : public ComputePipeline {
         rays() ? upload_tables(context_, compiled_->pipeline, *work.tables, resources) : TableRegions{};
     const double seconds = context_.execute([&](VkCommandBuffer commands) {
       vk_.CmdBindPipeline(commands, bind_point, compiled_->pipeline);
-      if (!sets.empty()) {
-        vk_.CmdBindDescriptorSets(commands, bind_point, compiled_->layout, 0, static_cast<uint32_t>(sets.size()),
-                                  sets.data(), static_cast<uint32_t>(offsets.size()), offsets.data());
-      }
-      vk_.CmdPushConstants(commands, compiled_->layout, stages(), 0, limits_.maxPushConstantsSize,
-                           push_constants.data());
+      compiled_->layout.bind(commands, bind_point, sets, offsets, resources.push_constants());
       const auto [x, y, z] = work.groups;
       if (!rays()) return vk_.CmdDispatch(commands, x, y, z);
       vk_.CmdTraceRaysKHR(commands, &tables[0], &tables[1], &tables[2], &tables[3], x, y, z);
@@ -95,55 +82,12 @@ class Pipeline : public ComputePipeline {
     }
   }
 
-  std::unique_ptr<Compiled> compile(std::vector<Slot> slots) const {
-    auto result = std::make_unique<Compiled>();
-    result->slots = std::move(slots);
-    make_layouts(*result);
-    result->pipeline =
-        rays() ? make_ray_pipeline(context_, *rays(), result->layout, result->owner)
-               : make_compute_pipeline(context_, std::get<ComputeShader>(source_), result->layout, result->owner);
+  std::unique_ptr<Compiled> compile(std::vector<Layout::Slot> slots) const {
+    auto result = std::make_unique<Compiled>(context_, std::move(slots), stages());
+    result->pipeline = rays() ? make_ray_pipeline(context_, *rays(), result->layout.handle(), result->owner)
+                              : make_compute_pipeline(context_, std::get<ComputeShader>(source_),
+                                                      result->layout.handle(), result->owner);
     return result;
-  }
-
-  void make_layouts(Compiled& compiled) const {
-    std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets;
-    for (const Slot& slot : compiled.slots) {
-      sets.resize(slot.set + 1);
-      sets.back().push_back({slot.binding, descriptor_type(slot.kind), slot.count, stages()});
-    }
-    for (const auto& set : sets) {
-      compiled.set_layouts.push_back(context_.make(vk_.CreateDescriptorSetLayout, vk_.DestroyDescriptorSetLayout,
-                                                   {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                                    .bindingCount = static_cast<uint32_t>(set.size()),
-                                                    .pBindings = set.data()},
-                                                   "lay out descriptors", compiled.owner));
-    }
-    const VkPushConstantRange range{stages(), 0, limits_.maxPushConstantsSize};
-    compiled.layout = context_.make(vk_.CreatePipelineLayout, vk_.DestroyPipelineLayout,
-                                    {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                     .setLayoutCount = static_cast<uint32_t>(sets.size()),
-                                     .pSetLayouts = compiled.set_layouts.data(),
-                                     .pushConstantRangeCount = 1,
-                                     .pPushConstantRanges = &range},
-                                    "lay out descriptors", compiled.owner);
-  }
-
-  std::vector<VkDescriptorSet> allocate_sets(Cleanups& owner) const {
-    std::vector<VkDescriptorSet> sets(compiled_->set_layouts.size());
-    if (sets.empty()) return sets;
-    std::vector<VkDescriptorPoolSize> sizes;
-    for (const Slot& slot : compiled_->slots) sizes.push_back({descriptor_type(slot.kind), slot.count});
-    const auto count = static_cast<uint32_t>(sets.size());
-    VkDescriptorPool pool = context_.make(vk_.CreateDescriptorPool, vk_.DestroyDescriptorPool,
-                                          {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                           .maxSets = count,
-                                           .poolSizeCount = static_cast<uint32_t>(sizes.size()),
-                                           .pPoolSizes = sizes.data()},
-                                          "allocate descriptors", owner);
-    const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool, count,
-                                           compiled_->set_layouts.data()};
-    check(vk_.AllocateDescriptorSets(context_.device, &info, sets.data()), "allocate descriptors");
-    return sets;
   }
 
   const Context& context_;

@@ -1,0 +1,121 @@
+#include "sheen/link.h"
+
+#include <cstring>
+
+#include "driver/failure.h"
+#include "driver/language.h"
+#include "driver/ray_tracing.h"
+#include "link/link.h"
+#include "spirv/reader.h"
+#include "spirv_tools/spirv_tools.h"
+#include "system/files.h"
+#include "system/located_error.h"
+
+namespace sheen {
+namespace {
+
+class LinkJob {
+ public:
+  LinkJob(const Options& options, LinkResult& result) : options_(options), result_(result) {}
+
+  void run(std::span<const LinkInput> inputs, const LinkOptions& linking) {
+    if (options_.verify) fail("--verify runs one stage at a time, so it cannot check a link");
+    if (inputs.size() < 2) fail("linking needs two stages or more");
+    Options each = options_;
+    each.format = Format::Spirv;
+    each.strip_debug = each.keep_unknown = false;  // messages need the names, and linking the IR
+    std::vector<linking::Stage> stages;
+    for (const auto& [path, bytes] : inputs) stages.push_back({std::string(path), optimise(path, bytes, each)});
+
+    each.validate = false;
+    const auto again = [&](linking::Stage& stage) {
+      stage.shader = optimise(stage.path, module_of(stage.shader), each);
+    };
+    const auto warn = [&](const linking::Stage& stage, const std::string& message) {
+      result_.diagnostics.push_back({.severity = Severity::Warning, .file = stage.path, .message = message});
+    };
+    linking::link(stages, {linking.pack, options_.exact_float, again, warn});
+
+    std::vector<std::string> outputs;
+    for (linking::Stage& stage : stages) outputs.push_back(emit(stage));
+    result_.outputs = std::move(outputs);
+    result_.ok = true;
+  }
+
+ private:
+  std::string compile_stage(std::string_view path, std::string_view bytes, const Options& options) {
+    Result result = compile(path, bytes, options);
+    result_.trace += result.trace;
+    for (Diagnostic& diagnostic : result.diagnostics) {
+      if (diagnostic.severity == Severity::Error) throw LocatedError(std::move(diagnostic));
+      result_.diagnostics.push_back(std::move(diagnostic));
+    }
+    return std::move(result.output);
+  }
+
+  Shader optimise(std::string_view path, std::string_view bytes, const Options& options) {
+    const std::string module = compile_stage(path, bytes, options);
+    std::vector<uint32_t> words(module.size() / sizeof(uint32_t));
+    std::memcpy(words.data(), module.data(), module.size());
+    return read_spirv(words);
+  }
+
+  std::string emit(linking::Stage& stage) {
+    const std::string module = module_of(stage.shader);
+    if (options_.validate) {
+      const std::string& name = options_.target_env;
+      validate_spirv(module, name.empty() ? oldest_vulkan_for(stage.shader.version) : find_target_env(name),
+                     options_.layout, format("internal error: Sheen's output for {}", stage.path));
+    }
+    return compile_stage(stage.path, module,
+                         {.level = Level::None, .format = options_.format, .strip_debug = options_.strip_debug});
+  }
+
+  const Options& options_;
+  LinkResult& result_;
+};
+
+void write_stages(std::span<const Job> jobs, std::span<const std::string> outputs) {
+  const auto file = [&](size_t index) { return FileContents{jobs[index].output, outputs[index]}; };
+  switch (jobs.size()) {
+    case 2: return write_files({file(0), file(1)});
+    case 3: return write_files({file(0), file(1), file(2)});
+    case 4: return write_files({file(0), file(1), file(2), file(3)});
+    default: return write_files({file(0), file(1), file(2), file(3), file(4)});  // no pipeline has more
+  }
+}
+
+}  // namespace
+
+LinkResult link_stages(std::span<const LinkInput> stages, const Options& options, const LinkOptions& linking) {
+  LinkResult result;
+  try {
+    LinkJob(options, result).run(stages, linking);
+  } catch (const linking::StageError& error) {
+    result.diagnostics.push_back({.file = error.path, .message = error.what()});
+  } catch (...) {
+    result.diagnostics.push_back(describe_current_exception(""));
+  }
+  return result;
+}
+
+LinkResult link_files(std::span<const Job> stages, const Options& options, const LinkOptions& linking) {
+  LinkResult result;
+  try {
+    std::vector<std::string> contents(stages.size());
+    std::vector<LinkInput> inputs;
+    for (const Job& job : stages) {
+      refuse_source_as_output(job.output);
+      inputs.push_back({job.input, contents[inputs.size()] = read_file(job.input)});
+    }
+    result = link_stages(inputs, options, linking);
+    if (result.ok) write_stages(stages, result.outputs);
+  } catch (...) {
+    result.ok = false;
+    result.diagnostics.push_back(describe_current_exception(""));
+  }
+  result.outputs.clear();
+  return result;
+}
+
+}  // namespace sheen
