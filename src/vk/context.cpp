@@ -88,6 +88,10 @@ Context::Context(bool draws) {
   read_properties(*this);
   if (create_device(*this, draws) != VK_SUCCESS) report_no_device(format("{} does not open", properties.deviceName));
   cleanups.add([this] { vk.DestroyDevice(device, nullptr); });
+  if (properties.apiVersion < VK_API_VERSION_1_2) {
+    vk.GetBufferDeviceAddress =
+        reinterpret_cast<PFN_vkGetBufferDeviceAddress>(find_function(instance, "vkGetBufferDeviceAddressKHR"));
+  }
   vk.GetDeviceQueue(device, queue_family, 0, &queue);
   vk.GetPhysicalDeviceMemoryProperties(physical, &memory);
 }

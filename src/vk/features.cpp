@@ -42,6 +42,7 @@ constexpr auto feature_groups = std::to_array<FeatureGroup>({
     {"VK_KHR_vulkan_memory_model", v12, STRUCTURE(VulkanMemoryModelFeatures, VULKAN_MEMORY_MODEL_FEATURES)},
     {"VK_EXT_scalar_block_layout", v12, STRUCTURE(ScalarBlockLayoutFeatures, SCALAR_BLOCK_LAYOUT_FEATURES)},
     {"VK_EXT_descriptor_indexing", v12, STRUCTURE(DescriptorIndexingFeatures, DESCRIPTOR_INDEXING_FEATURES)},
+    {"VK_KHR_buffer_device_address", v12, STRUCTURE(BufferDeviceAddressFeatures, BUFFER_DEVICE_ADDRESS_FEATURES)},
     {"VK_KHR_sampler_mirror_clamp_to_edge", v12},
     {"VK_KHR_shader_float_controls", v12},
     {"VK_KHR_spirv_1_4", v12},
@@ -108,10 +109,12 @@ struct AnyFeatures {
   std::array<VkBool32, 64> flags{};
 };
 
-void note_flags(Context& context, std::string_view structure, const VkBool32* flags) {
+void note_flags(Context& context, std::string_view structure, VkBool32* flags) {
   for (std::string_view names = flag_names(structure); !names.empty(); ++flags) {
     const std::string_view name = take_name(names);
     if (*flags) context.supported.emplace(name);
+    // No shader needs these, and a device may forbid them beside robust access or without an extension.
+    if (name.ends_with("UpdateAfterBind") || name == "primitiveFragmentShadingRateMeshShader") *flags = VK_FALSE;
   }
 }
 
@@ -158,7 +161,7 @@ VkResult create_device(Context& context, bool draws) {
   }
   context.vk.GetPhysicalDeviceFeatures2(context.physical, &features);
   note_flags(context, "VkPhysicalDeviceFeatures", &features.features.robustBufferAccess);
-  for (const auto& [name, structure] : structures) note_flags(context, name, structure.flags.data());
+  for (auto& [name, structure] : structures) note_flags(context, name, structure.flags.data());
 
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,

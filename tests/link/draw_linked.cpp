@@ -31,8 +31,9 @@ constexpr double tolerance = 1e-3;
 constexpr unsigned most_seconds = 120;
 
 enum Version : uint8_t { Optimised, Linked, Packed, VersionCount };
-enum Verdict : uint8_t { Crashed, NotLinked, NotDrawn, Different, Empty, Flat, Same, VerdictCount };
-constexpr const char* verdict_names[] = {"crashed", "not linked", "not drawn", "DIFFERENT", "empty", "flat", "same"};
+enum Verdict : uint8_t { Crashed, NotLinked, NotDrawn, Different, AsOptimised, Empty, Flat, Same, VerdictCount };
+constexpr const char* verdict_names[] = {"crashed",         "not linked", "not drawn", "DIFFERENT",
+                                         "only as with -O", "empty",      "flat",      "same"};
 
 struct Size {
   size_t instructions = 0;
@@ -42,9 +43,10 @@ struct Size {
 
 // In memory that outlives a crash of the driver.
 struct Outcome {
-  bool started = false;
+  const char* step = nullptr;  // a literal, so the parent can read it
   Verdict verdict = Crashed;
   bool is_bit_exact = true;
+  bool optimiser_differs = false;
   bool has_fault = false;
   bool fault_caught = false;
   std::array<Size, VersionCount> sizes;
@@ -147,22 +149,26 @@ void compare_drawings(const run::vulkan::Context& context, const Modules& origin
   Verdict verdict = Empty;
   int pictures = 0;
   for (uint32_t seed = 0; seed < most_seeds && pictures < enough_pictures; ++seed) {
-    const auto before = draw(originals, seed);
+    outcome.step = "drawing the original shaders";
+    auto before = draw(originals, seed);
+    outcome.step = "drawing the linked shaders";
     for (const Version version : {Linked, Packed}) {
       const auto after = draw(versions[version], seed);
       outcome.is_bit_exact &= before->memory == after->memory;
       if (are_alike(*before, *after)) continue;
+      // What a shader leaves undefined changes with any optimisation.
+      before = draw(versions[Optimised], seed);
+      outcome.optimiser_differs = true;
+      if (are_alike(*before, *after)) continue;
       outcome.verdict = Different;
-      fail("seed {}, {} packing; -O alone {}", seed, version == Packed ? "with" : "without",
-           are_alike(*draw(versions[Optimised], seed), *after) ? "draws as the linked shaders do"
-                                                               : "does not explain it");
+      fail("seed {}, {} packing", seed, version == Packed ? "with" : "without");
     }
     if (outcome.has_fault && !outcome.fault_caught) outcome.fault_caught = !are_alike(*before, *draw(faulty, seed));
     const Drawing::Look look = before->look();
     verdict = std::max(verdict, static_cast<Verdict>(Empty + static_cast<int>(look)));
     if (look == Drawing::Look::Varied && (outcome.fault_caught || !outcome.has_fault)) ++pictures;
   }
-  outcome.verdict = verdict;
+  outcome.verdict = outcome.optimiser_differs ? AsOptimised : verdict;
 }
 
 std::string describe_sizes(const std::array<Size, VersionCount>& sizes) {
@@ -217,15 +223,18 @@ void check_all(std::span<const Paths> pipelines, const Options& options, std::sp
       const run::vulkan::Context context(true);
       for (; next < pipelines.size(); ++next) {
         alarm(most_seconds);
-        outcomes[next].started = true;
+        outcomes[next].step = "linking";
         check_pipeline(context, pipelines[next], options, outcomes[next]);
       }
       _exit(0);
     }
     wait(nullptr);
-    if (!outcomes[next].started) fail("the Vulkan device does not open");
-    while (next < pipelines.size() && outcomes[next].started) ++next;
-    if (outcomes[next - 1].verdict == Crashed) std::printf("crashed\t%s\n", pipelines[next - 1].back().c_str());
+    if (!outcomes[next].step) fail("the Vulkan device does not open");
+    while (next < pipelines.size() && outcomes[next].step) ++next;
+    if (const Outcome& last = outcomes[next - 1]; last.verdict == Crashed) {
+      std::printf("crashed\t%s\t%s\n", pipelines[next - 1].back().c_str(),
+                  last.step);
+    }
     std::fflush(stdout);
   }
 }
@@ -248,7 +257,8 @@ int draw_linked(std::span<char*> words) {
   arguments.flag("--exact-float", options.exact_float, "Keep floating-point results bit for bit");
   arguments.parse();
   select_lavapipe();
-  setenv("LP_NUM_THREADS", "0", 1);  // so that atomics happen in one order
+  setenv("LP_NUM_THREADS", "0", 1);   // so that atomics happen in one order
+  setenv("GALLIVM_PERF", "nopt", 1);  // compiling takes longer than drawing
 
   const std::vector<Paths> pipelines = find_pipelines(folder);
   if (pipelines.empty()) fail("{} holds no pipelines", folder);

@@ -25,8 +25,8 @@ using spv::Decoration;
 
 constexpr size_t open_array_bytes = 4096;
 constexpr size_t most_buffers = 256;
-constexpr uint32_t open_array_descriptors = 16;
-constexpr float far_depth = 1;  // the renderer draws only nearer
+constexpr uint32_t least_descriptors = 4;  // in an array: more than any generated integer
+constexpr float far_depth = 1;             // the renderer draws only nearer
 constexpr run::ImageShape picture_shape{.extent = {picture_size, picture_size, 1}};
 
 run::cpu::TypeTable table_of(const Shader& shader) {
@@ -37,6 +37,10 @@ run::cpu::TypeTable table_of(const Shader& shader) {
     types.add(id, length.op == Op::Constant || length.op == Op::SpecConstant ? length.literal(0) : 0);
   }
   return types;
+}
+
+size_t room_for(const Shader& shader, const run::cpu::TypeTable& types, Id type) {
+  return types[type].size + (shader.contents(type).any(Content::Unsized) ? open_array_bytes : 0);
 }
 
 Numeric numeric_of(const Shader& shader, Id type) {
@@ -129,12 +133,12 @@ void Drawing::add_resource(const run::Reflection& stage, const run::cpu::TypeTab
                               : work.bindings.emplace_back(run::Binding{resource.set, resource.binding, resource.kind});
   // HLSL gives an image and its sampler one binding.
   if (binding.kind != resource.kind) binding.kind = DescriptorKind::CombinedImageSampler;
-  const uint32_t count = resource.array ? types[resource.array].count : 1;
-  binding.elements.resize(count != 0 ? count : open_array_descriptors);
+  const uint32_t count = resource.array ? std::max(types[resource.array].count, least_descriptors) : 1;
+  binding.elements.resize(std::max<size_t>(binding.elements.size(), count));
   for (run::Descriptor& descriptor : binding.elements) {
     if (resource.kind == DescriptorKind::UniformBuffer || resource.kind == DescriptorKind::StorageBuffer) {
       if (!descriptor.memory) descriptor.memory = &memory.emplace_back();
-      descriptor.memory->resize(std::max(descriptor.memory->size(), types[resource.type].size + open_array_bytes));
+      descriptor.memory->resize(std::max(descriptor.memory->size(), room_for(shader, types, resource.type)));
       fill(shader, types, *descriptor.memory, resource.type);
     } else if (resource.kind == DescriptorKind::AccelerationStructure) {
       descriptor.scene = &scene_;
@@ -158,7 +162,7 @@ void Drawing::fill(const Shader& shader, const run::cpu::TypeTable& types, run::
     if (offset + 8 > buffer.size() || memory.size() > most_buffers) return;
     run::Memory* const holder = &buffer == &work.push_constants ? nullptr : &buffer;
     std::erase_if(work.addresses, [&](const auto& old) { return old.holder == holder && old.offset == offset; });
-    run::Memory& target = memory.emplace_back(types[pointee_type(shader, type)].size + open_array_bytes, 0);
+    run::Memory& target = memory.emplace_back(room_for(shader, types, pointee_type(shader, type)), 0);
     run::cpu::write_bits(&buffer[offset], 8, 0);
     work.addresses.push_back({holder, offset, &target});
     fill(shader, types, target, pointee_type(shader, type));

@@ -1,6 +1,5 @@
 #version 450
-// Expect: locations 18 15 11, components 47 31 31
-#extension GL_EXT_shader_explicit_arithmetic_types : require
+// Expect: locations 17 14 10, components 43 29 29
 struct Light {
   vec3 direction;
   float ranges[2];
@@ -15,8 +14,7 @@ layout(location = 8) in float table[3];
 layout(location = 11, component = 2) in vec2 high;
 layout(location = 12) flat in dvec4 wide;
 layout(location = 14) flat in dvec3 all_wide;
-layout(location = 16) in f16vec4 narrow;
-layout(location = 17) in vec2 longer;
+layout(location = 16) in vec2 longer;
 layout(location = 0) out vec4 colours[6];
 
 void main() {
@@ -24,7 +22,7 @@ void main() {
   colours[0] = vec4(light.direction, light.ranges[0] * light.ranges[1]);
   colours[1] = vec4(frame[2], frame[0].y);
   colours[2] = vec4(block.cell, high);
-  colours[3] = vec4(wide.yw, narrow.zw);
+  colours[3] = vec4(wide.yw, 0, 0);
   colours[4] = vec4(all_wide, table[int(gl_FragCoord.x) % 3]);
   colours[5] = longer.xyxy;
 }

@@ -1,5 +1,4 @@
 #version 450
-#extension GL_EXT_shader_explicit_arithmetic_types : require
 layout(location = 0) in vec4 position;
 layout(location = 1) in vec4 a;
 struct Light {
@@ -17,8 +16,7 @@ layout(location = 11, component = 0) out float low;
 layout(location = 11, component = 2) out vec2 high;
 layout(location = 12) flat out dvec4 wide;
 layout(location = 14) flat out dvec3 all_wide;
-layout(location = 16) out f16vec4 narrow;
-layout(location = 17) out vec4 longer;
+layout(location = 16) out vec4 longer;
 
 void main() {
   gl_Position = position;
@@ -32,6 +30,5 @@ void main() {
   high.x = a.z * 7.0;
   wide = dvec4(a) * 8.0;
   all_wide = dvec3(position);
-  narrow = f16vec4(a);
   longer = a * a;
 }

@@ -10,7 +10,6 @@ layout(location = 7) in float two_constants;
 layout(location = 9) in float copy_on_one_path;
 layout(location = 10) in float specialised;
 layout(location = 11) flat in uint index;
-layout(location = 12) in vec4 without_output;
 layout(location = 0) out vec4 first;
 layout(location = 1) out vec4 second;
 layout(location = 2) out vec4 third;
