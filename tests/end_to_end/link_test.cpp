@@ -76,7 +76,6 @@ TEST(Link, NamesBothSidesOfAMismatch) {
 TEST(Link, KeepsWhatMoreThanTheNextStageSees) {
   const std::string reads_v = showing("AT(1) in float x;", "x");
   const std::string halves = "#extension GL_EXT_shader_explicit_arithmetic_types : require\n";
-  const std::string stored_halves = "#extension GL_EXT_shader_16bit_storage : require\n";
   const LinkCase cases[] = {
       {{{"vert", two_outputs}, {"frag", showing("AT(1) in float x; AT(5) in vec2 unread;", "x")}},
        {"Store @colour, (7f, 7f, 7f, 7f)", "!@u", "!@v:", "!@x", "!@unread"}},
@@ -110,9 +109,9 @@ TEST(Link, KeepsWhatMoreThanTheNextStageSees) {
        {"@u: ptr<Output, f16>", "[Location 1]", "!Component"},
        {},
        {.pack = true}},
-      {{{"vert", stored_halves + "AT(0) in vec4 a; AT(0) out f16vec4 u; AT(1) out f16vec4 v;"
-                                 "void main() { u = f16vec4(a); v = f16vec4(-a); }"},
-        {"frag", stored_halves + showing("AT(0) in f16vec4 x;", "vec4(x).x")}},
+      {{{"vert", halves + "AT(0) in vec4 a; AT(0) out f16vec4 u; AT(1) out f16vec4 v;"
+                          "void main() { u = f16vec4(a); v = f16vec4(-a); }"},
+        {"frag", halves + showing("AT(0) in f16vec4 x;", "vec4(x).x")}},
        {"@u: ptr<Output, vec4<f16>>", "!@v:"}},
       {{{"vert", two_outputs}, {"frag", showing("AT(0) in vec3 x; AT(1) in float y;", "x.y * y")}},
        {"ptr<Output, f32>", "!ptr<Output, vec3"},

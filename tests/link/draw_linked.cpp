@@ -232,8 +232,7 @@ void check_all(std::span<const Paths> pipelines, const Options& options, std::sp
     if (!outcomes[next].step) fail("the Vulkan device does not open");
     while (next < pipelines.size() && outcomes[next].step) ++next;
     if (const Outcome& last = outcomes[next - 1]; last.verdict == Crashed) {
-      std::printf("crashed\t%s\t%s\n", pipelines[next - 1].back().c_str(),
-                  last.step);
+      std::printf("crashed\t%s\t%s\n", pipelines[next - 1].back().c_str(), last.step);
     }
     std::fflush(stdout);
   }

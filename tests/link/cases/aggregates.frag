@@ -1,5 +1,5 @@
 #version 450
-// Expect: locations 17 14 10, components 43 29 29
+// Expect: locations 17 13 10, components 42 27 27
 struct Light {
   vec3 direction;
   float ranges[2];
