@@ -1,1 +1,16 @@
 # sheen-glslc, which takes glslc's command line.
+
+file(GLOB glslc_sources CONFIGURE_DEPENDS src/glslc/*.cpp)
+add_executable(sheen-glslc ${glslc_sources} src/cli/compile_workers.cpp src/cli/depfile.cpp src/cli/heap.cpp
+                           src/cli/workers.cpp)
+target_include_directories(sheen-glslc PRIVATE src)
+target_link_libraries(sheen-glslc PRIVATE sheen_driver)
+target_link_options(sheen-glslc PRIVATE LINKER:--gc-sections LINKER:--as-needed)
+# glslang takes the time, so this may as well be small.
+target_compile_options(sheen-glslc PRIVATE $<$<CONFIG:Release>:-Os>)
+if(TARGET sheen_whole)
+  target_link_options(sheen-glslc PRIVATE -static-libstdc++ -static-libgcc -no-pie)
+else()
+  sheen_prefer_dependencies_runtime(sheen-glslc)
+endif()
+install(TARGETS sheen-glslc RUNTIME DESTINATION bin)

@@ -17,6 +17,10 @@ struct Job {
 // The format that a path's extension asks for. SPIR-V is the default.
 Format format_for(std::string_view output_path);
 
+// Whole files, or the standard stream for "-", as compile_file reads and replaces them. Each returns its error, if any.
+std::optional<Diagnostic> load_file(const std::string& path, std::string& bytes);
+std::optional<Diagnostic> save_file(const std::string& path, std::string_view bytes);
+
 // Replaces the output atomically, and only on success. Result::output is left empty. A reproducer is saved
 // beside the output, with ".repro.sir" added to its name.
 Result compile_file(const Job& job, const Options& options = {});
@@ -35,5 +39,13 @@ Batch prepare_batch(std::span<const std::string> inputs, const std::string& outp
 // one for each core. `report` must not throw. It is called on one job at a time, in the jobs' order, from any thread.
 bool run_batch(std::span<const Job> jobs, const Options& options, unsigned threads,
                const std::function<void(const Job&, const Result&)>& report);
+
+// The error that compile_permutations would give for these axes on any input, if there is one.
+std::optional<Diagnostic> check_permutations(std::span<const std::string> axes);
+
+// Compiles GLSL once for each combination of `axes`, which are like "NAME=a,b,c". The job's output is a JSON manifest,
+// and each distinct module goes beside it; see docs/build-systems.md. Nothing is written unless all compile.
+Result compile_permutations(const Job& job, std::span<const std::string> axes, const Options& options = {},
+                            unsigned threads = 0);
 
 }  // namespace sheen

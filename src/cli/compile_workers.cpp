@@ -10,21 +10,20 @@ namespace {
 
 class CompileTasks : public Tasks {
  public:
-  using Report = std::function<void(const Job&, const Result&)>;
+  CompileTasks(std::span<const Job> jobs, const CompileJob& compile, const ReportJob& report)
+      : jobs_(jobs), compile_(compile), report_(report), results_(jobs.size()) {}
 
-  CompileTasks(std::span<const Job> jobs, const Options& options, const Report& report)
-      : jobs_(jobs), options_(options), report_(report), results_(jobs.size()) {}
-
-  void run(size_t job) override { results_[job] = compile_file(jobs_[job], options_); }
+  void run(size_t job) override { results_[job] = compile_(jobs_[job]); }
 
   bool carry_result(size_t job, Channel& channel) override {
     Result& result = results_[job];
-    return channel.carry(result.ok, result.diagnostics, result.trace);
+    return channel.carry(result.ok, result.diagnostics, result.trace, result.includes);
   }
 
   void fail(size_t job, const WorkerEnd& end) override {
     if (end.signal == SIGPIPE) std::raise(SIGPIPE);  // whoever read the output has gone, which is no fault of the file
-    results_[job] = {.diagnostics = {{.file = jobs_[job].input, .message = "compiling it " + end.describe()}}};
+    results_[job] = {
+        .diagnostics = {{.file = name_in_messages(jobs_[job].input), .message = "compiling it " + end.describe()}}};
   }
 
   void report(size_t job) override {
@@ -36,17 +35,17 @@ class CompileTasks : public Tasks {
 
  private:
   std::span<const Job> jobs_;
-  const Options& options_;
-  const Report& report_;
+  const CompileJob& compile_;
+  const ReportJob& report_;
   std::vector<Result> results_;
   bool all_ok_ = true;
 };
 
 }  // namespace
 
-bool compile_in_workers(std::span<const Job> jobs, const Options& options, unsigned workers,
-                        const std::function<void(const Job&, const Result&)>& report) {
-  CompileTasks tasks(jobs, options, report);
+bool compile_in_workers(std::span<const Job> jobs, const CompileJob& compile, unsigned workers,
+                        const ReportJob& report) {
+  CompileTasks tasks(jobs, compile, report);
   run_in_workers(tasks, jobs.size(), workers);
   return tasks.all_ok();
 }

@@ -8,6 +8,7 @@
 
 #include "cli/arguments.h"
 #include "cli/compile_workers.h"
+#include "cli/depfile.h"
 
 namespace sheen::cli {
 namespace {
@@ -43,9 +44,18 @@ class ProgressBar {
   Clock::time_point drawn_at_;
 };
 
-// Sheen's own readers are safe on any bytes, but glslang is not. Standard input has no other file to spare or to name.
-bool runs_in_process(const Job& job) {
-  return job.input.ends_with(".spv") || job.input.ends_with(".sir") || job.input == "-";
+// Sheen's own readers are safe on any bytes, but glslang is not.
+bool runs_in_process(const Job& job) { return job.input.ends_with(".spv") || job.input.ends_with(".sir"); }
+
+bool run_all(std::span<const Job> jobs, const Options& options, unsigned threads, std::span<const std::string> axes,
+             const ReportJob& report) {
+  if (!axes.empty()) {
+    // Threads in one worker, so that glslang starts only once.
+    const auto permute = [&](const Job& job) { return compile_permutations(job, axes, options, threads); };
+    return compile_in_workers(jobs, permute, 1, report);
+  }
+  if (std::ranges::all_of(jobs, runs_in_process)) return run_batch(jobs, options, threads, report);
+  return compile_in_workers(jobs, [&](const Job& job) { return compile_file(job, options); }, threads, report);
 }
 
 void print(std::span<const Diagnostic> diagnostics) {
@@ -59,12 +69,13 @@ void refuse_binary_on_terminal(const std::string& output, Format format) {
     usage_error("will not write binary SPIR-V to a terminal; redirect it, or pass --emit=spvasm");
 }
 
-int run_jobs(const Batch& batch, const Options& options, unsigned threads) {
+int run_jobs(const Batch& batch, const Options& options, unsigned threads, const BuildFlags& build) {
   for (const Job& job : batch.jobs) refuse_binary_on_terminal(job.output, options.format);
   print(batch.errors);
   ProgressBar progress(batch.jobs.size());
-  const auto run = std::ranges::all_of(batch.jobs, runs_in_process) ? run_batch : compile_in_workers;
-  const bool all_ok = run(batch.jobs, options, threads, [&](const Job& /*job*/, const Result& result) {
+  std::string rules;
+  const bool all_ok = run_all(batch.jobs, options, threads, build.axes, [&](const Job& job, const Result& result) {
+    if (!build.depfile.empty()) rules += make_rule(escaped_for_make(job.output), job.input, result.includes);
     if (!result.trace.empty() || !result.diagnostics.empty()) {
       progress.erase();
       std::fputs(result.trace.c_str(), stderr);
@@ -73,7 +84,10 @@ int run_jobs(const Batch& batch, const Options& options, unsigned threads) {
     progress.advance();
   });
   progress.erase();
-  return all_ok && batch.errors.empty() ? 0 : exit_failure;
+  if (!all_ok || !batch.errors.empty()) return exit_failure;
+  const std::optional<Diagnostic> error = build.depfile.empty() ? std::nullopt : save_file(build.depfile, rules);
+  if (error) print({&*error, 1});
+  return error ? exit_failure : 0;
 }
 
 }  // namespace sheen::cli

@@ -137,11 +137,6 @@ void Channel::carry_one(std::string& text) {
   carry_bytes(text.data(), text.size());
 }
 
-void Channel::carry_one(std::vector<Diagnostic>& diagnostics) {
-  if (size_t size = diagnostics.size(); carry(size)) diagnostics.resize(size);
-  for (Diagnostic& d : diagnostics) carry(d.severity, d.file, d.line, d.column, d.message, d.excerpt);
-}
-
 std::string WorkerEnd::describe() const {
   if (signal == 0) return "ended its process, with status " + std::to_string(status);
   return std::string("crashed its process: ") + strsignal(signal);

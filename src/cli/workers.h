@@ -25,7 +25,12 @@ class Channel {
     carry_bytes(&value, sizeof(value));
   }
   void carry_one(std::string& text);
-  void carry_one(std::vector<Diagnostic>& diagnostics);
+  void carry_one(Diagnostic& d) { carry(d.severity, d.file, d.line, d.column, d.message, d.excerpt); }
+  template <class Item>
+  void carry_one(std::vector<Item>& items) {
+    if (size_t size = items.size(); carry(size)) items.resize(size);
+    for (Item& item : items) carry_one(item);
+  }
   void carry_bytes(void* start, size_t size);
 
   int socket_;

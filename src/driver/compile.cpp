@@ -61,7 +61,7 @@ class Compilation {
     std::string module = language_ == Language::SpirvAssembly
                              ? assemble_spirv(clean_text(input), options_.target_env)
                              : compile_glsl(path_, clean_text(input), find_target_env(options_.target_env),
-                                            options_.glsl, result_.diagnostics);
+                                            options_.glsl, result_.diagnostics, &result_.includes);
     trace_.after_step("front end");
     return module;
   }
@@ -209,6 +209,20 @@ class Compilation {
   std::exception_ptr input_fault_;  // forgiven if legalisation cures it
 };
 
+template <class Work>
+Result result_of(std::string_view path, const Options& options, Work work) {
+  if (const std::optional<Diagnostic> error = check_options(options)) return {.diagnostics = {*error}};
+  Result result;
+  try {
+    work(result);
+    result.ok = true;
+  } catch (...) {
+    result.output.clear();
+    result.diagnostics.push_back(describe_current_exception(path));
+  }
+  return result;
+}
+
 }  // namespace
 
 Shader parse_sir_file(std::string_view text) {
@@ -242,16 +256,15 @@ std::optional<Diagnostic> check_options(const Options& options) {
 }
 
 Result compile(std::string_view path, std::string_view input, const Options& options) {
-  if (const std::optional<Diagnostic> error = check_options(options)) return {.diagnostics = {*error}};
-  Result result;
-  try {
-    Compilation(path, options, result).run(input);
-    result.ok = true;
-  } catch (...) {
-    result.output.clear();
-    result.diagnostics.push_back(describe_current_exception(path));
-  }
-  return result;
+  return result_of(path, options, [&](Result& result) { Compilation(path, options, result).run(input); });
+}
+
+Result preprocess(std::string_view path, std::string_view input, const Options& options) {
+  return result_of(path, options, [&](Result& result) {
+    if (!input.empty() && detect_language(path, input) != Language::Glsl) fail("only GLSL can be preprocessed");
+    result.output = preprocess_glsl(path, clean_text(input), find_target_env(options.target_env), options.glsl,
+                                    result.diagnostics, result.includes);
+  });
 }
 
 std::string_view version() { return SHEEN_VERSION; }

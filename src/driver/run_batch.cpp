@@ -1,10 +1,7 @@
-#include <algorithm>
-#include <atomic>
 #include <mutex>
-#include <system_error>
-#include <thread>
 
 #include "driver/failure.h"
+#include "driver/in_parallel.h"
 #include "driver/language.h"
 #include "sheen/batch.h"
 #include "support/error.h"
@@ -60,6 +57,24 @@ Format format_for(std::string_view output_path) {
   return language == Language::SpirvAssembly ? Format::SpirvAssembly : Format::Spirv;
 }
 
+std::optional<Diagnostic> load_file(const std::string& path, std::string& bytes) {
+  try {
+    bytes = read_file(path);
+  } catch (...) {
+    return describe_current_exception(path);
+  }
+  return std::nullopt;
+}
+
+std::optional<Diagnostic> save_file(const std::string& path, std::string_view bytes) {
+  try {
+    write_file(path, bytes);
+  } catch (...) {
+    return describe_current_exception(path);
+  }
+  return std::nullopt;
+}
+
 Result compile_file(const Job& job, const Options& options) {
   const std::string_view name = job.input == standard_stream ? std::string_view("<stdin>") : job.input;
   Result result;
@@ -79,23 +94,7 @@ Result compile_file(const Job& job, const Options& options) {
 bool run_batch(std::span<const Job> jobs, const Options& options, unsigned threads,
                const std::function<void(const Job&, const Result&)>& report) {
   OrderedReports reports(jobs, report);
-  std::atomic<size_t> next_job = 0;
-  const auto work = [&] {
-    for (size_t index = next_job++; index < jobs.size(); index = next_job++) {
-      reports.add(index, compile_file(jobs[index], options));
-    }
-  };
-  if (threads == 0 && jobs.size() > 1) threads = std::thread::hardware_concurrency();
-  std::vector<std::jthread> helpers;
-  while (helpers.size() + 1 < std::min<size_t>(threads, jobs.size())) {
-    try {
-      helpers.emplace_back(work);
-    } catch (const std::system_error&) {
-      break;  // the threads that did start take the rest
-    }
-  }
-  work();
-  helpers.clear();
+  in_parallel(jobs.size(), threads, [&](size_t index) { reports.add(index, compile_file(jobs[index], options)); });
   return reports.all_ok();
 }
 

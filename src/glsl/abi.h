@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "glsl/stage.h"
 #include "system/plugin_abi.h"
 #include "system/target_env.h"
@@ -19,12 +21,31 @@ struct SourceFile {
   Bytes text;
 };
 
+enum class GlslProfile : uint8_t { None, Core, Compatibility, Es };
+
+struct GlslVersion {
+  uint32_t number;  // 0 for the source's own
+  GlslProfile profile;
+};
+
 struct GlslRequest {
   SourceFile source;
   const char* preamble;
   Stage stage;
   TargetEnv env;
+  GlslVersion version;
+  const char* limits;
+  std::array<uint32_t, 5> binding_bases;  // by BindingBase::Kind
+  bool preprocess_only;
+  // As in GlslOptions.
   bool debug_info;
+  bool debug_lines;
+  bool all_errors;
+  bool auto_bindings;
+  bool auto_locations;
+  bool combine_samplers;
+  bool hlsl_offsets;
+  bool nan_clamp;
   void* context;
   void (*include)(void* context, const Include* include, SourceFile* found) noexcept;
 };

@@ -1,10 +1,10 @@
 #include "glsl/glsl.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "glsl/debug_repair.h"
 #include "glsl/log.h"
+#include "glsl/preamble.h"
 #include "glsl/sources.h"
 #include "system/located_error.h"
 #include "system/plugin.h"
@@ -13,75 +13,152 @@
 namespace sheen {
 namespace {
 
-bool is_identifier(std::string_view name) {
-  const auto is_part = [](unsigned char letter) { return std::isalnum(letter) || letter == '_'; };
-  return !name.empty() && std::ranges::all_of(name, is_part) && !std::isdigit(name[0]);
-}
-
-std::string define_directive(std::string_view definition) {
-  const std::string_view head = definition.substr(0, definition.find('='));
-  if (!is_identifier(head.substr(0, head.find('(')))) fail("-D{}: a macro's name must be an identifier", definition);
-  const bool opens_comment = definition.find("/*") != std::string_view::npos;
-  if (definition.find_first_of("\r\n") != std::string_view::npos || definition.ends_with('\\') || opens_comment) {
-    fail("-D{}: a definition must be one line, without a block comment", head);
+abi::GlslVersion parse_glsl_version(std::string_view text) {
+  if (text.empty()) return {};
+  constexpr auto numbers =
+      std::to_array<uint32_t>({100, 110, 120, 130, 140, 150, 300, 310, 320, 330, 400, 410, 420, 430, 440, 450, 460});
+  constexpr auto profiles = std::to_array<std::string_view>({"", "core", "compatibility", "es"});
+  std::string_view rest = text;
+  uint32_t number = 0;
+  take_number(rest, number);
+  const auto* const profile = std::ranges::find(profiles, rest);
+  if (std::ranges::count(numbers, number) == 0 || profile == profiles.end()) {
+    fail("unknown GLSL version '{}'; give one such as 450, 450core or 310es", text);
   }
-  return format("#define {} {}\n", head, head.size() < definition.size() ? definition.substr(head.size() + 1) : "1");
+  return {number, static_cast<abi::GlslProfile>(profile - profiles.begin())};
 }
 
-std::string preamble_for(const GlslOptions& options) {
-  std::string preamble = "#extension GL_GOOGLE_include_directive : enable\n";
-  for (const std::string& definition : options.defines) preamble += define_directive(definition);
-  return preamble;
-}
-
-Stage choose_stage(std::string_view path, std::string_view source, const GlslOptions& options) {
-  if (!options.stage.empty()) return stage_named(options.stage);
-  if (const std::optional<Stage> stage = stage_from_pragma(source)) return *stage;
-  if (const std::optional<Stage> stage = stage_from_path(path)) return *stage;
-  fail(
-      "the file is not SPIR-V, and as GLSL it has no stage; give it an extension such as .frag, "
-      "add `#pragma shader_stage(fragment)` or pass --stage");
+TargetEnv with_spirv_version(TargetEnv env, std::string_view name) {
+  if (name.empty()) return env;
+  if (!name.starts_with("spv")) fail("unknown SPIR-V version '{}'; choose from spv1.0 to spv1.6", name);
+  env.spirv_minor = find_target_env(name).spirv_minor;
+  return env;
 }
 
 void find_include(void* sources, const abi::Include* include, abi::SourceFile* found) noexcept {
   *found = static_cast<Sources*>(sources)->include(*include);
 }
 
+class FrontEnd {
+ public:
+  FrontEnd(std::string_view path, std::string source, const TargetEnv& env, const GlslOptions& options)
+      : path_(path),
+        env_(env),
+        options_(options),
+        sources_(options.include_folders),
+        main_(sources_.add(std::string(path), std::move(source))) {}
+
+  std::string preprocess(std::vector<Diagnostic>& warnings) {
+    const Stage stage =
+        options_.stage.empty() ? stage_from_path(path_).value_or(Stage::Vertex) : stage_named(options_.stage);
+    const std::string text = run_glslang(stage, true, warnings);
+    return without_preamble(text, path_, !includes().empty());
+  }
+
+  std::string compile(std::vector<Diagnostic>& warnings) {
+    const std::string module = run_glslang(choose_stage(), false, warnings);
+    return options_.debug_info ? repair_debug_info(module, sources_) : module;
+  }
+
+  std::vector<std::string> includes() const { return sources_.included_by(path_); }
+
+ private:
+  Stage choose_stage() {
+    if (!options_.stage.empty()) return stage_named(options_.stage);
+    const std::optional<Stage> by_path = stage_from_path(path_);
+    if (by_path && abi::view(main_.text).find("shader_stage") == std::string_view::npos) return *by_path;
+    // The pragma may be under an #if, or in an included file.
+    std::vector<Diagnostic> repeated_later;
+    if (const std::optional<Stage> stage = stage_from_pragma(preprocess(repeated_later))) return *stage;
+    if (by_path) return *by_path;
+    fail(
+        "the file is not SPIR-V, and as GLSL it has no stage; give it an extension such as .frag, "
+        "add `#pragma shader_stage(fragment)` or pass --stage (to sheen-glslc, -fshader-stage)");
+  }
+
+  std::string run_glslang(Stage stage, bool preprocess_only, std::vector<Diagnostic>& warnings) {
+    const std::string preamble = make_preamble(options_.defines);
+    abi::GlslRequest request{.source = main_,
+                             .preamble = preamble.c_str(),
+                             .stage = stage,
+                             .env = with_spirv_version(env_, options_.spirv_version),
+                             .version = parse_glsl_version(options_.version),
+                             .limits = options_.limits.c_str(),
+                             .preprocess_only = preprocess_only,
+                             .debug_info = options_.debug_info,
+                             .debug_lines = options_.debug_lines,
+                             .all_errors = options_.all_errors,
+                             .auto_bindings = options_.auto_bindings,
+                             .auto_locations = options_.auto_locations,
+                             .combine_samplers = options_.combine_samplers,
+                             .hlsl_offsets = options_.hlsl_offsets,
+                             .nan_clamp = options_.nan_clamp,
+                             .context = &sources_,
+                             .include = find_include};
+    for (const BindingBase& base : options_.binding_bases) {
+      if (!base.stage.empty() && stage_named(base.stage) != stage) continue;
+      request.binding_bases.at(static_cast<size_t>(base.kind)) = base.base;
+    }
+    static auto* const glslang = find_plugin_function<abi::GlslRequest>("glsl", "sheen_compile_glsl");
+    PluginReply reply;
+    glslang(&request, reply.receiver());
+    report(reply.log, warnings);
+    if (!reply.ok) fail("glslang failed: {}", trimmed(reply.log));
+    return std::move(reply.output);
+  }
+
+  // Errors after the first mostly follow from it, and those after a failed #include always do.
+  void report(std::string_view log, std::vector<Diagnostic>& warnings) const {
+    std::optional<Diagnostic> last_error;
+    for (Diagnostic& diagnostic : parse_glslang_log(log)) {
+      diagnostic.excerpt = line_of(sources_.text_of(diagnostic.file), diagnostic.line);
+      if (diagnostic.file.empty()) diagnostic.file = path_;
+      if (diagnostic.severity == Severity::Warning) {
+        warnings.push_back(std::move(diagnostic));
+        continue;
+      }
+      const bool include_failed = !sources_.include_failure().empty() && diagnostic.message.starts_with("'#include'");
+      if (include_failed) diagnostic.message = sources_.include_failure();
+      if (last_error) warnings.push_back(std::move(*last_error));
+      last_error = std::move(diagnostic);
+      if (include_failed || !options_.all_errors) break;
+    }
+    if (last_error) throw LocatedError(std::move(*last_error));
+  }
+
+  std::string_view path_;
+  const TargetEnv& env_;
+  const GlslOptions& options_;
+  Sources sources_;
+  abi::SourceFile main_;
+};
+
 }  // namespace
 
 void check_glsl_options(const GlslOptions& options) {
   if (!options.stage.empty()) stage_named(options.stage);
-  for (const std::string& definition : options.defines) define_directive(definition);
+  for (const BindingBase& base : options.binding_bases) {
+    if (!base.stage.empty()) stage_named(base.stage);
+  }
+  if (!options.defines.empty()) make_preamble(options.defines);
+  parse_glsl_version(options.version);
+  with_spirv_version({}, options.spirv_version);
 }
 
 std::string compile_glsl(std::string_view path, std::string source, const TargetEnv& env, const GlslOptions& options,
-                         std::vector<Diagnostic>& warnings) {
-  const Stage stage = choose_stage(path, source, options);
-  const std::string preamble = preamble_for(options);
-  Sources sources(options.include_folders);
-  const abi::GlslRequest request{.source = sources.add(std::string(path), std::move(source)),
-                                 .preamble = preamble.c_str(),
-                                 .stage = stage,
-                                 .env = env,
-                                 .debug_info = options.debug_info,
-                                 .context = &sources,
-                                 .include = find_include};
-  static auto* const compile = find_plugin_function<abi::GlslRequest>("glsl", "sheen_compile_glsl");
-  PluginReply reply;
-  compile(&request, reply.receiver());
+                         std::vector<Diagnostic>& warnings, std::vector<std::string>* includes) {
+  FrontEnd front_end(path, std::move(source), env, options);
+  std::string module = front_end.compile(warnings);
+  if (includes) *includes = front_end.includes();
+  return module;
+}
 
-  for (Diagnostic& diagnostic : parse_glslang_log(reply.log)) {
-    diagnostic.excerpt = line_of(sources.text_of(diagnostic.file), diagnostic.line);
-    if (diagnostic.file.empty()) diagnostic.file = path;
-    if (diagnostic.severity == Severity::Warning) {
-      warnings.push_back(std::move(diagnostic));
-      continue;
-    }
-    if (!sources.include_failure().empty()) diagnostic.message = sources.include_failure();
-    throw LocatedError(std::move(diagnostic));
-  }
-  if (!reply.ok) fail("glslang failed: {}", trimmed(reply.log));
-  return options.debug_info ? repair_debug_info(reply.output, sources) : std::move(reply.output);
+std::string preprocess_glsl(std::string_view path, std::string source, const TargetEnv& env, const GlslOptions& options,
+                            std::vector<Diagnostic>& warnings, std::vector<std::string>& includes) {
+  FrontEnd front_end(path, std::move(source), env, options);
+  std::string text = front_end.preprocess(warnings);
+  includes = front_end.includes();
+  return text;
 }
 
 }  // namespace sheen

@@ -6,11 +6,16 @@
 
 namespace sheen {
 
-// Throws a CompileError for a bad stage or definition.
+// Throws a CompileError for a bad stage, version or definition.
 void check_glsl_options(const GlslOptions& options);
 
-// Returns the bytes of a module, or throws a CompileError. `source` must be clean_text.
+// Returns the bytes of a module, or throws a CompileError. `source` must be clean_text. With all_errors, those before
+// the last join the warnings.
 std::string compile_glsl(std::string_view path, std::string source, const TargetEnv& env, const GlslOptions& options,
-                         std::vector<Diagnostic>& warnings);
+                         std::vector<Diagnostic>& warnings, std::vector<std::string>* includes = nullptr);
+
+// The same, but returns the preprocessed text. It needs no stage.
+std::string preprocess_glsl(std::string_view path, std::string source, const TargetEnv& env, const GlslOptions& options,
+                            std::vector<Diagnostic>& warnings, std::vector<std::string>& includes);
 
 }  // namespace sheen

@@ -21,6 +21,10 @@ void take_place(std::string_view& text, Diagnostic& diagnostic) {
   }
 }
 
+bool is_summary(std::string_view line) {
+  return line.ends_with("No code generated.") || line.ends_with("compilation terminated");
+}
+
 }  // namespace
 
 std::vector<Diagnostic> parse_glslang_log(std::string_view log) {
@@ -28,12 +32,12 @@ std::vector<Diagnostic> parse_glslang_log(std::string_view log) {
   while (!log.empty()) {
     std::string_view line = take_line(log);
     const bool is_error = take_prefix(line, "ERROR: ") || take_prefix(line, "INTERNAL ERROR: ");
-    if (!is_error && !take_prefix(line, "WARNING: ")) {
+    if (!is_error && !take_prefix(line, "WARNING: ") && !take_prefix(line, "Warning, ")) {
       // Such as the list of extensions that would allow a feature.
       if (!diagnostics.empty() && !trimmed(line).empty()) diagnostics.back().message.append(" ").append(trimmed(line));
       continue;
     }
-    if (!diagnostics.empty() && diagnostics.back().severity == Severity::Error) break;
+    if (!diagnostics.empty() && diagnostics.back().severity == Severity::Error && is_summary(trimmed(line))) continue;
     Diagnostic& diagnostic = diagnostics.emplace_back();
     diagnostic.severity = is_error ? Severity::Error : Severity::Warning;
     take_place(line, diagnostic);

@@ -7,7 +7,7 @@
 
 namespace sheen {
 
-// The messages in glslang's log, up to and including the first error. Later ones mostly follow from that one.
+// The messages in glslang's log, without those that only say that there were errors.
 std::vector<Diagnostic> parse_glslang_log(std::string_view log);
 
 }  // namespace sheen

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <deque>
+#include <sstream>
 #include <stdexcept>
 
 #include "glsl/abi.h"
@@ -57,15 +58,51 @@ void set_environment(glslang::TShader& shader, const TargetEnv& env) {
 EShMessages rules_for(const GlslRequest& request) {
   unsigned rules = EShMsgSpvRules | EShMsgDisplayErrorColumn;
   if (!request.env.opengl) rules |= EShMsgVulkanRules;
-  if (request.debug_info) rules |= EShMsgDebugInfo;
+  if (request.debug_info || request.debug_lines) rules |= EShMsgDebugInfo;
+  if (request.all_errors) rules |= EShMsgCascadingErrors;
+  if (request.hlsl_offsets) rules |= EShMsgHlslOffsets;
+  if (request.preprocess_only) rules |= EShMsgOnlyPreprocessor;
   return static_cast<EShMessages>(rules);
 }
 
-void generate(const glslang::TIntermediate& tree, bool debug_info, std::string log, Receiver receiver) {
-  glslang::SpvOptions options{.generateDebugInfo = debug_info,
+void set_options(glslang::TShader& shader, const GlslRequest& request) {
+  shader.setDebugInfo(request.debug_info);
+  shader.setAutoMapBindings(request.auto_bindings);
+  shader.setAutoMapLocations(request.auto_locations);
+  shader.setNanMinMaxClamp(request.nan_clamp);
+  if (request.combine_samplers) shader.setTextureSamplerTransformMode(EShTexSampTransUpgradeTextureRemoveSampler);
+  constexpr std::array kinds{glslang::EResSampler, glslang::EResTexture, glslang::EResImage, glslang::EResUbo,
+                             glslang::EResSsbo};
+  for (size_t kind = 0; kind < kinds.size(); ++kind) shader.setShiftBinding(kinds[kind], request.binding_bases[kind]);
+}
+
+// glslang would print its complaints on standard output, and go on.
+void check_limits(const std::string& settings) {
+  static const std::string known = std::string("\n").append(GetDefaultTBuiltInResourceString());
+  std::istringstream words(settings);
+  words.imbue(std::locale::classic());
+  for (std::string name; words >> name;) {
+    if (known.find("\n" + name + " ") == std::string::npos) throw std::runtime_error("ERROR: unknown limit " + name);
+    int value = 0;
+    if ((words >> std::ws).peek() == '+' || !(words >> value) || (!words.eof() && words.peek() > ' ')) {
+      throw std::runtime_error("ERROR: the limit " + name + " needs a whole number");
+    }
+  }
+}
+
+TBuiltInResource limits_for(std::string settings) {
+  check_limits(settings);
+  TBuiltInResource limits = *GetDefaultResources();
+  limits.maxAtomicCounterBindings = 16;  // glslang's default of 1 is far below any device's
+  DecodeResourceLimits(&limits, settings.data());
+  return limits;
+}
+
+void generate(const glslang::TIntermediate& tree, const GlslRequest& request, std::string log, Receiver receiver) {
+  glslang::SpvOptions options{.generateDebugInfo = request.debug_info || request.debug_lines,
                               .disableOptimizer = true,
-                              .emitNonSemanticShaderDebugInfo = debug_info,
-                              .emitNonSemanticShaderDebugSource = debug_info};
+                              .emitNonSemanticShaderDebugInfo = request.debug_info,
+                              .emitNonSemanticShaderDebugSource = request.debug_info};
   spv::SpvBuildLogger logger;
   std::vector<unsigned> words;
   glslang::GlslangToSpv(tree, words, &logger, &options);
@@ -83,20 +120,29 @@ void compile(const GlslRequest& request, Receiver receiver) {
   const int length = static_cast<int>(request.source.text.size);
   shader.setStringsWithLengthsAndNames(&request.source.text.data, &length, &request.source.path, 1);
   shader.setPreamble(request.preamble);
-  shader.setDebugInfo(request.debug_info);
+  set_options(shader, request);
   set_environment(shader, request.env);
 
   constexpr int default_version = 450;
-  TBuiltInResource limits = *GetDefaultResources();
-  limits.maxAtomicCounterBindings = 16;  // glslang's default of 1 is far below any device's
+  constexpr std::array profiles{ENoProfile, ECoreProfile, ECompatibilityProfile, EEsProfile};
+  const bool forced = request.version.number != 0;
+  const int version = forced ? static_cast<int>(request.version.number) : default_version;
+  const EProfile profile = profiles[static_cast<size_t>(request.version.profile)];
+  const TBuiltInResource limits = limits_for(request.limits);
   Includer includer(request);
+  if (request.preprocess_only) {
+    std::string text;
+    const bool ok = shader.preprocess(&limits, version, profile, forced, false, rules_for(request), &text, includer);
+    receiver({ok, lend(text), lend(shader.getInfoLog())});
+    return;
+  }
   glslang::TProgram program;
   program.addShader(&shader);
-  const bool ok = shader.parse(&limits, default_version, false, rules_for(request), includer) &&
+  const bool ok = shader.parse(&limits, version, profile, forced, false, rules_for(request), includer) &&
                   program.link(rules_for(request)) && program.mapIO();
   const std::string log = std::string(shader.getInfoLog()) + program.getInfoLog();
   if (ok) {
-    generate(*program.getIntermediate(shader.getStage()), request.debug_info, log, receiver);
+    generate(*program.getIntermediate(shader.getStage()), request, log, receiver);
   } else {
     receiver({.log = lend(log)});
   }

@@ -11,6 +11,8 @@ namespace sheen {
 namespace {
 
 constexpr size_t max_include_depth = 100;
+// Thirty files that each include the next twice would otherwise be read a billion times.
+constexpr size_t max_inclusions = 100'000;
 
 }  // namespace
 
@@ -22,7 +24,9 @@ abi::SourceFile Sources::add(std::string path, std::string text) {
 abi::SourceFile Sources::include(const abi::Include& include) noexcept {
   if (!include_failure_.empty()) return {};
   try {
-    return search(include);
+    const abi::SourceFile file = search(include);
+    if (file.path) ++inclusions_;
+    return file;
   } catch (const CompileError& error) {
     include_failure_ = format("cannot include '{}': {}", include.name, error.what());
   } catch (const std::bad_alloc&) {
@@ -36,8 +40,19 @@ std::string_view Sources::text_of(const std::string& path) const {
   return found == texts_.end() ? std::string_view() : found->second;
 }
 
+std::vector<std::string> Sources::included_by(std::string_view main) const {
+  std::vector<std::string> paths;
+  for (const auto& [path, text] : texts_) {
+    if (path != main) paths.push_back(path);
+  }
+  return paths;
+}
+
 abi::SourceFile Sources::search(const abi::Include& include) {
-  if (include.depth > max_include_depth) fail("includes nest over {} deep; is a guard missing?", max_include_depth);
+  if (include.depth > max_include_depth) {
+    fail("the include depth is over the limit of {}; is a guard missing?", max_include_depth);
+  }
+  if (inclusions_ == max_inclusions) fail("the number of inclusions is over the limit of {}", max_inclusions);
   std::string name = include.name;
   std::ranges::replace(name, '\\', '/');  // as written on Windows
   const auto look_in = [&](std::string_view folder) { return load(std::filesystem::path(folder) / name); };

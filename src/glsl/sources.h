@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "glsl/abi.h"
 
@@ -19,6 +20,8 @@ class Sources {
 
   // Empty if the file is not one of these.
   std::string_view text_of(const std::string& path) const;
+  // All but the main file, sorted.
+  std::vector<std::string> included_by(std::string_view main) const;
   // Why an #include failed, if one did. glslang's own message gives only the place.
   const std::string& include_failure() const { return include_failure_; }
 
@@ -28,6 +31,7 @@ class Sources {
 
   std::span<const std::string> include_folders_;
   std::map<std::string, std::string> texts_;
+  size_t inclusions_ = 0;
   std::string include_failure_;
 };
 

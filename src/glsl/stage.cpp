@@ -64,6 +64,13 @@ std::string without_comments_or_blanks(std::string_view source) {
   return code;
 }
 
+// `#line 7 "a.h"`, as the preprocessor writes it, gives the place of the next line.
+void follow_line_directive(std::string_view directive, Diagnostic& place) {
+  if (!take_prefix(directive, "#line ") || !take_number(directive, place.line)) return;
+  --place.line;
+  if (take_prefix(directive, " \"")) place.file = directive.substr(0, directive.rfind('"'));
+}
+
 }  // namespace
 
 Stage stage_named(std::string_view name) {
@@ -80,17 +87,19 @@ std::optional<Stage> stage_from_pragma(std::string_view source) {
   if (source.find("shader_stage") == std::string_view::npos) return std::nullopt;
   const std::string code = without_comments_or_blanks(source);
   std::optional<Stage> found;
-  uint32_t number = 1;
-  for (std::string_view rest = code; !rest.empty(); ++number) {
+  Diagnostic place;
+  for (std::string_view rest = code, originals = source; !rest.empty();) {
     std::string_view line = take_line(rest);
+    const std::string_view original = take_line(originals);
+    ++place.line;
+    if (take_prefix(line, "#line")) follow_line_directive(original, place);
     if (!take_prefix(line, "#pragmashader_stage(")) continue;
     const std::string_view name = line.substr(0, line.find(')'));
     const std::optional<Stage> stage = find_stage(name);
     if (!stage || (found && found != stage)) {
-      throw LocatedError(
-          {.line = number,
-           .message = stage ? "an earlier pragma names another stage; choose with --stage" : unknown_stage(name),
-           .excerpt = std::string(line_of(source, number))});
+      place.message = stage ? "an earlier pragma names another stage" : unknown_stage(name);
+      place.excerpt = original;
+      throw LocatedError(std::move(place));
     }
     found = stage;
   }

@@ -1,0 +1,16 @@
+// Dependencies in the syntax that Make, Ninja and CMake read.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace sheen::cli {
+
+// Throws for a path with a line break, which that syntax cannot hold.
+std::string escaped_for_make(std::string_view path);
+
+// One line. `target` is written as it is. Standard input is no dependency.
+std::string make_rule(std::string target, std::string_view input, std::span<const std::string> others);
+
+}  // namespace sheen::cli

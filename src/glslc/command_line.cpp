@@ -1,0 +1,226 @@
+#include "glslc/command_line.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <stdexcept>
+#include <utility>
+
+#include "glslc/texts.h"
+#include "sheen/batch.h"
+
+namespace sheen::glslc {
+namespace {
+
+template <class Value>
+struct Named {
+  std::string_view name;
+  Value value;
+};
+
+template <class Value, size_t count>
+std::optional<Value> look_up(const std::array<Named<Value>, count>& table, std::string_view name) {
+  const auto found = std::ranges::find(table, name, &Named<Value>::name);
+  return found == table.end() ? std::nullopt : std::optional(found->value);
+}
+
+constexpr auto modes = std::to_array<Named<Mode>>({{"-c", Mode::Compile},
+                                                   {"-S", Mode::Disassemble},
+                                                   {"-E", Mode::Preprocess},
+                                                   {"-M", Mode::ListDependencies},
+                                                   {"-MM", Mode::ListDependencies}});
+constexpr auto levels = std::to_array<Named<Level>>({{"-O", Level::Speed}, {"-Os", Level::Size}, {"-O0", Level::None}});
+constexpr auto encodings = std::to_array<Named<Encoding>>(
+    {{"-mfmt=bin", Encoding::Binary}, {"-mfmt=num", Encoding::Numbers}, {"-mfmt=c", Encoding::CInitializer}});
+constexpr auto glsl_switches = std::to_array<Named<bool GlslOptions::*>>({
+    {"-g", &GlslOptions::debug_lines},
+    {"-fauto-bind-uniforms", &GlslOptions::auto_bindings},
+    {"-fauto-map-locations", &GlslOptions::auto_locations},
+    {"-fauto-combined-image-sampler", &GlslOptions::combine_samplers},
+    {"-fhlsl-offsets", &GlslOptions::hlsl_offsets},
+    {"-fnan-clamp", &GlslOptions::nan_clamp},
+});
+constexpr auto own_switches = std::to_array<Named<bool CommandLine::*>>({
+    {"-MD", &CommandLine::also_dependencies},
+    {"-w", &CommandLine::no_warnings},
+    {"-Werror", &CommandLine::warnings_are_errors},
+});
+constexpr auto binding_kinds = std::to_array<Named<BindingBase::Kind>>({
+    {"-fsampler-binding-base", BindingBase::Kind::Sampler},
+    {"-ftexture-binding-base", BindingBase::Kind::Texture},
+    {"-fimage-binding-base", BindingBase::Kind::Image},
+    {"-fubo-binding-base", BindingBase::Kind::UniformBuffer},
+    {"-fcbuffer-binding-base", BindingBase::Kind::UniformBuffer},
+    {"-fssbo-binding-base", BindingBase::Kind::StorageBuffer},
+});
+constexpr auto hlsl_prefixes =
+    std::to_array<std::string_view>({"-fhlsl", "-fentry-point=", "-fuav-binding-base", "-fresource-set-binding"});
+
+[[noreturn]] void refuse(const std::string& message) { throw std::runtime_error(message); }
+
+void check(const Options& options) {
+  if (const std::optional<Diagnostic> error = check_options(options)) refuse(error->message);
+}
+
+class Parser {
+ public:
+  explicit Parser(std::span<char*> words) : words_(words) {
+    line_.options = {.level = Level::None, .target_env = "vulkan1.0", .keep_unknown = true};
+    glsl().all_errors = true;
+    glsl().limits = default_limits;
+  }
+
+  CommandLine parse() && {
+    while (!words_.empty()) {
+      word_ = next_word();
+      if (word_ == "--help" || word_ == "-h") return {.answer = std::string(help)};
+      if (word_ == "--show-limits") return {.answer = limits_by_line()};
+      if (word_ == "--version") return {.answer = "sheen-glslc " + std::string(version()) + "\n"};
+      if (word_ == "-" || !word_.starts_with('-')) {
+        line_.inputs.push_back({word_, stage_});
+      } else if (!take_switch() && !take_option()) {
+        refuse_word();
+      }
+    }
+    check_combination();
+    Options& options = line_.options;
+    options.strip_debug = options.level != Level::None && !glsl().debug_lines;
+    if (line_.mode == Mode::Disassemble) options.format = Format::SpirvAssembly;
+    line_.no_warnings |= line_.mode >= Mode::Preprocess;
+    check(options);
+    return std::move(line_);
+  }
+
+ private:
+  GlslOptions& glsl() { return line_.options.glsl; }
+
+  std::string next_word() {
+    if (words_.empty()) refuse("argument to '" + word_ + "' is missing");
+    return std::exchange(words_, words_.subspan(1)).front();
+  }
+
+  // Takes "-oFILE" and "-o FILE". A prefix that ends in "=" has only the first form.
+  std::optional<std::string> value_of(std::string_view prefix) {
+    if (!word_.starts_with(prefix)) return std::nullopt;
+    return word_ == prefix && !prefix.ends_with('=') ? next_word() : word_.substr(prefix.size());
+  }
+
+  bool take_switch() {
+    if (const auto mode = look_up(modes, word_)) {
+      line_.mode = std::max(line_.mode, *mode);
+    } else if (const auto level = look_up(levels, word_)) {
+      line_.options.level = *level;
+    } else if (const auto encoding = look_up(encodings, word_)) {
+      line_.encoding = encoding;
+    } else if (const auto of_glsl = look_up(glsl_switches, word_)) {
+      glsl().** of_glsl = true;
+    } else if (const auto own = look_up(own_switches, word_)) {
+      line_.** own = true;
+    } else {
+      return word_ == "-fpreserve-bindings" || word_ == "-fentry-point=main";  // Sheen always does so
+    }
+    return true;
+  }
+
+  bool take_option() {
+    std::optional<std::string> value;
+    if (const auto kind = look_up(binding_kinds, word_)) {
+      take_binding_base(*kind);
+    } else if ((value = value_of("-o"))) {
+      line_.output = *value;
+    } else if ((value = value_of("-I"))) {
+      glsl().include_folders.push_back(*value);
+    } else if ((value = value_of("-D"))) {
+      glsl().defines.push_back(value->find('=') == std::string::npos ? *value + "=" : *value);
+    } else if ((value = value_of("-MF"))) {
+      line_.depfile = *value;
+    } else if ((value = value_of("-MT"))) {
+      line_.depfile_target = *value;
+    } else if ((value = value_of("-x"))) {
+      if (value != "glsl") refuse("-x " + *value + ": Sheen reads only GLSL");
+    } else if ((value = value_of("-flimit="))) {
+      glsl().limits += " " + *value;
+    } else if ((value = value_of("-flimit-file"))) {
+      read_limits(*value);
+    } else if (word_.ends_with('=')) {
+      return false;
+    } else if ((value = value_of("-fshader-stage="))) {
+      stage_ = *value;
+      check({.glsl = {.stage = stage_}});
+    } else if ((value = value_of("-std="))) {
+      glsl().version = *value;
+    } else if ((value = value_of("--target-env="))) {
+      line_.options.target_env = value == "vulkan" ? "vulkan1.0" : *value;
+    } else if ((value = value_of("--target-spv="))) {
+      glsl().spirv_version = *value;
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void take_binding_base(BindingBase::Kind kind) {
+    BindingBase base{.kind = kind};
+    std::string number = next_word();
+    if (number[0] >= 'a' && number[0] <= 'z') base.stage = std::exchange(number, next_word());
+    const bool is_hex = number.starts_with("0x");
+    const char* const end = number.data() + number.size();
+    const auto [rest, error] = std::from_chars(number.data() + (is_hex ? 2 : 0), end, base.base, is_hex ? 16 : 10);
+    if (error != std::errc() || rest != end) refuse("invalid offset value " + number + " for " + word_);
+    glsl().binding_bases.push_back(std::move(base));
+  }
+
+  void read_limits(const std::string& path) {
+    std::string text;
+    if (const std::optional<Diagnostic> error = load_file(path, text)) refuse(path + ": " + error->message);
+    if (text.find('\0') != std::string::npos) refuse(path + ": the file is not UTF-8 text");
+    glsl().limits.append(" ").append(text, text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    if (path != "-") line_.limit_files.push_back(path);
+  }
+
+  [[noreturn]] void refuse_word() const {
+    if (std::ranges::any_of(hlsl_prefixes, [&](std::string_view prefix) { return word_.starts_with(prefix); })) {
+      refuse("'" + word_ + "' is for HLSL, which Sheen does not read");
+    }
+    if (word_ == "-finvert-y") refuse("'-finvert-y' is not supported; flip the viewport, or negate gl_Position.y");
+    refuse("unsupported argument: '" + word_ + "'; see `sheen-glslc --help`");
+  }
+
+  void check_combination() const {
+    const bool lists = line_.mode == Mode::ListDependencies;
+    const bool names_depfile = !line_.depfile.empty() || !line_.depfile_target.empty();
+    if (line_.inputs.empty()) refuse("no input files");
+    if (std::ranges::count(line_.inputs, "-", &Input::path) > 1) refuse("standard input can be read only once");
+    if (lists && line_.also_dependencies) refuse("give only one of -M and -MD");
+    if (names_depfile && !lists && !line_.also_dependencies) refuse("-MF and -MT need -M or -MD");
+    if (line_.encoding && line_.mode > Mode::Compile) refuse("-mfmt is only for binary output, not for -S, -E or -M");
+    if (line_.inputs.size() == 1) return;
+    if (line_.mode == Mode::Link) refuse("files cannot be linked into one module; use -c to compile each");
+    if (names_depfile) refuse("-MF and -MT take only one input file");
+    if (!line_.output.empty() && (line_.mode < Mode::Preprocess || line_.output != "-")) {
+      refuse("cannot specify -o when generating multiple output files");
+    }
+  }
+
+  static std::string limits_by_line() {
+    std::string text(default_limits);
+    bool after_value = true;
+    for (char& letter : text) {
+      if (letter != ' ' && letter != '\n') continue;
+      after_value = !after_value;
+      letter = after_value ? '\n' : ' ';
+    }
+    return text;
+  }
+
+  std::span<char*> words_;
+  std::string word_;
+  std::string stage_;
+  CommandLine line_;
+};
+
+}  // namespace
+
+CommandLine parse_command_line(std::span<char*> words) { return Parser(words).parse(); }
+
+}  // namespace sheen::glslc

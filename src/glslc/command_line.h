@@ -1,0 +1,38 @@
+// glslc's command line. docs/glslc.md has the table.
+#pragma once
+
+#include <span>
+
+#include "sheen/compile.h"
+
+namespace sheen::glslc {
+
+// Of those that are asked for, the latest here wins.
+enum class Mode : uint8_t { Link, Compile, Disassemble, Preprocess, ListDependencies };
+
+enum class Encoding : uint8_t { Binary, Numbers, CInitializer };
+
+struct Input {
+  std::string path;
+  std::string stage;  // of the last -fshader-stage before it
+};
+
+struct CommandLine {
+  std::string answer;  // to --help or the like, in which case nothing else is set
+  std::vector<Input> inputs;
+  Options options;
+  Mode mode = Mode::Link;
+  std::optional<Encoding> encoding;
+  std::string output;
+  bool also_dependencies = false;
+  std::string depfile;
+  std::string depfile_target;
+  std::vector<std::string> limit_files;
+  bool no_warnings = false;
+  bool warnings_are_errors = false;
+};
+
+// Throws a std::runtime_error for bad arguments.
+CommandLine parse_command_line(std::span<char*> words);
+
+}  // namespace sheen::glslc
