@@ -1,0 +1,88 @@
+#include "permute.h"
+
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <filesystem>
+#include <iterator>
+#include <memory>
+#include <sstream>
+
+#include "reports.h"
+#include "support/error.h"
+#include "system/files.h"
+#include "system/source_text.h"
+
+namespace sheen::bench {
+namespace {
+
+struct Stopwatch {
+  double cpu = 0;  // with that of the programs' children
+  double elapsed = 0;
+
+  void run(std::vector<std::string> words) {
+    std::vector<char*> pointers;
+    for (std::string& word : words) pointers.push_back(word.data());
+    pointers.push_back(nullptr);
+    const auto start = std::chrono::steady_clock::now();
+    pid_t child = 0;
+    int status = 0;
+    rusage usage{};
+    if (posix_spawnp(&child, pointers[0], nullptr, nullptr, pointers.data(), environ) != 0) {
+      fail("cannot start {}", words[0]);
+    }
+    if (wait4(child, &status, 0, &usage) < 0 || status != 0) fail("{} failed", words[0]);
+    elapsed += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    for (const timeval& time : {usage.ru_utime, usage.ru_stime}) {
+      cpu += static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+    }
+  }
+};
+
+std::vector<std::string> macros_to_permute(const std::string& shader) {
+  const std::string source = clean_text(read_file(shader));
+  for (std::string_view rest = source; !rest.empty();) {
+    std::string_view line = take_line(rest);
+    if (!take_prefix(line, "// Permute:")) continue;
+    std::istringstream names{std::string(line)};
+    return {std::istream_iterator<std::string>(names), {}};
+  }
+  fail("{} has no line that starts with `// Permute:`", shader);
+}
+
+}  // namespace
+
+void report_permutations(const std::string& shader) {
+  const std::vector<std::string> macros = macros_to_permute(shader);
+  std::string folder = std::filesystem::temp_directory_path() / "sheen-bench-XXXXXX";
+  if (!mkdtemp(folder.data())) fail("cannot make a temporary folder");
+  const auto remove = [](const std::string* name) { std::filesystem::remove_all(*name); };
+  const std::unique_ptr<const std::string, decltype(remove)> remover(&folder);
+
+  // The same work as glslc's -O, which strips names.
+  const std::string target = "--target-env=vulkan1.2";
+  std::vector<std::string> words{SHEEN_PROGRAM, "opt", "-O", "--strip-debug", target, shader, "--out-dir", folder};
+  for (const std::string& macro : macros) words.push_back("--permute=" + macro);
+  Stopwatch ours;
+  ours.run(words);
+  const size_t distinct = files_under(folder, ".spv").size();
+
+  const size_t count = size_t{1} << macros.size();
+  Stopwatch theirs;
+  for (size_t permutation = 0; permutation < count; ++permutation) {
+    words = {"glslc", "-O", target, shader, "-o", folder + "/peer.spv"};
+    for (size_t macro = 0; macro < macros.size(); ++macro) {
+      if (permutation >> macro & 1) words.push_back(format("-D{}=1", macros[macro]));
+    }
+    theirs.run(words);
+  }
+  print_line("| {} permutations, {} distinct | CPU | Elapsed |\n|---|---|---|", count, distinct);
+  print_line("| `glslc -O`, one run after another | {:.2f} s | {:.2f} s |", theirs.cpu, theirs.elapsed);
+  print_line("| `sheen opt --permute` | {:.2f} s | {:.2f} s |", ours.cpu, ours.elapsed);
+  print_line("| Ratio | **{:.1f}×** | **{:.1f}×** |\n", theirs.cpu / ours.cpu, theirs.elapsed / ours.elapsed);
+}
+
+}  // namespace sheen::bench
