@@ -80,6 +80,8 @@ TEST(Verify, AllowsWhatAnOptimiserMayDo) {
                                   {"comp", "f[i] = ((a + 1000) - 1000) * b;", "f[i] = a * b;"},
                                   {"comp", "uint x; if (n > 1) x = 7; u[i] = x;", "u[i] = 7;"},
                                   {"comp", "f[i] = a / a;", "f[i] = 1;"},
+                                  {"comp", "uint x; u[0] = x; u[0] = 3; f[i] = a;",
+                                   "uint x; if (i == 0) x = 1; u[0] = x; u[0] = 3; f[i] = a;"},
                                   {"frag", "made = given; if (a < 0) discard;", "if (a < 0) discard; made = given;"},
                               });
 }

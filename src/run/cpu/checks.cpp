@@ -151,8 +151,9 @@ void watch_write(const Subgroup& group, const Step& step, const Region& region, 
                  bool changes_bits) {
   if (region.shadow->cells.empty()) region.shadow->clear();
   for (Cell& cell : cells_of(region, access)) {
-    // Writing what is there already, as when many invocations set one flag, harms nobody.
-    const bool changes = changes_bits || cell.written != kind;
+    // Writing what is there already, as when many invocations set one flag, harms nobody. An undefined value
+    // could be anything, so it is never the same.
+    const bool changes = changes_bits || cell.written != kind || kind == Written::Undefined;
     const bool contested = races(group, cell.writes, access);
     if (changes && contested) report_race(group, step, access, "writes", cell.writes, "wrote");
     if (changes && races(group, cell.reads, access)) report_race(group, step, access, "writes", cell.reads, "read");
