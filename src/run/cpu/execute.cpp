@@ -74,8 +74,9 @@ Outcome execute(const Program& program, const Dispatch& work, Probe* probe) {
   const Options& options = program.options;
   const size_t footprint = Workgroup::footprint(program);
   if (footprint > options.memory_limit) {
-    fail<Unsupported>("a workgroup needs {} MiB of registers and shared memory, and the cpu device's limit is {} MiB",
-                      (footprint >> 20) + 1, options.memory_limit >> 20);
+    fail<Unsupported>(
+        "a workgroup needs at least {} MiB of registers and shared memory, and the cpu device's limit is {} MiB",
+        footprint >> 20, options.memory_limit >> 20);
   }
   const Binder binder(program, work, probe);
   Queue queue(program, binder.resources());

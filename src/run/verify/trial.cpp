@@ -98,6 +98,9 @@ Trial::Trial(const cpu::Program& original, const Recipe& recipe) : recipe_(recip
 
 Observation Trial::observe(const cpu::Program& program, const Run& run) {
   for (size_t index = 0; index < originals_.size(); ++index) inputs_.resources[index].memory = originals_[index];
+  // Clearing large variables can take far longer than running the code.
+  constexpr size_t bytes_for_each_step = 1024;
+  steps += cpu::Workgroup::footprint(program) / bytes_for_each_step;
   Observation observation;
   cpu::Probe probe{.variation = run.variation, .steps = &steps, .lanes_run = run.lanes_run};
   if (program.stage != spv::ExecutionModel::GLCompute) {
