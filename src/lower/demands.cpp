@@ -2,6 +2,7 @@
 #include <utility>
 #include <vector>
 
+#include "analysis/growth.h"
 #include "ir/walk.h"
 #include "lower/legalize.h"
 
@@ -39,6 +40,9 @@ struct LoopFinder {
 
 bool demand_inlining(PassContext& context) {
   Shader& shader = context.shader;
+  if (inlining_passes_limit(shader, context.analyses.call_graph()))
+    fail<IllegalShaderError>("inlining every call would add more than the limit of {} instructions",
+                             limits::inlined_size);
   bool progress = false;
   for (const Id function : shader.functions) {
     if (context.analyses.call_graph().call_count(function) == 0) continue;

@@ -1,6 +1,7 @@
 // Says what Vulkan does not allow, and explains what is left of it.
 #include <algorithm>
 
+#include "analysis/growth.h"
 #include "analysis/memory.h"
 #include "ir/annotations.h"
 #include "ir/function_parameter.h"
@@ -66,7 +67,20 @@ class Explainer {
   Explainer(Shader& shader, Id function) : shader_(shader), structure_(shader, function) {}
 
   // Returns only for what is merely better avoided.
-  void reject(Id id) const {
+  void reject(Id id) const try { reject_by_kind(id); } catch (const IllegalShaderError& error) {
+    if (!is_in_loop(id)) throw;
+    fail<IllegalShaderError>(
+        "{} (a loop is unrolled only if its count is constant, up to the limit of {} iterations and {} instructions)",
+        error.what(), limits::unrolled_trips, limits::unrolled_size);
+  }
+
+ private:
+  bool is_in_loop(Id id) const {
+    while (id && shader_.op(id) != Op::Loop) id = structure_.parent(id);
+    return static_cast<bool>(id);
+  }
+
+  void reject_by_kind(Id id) const {
     const Inst& inst = shader_[id];
     if (inst.op == Op::Param || inst.op == Op::Select) {
       reject_choice(id);
@@ -75,7 +89,7 @@ class Explainer {
           "{} holds a resource that cannot be traced to one descriptor; is it indexed at run time?",
           origin_of(inst.op == Op::Variable ? id : inst.operand(0)));
     } else if (inst.op == Op::FunctionCall) {
-      fail<IllegalShaderError>("{} takes or returns a pointer that Vulkan does not allow, and is too large to inline",
+      fail<IllegalShaderError>("{} takes or returns a pointer that Vulkan does not allow, and nests too deep to inline",
                                describe(shader_, inst.operand(0)));
     } else if (inst.op >= Op::InterpolateAtCentroid && inst.op <= Op::InterpolateAtOffset) {
       fail<IllegalShaderError>("{} is interpolated, but is not a plain copy of an input", origin_of(inst.operand(0)));
@@ -86,7 +100,6 @@ class Explainer {
     }
   }
 
- private:
   void reject_choice(Id id) const {
     SmallVector<Id> values;
     if (shader_.op(id) == Op::Select) {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "ir/limits.h"
+#include "analysis/growth.h"
 #include "ir/walk.h"
 #include "opt/functions/legality.h"
 #include "opt/passes.h"
@@ -34,12 +34,9 @@ class Inliner {
     for (const Id function : calls_.bottom_up()) {
       if (is_moved(function)) continue;
       inline_into(function);
-      if (calls_.call_count(function) == 0 || kept_.get(function)) continue;
-      if (prepare) {
-        context_.analyses.keep_only({});
-        prepare(function);
-      }
-      sizes_[function] = code_size(shader_, body_of(shader_, function));
+      if (!prepare || calls_.call_count(function) == 0 || kept_.get(function)) continue;
+      context_.analyses.keep_only({});
+      prepare(function);
     }
     while (!left_behind_.empty()) {
       const Id function = left_behind_.back();
@@ -91,10 +88,7 @@ class Inliner {
   }
 
   bool fits_limits(Id callee) {
-    if (!is_moved(callee)) {
-      return added_size_ + sizes_.get(callee) <= limits::inlined_size &&
-             depth_ + heights_.get(callee) <= limits::nesting_depth;
-    }
+    if (!is_moved(callee)) return depth_ + heights_.get(callee) <= limits::nesting_depth;
     if (depth_ <= deepest_call) return true;
     // It stays for good, since the call may yet be copied.
     kept_[callee] = true;
@@ -137,7 +131,6 @@ class Inliner {
       shader_.move_before(target, shader_[body].next, terminator_of(shader_, body));
       hollow_out(callee);
     } else {
-      added_size_ += sizes_.get(callee);
       for (size_t index = 1; const Id param : params_of(shader_, body)) cloner_.map(param, inst.operand(index++));
       cloner_.clone_range(after_params(shader_, body), body, target);
     }
@@ -156,14 +149,12 @@ class Inliner {
   FunctionSet kept_;
   Cloner cloner_;
   InlinedLocations locations_;
-  SideTable<size_t> sizes_;
   SideTable<size_t> heights_;    // how deep a function's blocks nest
   std::vector<Id> left_behind_;  // functions with one call that were not moved after all
   std::vector<Frame> frames_;
   size_t depth_ = 0;
   size_t height_ = 0;
   Id new_scope_;
-  size_t added_size_ = 0;
   bool progress_ = false;
 };
 
@@ -177,10 +168,22 @@ FunctionSet find_refusing_functions(Shader& shader) {
   return refusing;
 }
 
+// Half of an exponential call tree is no better than none, so past the limit only what legality needs is copied, and
+// not even that if it is too much.
+void keep_within_limit(Shader& shader, const CallGraph& calls, FunctionSet& kept) {
+  if (!inlining_passes_limit(shader, calls, kept)) return;
+  const FunctionSet illegal = find_illegal_functions(shader, CallSites(shader));
+  for (const Id function : shader.functions) kept[function] |= calls.call_count(function) > 1 && !illegal.get(function);
+  if (!inlining_passes_limit(shader, calls, kept)) return;
+  for (const Id function : shader.functions) kept[function] |= calls.call_count(function) > 1;
+}
+
 }  // namespace
 
 bool inline_all_but(PassContext& context, FunctionSet kept, const FunctionAction& prepare) {
-  if (context.shader.functions.size() == 1 || !Inliner(context, std::move(kept)).run(prepare)) return false;
+  if (context.shader.functions.size() == 1) return false;
+  keep_within_limit(context.shader, context.analyses.call_graph(), kept);
+  if (!Inliner(context, std::move(kept)).run(prepare)) return false;
   context.analyses.keep_only({});
   remove_dead_functions(context);
   return true;

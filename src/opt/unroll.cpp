@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "analysis/continue_scope.h"
+#include "analysis/growth.h"
 #include "analysis/memory.h"
 #include "ir/walk.h"
 #include "opt/passes.h"
@@ -15,8 +16,7 @@ namespace sheen {
 namespace {
 
 constexpr uint32_t most_trips_unasked = 16;
-constexpr uint32_t most_trips = 1024;
-constexpr size_t largest_unrolled_loop = 16384;
+constexpr size_t largest_unrolled_by_choice = 16384;
 constexpr size_t most_growth_on_request = 128;
 constexpr size_t loop_overhead = 3;  // its merge instruction and branches
 
@@ -48,19 +48,24 @@ class Unroller {
     const Estimate estimate = estimate_size(construct);
     const bool is_forbidden = asks_for(inst, spv::LoopControlMask::DontUnroll);
     const bool is_wanted = asks_for(inst, spv::LoopControlMask::Unroll) && !is_forbidden;
-    size_t affordable = std::min<size_t>(largest_unrolled_loop / estimate.size, most_trips);
+    size_t affordable = std::min<size_t>(room() / estimate.size, limits::unrolled_trips);
     if (!estimate.indexes_handles && !(is_wanted && context_.must_unroll)) {
       if (is_forbidden || (estimate.merges_handles && !is_wanted)) return;
       const size_t growth = is_wanted && !context_.prefer_size ? most_growth_on_request : 0;
-      affordable =
-          std::min({affordable, (estimate.size + loop_overhead + growth) / std::max<size_t>(estimate.size_of_a_copy, 1),
-                    size_t{is_wanted ? most_trips : most_trips_unasked}});
+      affordable = std::min({affordable, largest_unrolled_by_choice / estimate.size,
+                             (estimate.size + loop_overhead + growth) / std::max<size_t>(estimate.size_of_a_copy, 1),
+                             size_t{is_wanted ? limits::unrolled_trips : most_trips_unasked}});
     }
     const std::optional<TripCount> count = count_trips(shader_, construct, static_cast<uint32_t>(affordable));
     if (count) unroll(construct, *count);
   }
 
  private:
+  size_t room() const {
+    constexpr size_t total = limits::instructions_after_unrolling;
+    return std::min(limits::unrolled_size, total - std::min<size_t>(total, shader_.id_bound()));
+  }
+
   bool count_could_be_known(Id loop) const {
     return std::ranges::any_of(shader_[body_of(shader_, loop)].operands(),
                                [&](Id value) { return is_known_constant(shader_, value); });
