@@ -55,6 +55,7 @@ Renderer::Renderer(const Context& context, std::span<const std::string> modules,
                                              "load the shader", owner_),
                       .pName = shader.entry_point.c_str()});
   }
+  if (!(stages_ & (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_MESH_BIT_EXT))) fail("it has no vertex or mesh shader");
   make_render_pass(like);
   make_pipeline(stages, like);
 }
