@@ -32,7 +32,10 @@ Id GlobalCopier::copy_with_operands(Id root) {
         is_forward = true;
     }
     if (inst.type && !copies_.get(inst.type)) pending_.push_back(inst.type);
-    if (pending_.back() == id) copies_[id] = is_forward ? copy_forward_declaration(id) : copy_global(id);
+    if (pending_.back() != id) continue;
+    copies_[id] = is_forward ? copy_forward_declaration(id) : copy_global(id);
+    // Only types may use a pointer type before its pointee is declared.
+    if (is_forward && inst.op == Op::TypePointer) pending_.push_back(inst.operand(0));
   }
   return copies_[root];
 }

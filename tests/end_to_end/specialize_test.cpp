@@ -128,6 +128,16 @@ TEST(Specialize, NamesWhatIsWrongWithAValue) {
   EXPECT_FALSE(PreparedModule::read("a.spv", "").specialize(std::span<const SpecBits>()).ok);
 }
 
+TEST(Specialize, KeepsForwardReferencesValid) {
+  for (const char* name : {"valid/linked_list.comp", "valid/debug_information_repairs.comp"}) {
+    const ShaderFile file(name);
+    const Options options{
+        .target_env = "vulkan1.3", .validate = true, .layout = {.scalar_block = true}, .glsl = {.debug_info = true}};
+    const Result result = PreparedModule::read_file(file.path, options).specialize(std::span<const SpecBits>());
+    EXPECT_TRUE(result.ok) << to_string(result.diagnostics.back());
+  }
+}
+
 TEST(Specialize, ThreadsShareOnePreparedModule) {
   const PreparedModule module = PreparedModule::read("a.comp", tunable_shader(all_tunables_used));
   const auto all_modes = [&] {
