@@ -34,7 +34,7 @@ void LinePrinter::put_reference(Id id) {
     put("removed");
   } else {
     // Only a shader that fails the verifier uses something without a symbol.
-    put(symbols_.of(id).empty() ? format("?{}", id.index) : symbols_.of(id));
+    put(symbol(id).empty() ? format("?{}", id.index) : symbol(id));
   }
 }
 
@@ -105,7 +105,7 @@ void LinePrinter::put_constant(const Inst& constant) {
       break;
     default: {
       const std::string_view truth = constant.op == Op::ConstantTrue ? "true" : "false";
-      put(has_plain_type ? std::string(truth) : format("{}({})", symbols_.of(constant.type), truth));
+      put(has_plain_type ? std::string(truth) : format("{}({})", symbol(constant.type), truth));
     }
   }
 }
@@ -181,8 +181,8 @@ void LinePrinter::put_string(std::string_view text) {
 }
 
 void LinePrinter::put_result(Id id) {
-  if (symbols_.of(id).empty()) return;
-  put(symbols_.of(id));
+  if (symbol(id).empty()) return;
+  put(symbol(id));
   if (const Id type = shader_.type_of(id); type && shader_.op(type) != Op::TypeVoid) {
     put(": ");
     put_reference(type);
@@ -220,7 +220,7 @@ void LinePrinter::put_flags(Flags flags) {
   put("]");
 }
 
-void LinePrinter::put_annotations(Ids annotations, std::string_view symbol) {
+void LinePrinter::put_annotations(Ids annotations, std::string_view name) {
   const auto names = std::ranges::count_if(annotations, [&](Id id) { return is_name(shader_.op(id)); });
   for (const Id id : annotations) {
     const Inst& inst = shader_[id];
@@ -228,7 +228,7 @@ void LinePrinter::put_annotations(Ids annotations, std::string_view symbol) {
         annotation_words, [&](const AnnotationWord& word) { return word.op == inst.op || word.member_op == inst.op; });
     if (entry == annotation_words.end()) continue;
     const size_t member_words = inst.op == entry->member_op ? 1 : 0;
-    const std::string_view implied = implied_name(symbol);
+    const std::string_view implied = implied_name(name);
     if (is_name(inst.op) && names == 1 && !implied.empty() &&
         implied == string_in(inst.literals().subspan(member_words)))
       continue;
@@ -263,9 +263,8 @@ void LinePrinter::put_attributes(Id id) {
     const Op op = shader_.op(annotation);
     if (op != Op::MemberName && !is_member_decoration(op)) own.push_back(annotation);
   }
-  const std::string_view symbol = symbols_.of(id);
-  put_annotations(own, symbol.substr(symbol.empty() ? 0 : 1));
-  if (inst.location() != Location::None) put_location(shader_[inst.location()]);
+  put_annotations(own, std::string_view(symbol(id)).substr(symbol(id).empty() ? 0 : 1));
+  if (prints_location(inst)) put_location(shader_[inst.location()]);
 }
 
 }  // namespace sheen::text

@@ -2,19 +2,39 @@
 #pragma once
 
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "ir/grammar.h"
+#include "text/lasting_names.h"
 #include "text/symbols.h"
 
 namespace sheen::text {
 
 class LinePrinter {
  public:
-  explicit LinePrinter(const Shader& shader) : shader_(shader), symbols_(shader) {}
+  // With `names`, it prints a listing for people to compare: locations are left out, and each instruction is marked.
+  explicit LinePrinter(const Shader& shader, LastingNames* names = nullptr)
+      : shader_(shader), symbols_(shader), names_(names) {}
+
+  struct Mark {
+    size_t offset;  // in the text, of the start of a line
+    Id id;
+  };
 
   const Shader& shader() const { return shader_; }
   Symbols& symbols() { return symbols_; }
-  std::string take_text() { return std::move(text_); }
+  // With its sigil. Empty if it has none.
+  const std::string& symbol(Id id) const {
+    return names_ == nullptr || symbols_.of(id).empty() ? symbols_.of(id) : names_->of(id, symbols_.of(id));
+  }
+  bool prints_location(const Inst& inst) const { return names_ == nullptr && inst.location() != Location::None; }
+  std::string take_text() { return std::exchange(text_, {}); }
+  std::vector<Mark> take_marks() { return std::exchange(marks_, {}); }
+
+  void mark(Id id) {
+    if (names_ != nullptr) marks_.push_back({text_.size(), id});
+  }
 
   void put(std::string_view text) { text_ += text; }
   void put_reference(Id id);
@@ -27,8 +47,8 @@ class LinePrinter {
   void put_operation(const Inst& inst);
   // Control, flags, annotations other than those of members, and location, each in brackets.
   void put_attributes(Id id);
-  // Leaves out the name that `symbol` implies.
-  void put_annotations(Ids annotations, std::string_view symbol);
+  // Leaves out the Name that a symbol with this `name` implies.
+  void put_annotations(Ids annotations, std::string_view name);
 
   // Whether a Weak instruction outside functions can still refer to it.
   bool is_printed_global(Id id) const { return symbols_.is_inline(id) || symbols_.of(id).starts_with('@'); }
@@ -49,9 +69,13 @@ class LinePrinter {
 
   const Shader& shader_;
   Symbols symbols_;
+  LastingNames* names_;
   std::string text_;
+  std::vector<Mark> marks_;
 };
 
+// All that comes before the functions.
+void print_declarations(LinePrinter& out);
 void print_function(LinePrinter& out, Id function);
 
 }  // namespace sheen::text

@@ -42,6 +42,7 @@ void print_struct(LinePrinter& out, Id id) {
 
 void print_declaration(LinePrinter& out, Id id) {
   const Inst& inst = out.shader()[id];
+  out.mark(id);
   out.put_result(id);
   if (inst.op == Op::TypeStruct) {
     print_struct(out, id);
@@ -53,20 +54,26 @@ void print_declaration(LinePrinter& out, Id id) {
 }
 
 }  // namespace
-}  // namespace text
 
-std::string print_sir(const Shader& shader) {
-  text::LinePrinter out(shader);
-  out.put(format("sir {}\nspirv {}.{}\n", text::format_version, shader.version >> 16, shader.version >> 8 & 0xFF));
+void print_declarations(LinePrinter& out) {
+  const Shader& shader = out.shader();
+  out.put(format("sir {}\nspirv {}.{}\n", format_version, shader.version >> 16, shader.version >> 8 & 0xFF));
   for (const auto* section : {&shader.preamble, &shader.entry_points, &shader.execution_modes, &shader.source_notes}) {
-    for (const Id id : *section) text::print_declaration(out, id);
+    for (const Id id : *section) print_declaration(out, id);
   }
   std::string_view gap = "\n";
   for (const Id id : shader.globals) {
     if (out.symbols().of(id).empty()) continue;
     out.put(std::exchange(gap, ""));
-    text::print_declaration(out, id);
+    print_declaration(out, id);
   }
+}
+
+}  // namespace text
+
+std::string print_sir(const Shader& shader) {
+  text::LinePrinter out(shader);
+  text::print_declarations(out);
   for (const Id function : shader.functions) {
     out.put("\n");
     text::print_function(out, function);

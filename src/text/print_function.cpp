@@ -83,6 +83,7 @@ class FunctionPrinter {
   void visit(Id id) {
     const Inst& inst = shader_[id];
     if (inst.op == Op::Param || survey_.is_dropped(id) || is_implied(id)) return;
+    out_.mark(id);
     start_line();
     if (inst.has(Trait::Construct)) {
       put_construct(id);
@@ -127,7 +128,7 @@ class FunctionPrinter {
   // Whether it is the terminator that the parser supplies for a block without one.
   bool is_implied(Id id) const {
     const Inst& inst = shader_[id];
-    if (shader_.op(inst.next) != Op::Block || inst.location() != Location::None || !inst.flags.empty() ||
+    if (shader_.op(inst.next) != Op::Block || out_.prints_location(inst) || !inst.flags.empty() ||
         shader_.first_annotation(id))
       return false;
     const Id owner = shader_[inst.next].owner();
@@ -151,7 +152,8 @@ class FunctionPrinter {
     size_t index = 0;
     for (const Id param : params_of(shader_, label)) {
       if (index > 0) out_.put(", ");
-      out_.put(out_.symbols().add_local(param) + ": ");
+      out_.symbols().add_local(param);
+      out_.put(out_.symbol(param) + ": ");
       out_.put_reference(shader_.type_of(param));
       out_.put_attributes(param);
       if (index < entry_values.size()) {
@@ -170,7 +172,7 @@ class FunctionPrinter {
   }
 
   void put_signature(Id function) {
-    out_.put("fn " + out_.symbols().of(function) + "(");
+    out_.put("fn " + out_.symbol(function) + "(");
     put_params(body_of(shader_, function), {});
     out_.put(")");
     if (const Id type = shader_.type_of(function); shader_.op(type) != Op::TypeVoid) {
@@ -215,7 +217,10 @@ class FunctionPrinter {
     put_params(id, {});
     if (!params_of(shader_, id).empty()) out_.put(" = ");
     out_.put(keyword_of(inst.op));
-    if (survey_.needs_label(id)) out_.put(" " + out_.symbols().add_label(id));
+    if (survey_.needs_label(id)) {
+      out_.symbols().add_label(id);
+      out_.put(" " + out_.symbol(id));
+    }
     if (inst.op == Op::If || inst.op == Op::Switch) {
       out_.put(" ");
       out_.put_reference(inst.operand(0));
