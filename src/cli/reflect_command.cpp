@@ -1,7 +1,9 @@
 #include "cli/commands.h"
+#include "cli/report_command.h"
+#include "sheen/reflect.h"
 
 namespace sheen::cli {
 
-int reflect_command(Arguments& /*arguments*/) { usage_error("`sheen reflect` is not built yet"); }
+int reflect_command(Arguments& arguments) { return report_command(arguments, true, reflect_file); }
 
 }  // namespace sheen::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "ir/shader.h"
+
+namespace sheen {
+
+// The JSON of docs/reflect.md. `defaults` gives each constant's value before specialisation, where that is known.
+std::string describe_as_json(const Shader& shader, const SideTable<Id>& defaults);
+
+}  // namespace sheen
