@@ -17,6 +17,7 @@ include(cmake/core.cmake)
 include(cmake/rules.cmake)
 
 include(cmake/driver.cmake)
+include(cmake/explain.cmake)
 include(cmake/run.cmake)
 include(cmake/program.cmake)
 include(cmake/glslc.cmake)
