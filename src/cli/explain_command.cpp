@@ -1,7 +1,9 @@
 #include "cli/commands.h"
+#include "cli/report_command.h"
+#include "sheen/explain.h"
 
 namespace sheen::cli {
 
-int explain_command(Arguments& /*arguments*/) { usage_error("`sheen explain` is not built yet"); }
+int explain_command(Arguments& arguments) { return report_command(arguments, false, explain_file); }
 
 }  // namespace sheen::cli
