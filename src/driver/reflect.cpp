@@ -4,7 +4,7 @@
 
 #include "driver/failure.h"
 #include "driver/report_file.h"
-#include "eval/constant.h"
+#include "eval/partial.h"
 #include "ir/constants.h"
 #include "ir/grammar.h"
 #include "ir/walk.h"
@@ -14,21 +14,15 @@
 namespace sheen {
 namespace {
 
-Id evaluate_spec_op(Shader& shader, const Inst& inst, Ids values) {
-  const Op op = find_op(OpSet::Core, inst.literal(0)).value_or(Op::Nop);
-  if (op != Op::CompositeExtract) return evaluate_constant(shader, op, inst.type, values, {});
-  Id part = values[0];
-  for (const uint32_t index : inst.literals().subspan(1)) part = part ? constant_element(shader, part, index) : part;
-  return part;
-}
-
 Id default_of(Shader& shader, const Inst& inst, Ids values) {
   switch (inst.op) {
     case Op::SpecConstant: return shader.intern(Op::Constant, inst.type, {}, inst.literals());
     case Op::SpecConstantTrue: return bool_constant(shader, true);
     case Op::SpecConstantFalse: return bool_constant(shader, false);
     case Op::SpecConstantComposite: return composite_constant(shader, inst.type, values);
-    case Op::SpecConstantOp: return evaluate_spec_op(shader, inst, values);
+    case Op::SpecConstantOp:
+      return evaluate_partly(shader, find_op(OpSet::Core, inst.literal(0)).value_or(Op::Nop), inst.type, values,
+                             inst.literals().subspan(1), {});
     default: return {};
   }
 }
