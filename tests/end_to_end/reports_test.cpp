@@ -12,6 +12,9 @@ namespace {
 
 class Reports : public ShellTest {};
 
+constexpr std::string_view sir_start =
+    "sir 1\nCapability Shader\nMemoryModel Logical, GLSL450\nEntryPoint Vertex, @main, \"main\"\n";
+
 // Without blanks and quotes.
 std::string reflected(const std::string& path, const std::string& input, const Options& options = {}) {
   Result result = reflect(path, input, options);
@@ -97,13 +100,14 @@ TEST_F(Reports, ReflectTellsEntryPointsApart) {
 }
 
 TEST_F(Reports, ReflectRefusesALayoutThatIsTooDeep) {
-  std::string text = "sir 1\nspirv 1.3\nCapability Shader\nMemoryModel Logical, GLSL450\n@s0 = struct {\nf32\n}\n";
+  std::string text = std::string(sir_start) + "@s0 = struct {\nf32\n}\n";
   constexpr int depth = 70;
   for (int level = 1; level <= depth; ++level) {
     const std::string inner = "@s" + std::to_string(level - 1) + "\n";
     text.append("@s").append(std::to_string(level)).append(" = struct {\n").append(inner).append(inner).append("}\n");
   }
-  const Result result = reflect("a.sir", text + "@v: ptr<Uniform, @s70> = Variable\n", {.level = Level::None});
+  const Result result =
+      reflect("a.sir", text + "@v: ptr<Uniform, @s70> = Variable\nfn @main() {}\n", {.level = Level::None});
   ASSERT_FALSE(result.ok);
   EXPECT_TRUE(holds(result.diagnostics.back().message, "too deep to describe"));
 }
@@ -115,10 +119,9 @@ TEST_F(Reports, ShaderTextStaysText) {
   EXPECT_TRUE(holds(glsl.output, "\"title\":\"" + escaped));
   EXPECT_TRUE(holds(glsl.output, "\\n//" + escaped));
 
-  const std::string named = R"(sir 1
-    Capability Shader
-    MemoryModel Logical, GLSL450
-    @v: ptr<UniformConstant, Sampler> = Variable [Name "</script>\"\xff"])";
+  const std::string named =
+      std::string(sir_start) + R"(@v: ptr<UniformConstant, Sampler> = Variable [Name "</script>\"\xff"]
+    fn @main() {})";
   const Result sir = explain("a.sir", named);
   EXPECT_TRUE(holds(sir.output, "[Name \\\"\\u003c/script>"));
   EXPECT_TRUE(holds(reflect("a.sir", named).output, "\"</script>\\\"\xEF\xBF\xBD\""));
