@@ -12,7 +12,7 @@ namespace {
 constexpr int most_diff_levels = 4;
 
 // The longest run of them that rises in `before`; they rise in `after` already.
-std::vector<Match> longest_rising(const std::vector<Match>& candidates) {
+std::vector<LineMatch> longest_rising(const std::vector<LineMatch>& candidates) {
   std::vector<size_t> ends;  // of the best run of each length
   std::vector<size_t> previous(candidates.size());
   for (size_t index = 0; index < candidates.size(); ++index) {
@@ -21,7 +21,7 @@ std::vector<Match> longest_rising(const std::vector<Match>& candidates) {
     if (place != ends.begin()) previous[index] = place[-1];
     (place == ends.end() ? ends.emplace_back() : *place) = index;
   }
-  std::vector<Match> run(ends.size());
+  std::vector<LineMatch> run(ends.size());
   for (size_t length = run.size(), index = ends.empty() ? 0 : ends.back(); length-- > 0; index = previous[index])
     run[length] = candidates[index];
   return run;
@@ -30,9 +30,9 @@ std::vector<Match> longest_rising(const std::vector<Match>& candidates) {
 struct Matcher {
   std::span<const uint32_t> before;
   std::span<const uint32_t> after;
-  std::vector<Match> matches;
+  std::vector<LineMatch> matches;
 
-  std::vector<Match> unique_pairs(Match from, Match to) const {
+  std::vector<LineMatch> unique_pairs(LineMatch from, LineMatch to) const {
     struct Sightings {
       uint32_t before = 0;
       uint32_t after = 0;
@@ -45,7 +45,7 @@ struct Matcher {
       line.place = index;
     }
     for (uint32_t index = from.after; index < to.after; ++index) ++seen[after[index]].after;
-    std::vector<Match> pairs;
+    std::vector<LineMatch> pairs;
     for (uint32_t index = from.after; index < to.after; ++index) {
       const Sightings& line = seen[after[index]];
       if (line.before == 1 && line.after == 1) pairs.push_back({line.place, index});
@@ -53,14 +53,14 @@ struct Matcher {
     return pairs;
   }
 
-  void match(Match from, Match to, int level) {
+  void match(LineMatch from, LineMatch to, int level) {
     const auto has_both = [&] { return from.before < to.before && from.after < to.after; };
     while (has_both() && before[from.before] == after[from.after]) matches.push_back({from.before++, from.after++});
-    const Match end = to;
+    const LineMatch end = to;
     while (has_both() && before[to.before - 1] == after[to.after - 1]) to = {to.before - 1, to.after - 1};
     if (has_both() && level < most_diff_levels) {
-      const std::vector<Match> anchors = longest_rising(unique_pairs(from, to));
-      for (const Match anchor : anchors) {
+      const std::vector<LineMatch> anchors = longest_rising(unique_pairs(from, to));
+      for (const LineMatch anchor : anchors) {
         match(from, anchor, level + 1);
         matches.push_back(anchor);
         from = {anchor.before + 1, anchor.after + 1};
@@ -73,7 +73,7 @@ struct Matcher {
 
 }  // namespace
 
-std::vector<Match> match_lines(std::span<const uint32_t> before, std::span<const uint32_t> after) {
+std::vector<LineMatch> match_lines(std::span<const uint32_t> before, std::span<const uint32_t> after) {
   Matcher matcher{before, after};
   matcher.match({0, 0}, {static_cast<uint32_t>(before.size()), static_cast<uint32_t>(after.size())}, 0);
   return std::move(matcher.matches);

@@ -26,7 +26,7 @@ Shader read_with_lines(std::string_view path, std::string_view input, const Opti
   if (language == Language::SpirvAssembly) module = assemble_spirv(clean_text(input), options.target_env);
   if (language == Language::Glsl) {
     GlslOptions glsl = options.glsl;
-    glsl.debug_info = true;
+    glsl.debug_lines = true;
     module = compile_glsl(path, clean_text(input), find_target_env(options.target_env), glsl, result.diagnostics);
   }
   if (module.size() % sizeof(uint32_t) != 0) fail("the module ends inside a word; was it cut short?");

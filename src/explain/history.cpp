@@ -136,10 +136,10 @@ std::vector<History::Edit> History::edits_to(const std::vector<uint32_t>& listin
     for (uint32_t& number : numbers) number = lines()[number][0];
     return numbers;
   };
-  std::vector<Match> matches = match_lines(texts_of(listing_), texts_of(listing));
+  std::vector<LineMatch> matches = match_lines(texts_of(listing_), texts_of(listing));
   matches.push_back({static_cast<uint32_t>(listing_.size()), static_cast<uint32_t>(listing.size())});
   std::vector<Edit> edits;
-  for (Match next{0, 0}; const Match match : matches) {
+  for (LineMatch next{0, 0}; const LineMatch match : matches) {
     if (match.before != next.before || match.after != next.after) {
       edits.push_back({next.before,
                        match.before - next.before,

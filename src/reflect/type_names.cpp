@@ -42,6 +42,7 @@ std::string_view image_kind(const Inst& image, bool is_combined) {
 }
 
 std::string_view handle_kind(const Shader& shader, Id type) {
+  if (!type) return "descriptor_heap";
   switch (shader.op(type)) {
     case Op::TypeSampler: return "sampler";
     case Op::TypeImage: return image_kind(shader[type], false);

@@ -145,8 +145,8 @@ TEST_F(Reports, DiffKeepsEveryUniqueLineThatStayed) {
       if (fate != 1) after.push_back(line);
       kept += fate > 1 && line == unique ? 1 : 0;
     }
-    Match next{0, 0};
-    for (const Match match : match_lines(before, after)) {
+    LineMatch next{0, 0};
+    for (const LineMatch match : match_lines(before, after)) {
       ASSERT_TRUE(match.before >= next.before && match.after >= next.after);
       ASSERT_EQ(before.at(match.before), after.at(match.after));
       next = {match.before + 1, match.after + 1};
