@@ -88,6 +88,15 @@ TEST_F(SpirvOpt, StripsReflectionDataAndDebugInformation) {
     EXPECT_FALSE(holds(assembly_of("a.spv"), part));
 }
 
+TEST_F(SpirvOpt, DoesNotInlineAValidModuleIntoAnIllegalOne) {
+  write("a.hlsl", R"(Texture2D a, b;
+Texture2D pick(float x) { if (x > 0) return a; return b; }
+float4 main(float x : X) : SV_Target { return pick(x).Load(0); })");
+  run(SHEEN_GLSLANG " -D -V -Od -e main -S frag a.hlsl -o a.spv");
+  for (const std::string flags : {"-O", "--inline-entry-points-exhaustive --ssa-rewrite"})
+    EXPECT_TRUE(holds(run("sheen-spirv-opt --validate a.spv -o out.spv " + flags), "left without inlining"));
+}
+
 TEST_F(SpirvOpt, ReadsConfigFilesAndTheStandardStreams) {
   write("flags", "\xEF\xBB\xBF# --loop-fusion\r\n-O\t--strip-debug\r\n--validate");
   run("sheen opt --strip-debug in.spv -o wanted.spv && sheen-spirv-opt -Oconfig=flags -o - <in.spv | cmp - wanted.spv");
@@ -125,10 +134,11 @@ TEST_F(SpirvOpt, RefusesWhatItCannotDoAndKeepsTheOutput) {
   run("sheen-spirv-opt --validate --target-env=vulkan1.2 --scalar-block-layout scalar.spv -o out.spv");
 }
 
-TEST_F(SpirvOpt, KnowsAndDocumentsEveryFlagOfThePeer) {
+TEST_F(SpirvOpt, KnowsAndDocumentsEveryFlagOfThePeerAndTheHeader) {
   const std::string manual = read_whole_file(SHEEN_TESTS_DIR "/../docs/spirv-opt.md");
-  std::istringstream flags(run("{ \"$(dirname " SHEEN_GLSLANG
-                               ")/spirv-opt\" --help; sheen-spirv-opt --help; } | grep -oE '^  --[a-z0-9-]+'"));
+  std::istringstream flags(
+      run("{ $(dirname " SHEEN_GLSLANG ")/spirv-opt --help; sheen-spirv-opt --help; } | grep -oE '^  --[a-z0-9-]+'") +
+      run("grep -oE -e '--[a-z0-9-]+' " SHEEN_TESTS_DIR "/../include/sheen/optimizer.hpp"));
   int count = 0;
   for (std::string flag; flags >> flag; ++count) {
     EXPECT_TRUE(holds(manual, "`" + flag)) << flag;
@@ -138,7 +148,7 @@ TEST_F(SpirvOpt, KnowsAndDocumentsEveryFlagOfThePeer) {
     });
     optimizer.RegisterPassFromFlag(flag);
   }
-  EXPECT_GT(count, 140);
+  EXPECT_GT(count, 200);
 }
 
 TEST_F(SpirvOpt, OptimizerGivesWhatTheProgramGives) {
