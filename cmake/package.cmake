@@ -48,8 +48,8 @@ write_basic_package_version_file(sheenConfigVersion.cmake COMPATIBILITY SameMajo
 install(EXPORT sheen NAMESPACE sheen:: FILE sheenTargets.cmake DESTINATION lib/cmake/sheen)
 install(FILES cmake/sheenConfig.cmake ${PROJECT_BINARY_DIR}/sheenConfigVersion.cmake DESTINATION lib/cmake/sheen)
 
-include(cmake/sheen_add_shaders.cmake OPTIONAL)
-install(FILES cmake/sheen_add_shaders.cmake DESTINATION lib/cmake/sheen OPTIONAL)
+include(cmake/sheen_add_shaders.cmake)
+install(FILES cmake/sheen_add_shaders.cmake DESTINATION lib/cmake/sheen)
 
 include(cmake/manuals.cmake)
 include(cmake/distribution.cmake)

@@ -16,3 +16,5 @@ target_link_libraries(variants PRIVATE sheen::c)
 add_executable(optimize engine/optimize.cpp)
 set_target_properties(optimize PROPERTIES CXX_STANDARD 11)
 target_link_libraries(optimize PRIVATE sheen::c)
+
+sheen_add_shaders(shaders tint.frag)

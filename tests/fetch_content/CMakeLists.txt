@@ -17,6 +17,8 @@ target_link_libraries(clamp_outputs PRIVATE sheen::sheen)
 add_executable(variants ${examples}/engine/variants.c)
 target_link_libraries(variants PRIVATE sheen::c)
 
+sheen_add_shaders(variants ${examples}/tint.frag)
+
 add_test(NAME library COMMAND clamp_outputs ${examples}/tint.frag)
 add_test(NAME c_api COMMAND variants)
 add_test(NAME program COMMAND sheen::program opt --validate ${examples}/tint.frag -o tint.spv)
