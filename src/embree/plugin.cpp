@@ -2,6 +2,7 @@
 
 #include <embree4/rtcore.h>
 
+#include <algorithm>
 #include <cstring>
 #include <numeric>
 
@@ -38,12 +39,15 @@ void on_triangle(const RTCFilterFunctionNArguments* arguments) {
 }
 
 void on_box(const RTCIntersectFunctionNArguments* arguments) {
+  if (arguments->valid[0] == 0) return;
   report(arguments->context, {arguments->context->instID[0], arguments->geomID, arguments->primID});
 }
 
+// Embree drops a primitive with a coordinate past 1.8e18. The limit here leaves room for an instance to scale it.
 void bound_box(const RTCBoundsFunctionArguments* arguments) {
   const float* box = static_cast<const float*>(arguments->geometryUserPtr) + size_t{6} * arguments->primID;
-  *arguments->bounds_o = {box[0], box[1], box[2], 0, box[3], box[4], box[5], 0};
+  const auto side = [&](size_t index) { return std::clamp(box[index], -1e15F, 1e15F); };
+  *arguments->bounds_o = {side(0), side(1), side(2), 0, side(3), side(4), side(5), 0};
 }
 
 RTCGeometry make_boxes(const EmbreeGeometry& source) {
@@ -112,7 +116,10 @@ void find_candidates(void* scene, const EmbreeRay* ray) noexcept {
   arguments.context = &context;
   const float* from = ray->origin;
   const float* along = ray->direction;
-  RTCRayHit query{.ray = {from[0], from[1], from[2], ray->t_min, along[0], along[1], along[2], 0, ray->t_max, ~0U}};
+  // Embree may miss what lies at the very ends of a ray.
+  const float t_min = ray->t_min * 0.999F;
+  const float t_max = ray->t_max * 1.001F;
+  RTCRayHit query{.ray = {from[0], from[1], from[2], t_min, along[0], along[1], along[2], 0, t_max, ~0U}};
   query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
   rtcIntersect1(static_cast<RTCScene>(scene), &query, &arguments);
 }

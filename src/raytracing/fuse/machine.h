@@ -85,6 +85,8 @@ struct Machine {
   Id reported = add_register(bool_type(shader));  // the current box has an accepted hit
   Id reported_kind = add_register(word);
   Bank reported_attributes;
+  Id committed_kind = add_register(word);  // of the reported hit that the query has kept
+  Bank committed_attributes;
 };
 
 }  // namespace sheen::rt

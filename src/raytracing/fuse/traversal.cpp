@@ -12,7 +12,7 @@ using RayFlag = spv::RayFlagsMask;
 constexpr uint32_t bits(RayFlag flags) { return static_cast<uint32_t>(flags); }
 constexpr uint32_t front_facing_triangle = 0xFE;
 constexpr uint32_t back_facing_triangle = 0xFF;
-enum CommittedType : uint8_t { Nothing, Triangle };
+enum CommittedType : uint8_t { Nothing, Triangle, Generated };
 
 bool is_procedural(const Group& group) { return group[Intersection].has_value(); }
 bool is_for_triangles(const Group& group) { return !is_procedural(group); }
@@ -124,10 +124,27 @@ class Trace {
     code_.store(machine_.reported, bool_constant(machine_.shader, false));
     code_.store(machine_.stopped, bool_constant(machine_.shader, false));
     machine_.run_stage(code_, Intersection, function_of_);
-    code_.when(code_.load(machine_.reported), [&] {
-      code_.emit(Op::RayQueryGenerateIntersectionKHR, {}, {machine_.query, code_.load(machine_.closest)});
-    });
+    code_.when(code_.load(machine_.reported), [&] { commit_report(); });
     code_.when(code_.load(machine_.stopped), [&] { tell(Op::RayQueryTerminateKHR); });
+  }
+
+  // Of two hits at one distance the query may keep either, and the kind and attributes have to be that one's.
+  void commit_report() {
+    std::vector<std::pair<Op, Id>> offered;
+    for (const Op getter : {Op::RayQueryGetIntersectionInstanceIdKHR, Op::RayQueryGetIntersectionGeometryIndexKHR,
+                            Op::RayQueryGetIntersectionPrimitiveIndexKHR})
+      offered.emplace_back(getter, ask_word(getter, Candidate));
+    code_.emit(Op::RayQueryGenerateIntersectionKHR, {}, {machine_.query, code_.load(machine_.closest)});
+    const Id type = ask_word(Op::RayQueryGetIntersectionTypeKHR, Committed);
+    code_.when(code_.test(Op::IEqual, type, code_.word(Generated)), [&] {
+      Id is_kept = bool_constant(machine_.shader, true);
+      for (const auto& [getter, index] : offered)
+        is_kept = code_.compute(Op::LogicalAnd, is_kept, code_.test(Op::IEqual, index, ask_word(getter, Committed)));
+      code_.when(is_kept, [&] {
+        code_.store(machine_.committed_kind, code_.load(machine_.reported_kind));
+        copy_bank(machine_, code_, machine_.committed_attributes, machine_.reported_attributes);
+      });
+    });
   }
 
   void shade(Id type) {
@@ -136,8 +153,8 @@ class Trace {
       code_.when(
           code_.test(Op::IEqual, type, code_.word(Triangle)), [&] { describe_triangle(Committed); },
           [&] {
-            code_.store(machine_.hit_kind, code_.load(machine_.reported_kind));
-            copy_bank(machine_, code_, machine_.attributes, machine_.reported_attributes);
+            code_.store(machine_.hit_kind, code_.load(machine_.committed_kind));
+            copy_bank(machine_, code_, machine_.attributes, machine_.committed_attributes);
           });
     } else {
       describe_triangle(Committed);
