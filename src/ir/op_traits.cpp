@@ -54,7 +54,9 @@ constexpr void list_control_flow(TableBuilder& table) {
 }
 
 constexpr void list_arithmetic(TableBuilder& table) {
-  table.range(lanewise, ConvertFToU, QuantizeToF16);
+  table.range(lanewise, ConvertSToF, QuantizeToF16);
+  // A float that the integer cannot hold is undefined behaviour, not merely an undefined value.
+  table.list(Trait::Componentwise, {ConvertFToU, ConvertFToS});
   table.range(lanewise, IsNan, IsInf);
   table.range(lanewise, LogicalEqual, Not);
   table.list(lanewise, {SNegate, FNegate, ISub, FSub, FDiv, BitReverse, BitCount, FmaKHR});
@@ -62,7 +64,7 @@ constexpr void list_arithmetic(TableBuilder& table) {
              {IAdd, FAdd, IMul, FMul, LogicalEqual, LogicalNotEqual, LogicalOr, LogicalAnd, IEqual, INotEqual,
               FOrdEqual, FUnordEqual, FOrdNotEqual, FUnordNotEqual, BitwiseOr, BitwiseXor, BitwiseAnd});
   table.list(lanewise | Trait::Expensive, {FRem, FMod});
-  // Integer division by zero is undefined behaviour, not merely an undefined value.
+  // Integer division by zero is undefined behaviour too.
   table.list(Trait::Componentwise | Trait::Expensive, {UDiv, SDiv, UMod, SRem, SMod});
   table.list(pure, {Bitcast, ConvertPtrToU, ConvertUToPtr, VectorTimesScalar, ISubBorrow, Any, All, BitFieldInsert,
                     BitFieldSExtract, BitFieldUExtract, SDot, UDot, SUDot, SDotAccSat, UDotAccSat, SUDotAccSat});

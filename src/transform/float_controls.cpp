@@ -84,14 +84,17 @@ void restrict_floats(Shader& shader, Restrictions restrictions) {
 // Once a module gives any type a default, a type without one has no freedoms.
 void add_fast_math_defaults(const Shader& shader, ByWidth& defaults) {
   ByWidth declared;
+  bool has_any = false;
   for (const Id id : shader.execution_modes) {
     const Inst& mode = shader[id];
     if (static_cast<spv::ExecutionMode>(mode.literal(0)) != spv::ExecutionMode::FPFastMathDefault) continue;
     const uint32_t width = float_width(shader, mode.operand(1));
     defaults[width] |= flags_of_fast_math_mode(constant_index(shader, mode.operand(2)).value_or(0));
-    declared[width] = Flag::FastMathMode;
+    has_any = true;
+    // A bfloat16 has the width of a half, but another type.
+    if (!shader.contents(mode.operand(1)).any(Content::Exotic)) declared[width] = Flag::FastMathMode;
   }
-  if (declared.empty()) return;
+  if (!has_any) return;
   for (const uint32_t width : {8U, 16U, 32U, 64U}) {
     if (declared[width].empty() || shader.entry_points.size() > 1) defaults[width] |= exact_float;
   }
