@@ -5,6 +5,7 @@
 
 #include "ir/annotations.h"
 #include "ir/constants.h"
+#include "support/small_vector.h"
 
 namespace sheen {
 namespace {
@@ -123,19 +124,20 @@ MemoryModel::Root MemoryModel::classify(Id root) {
     default: info.coherent = true; info.written = shared_regions;
   }
   info.written |= bit(info.region);
-  if (is_variable || mode == Mode::PhysicalStorageBuffer) read_decorations(root, info);
+  if (is_variable || info.region == Buffers) read_decorations(root, info);
   // The variable that it came from may be volatile or coherent.
   if (!is_variable && mode != Mode::Function && mode != Mode::Private && mode != Mode::UniformConstant &&
       (mode != Mode::PhysicalStorageBuffer || shader_.op(shader_.type_of(root)) != Op::TypePointer)) {
     info.coherent = true;
     info.immutable = false;
+    if (info.region == Buffers && declares_volatile_buffer()) info.is_volatile = true;
   }
   if (info.is_volatile || info.coherent) info.immutable = false;
   return info;
 }
 
 // A decoration on one member of a block counts for the whole, where that is the safe side.
-void MemoryModel::read_decorations(Id variable, Root& info) const {
+void MemoryModel::read_decorations(Id variable, Root& info) {
   if (mode_of(shader_, variable) == Mode::UniformConstant) return;  // they describe the image, not its handle
   const Id block = without_arrays(shader_, pointee_type(shader_, shader_.type_of(variable)));
   for (const Id target : {variable, block}) {
@@ -145,7 +147,10 @@ void MemoryModel::read_decorations(Id variable, Root& info) const {
       switch (decoration_of(annotation)) {
         case Decoration::Volatile: info.is_volatile = true; break;
         case Decoration::Coherent: info.coherent = true; break;
-        case Decoration::Aliased: info.distinct = false; break;
+        case Decoration::Aliased:
+          info.distinct = false;
+          if (info.region == Buffers) info.immutable = false;
+          break;
         case Decoration::Restrict:
           if (target == variable && shader_.op(variable) == Op::Variable && !has_array_pointee(variable))
             info.distinct = true;
@@ -157,8 +162,50 @@ void MemoryModel::read_decorations(Id variable, Root& info) const {
       }
     }
   }
-  if (info.distinct && info.region == Buffers && has_decoration(shader_, variable, Decoration::NonWritable))
-    info.immutable = true;
+  if (info.region != Buffers || info.immutable) return;
+  for (const Id member : shader_[block].operands()) {
+    const Sharing& nested = sharing_within(without_arrays(shader_, member));
+    info.is_volatile |= nested.is_volatile;
+    info.coherent |= nested.coherent;
+  }
+  info.immutable = info.distinct && has_decoration(shader_, variable, Decoration::NonWritable);
+}
+
+const MemoryModel::Sharing& MemoryModel::sharing_within(Id type) {
+  const auto is_unread = [&](Id id) { return shader_.op(id) == Op::TypeStruct && !sharing_.get(id).known; };
+  SmallVector<Id> pending;
+  for (pending.push_back(type); !pending.empty();) {
+    const Id outer = pending.back();
+    if (!is_unread(outer)) {
+      pending.pop_back();
+      continue;
+    }
+    Sharing sum{.known = true};
+    for (const Id member : shader_[outer].operands()) {
+      const Id inner = without_arrays(shader_, member);
+      if (is_unread(inner)) pending.push_back(inner);
+      sum.is_volatile |= sharing_.get(inner).is_volatile;
+      sum.coherent |= sharing_.get(inner).coherent;
+    }
+    if (pending.back() != outer) continue;
+    for (const Id id : annotations_of(shader_, outer)) {
+      if (is_name(shader_.op(id))) continue;
+      sum.is_volatile |= decoration_of(shader_[id]) == Decoration::Volatile;
+      sum.coherent |= decoration_of(shader_[id]) == Decoration::Coherent;
+    }
+    sharing_[outer] = sum;
+  }
+  return sharing_.get(type);
+}
+
+bool MemoryModel::declares_volatile_buffer() {
+  if (!declares_volatile_buffer_) {
+    declares_volatile_buffer_ = std::ranges::any_of(shader_.globals, [&](Id id) {
+      if (shader_.op(id) == Op::TypeStruct) return sharing_within(id).is_volatile;
+      return has_decoration(shader_, id, Decoration::Volatile) && !has_decoration(shader_, id, Decoration::BuiltIn);
+    });
+  }
+  return *declares_volatile_buffer_;
 }
 
 bool MemoryModel::has_array_pointee(Id pointer) const {

@@ -65,13 +65,24 @@ class MemoryModel {
   bool is_always_loadable(Id deref);
 
  private:
+  // What the members of a struct say, at any depth.
+  struct Sharing {
+    bool known = false;
+    bool is_volatile = false;
+    bool coherent = false;
+  };
+
   Root classify(Id root);
-  void read_decorations(Id variable, Root& info) const;
+  void read_decorations(Id variable, Root& info);
+  const Sharing& sharing_within(Id type);
+  bool declares_volatile_buffer();
   bool has_array_pointee(Id pointer) const;
   bool differ(Id first_index, Id second_index) const;
 
   const Shader& shader_;
   SideTable<Root> roots_;
+  SideTable<Sharing> sharing_;
+  std::optional<bool> declares_volatile_buffer_;
   uint32_t variable_count_ = 0;
 };
 

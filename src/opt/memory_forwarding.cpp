@@ -127,7 +127,8 @@ void MemoryForwarding::remember_load(Id load, const Place& place) {
   const Id deref = shader_[load].operand(0);
   const auto length = static_cast<uint32_t>(place.path.size());
   facts_.push(hash(place), {deref, length, load, {}, ++now_, 0, Source::Load});
-  if (length == 0 || !model_.root(deref).immutable || mode_of(shader_, deref) == Mode::StorageBuffer) return;
+  // Only Restrict makes a storage buffer immutable, and its range may end inside a vector.
+  if (const MemoryModel::Root& root = model_.root(deref); length == 0 || !root.immutable || root.distinct) return;
   const Place vector = prefix_of(place, length - 1);
   const Id type = type_at_place(shader_, vector);
   if (is_short_vector(shader_, type) &&
