@@ -320,7 +320,7 @@ Node Builder::emit(std::string_view op, Node type, const std::vector<Node>& oper
     if ((place != Placement::Code && place != Placement::GlobalsOrCode) || code == Op::Block || code >= Op::Removed ||
         has_trait(code, Trait::Construct))
       view.state->fail_at(view.id, format("`emit` cannot make this {}", op));
-    const bool computes = has_trait(code, Trait::Speculatable) && !ids.empty();
+    const bool computes = has_trait(code, Trait::Speculatable | Trait::Componentwise) && !ids.empty();
     const auto has_floats = [&](Id of) {
       return view.shader().op(of) == Op::TypeMatrix || is_float(view.shader(), of);
     };
