@@ -7,7 +7,6 @@ BEGIN {
   program = path; sub(/.*\//, "", program); commands = 0
   # Command 0 is the program itself. Item i of command c has names[c, i], value[c, i], help[c, i] and heading[c, i].
   for (c = 0; c <= commands; ++c) read_help(c)
-  if (!items[commands]) { print "found no option in the help of " program > "/dev/stderr"; exit 1 }
   write_bash(share "/bash-completion/completions/" program)
   write_zsh(share "/zsh/site-functions/_" program)
   write_fish(share "/fish/vendor_completions.d/" program ".fish")
@@ -42,7 +41,7 @@ function read_help(c,    shell, line, section, in_item, past_usage) {
       command[++commands] = trim(substr(line, 1, RLENGTH - 1))
     }
   }
-  close(shell)
+  if (close(shell) != 0 || !items[c] && (c > 0 || !commands)) { print "cannot read " shell > "/dev/stderr"; exit 1 }
 }
 
 # The help follows two spaces, or in CLI11's layout starts in column 31.
