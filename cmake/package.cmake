@@ -26,7 +26,11 @@ install(FILES ${PROJECT_BINARY_DIR}/sheen.pc DESTINATION lib/pkgconfig)
 # libsheen.so exports only the C API and has the C++ library inside. With every other symbol local, objects that were
 # compiled for a position-independent executable will do, so nothing is compiled twice.
 check_cxx_symbol_exists(__PIC__ "" SHEEN_COMPILER_MAKES_PIC)
-if(TARGET sheen_whole AND (SHEEN_COMPILER_MAKES_PIC OR CMAKE_POSITION_INDEPENDENT_CODE))
+if(TARGET sheen_whole)
+  # Under other flags they may not: an assertion names `stderr`, which only true position-independent code can reach.
+  if(NOT (SHEEN_COMPILER_MAKES_PIC AND PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL "Release"))
+    set_target_properties(${parts} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  endif()
   set(exports ${PROJECT_SOURCE_DIR}/src/c_api/exports.map)
   add_library(sheen_shared SHARED src/c_api/shared_library.cpp $<TARGET_OBJECTS:sheen_compat>)
   sheen_export_library(sheen_shared c)
