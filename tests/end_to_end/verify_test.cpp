@@ -92,6 +92,15 @@ TEST(Verify, NeverPassesWhatItCouldNotCheck) {
                                     unchanged("bool unset; if (unset) u[i] = 1;")});
 }
 
+TEST(Verify, DoesNotTakeAGridOfBuffersForOneBuffer) {
+  const Result result = compile("a.comp", R"(#version 450
+layout(binding = 0) buffer Cell { uint value; } grid[2][4];
+void main() { grid[0][1].value = grid[1][2].value; })",
+                                {.verify = true});
+  ASSERT_FALSE(result.diagnostics.empty());
+  EXPECT_TRUE(holds(result.diagnostics.back().message, "does not implement arrays of arrays of descriptors"));
+}
+
 // Runs real passes, and one that turns sums into differences.
 bool optimise_badly(Shader& shader, const PipelineOptions& options) {
   for (const std::string& pass : options.passes) {

@@ -87,7 +87,8 @@ uint32_t pointer_stride(const Decoder& decoder, Id pointer_type) {
 
 bool is_descriptor_array(const Shader& shader, Mode mode, Id type) {
   if (shader.op(type) != Op::TypeArray && shader.op(type) != Op::TypeRuntimeArray) return false;
-  const Id element = shader[type].operand(0);
+  Id element = shader[type].operand(0);
+  while (shader.op(element) == Op::TypeArray) element = shader[element].operand(0);
   return mode == Mode::UniformConstant || ((mode == Mode::Uniform || mode == Mode::StorageBuffer) &&
                                            (has_decoration(shader, element, spv::Decoration::Block) ||
                                             has_decoration(shader, element, spv::Decoration::BufferBlock)));
