@@ -11,6 +11,8 @@
 namespace sheen::bench {
 namespace {
 
+constexpr uint32_t repeats_on_gpu = 200;
+
 size_t words_written(run::Device& device, const std::string& module, const test::WordDispatch& dispatch) {
   const std::vector<test::Buffer> results = test::run_compute(device, module, dispatch);
   size_t count = 0;
@@ -64,8 +66,9 @@ void report_shader(run::Device& device, const std::string& stem, const Settings&
 
 void report_run_time(const std::string& folder, const Settings& settings) {
   const std::vector<std::string> paths = files_under(folder, ".run");
-  const std::unique_ptr<run::Device> gpu = settings.gpu ? run::make_vulkan_device() : nullptr;
+  const std::unique_ptr<run::Device> gpu = settings.gpu ? run::make_vulkan_device(repeats_on_gpu) : nullptr;
   run::Device& device = gpu ? *gpu : test::lavapipe();
+  print_line("On {}.\n", device.name());
   print_line("| Shader | Instructions | Words written | As given | Sheen | spirv-opt | Sheen / spirv-opt |");
   print_line("|---|---|---|---|---|---|---|");
   for (const std::string& path : paths) report_shader(device, std::string(without_extension(path)), settings);

@@ -96,6 +96,14 @@ Context::Context(bool draws) {
   vk.GetPhysicalDeviceMemoryProperties(physical, &memory);
 }
 
+void Context::wait_for_writes(VkCommandBuffer commands) const {
+  const VkMemoryBarrier to_all{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
+                               VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT};
+  vk.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                        VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_all, 0, nullptr, 0,
+                        nullptr);
+}
+
 double Context::execute(const std::function<void(VkCommandBuffer)>& record) const {
   Cleanups owner;
   VkCommandPool pool = make(vk.CreateCommandPool, vk.DestroyCommandPool,
@@ -108,11 +116,7 @@ double Context::execute(const std::function<void(VkCommandBuffer)>& record) cons
   const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   check(vk.BeginCommandBuffer(commands, &begin), "record commands");
   record(commands);
-  const VkMemoryBarrier to_all{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
-                               VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT};
-  vk.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                        VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_all, 0, nullptr, 0,
-                        nullptr);
+  wait_for_writes(commands);
   check(vk.EndCommandBuffer(commands), "record commands");
 
   const VkSubmitInfo work{

@@ -63,6 +63,7 @@ struct Context {
   bool supports(std::string_view name) const { return supported.contains(name); }
   // Records commands, runs them, and returns the seconds that running took. The host then sees all that they wrote.
   double execute(const std::function<void(VkCommandBuffer)>& record) const;
+  void wait_for_writes(VkCommandBuffer commands) const;
 
   template <class Info, class Handle>
   Handle make(VkResult (*create)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),

@@ -62,9 +62,16 @@ Resources::Resources(const Context& context, const Dispatch& work)
 VkDeviceMemory Resources::allocate(const VkMemoryRequirements& needs, bool for_buffer, bool has_address) {
   constexpr VkFlags mappable = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   const VkFlags wanted = for_buffer ? mappable : 0;
-  uint32_t type = 0;  // Vulkan promises that there is one
-  while (!(needs.memoryTypeBits >> type & 1) || (context_.memory.memoryTypes[type].propertyFlags & wanted) != wanted) {
-    ++type;
+  // A GPU's own memory is far quicker, but the host may see only a small window of it.
+  constexpr VkDeviceSize roomy = VkDeviceSize{1} << 30;
+  const auto rank = [&](uint32_t index) {
+    const auto [flags, heap] = context_.memory.memoryTypes[index];
+    if (!(needs.memoryTypeBits >> index & 1) || (flags & wanted) != wanted) return 0;
+    return (flags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) && context_.memory.memoryHeaps[heap].size >= roomy ? 2 : 1;
+  };
+  uint32_t type = 0;  // Vulkan promises that one fits
+  for (uint32_t index = 1; index < context_.memory.memoryTypeCount; ++index) {
+    if (rank(index) > rank(type)) type = index;
   }
   const VkMemoryAllocateFlagsInfo addressable{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                               .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};

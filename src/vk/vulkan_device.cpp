@@ -24,8 +24,12 @@ struct Compiled {
 
 class Pipeline : public ComputePipeline {
  public:
-  Pipeline(const Context& context, std::variant<ComputeShader, RayPipeline> source)
-      : context_(context), vk_(context.vk), limits_(context.properties.limits), source_(std::move(source)) {}
+  Pipeline(const Context& context, std::variant<ComputeShader, RayPipeline> source, uint32_t repeats = 1)
+      : context_(context),
+        vk_(context.vk),
+        limits_(context.properties.limits),
+        source_(std::move(source)),
+        repeats_(repeats) {}
 
   Outcome dispatch(const Dispatch& work) override {
     check_limits(work);
@@ -57,11 +61,14 @@ class Pipeline : public ComputePipeline {
       vk_.CmdBindPipeline(commands, bind_point, compiled_->pipeline);
       compiled_->layout.bind(commands, bind_point, sets, offsets, resources.push_constants());
       const auto [x, y, z] = work.groups;
-      if (!rays()) return vk_.CmdDispatch(commands, x, y, z);
-      vk_.CmdTraceRaysKHR(commands, &tables[0], &tables[1], &tables[2], &tables[3], x, y, z);
+      if (rays()) return vk_.CmdTraceRaysKHR(commands, &tables[0], &tables[1], &tables[2], &tables[3], x, y, z);
+      for (uint32_t repeat = 0; repeat < repeats_; ++repeat) {
+        if (repeat > 0) context_.wait_for_writes(commands);
+        vk_.CmdDispatch(commands, x, y, z);
+      }
     });
     resources.download();
-    return {.seconds = seconds};
+    return {.seconds = seconds / repeats_};
   }
 
  private:
@@ -94,6 +101,7 @@ class Pipeline : public ComputePipeline {
   const Functions& vk_;
   const VkPhysicalDeviceLimits& limits_;
   std::variant<ComputeShader, RayPipeline> source_;
+  uint32_t repeats_;
   std::unique_ptr<Compiled> compiled_;
 };
 
@@ -105,6 +113,8 @@ void turn_into_spirv(ComputeShader& shader) {
 
 class VulkanDevice : public Device {
  public:
+  explicit VulkanDevice(uint32_t repeats) : repeats_(repeats) {}
+
   std::string name() const override { return context_.properties.deviceName; }
   bool supports(std::string_view feature) const override { return context_.supports(feature); }
   SubgroupSizes subgroup_sizes() const override {
@@ -124,7 +134,7 @@ class VulkanDevice : public Device {
     if (shader.full_subgroups && !supports("computeFullSubgroups")) {
       fail<Unsupported>("the device lacks computeFullSubgroups");
     }
-    return std::make_unique<Pipeline>(context_, shader);
+    return std::make_unique<Pipeline>(context_, shader, repeats_);
   }
 
   std::unique_ptr<ComputePipeline> load_rays(const RayPipeline& pipeline) override {
@@ -137,11 +147,12 @@ class VulkanDevice : public Device {
 
  private:
   Context context_;
+  uint32_t repeats_;
 };
 
 }  // namespace
 }  // namespace vulkan
 
-std::unique_ptr<Device> make_vulkan_device() { return std::make_unique<vulkan::VulkanDevice>(); }
+std::unique_ptr<Device> make_vulkan_device(uint32_t repeats) { return std::make_unique<vulkan::VulkanDevice>(repeats); }
 
 }  // namespace sheen::run
