@@ -30,6 +30,7 @@ constexpr auto reports = std::to_array<Report>({
     {"--growth", "Compare each NAME.1x.spv with its NAME.10x.spv", report_growth},
     {"--specialize", "Time specialising each NAME.spv, to the values in NAME.set or its defaults",
      report_specialization},
+    {"--permute", "Time the permutations of each NAME.frag beside glslc, from the PATH", report_permutations},
     {"--run", "Time each NAME.spv on lavapipe, dispatched as NAME.run says", report_run_time},
     {"--interpret", "Time each NAME.comp on the cpu device and on lavapipe", report_interpreter},
     {"--backend", "Time `backend` beside -O, or its growth on pairs as for --growth", report_lowering},

@@ -1,4 +1,5 @@
-#include "permute.h"
+// Times `sheen opt --permute` beside one run of `glslc -O`, from the PATH, for each permutation. The shader names its
+// macros, each on or off, in a line like "// Permute: FOG SHADOWS".
 
 #include <spawn.h>
 #include <sys/resource.h>
@@ -53,9 +54,7 @@ std::vector<std::string> macros_to_permute(const std::string& shader) {
   fail("{} has no line that starts with `// Permute:`", shader);
 }
 
-}  // namespace
-
-void report_permutations(const std::string& shader) {
+void report_permuted(const std::string& shader) {
   const std::vector<std::string> macros = macros_to_permute(shader);
   std::string folder = std::filesystem::temp_directory_path() / "sheen-bench-XXXXXX";
   if (!mkdtemp(folder.data())) fail("cannot make a temporary folder");
@@ -83,6 +82,12 @@ void report_permutations(const std::string& shader) {
   print_line("| `glslc -O`, one run after another | {:.2f} s | {:.2f} s |", theirs.cpu, theirs.elapsed);
   print_line("| `sheen opt --permute` | {:.2f} s | {:.2f} s |", ours.cpu, ours.elapsed);
   print_line("| Ratio | **{:.1f}×** | **{:.1f}×** |\n", theirs.cpu / ours.cpu, theirs.elapsed / ours.elapsed);
+}
+
+}  // namespace
+
+void report_permutations(const std::string& folder, const Settings& /*settings*/) {
+  for (const std::string& shader : files_under(folder, ".frag")) report_permuted(shader);
 }
 
 }  // namespace sheen::bench

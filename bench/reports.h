@@ -40,6 +40,7 @@ void report_modules(const std::string& folder, const Settings& settings);
 void report_growth(const std::string& folder, const Settings& settings);
 void report_run_time(const std::string& folder, const Settings& settings);
 void report_specialization(const std::string& folder, const Settings& settings);
+void report_permutations(const std::string& folder, const Settings& settings);
 void report_interpreter(const std::string& folder, const Settings& settings);
 void report_lowering(const std::string& folder, const Settings& settings);
 void report_ray_tracing(const std::string& example, const Settings& settings);

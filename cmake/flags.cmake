@@ -1,6 +1,7 @@
 # Compiler flags and build options for every target.
 
 option(SHEEN_SANITIZE "Build with ASan, UBSan and the C++ library's assertions" OFF)
+option(SHEEN_SANITIZE_QUICKLY "Leave out UBSan's checks of pointers, and line numbers" OFF)
 option(SHEEN_PRECOMPILE_HEADERS "Precompile the standard headers, which speeds up a full build" OFF)
 option(SHEEN_UNITY "Compile each folder as one file, which speeds up a full build and slows down a rebuild" ON)
 option(SHEEN_STATIC_RUNTIME "Link the C++ library into the program, which makes it start sooner" ON)
@@ -18,6 +19,11 @@ include(CheckLinkerFlag)
 if(SHEEN_SANITIZE)
   # ASan reports a null pointer anyway, and glslang has no run-time type information for `vptr` to check.
   add_compile_options(-fsanitize=address,undefined -fno-sanitize=null,vptr -fno-sanitize-recover=all)
+  if(SHEEN_SANITIZE_QUICKLY)
+    # Those take over a third of the build, and ASan still checks each access.
+    add_compile_options(-fno-sanitize=alignment,object-size,pointer-overflow -g0
+                        $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
+  endif()
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
   # The default linker takes minutes over this much code.

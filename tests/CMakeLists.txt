@@ -40,10 +40,11 @@ sheen_precompile(end_to_end_tests <gtest/gtest.h> <algorithm> <filesystem> <fstr
 # So that the sanitizers find __lsan_default_suppressions.
 set_target_properties(end_to_end_tests PROPERTIES ENABLE_EXPORTS ${SHEEN_SANITIZE})
 add_dependencies(end_to_end_tests sheen_manuals)  # and so every program
-add_test(NAME shader_tests COMMAND end_to_end_tests --gtest_filter=-Cli.*:*Ray*)
+add_test(NAME shader_tests COMMAND end_to_end_tests --gtest_filter=-Cli*:*Ray*)
 add_test(NAME ray_tracing_tests COMMAND end_to_end_tests --gtest_filter=*Ray*)
-add_test(NAME cli_tests COMMAND end_to_end_tests --gtest_filter=Cli.*)
+add_test(NAME cli_tests COMMAND end_to_end_tests --gtest_filter=Cli*)
 include(rule_compiler.cmake)
 include(random/random.cmake)
 include(ray_tracing/ray_tracing.cmake)
+include(link/link.cmake)
 sheen_join_folders(WHOLE)  # GoogleTest is slow to compile

@@ -4,15 +4,14 @@
 #include <exception>
 
 #include "driver/failure.h"
-#include "driver/language.h"
 #include "driver/sir_file.h"
+#include "driver/steps.h"
 #include "driver/trace.h"
 #include "driver/verification.h"
 #include "glsl/glsl.h"
 #include "ir/lowered.h"
 #include "ir/walk.h"
 #include "lower/legalize.h"
-#include "spirv/reader.h"
 #include "spirv/writer.h"
 #include "spirv_tools/spirv_tools.h"
 #include "system/located_error.h"
@@ -28,8 +27,6 @@ void require_pass(const std::string& name) {
     fail("unknown pass '{}'; `sheen passes` lists them", name);
   }
 }
-
-std::string bytes_of(Words words) { return {reinterpret_cast<const char*>(words.data()), words.size_bytes()}; }
 
 bool holds_lowered_ops(Shader& shader) {
   bool found = false;
@@ -58,10 +55,7 @@ class Compilation {
  private:
   std::string to_module(std::string_view input) {
     if (language_ == Language::Spirv) return std::string(input);
-    std::string module = language_ == Language::SpirvAssembly
-                             ? assemble_spirv(clean_text(input), options_.target_env)
-                             : compile_glsl(path_, clean_text(input), find_target_env(options_.target_env),
-                                            options_.glsl, result_.diagnostics, &result_.includes);
+    std::string module = translate(path_, input, language_, options_, result_);
     trace_.after_step("front end");
     return module;
   }
@@ -75,11 +69,7 @@ class Compilation {
   }
 
   void compile_module(std::string_view module) {
-    if (module.size() % sizeof(uint32_t) != 0) {
-      fail("the module is {} bytes long, not a whole number of words; was it cut short?", module.size());
-    }
-    const Words words(reinterpret_cast<const uint32_t*>(module.data()), module.size() / sizeof(uint32_t));
-    read_input_ = [words, this] { return read_spirv(words, {.strip_debug = options_.strip_debug}); };
+    read_input_ = [module, this] { return read_binary(module, {.strip_debug = options_.strip_debug}); };
     std::optional<Shader> shader;
     try {
       shader = read_input_();
@@ -163,11 +153,10 @@ class Compilation {
       }
     }
     const uint32_t version = shader.version;
-    const std::vector<uint32_t> words = write_and_free(std::move(shader));
-    std::string module = bytes_of(words);
+    std::string module = write_and_free(std::move(shader));
     trace_.after_step("write");
     validate(module, version, language_ == Language::Sir ? "the output" : "internal error: Sheen's output");
-    if (options_.verify) verify(read_spirv(words));
+    if (options_.verify) verify(read_binary(module));
     if (options_.format == Format::Spirv)
       result_.output = std::move(module);
     else if (options_.format == Format::SpirvAssembly)
@@ -180,9 +169,9 @@ class Compilation {
   }
 
   // So that what follows reuses the shader's memory, which is cheaper than touching new pages.
-  static std::vector<uint32_t> write_and_free(Shader&& shader) {
+  static std::string write_and_free(Shader&& shader) {
     Shader owned = std::move(shader);
-    return write_spirv(owned);
+    return module_of(owned);
   }
 
   void validate(std::string_view module, uint32_t version, std::string_view subject) {
@@ -208,20 +197,6 @@ class Compilation {
   std::function<Shader()> read_input_;
   std::exception_ptr input_fault_;  // forgiven if legalisation cures it
 };
-
-template <class Work>
-Result result_of(std::string_view path, const Options& options, Work work) {
-  if (const std::optional<Diagnostic> error = check_options(options)) return {.diagnostics = {*error}};
-  Result result;
-  try {
-    work(result);
-    result.ok = true;
-  } catch (...) {
-    result.output.clear();
-    result.diagnostics.push_back(describe_current_exception(path));
-  }
-  return result;
-}
 
 }  // namespace
 

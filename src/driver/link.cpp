@@ -1,15 +1,9 @@
 #include "sheen/link.h"
 
-#include <cstring>
-
 #include "driver/failure.h"
-#include "driver/language.h"
-#include "driver/ray_tracing.h"
+#include "driver/steps.h"
 #include "link/link.h"
-#include "spirv/reader.h"
-#include "spirv_tools/spirv_tools.h"
 #include "system/files.h"
-#include "system/located_error.h"
 
 namespace sheen {
 namespace {
@@ -44,29 +38,17 @@ class LinkJob {
 
  private:
   std::string compile_stage(std::string_view path, std::string_view bytes, const Options& options) {
-    Result result = compile(path, bytes, options);
-    result_.trace += result.trace;
-    for (Diagnostic& diagnostic : result.diagnostics) {
-      if (diagnostic.severity == Severity::Error) throw LocatedError(std::move(diagnostic));
-      result_.diagnostics.push_back(std::move(diagnostic));
-    }
-    return std::move(result.output);
+    return compile_or_throw(path, bytes, options, result_.diagnostics, result_.trace);
   }
 
   Shader optimise(std::string_view path, std::string_view bytes, const Options& options) {
-    const std::string module = compile_stage(path, bytes, options);
-    std::vector<uint32_t> words(module.size() / sizeof(uint32_t));
-    std::memcpy(words.data(), module.data(), module.size());
-    return read_spirv(words);
+    return read_binary(compile_stage(path, bytes, options));
   }
 
   std::string emit(linking::Stage& stage) {
     const std::string module = module_of(stage.shader);
-    if (options_.validate) {
-      const std::string& name = options_.target_env;
-      validate_spirv(module, name.empty() ? oldest_vulkan_for(stage.shader.version) : find_target_env(name),
-                     options_.layout, format("internal error: Sheen's output for {}", stage.path));
-    }
+    validate_output(module, stage.shader.version, options_,
+                    format("internal error: Sheen's output for {}", stage.path));
     return compile_stage(stage.path, module,
                          {.level = Level::None, .format = options_.format, .strip_debug = options_.strip_debug});
   }

@@ -1,36 +1,23 @@
 #include "sheen/module.h"
 
 #include <algorithm>
-#include <cstring>
 
-#include "driver/language.h"
 #include "driver/module_state.h"
-#include "driver/sir_file.h"
+#include "driver/steps.h"
 #include "ir/grammar.h"
 #include "ir/strings.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
 #include "lower/declarations.h"
 #include "specialize/values.h"
-#include "spirv/reader.h"
-#include "spirv/writer.h"
 #include "spirv_tools/spirv_tools.h"
 #include "system/files.h"
 #include "system/located_error.h"
-#include "system/source_text.h"
 #include "text/text.h"
 #include "transform/float_controls.h"
-#include "transform/strip_debug.h"
 
 namespace sheen {
 namespace {
-
-Shader read_bytes(std::string_view module, bool strip) {
-  if (module.size() % sizeof(uint32_t) != 0) fail("the module ends inside a word; was it cut short?");
-  std::vector<uint32_t> words(module.size() / sizeof(uint32_t));
-  std::memcpy(words.data(), module.data(), module.size());
-  return read_spirv(words, {.strip_debug = strip});
-}
 
 bool is_built_in_pass(std::string_view name) {
   return std::ranges::count(list_passes(), name, &PassSummary::name) != 0;
@@ -65,23 +52,22 @@ void apply_float_rules(Shader& shader, bool exact) {
 }  // namespace
 
 void ir::State::read(std::string_view input, const Options& options) {
-  const Language language = detect_language(path, input);
-  Result translated;
-  if (options.validate || language == Language::Glsl || language == Language::SpirvAssembly) {
-    translated = compile(path, input,
-                         {.level = Level::None,
-                          .format = language == Language::Sir ? Format::Sir : Format::Spirv,
+  Result front_end;
+  if (options.validate) {
+    const Options checked{.level = Level::None,
+                          .format = detect_language(path, input) == Language::Sir ? Format::Sir : Format::Spirv,
                           .target_env = options.target_env,
-                          .validate = options.validate,
+                          .validate = true,
                           .layout = options.layout,
-                          .glsl = options.glsl});
-    diagnostics = translated.diagnostics;
-    failed = !translated.ok;
-    if (failed) return;
-    input = translated.output;
+                          .glsl = options.glsl};
+    compile_or_throw(path, input, checked, front_end.diagnostics, front_end.trace);
   }
-  shader = language == Language::Sir ? parse_sir_file(clean_text(input)) : read_bytes(input, options.strip_debug);
-  if (language == Language::Sir && options.strip_debug) strip_debug(shader);
+  // Not from that output, so that validating changes nothing.
+  front_end = result_of(path, {.target_env = options.target_env, .glsl = options.glsl},
+                        [&](Result& result) { shader = read_shader(path, input, options, result); });
+  diagnostics = std::move(front_end.diagnostics);
+  failed = !front_end.ok;
+  if (failed) return;
   if (options.exact_float) require_exact_floats(shader);
   exact_float = options.exact_float;
   pipeline = {.lowering = options.lowering, .check_passes = options.check_passes};
@@ -209,9 +195,8 @@ std::string Module::write(Format format) {
       output = print_sir(state().shader);
       return;
     }
-    const std::vector<uint32_t> words = write_spirv(state().shader);
-    const std::string_view bytes(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t));
-    output = format == Format::Spirv ? std::string(bytes) : disassemble_spirv(bytes);
+    output = module_of(state().shader);
+    if (format == Format::SpirvAssembly) output = disassemble_spirv(output);
   });
   return output;
 }

@@ -1,18 +1,15 @@
 #include "sheen/ray_tracing.h"
 
-#include <cstring>
 #include <filesystem>
 
 #include "driver/failure.h"
-#include "driver/language.h"
 #include "driver/pipeline.h"
 #include "driver/pipeline_files.h"
 #include "driver/ray_tracing.h"
+#include "driver/steps.h"
 #include "glsl/stage.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
-#include "spirv/reader.h"
-#include "spirv/writer.h"
 #include "system/files.h"
 #include "system/located_error.h"
 #include "system/source_text.h"
@@ -51,13 +48,7 @@ class RayJob {
   }
 
   std::string compile_or_throw(const std::string& path, std::string_view input, const Options& options) {
-    Result result = compile(path, input, options);
-    result_.trace += result.trace;
-    for (Diagnostic& diagnostic : result.diagnostics) {
-      if (diagnostic.severity == Severity::Error) throw LocatedError(std::move(diagnostic));
-      result_.diagnostics.push_back(std::move(diagnostic));
-    }
-    return std::move(result.output);
+    return sheen::compile_or_throw(path, input, options, result_.diagnostics, result_.trace);
   }
 
   // `stage` is for GLSL that does not say which it has.
@@ -68,12 +59,10 @@ class RayJob {
       if (language == Language::Glsl && glsl.stage.empty() && !stage_from_path(path) &&
           !stage_from_pragma(clean_text(bytes)))
         glsl.stage = stage;
-      if (language != Language::Spirv || bytes.size() % 4 != 0)
+      if (language != Language::Spirv)
         bytes = compile_or_throw(path, bytes, {.level = Level::None, .target_env = options_.target_env, .glsl = glsl});
       if (options_.validate) validate(path, bytes);
-      std::vector<uint32_t> words(bytes.size() / 4);
-      std::memcpy(words.data(), bytes.data(), bytes.size());
-      return read_spirv(words);
+      return read_binary(bytes);
     } catch (const CompileError&) {
       throw LocatedError(describe_current_exception(path));
     }
@@ -164,11 +153,6 @@ rt::FusedShader fuse_stages(rt::Pipeline& pipeline, const Options& options) {
   rt::FusedShader fused = rt::fuse(pipeline, optimiser_for(options));
   check(fused.shader, options);
   return fused;
-}
-
-std::string module_of(Shader& shader) {
-  const std::vector<uint32_t> words = write_spirv(shader);
-  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
 }
 
 RayTracingResult split_shader(const SplitRequest& request, const Options& options) {

@@ -1,9 +1,9 @@
 // Splitting and fusing in memory, with the optimiser between the steps. Errors throw a CompileError.
 #pragma once
 
+#include "driver/steps.h"
 #include "raytracing/fuse.h"
 #include "raytracing/lower_shader_calls.h"
-#include "sheen/compile.h"
 
 namespace sheen {
 
@@ -18,8 +18,5 @@ SplitShader split_stage(Shader& module, std::string_view entry_point, const rt::
 
 // The result has yet to be optimised.
 rt::FusedShader fuse_stages(rt::Pipeline& pipeline, const Options& options);
-
-// The bytes of a module.
-std::string module_of(Shader& shader);
 
 }  // namespace sheen

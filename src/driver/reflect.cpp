@@ -1,15 +1,12 @@
 #include "sheen/reflect.h"
 
-#include <cstring>
-
-#include "driver/failure.h"
 #include "driver/report_file.h"
+#include "driver/steps.h"
 #include "eval/partial.h"
 #include "ir/constants.h"
 #include "ir/grammar.h"
 #include "ir/walk.h"
 #include "reflect/describe.h"
-#include "spirv/reader.h"
 
 namespace sheen {
 namespace {
@@ -47,20 +44,11 @@ Result reflect(std::string_view path, std::string_view input, const Options& opt
   Options to_module = options;
   to_module.format = Format::Spirv;
   to_module.keep_unknown = false;
-  Result result = compile(path, input, to_module);
-  if (!result.ok) return result;
-  try {
-    std::vector<uint32_t> words(result.output.size() / sizeof(uint32_t));
-    std::memcpy(words.data(), result.output.data(), result.output.size());
-    result.output.clear();
-    Shader shader = read_spirv(words);
+  return result_of(path, options, [&](Result& result) {
+    Shader shader = read_binary(compile_or_throw(path, input, to_module, result.diagnostics, result.trace));
     resolve_all_operands(shader);
     result.output = describe_as_json(shader, default_values(shader));
-  } catch (...) {
-    result.ok = false;
-    result.diagnostics.push_back(describe_current_exception(path));
-  }
-  return result;
+  });
 }
 
 Result reflect_file(const Job& job, const Options& options) { return report_file(job, options, reflect); }

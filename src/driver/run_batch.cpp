@@ -2,9 +2,8 @@
 
 #include "driver/failure.h"
 #include "driver/in_parallel.h"
-#include "driver/language.h"
+#include "driver/steps.h"
 #include "sheen/batch.h"
-#include "support/error.h"
 #include "system/files.h"
 
 namespace sheen {
@@ -41,14 +40,6 @@ class OrderedReports {
   bool all_ok_ = true;
 };
 
-// Standard output and devices have no folder to write beside them in.
-void save_reproducer(const Job& job, Result& result) {
-  const bool is_file = job.output != standard_stream && !job.output.starts_with("/dev/");
-  const std::string path = (is_file ? job.output : "sheen") + ".repro.sir";
-  write_file(path, result.reproducer);
-  result.diagnostics.back().message += format("; the reproducer is {}", path);
-}
-
 }  // namespace
 
 Format format_for(std::string_view output_path) {
@@ -76,19 +67,7 @@ std::optional<Diagnostic> save_file(const std::string& path, std::string_view by
 }
 
 Result compile_file(const Job& job, const Options& options) {
-  const std::string_view name = job.input == standard_stream ? std::string_view("<stdin>") : job.input;
-  Result result;
-  try {
-    refuse_source_as_output(job.output);
-    result = compile(name, read_file(job.input), options);
-    if (result.ok) write_file(job.output, result.output);
-    if (!result.reproducer.empty()) save_reproducer(job, result);
-  } catch (...) {
-    result.ok = false;
-    result.diagnostics.push_back(describe_current_exception(name));
-  }
-  std::string().swap(result.output);
-  return result;
+  return run_job(job, [&](std::string_view path, std::string_view input) { return compile(path, input, options); });
 }
 
 bool run_batch(std::span<const Job> jobs, const Options& options, unsigned threads,

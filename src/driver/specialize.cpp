@@ -1,14 +1,12 @@
 #include "sheen/specialize.h"
 
-#include "driver/language.h"
 #include "driver/module_state.h"
+#include "driver/steps.h"
 #include "driver/trace.h"
 #include "driver/verification.h"
 #include "ir/annotations.h"
 #include "ir/walk.h"
 #include "specialize/blueprint.h"
-#include "spirv/reader.h"
-#include "spirv/writer.h"
 #include "spirv_tools/spirv_tools.h"
 #include "system/files.h"
 #include "text/text.h"
@@ -25,14 +23,17 @@ struct PreparedModule::State {
   Options options;
   ir::State module;
   std::optional<Blueprint> blueprint;
-  std::vector<uint32_t> original;  // only to verify against
+  std::string original;  // only to verify against
   bool is_legal = true;
 };
 
 void PreparedModule::State::prepare(std::string_view input) {
   module.read(input, options);
   if (module.failed) return;
-  if (options.verify) original = write_spirv(module.shader);
+  if (options.verify) {
+    Shader copy = sheen::specialize(Blueprint(module.shader), {}, Unset::StaySymbolic).shader;  // writing restructures
+    original = module_of(copy);
+  }
   module.pipeline.level = options.level;
   module.pipeline.specializing = true;
   is_legal = prepare_for_specialization(module.shader, module.pipeline);
@@ -43,7 +44,7 @@ void PreparedModule::State::prepare(std::string_view input) {
 
 // The interpreter evaluates these constants itself, and varies only those that have an id.
 Shader PreparedModule::State::original_with(std::span<const SpecBits> values, Unset unset) const {
-  Shader shader = read_spirv(original);
+  Shader shader = read_binary(original);
   set_spec_defaults(shader, values);
   for (const auto& [constant, spec_id] : find_settable_constants(shader)) {
     if (unset == Unset::TakeDefaults || find_bits(values, spec_id)) shader.clear_annotations(constant);
@@ -66,13 +67,8 @@ void PreparedModule::State::specialize(std::span<const SpecBits> values, Unset u
     result.output = print_sir(shader);
     if (!options.validate && !options.verify) return;
   }
-  const std::vector<uint32_t> words = write_spirv(shader);
-  const std::string_view bytes(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t));
-  if (options.validate) {
-    const TargetEnv& env =
-        options.target_env.empty() ? oldest_vulkan_for(shader.version) : find_target_env(options.target_env);
-    validate_spirv(bytes, env, options.layout, "with these values, the output");
-  }
+  std::string bytes = module_of(shader);
+  validate_output(bytes, shader.version, options, "with these values, the output");
   if (options.verify) {
     PipelineOptions pipeline = module.pipeline;
     pipeline.exact_float = options.exact_float;
@@ -83,26 +79,18 @@ void PreparedModule::State::specialize(std::span<const SpecBits> values, Unset u
       finish_specialization(input, steps, false);
       return true;
     };
-    verify_output({module.path, [&] { return original_with(values, unset); }, pipeline, optimise}, read_spirv(words),
+    verify_output({module.path, [&] { return original_with(values, unset); }, pipeline, optimise}, read_binary(bytes),
                   result);
   }
   if (options.format != Format::Sir)
-    result.output = options.format == Format::Spirv ? std::string(bytes) : disassemble_spirv(bytes);
+    result.output = options.format == Format::Spirv ? std::move(bytes) : disassemble_spirv(bytes);
 }
 
 // `values` is called with the result, and gives the bits.
 template <class Values>
 Result PreparedModule::State::attempt(Values values, Unset unset) const {
   if (module.failed) return {.diagnostics = {module.diagnostics.back()}};
-  Result result;
-  try {
-    specialize(values(result), unset, result);
-    result.ok = true;
-  } catch (...) {
-    result.output.clear();
-    result.diagnostics.push_back(describe_current_exception(module.path));
-  }
-  return result;
+  return result_of(module.path, {}, [&](Result& result) { specialize(values(result), unset, result); });
 }
 
 PreparedModule PreparedModule::read(std::string_view path, std::string_view input, const Options& options) {
@@ -138,19 +126,13 @@ Result PreparedModule::specialize(std::span<const SpecBits> values, Unset unset)
 
 Result specialize_file(const std::string& input, const std::string& output, std::span<const SpecValue> values,
                        Unset unset, const Options& options) {
-  Result result;
-  try {
-    refuse_source_as_output(output);
-    const PreparedModule module = PreparedModule::read_file(input, options);
-    if (!module.ok()) return {.diagnostics = module.diagnostics()};
-    result = module.specialize(values, unset);
+  return run_job({input, output}, [&](std::string_view path, std::string_view bytes) {
+    const PreparedModule module = PreparedModule::read(path, bytes, options);
+    if (!module.ok()) return Result{.diagnostics = module.diagnostics()};
+    Result result = module.specialize(values, unset);
     result.diagnostics.insert(result.diagnostics.begin(), module.diagnostics().begin(), module.diagnostics().end());
-    if (result.ok) write_file(output, std::exchange(result.output, {}));
-  } catch (...) {
-    result.ok = false;
-    result.diagnostics.push_back(describe_current_exception(input));
-  }
-  return result;
+    return result;
+  });
 }
 
 }  // namespace sheen

@@ -141,7 +141,7 @@ class Hoister {
     for (const Id operand : inst.operands()) lowest = std::max<size_t>(lowest, depth_of(operand));
     size_t loop = 0;
     for (size_t level = open_.size() - 1; level >= lowest && open_[level].always_in_loop; --level) {
-      if (open_[level].may_escape_at_first && !is_harmless(memory_, inst) && !is_handle_load(inst)) break;
+      if (open_[level].may_escape_at_first && !is_harmless(shader_, memory_, inst) && !is_handle_load(inst)) break;
       if (open_[level].owner == Op::Loop) loop = level;
     }
     if (loop == 0) return open_.size() - 1;
@@ -188,7 +188,7 @@ class Hoister {
 
   bool may_speculate(const Inst& inst, Id construct) {
     if (is_handle_load(inst)) return true;
-    if (!is_harmless(memory_, inst) || inst.has(Trait::Expensive)) return false;
+    if (!is_harmless(shader_, memory_, inst) || inst.has(Trait::Expensive)) return false;
     if (is_free(inst.op) || inst.op == Op::Load) return true;
     Node& node = nodes_[construct];
     if (now_ - node.time > longest_speculated_life || node.speculated == most_speculated) return false;

@@ -1,10 +1,33 @@
 #include "opt/speculation.h"
 
+#include <algorithm>
+
+#include "ir/constants.h"
 #include "ir/control_flow.h"
+#include "ir/types.h"
 
 namespace sheen {
 
-bool is_harmless(MemoryModel& memory, const Inst& inst) {
+namespace {
+
+// SPIR-V leaves even an unused logical pointer undefined if it is out of bounds.
+bool stays_in_bounds(const Shader& shader, const Inst& chain) {
+  if (mode_of_type(shader, chain.type) == Mode::PhysicalStorageBuffer) return true;
+  Id type = pointee_type(shader, shader.type_of(chain.operand(0)));
+  return std::ranges::all_of(chain.operands().subspan(1), [&](Id operand) {
+    const std::optional<uint32_t> index = constant_index(shader, operand);
+    if (!index || !type || *index >= element_count(shader, type)) return false;
+    type = element_type(shader, type, *index);
+    return true;
+  });
+}
+
+}  // namespace
+
+bool is_harmless(const Shader& shader, MemoryModel& memory, const Inst& inst) {
+  if (is_access_chain(inst.op)) return stays_in_bounds(shader, inst);
+  // All the invocations of a cooperative matrix's scope must take part.
+  if (inst.type && shader.contents(inst.type).any(Content::Exotic)) return false;
   if (inst.op == Op::Load) return is_plain_access(inst) && memory.is_always_loadable(inst.operand(0));
   return inst.has(Trait::Speculatable);
 }
@@ -18,7 +41,7 @@ bool can_speculate_arm(const Shader& shader, MemoryModel& memory, Id branch, Id 
   for (Id id = shader[arm].next; id != end; id = shader[id].next) {
     const Inst& inst = shader[id];
     if (inst.has(Trait::Weak)) continue;
-    if (!is_harmless(memory, inst) || (inst.has(Trait::Expensive) && !on_request)) return false;
+    if (!is_harmless(shader, memory, inst) || (inst.has(Trait::Expensive) && !on_request)) return false;
     cost += is_free(inst.op) ? 0 : 1;
     if (cost > (on_request ? most_on_request : most_speculated) || ++length > 4 * most_on_request) return false;
   }

@@ -18,7 +18,7 @@ inline bool asks_for(const Inst& branch, spv::SelectionControlMask control) {
   return (branch.literal(0) & static_cast<uint32_t>(control)) != 0;
 }
 
-bool is_harmless(MemoryModel& memory, const Inst& inst);
+bool is_harmless(const Shader& shader, MemoryModel& memory, const Inst& inst);
 
 // Overflow where the program promised none is undefined behaviour, so the promise stays behind.
 inline void speculate(Shader& shader, Id id, Id position) {

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "driver/steps.h"
 #include "glsl/glsl.h"
 #include "run/cpu/execute.h"
 #include "script/assembly_lines.h"
@@ -73,13 +74,7 @@ Options for_device(Options options) {
 
 std::string compile_or_throw(const std::string& path, std::string_view input, const Options& options,
                              Messages& messages) {
-  Result result = compile(path, input, options);
-  messages.log += result.trace;
-  for (Diagnostic& diagnostic : result.diagnostics) {
-    if (diagnostic.severity == Severity::Error) throw LocatedError(std::move(diagnostic));
-    messages.warnings.push_back(std::move(diagnostic));
-  }
-  return std::move(result.output);
+  return sheen::compile_or_throw(path, input, options, messages.warnings, messages.log);
 }
 
 std::string build_shader(const ShaderSource& source, const Options& given, uint32_t oldest_minor, Messages& messages) {

@@ -1,0 +1,107 @@
+#include "driver/steps.h"
+
+#include <cstring>
+
+#include "driver/failure.h"
+#include "driver/sir_file.h"
+#include "glsl/glsl.h"
+#include "spirv/writer.h"
+#include "spirv_tools/spirv_tools.h"
+#include "system/files.h"
+#include "system/located_error.h"
+#include "system/source_text.h"
+#include "transform/strip_debug.h"
+
+namespace sheen {
+namespace {
+
+// Standard output and devices have no folder to write beside them in.
+void save_reproducer(const Job& job, Result& result) {
+  const bool is_file = job.output != standard_stream && !job.output.starts_with("/dev/");
+  const std::string path = (is_file ? job.output : "sheen") + ".repro.sir";
+  write_file(path, result.reproducer);
+  result.diagnostics.back().message += format("; the reproducer is {}", path);
+}
+
+}  // namespace
+
+Shader read_binary(std::string_view bytes, const ReadOptions& options) {
+  const size_t count = bytes.size() / sizeof(uint32_t);
+  if (bytes.size() % sizeof(uint32_t) != 0)
+    fail("the module is {} bytes long, not a whole number of words; was it cut short?", bytes.size());
+  if (reinterpret_cast<uintptr_t>(bytes.data()) % alignof(uint32_t) == 0)
+    return read_spirv({reinterpret_cast<const uint32_t*>(bytes.data()), count}, options);
+  std::vector<uint32_t> words(count);
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  return read_spirv(words, options);
+}
+
+std::string module_of(Shader& shader) {
+  const std::vector<uint32_t> words = write_spirv(shader);
+  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
+}
+
+std::string translate(std::string_view path, std::string_view text, Language language, const Options& options,
+                      Result& result) {
+  if (language == Language::SpirvAssembly) return assemble_spirv(clean_text(text), options.target_env);
+  return compile_glsl(path, clean_text(text), find_target_env(options.target_env), options.glsl, result.diagnostics,
+                      &result.includes);
+}
+
+Shader read_shader(std::string_view path, std::string_view input, const Options& options, Result& result) {
+  const Language language = detect_language(path, input);
+  const ReadOptions reading{.strip_debug = options.strip_debug};
+  if (language == Language::Spirv) return read_binary(input, reading);
+  if (language != Language::Sir) return read_binary(translate(path, input, language, options, result), reading);
+  Shader shader = parse_sir_file(clean_text(input));
+  if (options.strip_debug) strip_debug(shader);
+  return shader;
+}
+
+void validate_output(std::string_view module, uint32_t version, const Options& options, std::string_view subject) {
+  if (!options.validate) return;
+  validate_spirv(module, options.target_env.empty() ? oldest_vulkan_for(version) : find_target_env(options.target_env),
+                 options.layout, subject);
+}
+
+std::string compile_or_throw(std::string_view path, std::string_view input, const Options& options,
+                             std::vector<Diagnostic>& warnings, std::string& trace) {
+  Result result = compile(path, input, options);
+  trace += result.trace;
+  for (Diagnostic& diagnostic : result.diagnostics) {
+    if (diagnostic.severity == Severity::Error) throw LocatedError(std::move(diagnostic));
+    warnings.push_back(std::move(diagnostic));
+  }
+  return std::move(result.output);
+}
+
+Result result_of(std::string_view path, const Options& options, const std::function<void(Result&)>& work) {
+  if (const std::optional<Diagnostic> error = check_options(options)) return {.diagnostics = {*error}};
+  Result result;
+  try {
+    work(result);
+    result.ok = true;
+  } catch (...) {
+    result.output.clear();
+    result.diagnostics.push_back(describe_current_exception(path));
+  }
+  return result;
+}
+
+Result run_job(const Job& job, const std::function<Result(std::string_view path, std::string_view input)>& produce) {
+  const std::string_view name = job.input == standard_stream ? std::string_view("<stdin>") : job.input;
+  Result result;
+  try {
+    refuse_source_as_output(job.output);
+    result = produce(name, read_file(job.input));
+    if (result.ok) write_file(job.output, result.output);
+    if (!result.reproducer.empty()) save_reproducer(job, result);
+  } catch (...) {
+    result.ok = false;
+    result.diagnostics.push_back(describe_current_exception(name));
+  }
+  std::string().swap(result.output);
+  return result;
+}
+
+}  // namespace sheen
