@@ -5,21 +5,8 @@
 #include "eval/partial.h"
 #include "ir/constants.h"
 #include "ir/control_flow.h"
-#include "ir/types.h"
-#include "support/error.h"
 
 namespace sheen {
-namespace {
-
-bool is_out_of_bounds(const Shader& shader, Id type, Words path) {
-  for (const uint32_t index : path) {
-    if (const uint32_t count = element_count(shader, type); count != 0 && index >= count) return true;
-    type = element_type(shader, type, index);
-  }
-  return false;
-}
-
-}  // namespace
 
 Id CodeCopier::declare(Id function) { return copy_with_blocks(function); }
 
@@ -48,16 +35,7 @@ Id CodeCopier::copy(Id id) {
 }
 
 Id CodeCopier::fold(const Inst& inst, Id type) {
-  if (globals_.sized_an_array()) {
-    // Such code is usually behind a test of the length. SPIR-V forbids it even where it cannot run.
-    if (inst.op == Op::CompositeExtract || inst.op == Op::CompositeInsert) {
-      if (is_out_of_bounds(target_, target_.type_of(operands_.back()), inst.literals()))
-        return inst.op == Op::CompositeInsert ? operands_.back() : undef(target_, type);
-    } else if (inst.op == Op::CompositeConstruct && target_.op(type) == Op::TypeArray) {
-      if (const uint32_t count = element_count(target_, type); count != 0 && count != operands_.size())
-        fail("an array whose length is now {} is built from {} elements", count, operands_.size());
-    }
-  }
+  if (const Id value = globals_.fit_to_lengths(inst.op, type, operands_, inst.literals())) return value;
   if (!type || operands_.empty() || inst.flags.any(Flag::Pinned | Flag::NonUniform)) return {};
   if (!target_[operands_[0]].has(Trait::Constant) && inst.op != Op::LogicalAnd && inst.op != Op::LogicalOr) return {};
   return evaluate_partly(target_, inst.op, type, operands_, inst.literals(), inst.flags);

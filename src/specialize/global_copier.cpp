@@ -10,6 +10,17 @@
 #include "support/error.h"
 
 namespace sheen {
+namespace {
+
+bool is_out_of_bounds(const Shader& shader, Id type, Words path) {
+  for (const uint32_t index : path) {
+    if (const uint32_t count = element_count(shader, type); count != 0 && index >= count) return true;
+    type = element_type(shader, type, index);
+  }
+  return false;
+}
+
+}  // namespace
 
 // Operands first, without recursion. A forward reference is left for finish(), so there is no cycle.
 Id GlobalCopier::copy_with_operands(Id root) {
@@ -55,6 +66,7 @@ Id GlobalCopier::copy_global(Id id) {
   for (const Id operand : inst.operands()) operands.push_back(copies_.get(operand));
   if (inst.op == Op::TypeArray && !is_known_constant(source_, inst.operand(1)))
     check_length(inst.operand(1), operands[1]);
+  fit_to_lengths(inst.op, type, operands, {});
   if (!blueprint_.is_nominal.get(id)) {
     const uint32_t first_new = target_.id_bound();
     const Id copy = target_.intern(inst.op, type, operands, inst.literals());
@@ -89,14 +101,27 @@ Id GlobalCopier::known_value(Id id, Id type, Ids operands) {
                                        : bool_constant(target_, inst.op == Op::SpecConstantTrue);
   }
   if (inst.op == Op::SpecConstantOp) {
-    return evaluate_partly(target_, *find_op(OpSet::Core, inst.literal(0)), type, operands, inst.literals().subspan(1),
-                           blueprint_.float_mode);
+    const Op op = *find_op(OpSet::Core, inst.literal(0));
+    const Words literals = inst.literals().subspan(1);
+    const Id fitted = fit_to_lengths(op, type, operands, literals);
+    return fitted ? fitted : evaluate_partly(target_, op, type, operands, literals, blueprint_.float_mode);
   }
   if (inst.op != Op::SpecConstantComposite) return {};
-  const uint32_t count = element_count(target_, type);
-  if (target_.op(type) == Op::TypeArray && count != 0 && count != operands.size())
-    fail("an array whose length is now {} has an initialiser of {} elements", count, operands.size());
   return are_known(target_, operands) ? composite_constant(target_, type, operands) : Id{};
+}
+
+Id GlobalCopier::fit_to_lengths(Op op, Id type, Ids operands, Words path) const {
+  if (!sized_an_array_) return {};
+  if (op == Op::CompositeExtract || op == Op::CompositeInsert) {
+    // Such an access is usually behind a test of the length. SPIR-V forbids it even where it cannot run.
+    if (!is_out_of_bounds(target_, target_.type_of(operands.back()), path)) return {};
+    return op == Op::CompositeInsert ? operands.back() : undef(target_, type);
+  }
+  const bool builds = op == Op::CompositeConstruct || op == Op::ConstantComposite || op == Op::SpecConstantComposite;
+  const uint32_t count = builds && target_.op(type) == Op::TypeArray ? element_count(target_, type) : 0;
+  if (count != 0 && count != operands.size())
+    fail("an array whose length is now {} is built from {} elements", count, operands.size());
+  return {};
 }
 
 // The built-in workgroup size is a decorated constant. Code uses the plain one.

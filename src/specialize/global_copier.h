@@ -27,8 +27,9 @@ class GlobalCopier {
   void finish();
 
   bool changed() const { return changed_; }
-  // Whether an array has gained a known length, so that code may now be out of its bounds.
-  bool sized_an_array() const { return sized_an_array_; }
+  // For an instruction of the copy, whose arrays may have gained a length. Returns what replaces an access that is now
+  // out of bounds, and throws if an array is built from another number of elements.
+  Id fit_to_lengths(Op op, Id type, Ids operands, Words path) const;
 
  private:
   Id copy_with_operands(Id root);

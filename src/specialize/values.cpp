@@ -1,6 +1,7 @@
 #include "specialize/values.h"
 
 #include <charconv>
+#include <set>
 
 #include "ir/annotations.h"
 #include "ir/constants.h"
@@ -32,9 +33,10 @@ std::string describe_values(const Shader& shader, Id type) {
 }
 
 std::string list_constants(const Shader& shader, std::span<const SettableConstant> constants) {
+  std::set<std::pair<uint32_t, std::string_view>> sorted;
+  for (const auto& [constant, spec_id] : constants) sorted.emplace(spec_id, name_of(shader, constant));
   std::string list;
-  for (const auto& [constant, spec_id] : constants) {
-    const std::string_view name = name_of(shader, constant);
+  for (const auto& [spec_id, name] : sorted) {
     list += list.empty() ? "" : ", ";
     list += name.empty() ? format("{}", spec_id) : format("{} ({})", name, spec_id);
   }

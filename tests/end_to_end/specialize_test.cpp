@@ -107,7 +107,7 @@ TEST(Specialize, FoldsUnrollsAndPrunesAndLeavesTheRestSymbolic) {
 
 TEST(Specialize, NamesWhatIsWrongWithAValue) {
   const std::pair<SpecValue, const char*> mistakes[] = {
-      {{"TAP", "1"}, "no specialisation constant 'TAP'; the shader has "},
+      {{"TAP", "1"}, "no specialisation constant 'TAP'; the shader has 0, WIDTH (0), FAST (1), MODE (2), TAPS"},
       {{"FAST", "yes"}, "'FAST' is true or false, so it cannot be 'yes'"},
       {{"WIDTH", "-1"}, "'WIDTH' is an unsigned integer of 32 bits"},
       {{"2", "2147483648"}, "'2' is a signed integer of 32 bits"},
@@ -126,6 +126,45 @@ TEST(Specialize, NamesWhatIsWrongWithAValue) {
   EXPECT_TRUE(
       holds(to_string(unknown_id.diagnostics.at(0)), "a.comp: warning: there is no specialisation constant '77'"));
   EXPECT_FALSE(PreparedModule::read("a.spv", "").specialize(std::span<const SpecBits>()).ok);
+}
+
+TEST(Specialize, ConstantArraysMustFitTheirNewLength) {
+  const std::string start = R"(OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    OpDecorate %length SpecId 0
+    %void = OpTypeVoid
+    %function = OpTypeFunction %void
+    %uint = OpTypeInt 32 0
+    %seven = OpConstant %uint 7
+    %length = OpSpecConstant %uint 2
+    %array = OpTypeArray %uint %length
+    %pointer = OpTypePointer Private %array
+    %zeros = OpConstantNull %array
+  )";
+  const std::string end = R"(
+    %variable = OpVariable %pointer Private %value
+    %main = OpFunction %void None %function
+    %entry = OpLabel
+    OpReturn
+    OpFunctionEnd)";
+  const std::pair<const char*, bool> values[] = {
+      {"%value = OpConstantComposite %array %seven %seven", false},
+      {"%value = OpSpecConstantComposite %array %length %seven", false},
+      {"%value = OpSpecConstantOp %array CompositeInsert %seven %zeros 1", true},
+      {"%part = OpSpecConstantOp %uint CompositeExtract %zeros 1\n"
+       "%value = OpSpecConstantOp %array CompositeInsert %part %zeros 0",
+       true},
+  };
+  for (const auto& [value, fits] : values) {
+    const PreparedModule module =
+        PreparedModule::read("a.spvasm", (start + value).append(end), {.level = Level::None, .validate = true});
+    EXPECT_TRUE(module.specialize(std::vector<SpecBits>{{0, 2}}).ok) << value;
+    const Result shorter = module.specialize(std::vector<SpecBits>{{0, 1}});
+    ASSERT_EQ(shorter.ok, fits) << value;
+    EXPECT_TRUE(fits || holds(to_string(shorter.diagnostics.back()), "length is now 1 is built from 2 elements"));
+  }
 }
 
 TEST(Specialize, KeepsForwardReferencesValid) {
