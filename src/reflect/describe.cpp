@@ -281,11 +281,15 @@ class Describer {
     ++member.depth;
     if (whole.use != nullptr) member.of_whole = united(whole.of_whole, whole.use->of_all);
     Json members = Json::array();
+    bool is_placed = true;  // no length since the last given location awaits specialisation
     for (uint32_t index = 0; index < types.size(); ++index) {
       member.type = types[index];
       member.annotations = std::move(annotations[index]);
       member.use = whole.use != nullptr && whole.use->members.contains(index) ? whole.use->members.at(index) : nullptr;
-      if (whole.place) member.place = interface_.part(*whole.place, type, index);
+      is_placed = is_placed || find_member_decoration(shader_, type, index, Decoration::Location);
+      member.place =
+          whole.place && is_placed ? std::optional(interface_.part(*whole.place, type, index)) : std::nullopt;
+      is_placed = is_placed && interface_.locations(types[index]) != 0;
       members.push_back(describe_part(member));
     }
     return members;

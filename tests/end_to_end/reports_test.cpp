@@ -99,6 +99,14 @@ TEST_F(Reports, ReflectTellsEntryPointsApart) {
     EXPECT_TRUE(holds(json, part));
 }
 
+TEST_F(Reports, ReflectGivesNoLocationThatASpecialisationConstantMoves) {
+  const std::string json = reflected("a.vert", R"(#version 450
+    layout(constant_id = 0) const int count = 2;
+    layout(location = 1) out Sides { float some[count]; vec4 later; } sides;
+    void main() {})");
+  EXPECT_TRUE(holds(json, "spec_id:0}],location:1,used:false},{name:later,type:vec4,used:false}"));
+}
+
 TEST_F(Reports, ReflectRefusesALayoutThatIsTooDeep) {
   std::string text = std::string(sir_start) + "@s0 = struct {\nf32\n}\n";
   constexpr int depth = 70;
