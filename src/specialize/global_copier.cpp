@@ -136,8 +136,9 @@ void GlobalCopier::keep_decorations(Id original, Id constant) {
 void GlobalCopier::check_length(Id original, Id length) {
   if (!is_known_constant(target_, length)) return;
   sized_an_array_ = true;
-  if (constant_index(target_, length).value_or(0) == 0)
-    fail("with these values {}, the length of an array, is not from 1 to 2^31 - 1", describe(source_, original));
+  if (constant_index(target_, length).value_or(0) != 0) return;
+  fail("with these values, the length of an array is not from 1 to 2^31 - 1; the constants that decide it: {}",
+       list_constants_behind(source_, original));
 }
 
 void GlobalCopier::check_workgroup_size() const {

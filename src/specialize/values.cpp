@@ -1,7 +1,9 @@
 #include "specialize/values.h"
 
+#include <algorithm>
 #include <charconv>
 #include <set>
+#include <utility>
 
 #include "ir/annotations.h"
 #include "ir/constants.h"
@@ -53,6 +55,18 @@ std::vector<SettableConstant> find_settable_constants(const Shader& shader) {
       constants.push_back({id, *spec_id});
   }
   return constants;
+}
+
+std::string list_constants_behind(const Shader& shader, Id constant) {
+  SideTable<bool> is_behind;
+  for (std::vector<Id> pending{constant}; !pending.empty();) {
+    const Id id = pending.back();
+    pending.pop_back();
+    if (!std::exchange(is_behind[id], true)) std::ranges::copy(shader[id].operands(), std::back_inserter(pending));
+  }
+  std::vector<SettableConstant> constants = find_settable_constants(shader);
+  std::erase_if(constants, [&](const SettableConstant& each) { return !is_behind.get(each.constant); });
+  return list_constants(shader, constants);
 }
 
 std::vector<SpecBits> parse_spec_values(std::string_view path, const Shader& shader,

@@ -16,6 +16,8 @@ struct SettableConstant {
   uint32_t spec_id;
 };
 std::vector<SettableConstant> find_settable_constants(const Shader& shader);
+// For a message: those that a constant is computed from, such as "TAPS (3), 7".
+std::string list_constants_behind(const Shader& shader, Id constant);
 
 // Throws for an unknown name or a value that does not fit. Adds a warning for an unknown id.
 std::vector<SpecBits> parse_spec_values(std::string_view path, const Shader& shader,

@@ -112,7 +112,7 @@ TEST(Specialize, NamesWhatIsWrongWithAValue) {
       {{"WIDTH", "-1"}, "'WIDTH' is an unsigned integer of 32 bits"},
       {{"2", "2147483648"}, "'2' is a signed integer of 32 bits"},
       {{"GAIN", "1,5"}, "'GAIN' is a float of 32 bits"},
-      {{"TAPS", "0"}, "the length of an array"},
+      {{"TAPS", "0"}, "the length of an array is not from 1 to 2^31 - 1; the constants that decide it: TAPS (3)"},
       {{"WIDTH", "0"}, "a side of the workgroup is 0"},
   };
   const PreparedModule module = PreparedModule::read("a.comp", tunable_shader(all_tunables_used));
