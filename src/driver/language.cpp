@@ -1,5 +1,7 @@
 #include "driver/language.h"
 
+#include <algorithm>
+
 #include "glsl/stage.h"
 #include "support/error.h"
 #include "system/files.h"
@@ -8,11 +10,22 @@
 namespace sheen {
 namespace {
 
+[[noreturn]] void reject_hlsl() {
+  fail("Sheen does not read HLSL; compile it with `dxc -spirv` and give Sheen the result");
+}
+
+// Sources that serve both languages have marks of each, and count as GLSL.
+bool looks_like_hlsl(std::string_view text) {
+  const auto holds_any = [&](std::initializer_list<std::string_view> marks) {
+    return std::ranges::any_of(marks, [&](std::string_view mark) { return text.find(mark) != std::string_view::npos; });
+  };
+  return !holds_any({"#version", "void main()", "void main(void)", "gl_", "layout(", "layout ("}) &&
+         holds_any({": SV_", ":SV_", "[numthreads(", ": register("});
+}
+
 void reject_other_languages(std::string_view path) {
   const std::string extension = extension_of(path);
-  if (extension == "hlsl" || extension == "hlsli" || extension == "fx") {
-    fail("Sheen does not read HLSL; compile it with `dxc -spirv` and give Sheen the result");
-  }
+  if (extension == "hlsl" || extension == "hlsli" || extension == "fx") reject_hlsl();
   if (extension == "slang" || extension == "wgsl" || extension == "metal") {
     fail("Sheen does not read .{} files; compile it to SPIR-V and give Sheen the result", extension);
   }
@@ -20,9 +33,8 @@ void reject_other_languages(std::string_view path) {
 
 Language language_from_start(std::string_view text) {
   bool has_comment = false;
-  for (text = trimmed(text); text.starts_with(';'); text = trimmed(text)) {
-    take_line(text);
-    has_comment = true;
+  for (text = trimmed(text); text.starts_with(';') || text.starts_with("//"); text = trimmed(text)) {
+    has_comment |= take_line(text).starts_with(';');
   }
   if (text.starts_with("sir ")) return Language::Sir;
   return has_comment || text.starts_with("OpCapability") ? Language::SpirvAssembly : Language::Glsl;
@@ -49,13 +61,15 @@ Language detect_language(std::string_view path, std::string_view bytes) {
   if (trimmed(bytes).empty()) fail("the file is empty");
   reject_known_impostors(bytes);
   reject_other_languages(path);
-  const std::optional<Language> language = language_from_path(path);
+  std::optional<Language> language = language_from_path(path);
   if (language == Language::Spirv) {
     const bool is_text = bytes.size() > 4 && bytes.find('\0') == std::string_view::npos;
     fail("the file does not start with SPIR-V's magic number{}",
          is_text ? "; if it is text, give it its language's extension, such as .spvasm or .frag" : "");
   }
-  return language ? *language : language_from_start(clean_text(bytes));
+  if (!language) language = language_from_start(clean_text(bytes));
+  if (language == Language::Glsl && looks_like_hlsl(bytes)) reject_hlsl();
+  return *language;
 }
 
 }  // namespace sheen

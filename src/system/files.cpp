@@ -7,7 +7,9 @@
 #include <array>
 #include <cerrno>
 #include <climits>
+#include <csignal>
 #include <list>
+#include <optional>
 #include <system_error>
 
 #include "system/located_error.h"
@@ -16,8 +18,8 @@
 namespace sheen {
 namespace {
 
-// Far above any real shader, but it stops an endless stream.
-constexpr size_t max_input_bytes = size_t{1} << 30;
+constexpr size_t max_file_bytes = size_t{1} << 30;
+constexpr size_t max_stream_bytes = size_t{1} << 28;  // less, since an endless one has to be read that far
 
 class OpenFile {
  public:
@@ -44,10 +46,12 @@ class OpenFile {
 std::string read_all(int descriptor, const std::string& name) {
   struct stat status{};
   if (fstat(descriptor, &status) != 0) fail_to("read", name);
+  const size_t most = S_ISREG(status.st_mode) ? max_file_bytes : max_stream_bytes;
   std::string bytes;
   size_t filled = 0;
-  for (size_t room = static_cast<size_t>(status.st_size) + 1;; room = 2 * filled + 4096) {
-    if (room > max_input_bytes) fail_to("read", name, EFBIG);
+  for (size_t room = static_cast<size_t>(status.st_size) + 1;; room = std::min(2 * filled + 4096, most + 1)) {
+    if (room > most + 1 || filled > most)
+      throw LocatedError({.file = name, .message = format("it is larger than the limit of {} MiB", most >> 20)});
     bytes.resize(room);
     while (filled < room) {
       const ssize_t count = read(descriptor, bytes.data() + filled, room - filled);
@@ -90,42 +94,78 @@ Destination find_destination(const std::string& path) {
   fail_to("write", path, ELOOP);
 }
 
-// The next contents of a regular file, beside it until they are committed.
+// Puts off Ctrl-C and the like while a draft has a name.
+class HeldSignals {
+ public:
+  HeldSignals() {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before_);
+  }
+  HeldSignals(const HeldSignals&) = delete;
+  HeldSignals& operator=(const HeldSignals&) = delete;
+  ~HeldSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
+
+// The next contents of a regular file. Where the file system allows, they have no name until they are whole, so that
+// they vanish with a process that is killed.
 class Draft {
  public:
-  Draft(std::string path, Destination destination) : path_(std::move(path)), destination_(std::move(destination)) {}
+  Draft(std::string path, Destination destination, std::string_view bytes)
+      : path_(std::move(path)),
+        destination_(std::move(destination)),
+        bytes_(bytes),
+        nameless_(open(format("{}.", folder_of(destination_.path)).c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666)) {
+    if (nameless_.get() >= 0) fill(dup(nameless_.get()));
+  }
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
   ~Draft() {
     if (!own_path_.empty()) unlink(own_path_.c_str());
   }
 
-  void write(std::string_view bytes) {
-    OpenFile file(create());
-    // Best effort, since some file systems have no permissions.
-    if (destination_.mode != 0) fchmod(file.get(), destination_.mode & 0777);
-    if (!write_all(file.get(), bytes) || !file.close()) fail_to("write", path_);
+  // Does all that can fail for want of room. Only a rename can replace a file, so most drafts need a name beside it.
+  void prepare(bool is_alone) {
+    if (is_alone && destination_.mode == 0 && link_as(destination_.path)) return;
+    for (int attempt = 0; own_path_.empty(); ++attempt) {
+      const std::string name = format("{}.sheen-{}-{}.tmp", folder_of(destination_.path), gettid(), attempt);
+      if (link_as(name)) {
+        own_path_ = name;
+      } else if (const int file = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666); file >= 0) {
+        own_path_ = name;
+        fill(file);
+      } else if (errno != EEXIST) {
+        fail_to("write", path_);
+      }
+    }
   }
 
   void commit() {
-    if (rename(own_path_.c_str(), destination_.path.c_str()) != 0) fail_to("write", path_);
+    if (!own_path_.empty() && rename(own_path_.c_str(), destination_.path.c_str()) != 0) fail_to("write", path_);
     own_path_.clear();
   }
 
  private:
-  int create() {
-    for (int attempt = 0;; ++attempt) {
-      std::string name = format("{}.sheen-{}-{}.tmp", folder_of(destination_.path), gettid(), attempt);
-      const int descriptor = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-      if (descriptor < 0 && errno != EEXIST) fail_to("write", path_);
-      if (descriptor < 0) continue;
-      own_path_ = std::move(name);
-      return descriptor;
-    }
+  void fill(int descriptor) const {
+    OpenFile file(descriptor);
+    if (file.get() < 0) fail_to("write", path_);
+    // Best effort, since some file systems have no permissions.
+    if (destination_.mode != 0) fchmod(file.get(), destination_.mode & 0777);
+    if (!write_all(file.get(), bytes_) || !file.close()) fail_to("write", path_);
+  }
+
+  bool link_as(const std::string& name) const {
+    return nameless_.get() >= 0 && linkat(AT_FDCWD, format("/proc/self/fd/{}", nameless_.get()).c_str(), AT_FDCWD,
+                                          name.c_str(), AT_SYMLINK_FOLLOW) == 0;
   }
 
   std::string path_;
   Destination destination_;
+  std::string_view bytes_;
+  OpenFile nameless_;
   std::string own_path_;
 };
 
@@ -146,16 +186,20 @@ std::string read_file(const std::string& path) {
 void write_file(const std::string& path, std::string_view bytes) { write_files({{path, bytes}}); }
 
 void write_files(std::initializer_list<FileContents> files) {
+  std::optional<HeldSignals> held;  // it has to outlive the drafts
   std::list<Draft> drafts;
   for (const auto& [path, bytes] : files) {
     if (path == standard_stream) {
       if (!write_all(STDOUT_FILENO, bytes)) fail_to("write", "<stdout>");
     } else if (Destination destination = find_destination(path); destination.mode == 0 || S_ISREG(destination.mode)) {
-      drafts.emplace_back(path, std::move(destination)).write(bytes);
+      drafts.emplace_back(path, std::move(destination), bytes);
     } else {
       append_to_device(path, bytes);
     }
   }
+  if (drafts.empty()) return;
+  held.emplace();
+  for (Draft& draft : drafts) draft.prepare(drafts.size() == 1);
   for (Draft& draft : drafts) draft.commit();
 }
 

@@ -20,7 +20,9 @@ void reject_known_impostors(std::string_view bytes) {
 }
 
 std::string clean_text(std::string_view bytes) {
+  constexpr size_t max_text_bytes = size_t{1} << 28;
   reject_known_impostors(bytes);
+  if (bytes.size() > max_text_bytes) fail("the text is larger than the limit of {} MiB", max_text_bytes >> 20);
   while (take_prefix(bytes, "\xEF\xBB\xBF")) {
   }
   if (const size_t zero = bytes.find('\0'); zero != std::string_view::npos) {
@@ -28,10 +30,12 @@ std::string clean_text(std::string_view bytes) {
   }
   std::string text;
   text.reserve(bytes.size() + 1);
-  for (size_t at = 0; at < bytes.size(); ++at) {
-    if (bytes.substr(at).starts_with("\r\n")) continue;
-    text += bytes[at] == '\r' ? '\n' : bytes[at];
+  for (size_t end = bytes.find('\r'); end != std::string_view::npos; end = bytes.find('\r')) {
+    text += bytes.substr(0, end);
+    bytes.remove_prefix(end + 1);
+    if (!bytes.starts_with('\n')) text += '\n';
   }
+  text += bytes;
   if (!text.ends_with('\n')) text += '\n';
   return text;
 }
