@@ -19,9 +19,14 @@ constexpr std::array<std::string_view, rt::StageCount> stage_keys{"raygen",     
 
 Json parse_json(const std::string& text) {
   static constexpr int deepest = 16;
+  static constexpr int most_values = 16384;  // the time to parse them grows with their square
+  int values = 0;
   std::vector<std::set<std::string>> keys;  // of each open object
   const auto check = [&](int depth, Json::parse_event_t event, Json& value) {
     if (depth > deepest) fail("it nests more than {} deep", deepest);
+    const bool ends_value = event == Json::parse_event_t::value || event == Json::parse_event_t::object_end ||
+                            event == Json::parse_event_t::array_end;
+    if (ends_value && ++values > most_values) fail("it has more than the limit of {} values", most_values);
     if (event == Json::parse_event_t::object_start) keys.emplace_back();
     if (event == Json::parse_event_t::object_end) keys.pop_back();
     if (event == Json::parse_event_t::key && !keys.back().insert(value.get<std::string>()).second)
@@ -153,7 +158,11 @@ rt::FuseSettings read_settings(const Node& root) {
 }  // namespace
 
 PipelineDescription read_pipeline_description(const std::string& path) {
-  const std::string text = clean_text(read_file(path));
+  return parse_pipeline_description(read_file(path), folder_of(path));
+}
+
+PipelineDescription parse_pipeline_description(std::string_view bytes, std::string_view folder) {
+  const std::string text = clean_text(bytes);
   if (trimmed(text).empty()) fail("the description is empty");
   const Json json = parse_json(text);
   const Node root{json, ""};
@@ -164,8 +173,7 @@ PipelineDescription read_pipeline_description(const std::string& path) {
                    "descriptor_set", "first_binding", "workgroup_size"});
   PipelineDescription description{.settings = read_settings(root)};
   const std::vector<std::string> names = root["shaders"].keys();
-  for (const std::string& name : names)
-    description.shaders.push_back(read_source(name, root["shaders"][name], folder_of(path)));
+  for (const std::string& name : names) description.shaders.push_back(read_source(name, root["shaders"][name], folder));
   for (const Node& group : root["groups"].elements()) description.groups.push_back(read_group(group, names));
   return description;
 }

@@ -21,6 +21,8 @@ struct PipelineDescription {
 
 // Throws a CompileError that gives the place and the cause.
 PipelineDescription read_pipeline_description(const std::string& path);
+// The same for the bytes of a file in `folder`.
+PipelineDescription parse_pipeline_description(std::string_view bytes, std::string_view folder);
 
 std::string manifest_of(const PipelineDescription& description, const rt::FusedShader& fused);
 

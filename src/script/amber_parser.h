@@ -9,7 +9,8 @@ namespace sheen::script {
 
 class AmberParser {
  public:
-  AmberParser(const std::string& path, std::string_view text) : in_(path, text, script_.warnings) {}
+  AmberParser(const std::string& path, std::string_view text, size_t most_bytes)
+      : in_(path, text, script_.warnings, most_bytes) {}
 
   Script parse() &&;
 

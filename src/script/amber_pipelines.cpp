@@ -35,6 +35,9 @@ void AmberParser::parse_pipeline(bool derived) {
     named = pipelines_.find(in_);
     if (!named.pipeline) in_.reject("a pipeline cannot be derived from itself");
     pipeline = *named.pipeline;
+    for (const run::Binding& binding : pipeline.bindings) in_.spend_on_copy(binding.elements);
+    for (const auto& [name, table] : named.tables.things) in_.spend_on_copy(table);
+    if (pipeline.rays) in_.spend_on_copy(pipeline.rays->groups);
   }
   named.pipeline = &pipeline;
   pipeline.line = statement_line_;

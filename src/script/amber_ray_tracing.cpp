@@ -103,9 +103,13 @@ bool AmberParser::parse_ray_setting(std::string_view keyword, NamedPipeline& nam
     std::vector<run::ShaderRecord>& table = named.tables.add(in_);
     while (!in_.take_end(keyword, start)) table.push_back({named.groups.find(in_)});
   } else if (keyword == "USE_LIBRARY") {
+    constexpr size_t most_groups = 1 << 16;
     do {
       const NamedPipeline& library = pipelines_.find(in_);
       if (&library == &named || !library.pipeline->rays) in_.reject("a library is another ray-tracing pipeline");
+      if (rays.groups.size() + library.pipeline->rays->groups.size() > most_groups)
+        in_.reject("the pipeline has more than the limit of {} shader groups", most_groups);
+      in_.spend_on_copy(library.pipeline->rays->groups);
       const auto first = static_cast<uint32_t>(rays.groups.size());
       for (const auto& [name, index] : library.groups.things) named.groups.things.emplace(name, first + index);
       rays.groups.insert(rays.groups.end(), library.pipeline->rays->groups.begin(),
@@ -130,6 +134,7 @@ run::ShaderTables AmberParser::parse_tables(NamedPipeline& named) {
   while (!in_.at_number()) {
     const size_t region = in_.choice({"RAYGEN", "MISS", "HIT", "CALL"});
     tables.regions[region] = named.tables.find(in_);
+    in_.spend_on_copy(tables.regions[region]);
     for (const run::ShaderRecord& record : tables.regions[region]) {
       const RayLayout::Group& group = named.pipeline->rays->groups[*record.group];
       const bool fits = stages[region] ? group[*stages[region]] != nullptr

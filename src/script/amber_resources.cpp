@@ -5,6 +5,7 @@
 #include "png/picture.h"
 #include "script/amber_parser.h"
 #include "support/bits.h"
+#include "system/files.h"
 #include "system/source_text.h"
 
 namespace sheen::script {
@@ -25,6 +26,7 @@ void append_member(Reader& in, DataType& whole, const Member& member) {
   whole.size = offset + member.used;
   if (whole.size > max_struct_bytes) in.reject("a struct can have at most {} bytes", max_struct_bytes);
   whole.alignment = std::max(whole.alignment, member.type.alignment);
+  in.spend_on_copy(member.type.fields);
   for (Field field : member.type.fields) {
     field.offset += offset;
     whole.fields.push_back(field);
@@ -36,8 +38,7 @@ run::Memory read_data(Reader& in, const DataType& type, std::optional<uint32_t> 
   run::Memory bytes;
   size_t count = 0;
   for (; start ? !in.take_end("DATA", *start) : in.next_statement(); ++count) {
-    if (type.size_for(count + 1) > max_buffer_bytes) in.reject("there is too much data");
-    bytes.resize(type.size_for(count + 1));
+    in.grow(bytes, type.size_for(count + 1));
     const Field field = type.field(count);
     store_field(bytes, field, in.value(field.type).bits);
   }
@@ -134,6 +135,7 @@ bool AmberParser::take_element_type(Buffer& buffer) {
     buffer.type = padded_texel_type(parse_format());
   } else if (in_.take("DATA_TYPE")) {
     buffer.type = parse_data_type();
+    in_.spend_on_copy(buffer.type.fields);
   }
   return !buffer.type.fields.empty();
 }
@@ -182,10 +184,11 @@ void AmberParser::parse_image_settings(Buffer& buffer) {
 }
 
 void AmberParser::allocate(Buffer& buffer, double elements) {
-  if (elements * buffer.type.size > max_buffer_bytes)
-    in_.reject("a buffer can have at most {} bytes", max_buffer_bytes);
+  // Too many elements to count exactly are too many to hold.
+  if (elements > max_buffer_bytes) in_.spend(elements);
   const size_t count = buffer.shape ? buffer.shape->texels_before(buffer.shape->levels) : static_cast<size_t>(elements);
-  buffer.bytes.resize(count * buffer.type.size);
+  buffer.bytes.clear();
+  in_.grow(buffer.bytes, count * buffer.type.size);
 }
 
 void AmberParser::parse_initializer(Buffer& buffer) {
@@ -220,12 +223,12 @@ void AmberParser::parse_initializer(Buffer& buffer) {
 
 void AmberParser::parse_file_initializer(Buffer& buffer) {
   enum : size_t { Text, Binary, Png };
-  const size_t form = in_.peek().ends_with(".png") ? Png : in_.choice({"TEXT", "BINARY", "PNG"});
+  const size_t form = extension_of(in_.peek()) == "png" ? Png : in_.choice({"TEXT", "BINARY", "PNG"});
   const std::string path = take_path();
   std::string bytes = read_named_file(path);
   if (form == Text) {
     const std::string text = clean_text(bytes);
-    Reader file(path, text, script_.warnings);
+    Reader file = in_.in_file(path, text);
     bytes = read_data(file, buffer.type, std::nullopt);
   } else if (form == Png) {
     if (!buffer.type.format || buffer.type.format->size != buffer.type.size) in_.reject("a PNG cannot fill this type");
@@ -236,6 +239,7 @@ void AmberParser::parse_file_initializer(Buffer& buffer) {
   } else if (bytes.size() % buffer.type.size != 0) {
     in_.reject("the file has {} bytes, but each element takes {}", bytes.size(), buffer.type.size);
   }
+  if (buffer.bytes.empty()) in_.spend(static_cast<double>(bytes.size()));
   in_.end_statement();
   set_contents(buffer, std::move(bytes));
 }

@@ -16,7 +16,9 @@ bool is_end_line(std::string_view line) {
 
 }  // namespace
 
-Script parse_amber_script(const std::string& path, std::string_view text) { return AmberParser(path, text).parse(); }
+Script parse_amber_script(const std::string& path, std::string_view text, size_t most_bytes) {
+  return AmberParser(path, text, most_bytes).parse();
+}
 
 Script AmberParser::parse() && {
   while (in_.next_statement()) {
@@ -133,6 +135,7 @@ void AmberParser::parse_shader() {
     const VirtualFile file = take_text_block("SHADER");
     set_source(shader, in_.path(), file.text, file.first_line);
   }
+  in_.spend(static_cast<double>(shader.content.size()));
 }
 
 void AmberParser::parse_repeat() {
@@ -182,7 +185,7 @@ void AmberParser::parse_copy() {
   Buffer* to = buffers_.find(in_);
   if (from == to) in_.reject("a buffer cannot be copied to itself");
   if (to->bytes.empty()) {
-    to->bytes.resize(from->bytes.size());
+    in_.grow(to->bytes, from->bytes.size());
     to->shape = from->shape;
   }
   if (to->bytes.size() != from->bytes.size()) {
@@ -199,6 +202,7 @@ void AmberParser::parse_expect() {
   if (in_.at_number()) return add_command(parse_pixel_expectation(buffer, index));
 
   using enum run::Comparison;
+  in_.spend_on_copy(buffer.type.fields);
   ExpectValues expectation{&buffer, buffer.type, index};
   if (in_.take("TOLERANCE")) {
     expectation.tolerances = in_.tolerances();

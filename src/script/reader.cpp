@@ -12,6 +12,8 @@
 namespace sheen::script {
 namespace {
 
+constexpr size_t most_warnings = 100;
+
 struct Integer {
   uint64_t magnitude;
   bool negative;
@@ -151,7 +153,8 @@ Value Reader::value(NumberType type) {
     integer = {static_cast<uint64_t>(std::abs(*whole)), *whole < 0};
   }
   // Either sign's spelling of the bits will do.
-  if (integer->magnitude > (integer->negative ? sign_bit(type.width) : low_mask(type.width))) {
+  const bool is_cut = integer->magnitude > (integer->negative ? sign_bit(type.width) : low_mask(type.width));
+  if (is_cut && warnings_.size() < most_warnings) {
     warnings_.push_back({Severity::Warning, path_, word_line_, word_column_,
                          format("{} is cut to {} bits", text, type.width), std::string(line_of(text_, word_line_))});
   }
@@ -181,6 +184,25 @@ Tolerances Reader::tolerances() {
     if (peek().starts_with(',')) rest_.remove_prefix(1);
   } while (at_number());
   return result;
+}
+
+void Reader::spend(double bytes) {
+  spent_bytes_ += bytes;
+  if (spent_bytes_ > static_cast<double>(most_bytes_))
+    reject("the script needs more than the limit of {} MiB for its buffers and declarations", most_bytes_ >> 20);
+}
+
+void Reader::grow(run::Memory& memory, size_t size) {
+  if (size <= memory.size()) return;
+  // Moving to a larger place needs both for a while.
+  if (size > memory.capacity()) spend(static_cast<double>(std::max(size, 2 * memory.capacity())));
+  memory.resize(size);
+}
+
+Reader Reader::in_file(std::string path, std::string_view text) const {
+  Reader file(std::move(path), text, warnings_, most_bytes_);
+  file.spent_bytes_ = spent_bytes_;
+  return file;
 }
 
 void Reader::reject_unexpected(std::string_view wanted) {

@@ -11,8 +11,8 @@ namespace sheen::script {
 class Reader {
  public:
   // `text` must be clean_text, and outlive the reader.
-  Reader(std::string path, std::string_view text, std::vector<Diagnostic>& warnings)
-      : path_(std::move(path)), text_(text), rest_(text), warnings_(warnings) {}
+  Reader(std::string path, std::string_view text, std::vector<Diagnostic>& warnings, size_t most_bytes = 0)
+      : path_(std::move(path)), text_(text), rest_(text), warnings_(warnings), most_bytes_(most_bytes) {}
 
   const std::string& path() const { return path_; }
   uint32_t line() const { return line_; }
@@ -44,6 +44,20 @@ class Reader {
   std::vector<Value> values(const DataType& type);
   Tolerances tolerances();
 
+  // Counts memory that a statement is about to take. A few words can ask for any amount, or double what is there.
+  void spend(double bytes);
+  template <class Element>
+  void spend_on_copy(const std::vector<Element>& list) {
+    spend(static_cast<double>(list.size() * sizeof(Element)));
+  }
+  void grow(run::Memory& memory, size_t size);
+  // Goes on with the same memory in another file.
+  Reader in_file(std::string path, std::string_view text) const;
+
+  void blame_line(uint32_t line) {
+    word_line_ = line;
+    word_column_ = 0;
+  }
   // Blames the word that was looked at last.
   template <class... Arguments>
   [[noreturn]] void reject(fmt::format_string<const Arguments&...> pattern, const Arguments&... arguments) const {
@@ -60,6 +74,8 @@ class Reader {
   std::string_view text_;
   std::string_view rest_;
   std::vector<Diagnostic>& warnings_;
+  size_t most_bytes_;
+  double spent_bytes_ = 0;
   size_t line_start_ = 0;
   uint32_t line_ = 1;
   uint32_t word_line_ = 1;

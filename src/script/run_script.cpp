@@ -56,7 +56,7 @@ class ScriptRun {
     try {
       text_ = clean_text(read_file(result_.path));
       const bool is_amber = trimmed(text_).starts_with("#!amber");
-      const Script script = (is_amber ? parse_amber_script : parse_vk_script)(result_.path, text_);
+      const Script script = (is_amber ? parse_amber_script : parse_vk_script)(result_.path, text_, max_script_bytes);
       messages_.warnings = script.warnings;
       prepare(script);
       carry_out(script);

@@ -128,9 +128,11 @@ struct Script {
   std::vector<Diagnostic> warnings;
 };
 
+inline constexpr size_t max_script_bytes = size_t{1} << 29;
+
 // `text` must be clean_text. They throw a LocatedError if the script is malformed, and Unsupported if it needs more
-// than compute and ray-tracing shaders in GLSL or SPIR-V.
-Script parse_amber_script(const std::string& path, std::string_view text);
-Script parse_vk_script(const std::string& path, std::string_view text);
+// than compute and ray-tracing shaders in GLSL or SPIR-V. What it declares may take about `most_bytes` of memory.
+Script parse_amber_script(const std::string& path, std::string_view text, size_t most_bytes);
+Script parse_vk_script(const std::string& path, std::string_view text, size_t most_bytes);
 
 }  // namespace sheen::script

@@ -1,6 +1,5 @@
 // The parser of VkScript.
 
-#include <cctype>
 #include <map>
 
 #include "script/reader.h"
@@ -23,7 +22,8 @@ bool starts_section(std::string_view line) { return line.starts_with('[') && !li
 
 class VkScriptParser {
  public:
-  VkScriptParser(const std::string& path, std::string_view text) : in_(path, text, script_.warnings) {}
+  VkScriptParser(const std::string& path, std::string_view text, size_t most_bytes)
+      : in_(path, text, script_.warnings, most_bytes) {}
 
   Script parse() && {
     if (!in_.next_statement()) in_.reject_line(1, "the script is empty");
@@ -90,7 +90,7 @@ class VkScriptParser {
       in_.count("a time in milliseconds");
     } else if (const std::optional<std::string> feature = feature_name(word)) {
       script_.requirements.push_back(*feature);
-    } else if (std::ranges::all_of(word, [](unsigned char letter) { return std::isalnum(letter) || letter == '_'; })) {
+    } else if (lower_case(word).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos) {
       script_.requirements.emplace_back(word);
     } else {
       in_.reject("'{}' is neither a feature nor the name of an extension", word);
@@ -169,7 +169,7 @@ class VkScriptParser {
     WriteValues write{slot.buffer, parse_type(layout), in_.count("an offset", 0, max_buffer_bytes)};
     write.values = parse_elements(write.type);
     if (slot.element_size == 0) slot.element_size = write.type.size;
-    grow(*slot.buffer, write.offset + write.type.size_for(write.values.size()), line_);
+    in_.grow(slot.buffer->bytes, write.offset + write.type.size_for(write.values.size()));
     script_.groups.back().commands.push_back({line_, std::move(write)});
   }
 
@@ -195,21 +195,18 @@ class VkScriptParser {
     return values;
   }
 
-  void grow(Buffer& buffer, size_t size, uint32_t line) const {
-    if (size > max_buffer_bytes) in_.reject_line(line, format("a buffer can have at most {} bytes", max_buffer_bytes));
-    if (size > buffer.bytes.size()) buffer.bytes.resize(size);
-  }
-
   // Every dispatch sees every buffer, at the largest size that the script gives it.
   void finish() {
     std::vector<run::Binding> bindings;
     for (const auto& [place, slot] : slots_) {
-      grow(*slot.buffer, size_t{slot.elements} * std::max(slot.element_size, 1U), slot.line);
+      in_.blame_line(slot.line);
+      in_.grow(slot.buffer->bytes, size_t{slot.elements} * std::max(slot.element_size, 1U));
       bindings.push_back({place.first, place.second, slot.kind, {{.memory = &slot.buffer->bytes}}});
     }
     for (Pipeline& pipeline : script_.pipelines) {
       if (script_.shaders.empty()) in_.reject_line(pipeline.line, "the script has no [compute shader] section");
       pipeline.shader = &script_.shaders.front();
+      in_.spend_on_copy(bindings);
       pipeline.bindings = bindings;
       pipeline.push_constants = push_constants_.buffer;
     }
@@ -226,6 +223,8 @@ class VkScriptParser {
 
 }  // namespace
 
-Script parse_vk_script(const std::string& path, std::string_view text) { return VkScriptParser(path, text).parse(); }
+Script parse_vk_script(const std::string& path, std::string_view text, size_t most_bytes) {
+  return VkScriptParser(path, text, most_bytes).parse();
+}
 
 }  // namespace sheen::script

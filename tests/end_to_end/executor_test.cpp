@@ -217,7 +217,7 @@ TEST_F(Executing, AMalformedAmberScriptGetsItsLineAndCause) {
           {"BUFFER b DATA_TYPE float DATA\n1,5\nEND", "4: expected a number, not '1,5'"},
           {"BUFFER b DATA_TYPE vec2<float> DATA 1 2 3 END", "3: there are 3 values, but each element takes 2"},
           {"BUFFER b DATA_TYPE int32 DATA\n1 2", "3: this DATA has no END"},
-          {"BUFFER b DATA_TYPE double SIZE 4000000000 FILL 0", "3: a buffer can have at most 1073741824 bytes"},
+          {"BUFFER b DATA_TYPE double SIZE 4000000000 FILL 0", "3: the script needs more than the limit of 512 MiB"},
           {"BUFFER b DATA_TYPE uint8 DATA 256 END", "3: 256 is cut to 8 bits"},
           {"IMAGE b FORMAT R8_UINT DIM_2D WIDTH 2 FILL 0", "3: expected HEIGHT, not 'FILL'"},
           {"DEVICE_FEATURE shaderInt128", "3: Vulkan has no feature or property 'shaderInt128'"},
