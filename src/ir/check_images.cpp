@@ -1,5 +1,6 @@
-// Sampling, reading and writing images: the texel and the coordinate.
+// Sampling, reading and writing images: the texel, the coordinate and the optional operands.
 #include "ir/check_subject.h"
+#include "ir/grammar.h"
 
 namespace sheen::check {
 namespace {
@@ -47,6 +48,30 @@ void check_texel(const Subject& subject, const Inst& image) {
     subject.reject_type("the texel", type, compares_one_depth(op) ? "a scalar" : "a vector of 4 components");
 }
 
+void check_image_operands(const Subject& subject) {
+  using Mask = spv::ImageOperandsMask;
+  if (subject.inst.literals().empty()) return;
+  size_t next = op_info(subject.inst.op).leading_ids;
+  const auto take = [&](Mask mask, Op kind, bool is_scalar) {
+    if ((subject.inst.literal(0) & static_cast<uint32_t>(mask)) == 0) return;
+    const Numbers numbers = subject.numbers(subject.operand_type(next));
+    if (numbers.kind != kind || (is_scalar && numbers.lanes != 1))
+      subject.reject_operand(
+          next, format("{}{}", is_scalar ? "a scalar " : "of type ", kind == Op::TypeInt ? "integer" : "float"));
+    ++next;
+  };
+  const bool is_sampled = subject.shader.op(subject.operand_type(0)) == Op::TypeSampledImage;
+  take(Mask::Bias, Op::TypeFloat, true);
+  take(Mask::Lod, is_sampled ? Op::TypeFloat : Op::TypeInt, true);
+  take(Mask::Grad, Op::TypeFloat, false);
+  take(Mask::Grad, Op::TypeFloat, false);
+  take(Mask::ConstOffset, Op::TypeInt, false);
+  take(Mask::Offset, Op::TypeInt, false);
+  if ((subject.inst.literal(0) & static_cast<uint32_t>(Mask::ConstOffsets)) != 0) ++next;
+  take(Mask::Sample, Op::TypeInt, true);
+  take(Mask::MinLod, Op::TypeFloat, true);
+}
+
 // From SPIR-V 1.6's third revision, the image of a sampled image may differ from the operand in its depth hint.
 bool same_but_for_depth(const Inst& left, const Inst& right) {
   for (const size_t index : {0U, 2U, 3U, 4U, 5U}) {
@@ -68,6 +93,7 @@ void check_image(const Subject& subject) {
   } else {
     const Inst& image = source.op == Op::TypeImage ? source : shader[source.operand(0)];
     check_texel(subject, image);
+    check_image_operands(subject);
     const uint32_t least = least_coordinates(subject.inst.op, image);
     if (subject.numbers(subject.operand_type(1)).lanes < least)
       subject.reject_operand(1, format("a coordinate of at least {} components", least));

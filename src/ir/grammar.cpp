@@ -23,6 +23,8 @@ constexpr std::array<std::string_view, op_count - grammar_op_count> own_op_names
 
 const KindInfo& kind_info(OperandKind kind) { return kinds[static_cast<size_t>(kind)]; }
 
+bool holds_zero_byte(uint32_t word) { return ((word - 0x01010101) & ~word & 0x80808080) != 0; }
+
 OperandKind first_half(OperandKind pair) {
   return pair == OperandKind::PairLiteralIntegerIdRef ? OperandKind::LiteralInteger : OperandKind::IdRef;
 }
@@ -94,7 +96,7 @@ void ShapeCursor::push_parameters(OperandKind kind, uint32_t value) {
 size_t literal_width(OperandKind kind, std::span<const uint32_t> words) {
   if (kind == OperandKind::LiteralContextDependentNumber) return words.size();
   if (kind != OperandKind::LiteralString) return 1;
-  const auto last = std::ranges::find_if(words, [](uint32_t word) { return word >> 24 == 0; });
+  const auto last = std::ranges::find_if(words, holds_zero_byte);
   return last == words.end() ? 0 : static_cast<size_t>(last - words.begin()) + 1;
 }
 

@@ -55,6 +55,7 @@ void verify_global(VerifyState& state, Id id) {
     for (const Id operand : inst.operands()) require_declared(state, operand);
   }
   if (inst.op != Op::TypePointer) check_instruction(shader, id);
+  state.nesting.check(shader, id);
   if (inst.op == Op::ConstantNull && !has_any_decoration(shader, id) && inst.flags.empty() &&
       (is_scalar(shader, scalar_type(shader, inst.type)) || shader.op(inst.type) == Op::TypeMatrix))
     fail("a null scalar, vector or matrix must be spelled out as zeros");

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "ir/check_nesting.h"
 #include "ir/placement.h"
 #include "ir/shader.h"
 
@@ -20,6 +21,7 @@ struct VerifyState {
   Id current;
   SideTable<bool> is_declared;  // the globals and functions met so far
   std::vector<Call> calls;
+  TypeNesting nesting;
 };
 
 // That an instruction belongs in this place, its ids exist, its type is declared and its operands fit the grammar.

@@ -11,7 +11,7 @@ void RawInst::report_missing_operand() { fail("an operand is missing"); }
 Binary::Binary(Words words) : words_(words) {
   if (words.size() < header_words) fail("the file ends inside the SPIR-V header");
   if (words.size() > limits::module_words)
-    fail("the module is larger than the limit of {} words", limits::module_words);
+    fail("the module is larger than the limit of {} MiB", limits::module_words >> 18);
   if (words[0] == __builtin_bswap32(spv::MagicNumber)) {
     swapped_.assign(words.begin(), words.end());
     for (uint32_t& word : swapped_) word = __builtin_bswap32(word);

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "ir/annotations.h"
+#include "ir/limits.h"
+#include "ir/placement.h"
 #include "support/error.h"
 #include "transform/float_controls.h"
 
@@ -36,6 +38,36 @@ bool is_only_a_promise(Decoration decoration) {
     case Decoration::UserSemantic:
     case Decoration::UserTypeGOOGLE: return true;
     default: return false;
+  }
+}
+
+// For the decorations that make up interfaces and layouts.
+bool can_decorate(Decoration decoration, Op target, bool on_member) {
+  const bool is_variable = target == Op::Variable || target == Op::UntypedVariableKHR;
+  switch (decoration) {
+    case Decoration::Binding:
+    case Decoration::DescriptorSet:
+    case Decoration::InputAttachmentIndex:
+    case Decoration::Index: return is_variable;
+    case Decoration::Location:
+    case Decoration::Invariant: return is_variable || on_member;
+    case Decoration::Component:
+    case Decoration::Flat:
+    case Decoration::NoPerspective:
+    case Decoration::Centroid:
+    case Decoration::Sample:
+    case Decoration::Patch: return is_variable || on_member || target == Op::Param;
+    case Decoration::BuiltIn: return is_variable || on_member || has_trait(target, Trait::Constant);
+    case Decoration::Block:
+    case Decoration::BufferBlock: return target == Op::TypeStruct && !on_member;
+    case Decoration::RowMajor:
+    case Decoration::ColMajor:
+    case Decoration::MatrixStride: return on_member;
+    case Decoration::ArrayStride:  // the types before TypeArray are numbers, vectors, matrices and handles
+      return has_trait(target, Trait::Type) && target >= Op::TypeArray && target != Op::TypeStruct;
+    case Decoration::SpecId:  // glslang also puts it on a SpecConstantOp
+      return has_trait(target, Trait::Constant) && !is_interned_op(target) && target != Op::SpecConstantComposite;
+    default: return true;
   }
 }
 
@@ -78,15 +110,17 @@ void AnnotationReader::note_decoration(const RawInst& raw, uint32_t target) {
 }
 
 void AnnotationReader::apply_group(const RawInst& raw) {
-  has_groups_ = true;
+  for (; sorted_ < decorations_.size(); ++sorted_)
+    by_target_.emplace(decorations_[sorted_].target, decorations_[sorted_].offset);
   const size_t stride = raw.op == Op::GroupMemberDecorate ? 2 : 1;
-  for (const Pending& held : decorations_) {
-    if (held.target != raw.word(0)) continue;
+  for (auto [held, end] = by_target_.equal_range(raw.word(0)); held != end && raw.words.size() > 1; ++held) {
     for (size_t index = 1; index < raw.words.size(); index += stride) {
+      if (++applied_ > limits::group_decorations)
+        fail("groups give out more than the limit of {} decorations", limits::group_decorations);
       if (stride == 2) {
-        pending_.push_back({held.offset, raw.word(index), raw.word(index + 1)});
+        pending_.push_back({held->second, raw.word(index), raw.word(index + 1)});
       } else {
-        note_decoration(decoder_.binary.at(held.offset), raw.word(index));
+        note_decoration(decoder_.binary.at(held->second), raw.word(index));
       }
     }
   }
@@ -119,6 +153,14 @@ void AnnotationReader::attach(const Pending& pending) {
       fail("%{} has no member {}", pending.target, literals[0]);
     }
   }
+  if (!is_name(op)) {
+    const uint32_t decoration = literals[is_member_decoration(op) ? 1 : 0];
+    if (!can_decorate(static_cast<Decoration>(decoration), target.op, is_member_decoration(op))) {
+      fail("{} cannot decorate {}%{}, which is an Op{}",
+           enumerant_name(*find_enumerant(OperandKind::Decoration, decoration)),
+           is_member_decoration(op) ? "a member of " : "", pending.target, op_name(target.op));
+    }
+  }
   if (op == Op::Name && !name_of(shader, entry.id).empty()) return;
 
   SmallVector<Id> operands;
@@ -128,7 +170,7 @@ void AnnotationReader::attach(const Pending& pending) {
     fail("a decoration cannot refer to a local value");
   }
   // Groups may repeat a decoration, which written out is not valid.
-  if (has_groups_ && has_annotation(shader, op, operands, literals)) return;
+  if (applied_ > 0 && has_annotation(shader, op, operands, literals)) return;
   shader.annotate(shader.create(op, {}, operands, literals));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -29,8 +30,10 @@ class AnnotationReader {
 
   Decoder& decoder_;
   std::vector<Pending> pending_;
-  std::vector<Pending> decorations_;  // all that a group could hold
-  bool has_groups_ = false;
+  std::vector<Pending> decorations_;             // all that a group could hold
+  size_t sorted_ = 0;                            // how many of those are in `by_target_`
+  std::multimap<uint32_t, uint32_t> by_target_;  // their offsets
+  size_t applied_ = 0;                           // decorations that groups have given out
 };
 
 }  // namespace sheen

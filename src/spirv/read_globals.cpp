@@ -109,6 +109,7 @@ void GlobalReader::read_declaration(const Decoded& decoded) {
     id = shader_.intern(decoded.op, type, operands, decoded.literals);
   }
   if (id.index >= first_new) check_instruction(shader_, id);
+  nesting_.check(shader_, id);
   if (decoded.op == Op::Variable && mode_of(shader_, id) == Mode::Function)
     fail("a Function variable must be in a function");
   decoder_.define(decoded.result, IdKind::Defined, id).wide =

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "ir/check_nesting.h"
 #include "spirv/decoder.h"
 #include "spirv/reader.h"
 
@@ -39,6 +40,7 @@ class GlobalReader {
   std::vector<Unfinished> forward_pointers_;
   std::vector<Unfinished> extended_;
   SideTable<bool> incomplete_;
+  TypeNesting nesting_;
 };
 
 }  // namespace sheen

@@ -4,6 +4,7 @@
 
 #include "analysis/call_graph.h"
 #include "ir/annotations.h"
+#include "ir/limits.h"
 #include "ir/placement.h"
 #include "ir/types.h"
 #include "spirv/read_annotations.h"
@@ -29,6 +30,19 @@ Placement section_of(Op op) {
     case Op::NoLine: return Placement::Globals;
     default: return placement_of(op);
   }
+}
+
+bool is_only_for_opencl(const Inst& inst) {
+  switch (inst.op) {
+    case Op::Capability: return static_cast<spv::Capability>(inst.literal(0)) == spv::Capability::Kernel;
+    case Op::EntryPoint: return static_cast<spv::ExecutionModel>(inst.literal(0)) == spv::ExecutionModel::Kernel;
+    case Op::MemoryModel: return static_cast<spv::MemoryModel>(inst.literal(1)) == spv::MemoryModel::OpenCL;
+    default: return false;
+  }
+}
+
+[[noreturn]] void reject_opencl() {
+  fail("this is an OpenCL kernel, which is out of scope: Sheen compiles shaders only");
 }
 
 class ModuleReader {
@@ -84,9 +98,9 @@ class ModuleReader {
 
   void read_preamble(const RawInst& raw) {
     const Id id = decoder_.create(decoder_.decode(raw));
-    if (raw.op == Op::Capability && static_cast<spv::Capability>(shader_[id].literal(0)) == spv::Capability::Kernel) {
-      fail("this is an OpenCL kernel; Sheen compiles shaders only");
-    }
+    if (is_only_for_opencl(shader_[id])) reject_opencl();
+    if (shader_.preamble.size() > limits::preamble)
+      fail("the module has more than the limit of {} capabilities and extensions", limits::preamble);
     shader_.preamble.push_back(id);
   }
 
@@ -125,13 +139,15 @@ class ModuleReader {
         if (!std::ranges::all_of(operands.subspan(1), [&](Id operand) { return is_variable(operand); })) {
           fail("the interface lists something that is not a variable");
         }
+        if (is_only_for_opencl(shader_[id])) reject_opencl();
         shader_.entry_points.push_back(id);
+        is_entry_point_[operands[0]] = true;
         break;
       case Placement::ExecutionModes:
-        if (std::ranges::none_of(shader_.entry_points,
-                                 [&](Id entry) { return shader_[entry].operand(0) == operands[0]; })) {
-          fail("its target is not an entry point");
-        }
+        if (!is_entry_point_.get(operands[0])) fail("its target is not an entry point");
+        if (!std::ranges::all_of(operands.subspan(1),
+                                 [&](Id operand) { return shader_[operand].has(Trait::Constant | Trait::Type); }))
+          fail("its operands must be constants or types");
         shader_.execution_modes.push_back(id);
         break;
       default:
@@ -157,6 +173,7 @@ class ModuleReader {
   GlobalReader globals_;
   std::vector<uint32_t> deferred_;
   std::vector<uint32_t> bodies_;  // by function
+  SideTable<bool> is_entry_point_;
   bool has_declarations_ = false;
 };
 

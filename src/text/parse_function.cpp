@@ -1,5 +1,6 @@
 // Parses a function, with an explicit stack of the constructs that are open.
 #include "ir/builder.h"
+#include "ir/limits.h"
 #include "ir/types.h"
 #include "text/line_parser.h"
 #include "text/numbers.h"
@@ -93,6 +94,9 @@ class FunctionParser {
   }
 
   void parse_construct(Op op, const std::vector<Id>& results, size_t start) {
+    // The reader allows as much, since one level of SPIR-V can be three here.
+    if (open_.size() > 3 * limits::nesting_depth)
+      in_.fail_at(start, format("constructs nest deeper than the limit of {}", 3 * limits::nesting_depth));
     in_.word("a construct");
     const Symbol label = in_.peek() == '^' ? parser_.parse_symbol('^') : Symbol{};
     if (!label.name.empty() && !labels_.emplace(label.name, open_.size()).second)

@@ -87,7 +87,7 @@ fn @main() {
 }
 
 TEST(Text, ConstructsNestDeeplyAndPrintLinearly) {
-  constexpr int depth = 20'000;
+  constexpr int depth = 3000;
   const std::string printed = reprint("sir 1\nfn @f() {" + repeat("scope {", depth) + repeat("}", depth + 1));
   EXPECT_LT(printed.size(), size_t{200} * depth);
   EXPECT_EQ(reprint(printed), printed);
