@@ -1,0 +1,72 @@
+// What each fuzzer does with its bytes. Each returns the message with which Sheen refused them, or nothing. An
+// exception that escapes is a finding, as is a crash.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+
+#include "driver/pipeline.h"
+#include "driver/pipeline_files.h"
+#include "ir/verify.h"
+#include "ir/walk.h"
+#include "script/script.h"
+#include "spirv/reader.h"
+#include "spirv/writer.h"
+#include "system/source_text.h"
+#include "text/text.h"
+
+namespace sheen::fuzz {
+
+template <class Action>
+std::string refusal_of(const Action& action) {
+  try {
+    action();
+  } catch (const CompileError& error) {
+    if (std::string_view(error.what()).starts_with("internal error")) throw;
+    return error.what();
+  }
+  return "";
+}
+
+// Whatever was accepted must be sound before and after the passes.
+inline std::string optimise_and_write(Shader& shader, Level level) {
+  resolve_all_operands(shader);
+  verify(shader);
+  std::string refusal = refusal_of([&] { run_pipeline(shader, {.level = level}); });
+  if (!refusal.empty()) return refusal;
+  resolve_all_operands(shader);
+  verify(shader);
+  return refusal_of([&] { write_spirv(shader); });
+}
+
+// The generator's number in the header chooses the level.
+inline std::string try_spirv(std::string_view bytes) {
+  std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
+  if (!words.empty()) std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
+  Shader shader;
+  const std::string refusal = refusal_of([&] { shader = read_spirv(words); });
+  return refusal.empty() ? optimise_and_write(shader, words[2] % 4 == 1 ? Level::Size : Level::Speed) : refusal;
+}
+
+inline std::string try_sir(std::string_view bytes) {
+  Shader shader;
+  const std::string refusal = refusal_of([&] { shader = parse_sir(clean_text(bytes)); });
+  if (!refusal.empty()) return refusal;
+  print_sir(shader);
+  return optimise_and_write(shader, Level::Speed);
+}
+
+inline std::string try_script(std::string_view bytes) {
+  constexpr size_t little_memory = 1 << 20;  // filling buffers would take all the time
+  // Without slashes, each file that it names lies in a folder that does not exist.
+  std::string text(bytes);
+  std::ranges::replace(text, '/', '_');
+  const auto parse = text.starts_with("#!amber") ? script::parse_amber_script : script::parse_vk_script;
+  return refusal_of([&] { parse("no such folder/script", clean_text(text), little_memory); });
+}
+
+inline std::string try_pipeline(std::string_view bytes) {
+  return refusal_of([&] { manifest_of(parse_pipeline_description(bytes, ""), {}); });
+}
+
+}  // namespace sheen::fuzz
