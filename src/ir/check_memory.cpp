@@ -17,7 +17,8 @@ void check_declared_mode(const Subject& subject) {
 
 void check_variable(const Subject& subject) {
   const Id pointee = pointee_type(subject.shader, subject.inst.type);
-  if (!pointee || !is_value_type(subject.shader, pointee))
+  // A variable of void is useless, but valid.
+  if (!pointee || (!is_value_type(subject.shader, pointee) && subject.shader.op(pointee) != Op::TypeVoid))
     subject.reject_type("the result", subject.inst.type, "a pointer to a value");
   check_declared_mode(subject);
   if (subject.operand_count() > 0) subject.require_operand(0, pointee);
@@ -120,6 +121,7 @@ void check_memory(const Subject& subject) {
     case Op::CopyMemory:
       require_writable(subject);
       if (const Id source = pointee_of(subject, 1)) require_pointee(subject, 0, source);
+      subject.require(subject.shader.op(pointee_of(subject, 0)) != Op::TypeVoid, "it cannot copy void");
       break;
     case Op::ArrayLength: check_array_length(subject, pointee_of(subject, 0)); break;
     case Op::ImageTexelPointer: check_texel_pointer(subject); break;

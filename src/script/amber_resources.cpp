@@ -199,25 +199,35 @@ void AmberParser::parse_initializer(Buffer& buffer) {
   if (buffer.bytes.empty() && buffer.shape) in_.reject("the buffer needs a SIZE before this");
 
   // Each field reads the numbers in its own type.
+  struct Progression {
+    uint64_t first = 0;
+    uint64_t step = 0;
+  };
   const DataType& type = buffer.type;
-  std::vector<Value> values;
-  std::vector<Value> steps;
+  std::map<std::pair<NumberType::Kind, uint32_t>, Progression> by_type;
+  std::vector<Progression> by_field;
   for (const Field& field : type.fields) {
-    Reader ahead = in_;
-    values.push_back(ahead.value(field.type));
-    if (form == Series) ahead.expect("INC_BY");
-    steps.push_back(form == Series ? ahead.value(field.type) : Value{});
+    const auto [known, is_new] = by_type.try_emplace({field.type.kind, field.type.width});
+    if (is_new) {
+      Reader ahead = in_;
+      known->second.first = ahead.value(field.type).bits;
+      if (form == Series) ahead.expect("INC_BY");
+      if (form == Series) known->second.step = ahead.value(field.type).bits;
+    }
+    by_field.push_back(known->second);
   }
-  double start = in_.real("a number");
+  double real = in_.real("a number");
   const double step = form == Series && in_.take("INC_BY") ? in_.real("a number") : 0;
   in_.end_statement();
-  const size_t count = buffer.bytes.size() / type.size * type.fields.size();
-  for (size_t index = 0; index < count; ++index, start += step) {
-    const Field field = type.field(index);
-    const size_t which = index % values.size();
-    const bool sums_floats = form == Series && field.type.is_float();
-    store_field(buffer.bytes, field,
-                sums_floats ? from_double(start, field.type.width) : values[which].bits + index * steps[which].bits);
+  size_t index = 0;
+  for (uint32_t start = 0; start + type.size <= buffer.bytes.size(); start += type.size) {
+    for (size_t which = 0; which < by_field.size(); ++which, ++index, real += step) {
+      const Field field{start + type.fields[which].offset, type.fields[which].type};
+      const bool sums_floats = form == Series && field.type.is_float();
+      store_field(
+          buffer.bytes, field,
+          sums_floats ? from_double(real, field.type.width) : by_field[which].first + index * by_field[which].step);
+    }
   }
 }
 

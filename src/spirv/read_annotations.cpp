@@ -152,6 +152,8 @@ void AnnotationReader::attach(const Pending& pending) {
     if (target.op != Op::TypeStruct || literals[0] >= target.operands().size()) {
       fail("%{} has no member {}", pending.target, literals[0]);
     }
+  } else if (++counts_[Id{pending.target}] > limits::annotations) {
+    fail("%{} has more than the limit of {} names and decorations", pending.target, limits::annotations);
   }
   if (!is_name(op)) {
     const uint32_t decoration = literals[is_member_decoration(op) ? 1 : 0];

@@ -33,6 +33,7 @@ class AnnotationReader {
   std::vector<Pending> decorations_;             // all that a group could hold
   size_t sorted_ = 0;                            // how many of those are in `by_target_`
   std::multimap<uint32_t, uint32_t> by_target_;  // their offsets
+  SideTable<uint16_t> counts_;                   // of annotations, by target
   size_t applied_ = 0;                           // decorations that groups have given out
 };
 

@@ -16,6 +16,8 @@ bool takes_only_ids(std::string_view set) { return set.starts_with("NonSemantic.
 
 }  // namespace
 
+void reject_opencl() { fail("this is an OpenCL kernel, which is out of scope: Sheen compiles shaders only"); }
+
 void GlobalReader::read(const RawInst& raw) {
   if (raw.op == Op::Nop) return;
   if (raw.op == Op::TypeForwardPointer) {
@@ -42,6 +44,7 @@ void GlobalReader::read(const RawInst& raw) {
 
 void GlobalReader::read_import(const Decoded& decoded) {
   const std::string_view name = string_in(decoded.literals);
+  if (name == "OpenCL.std") reject_opencl();
   IdKind kind = IdKind::Defined;
   if (name == "GLSL.std.450") {
     kind = IdKind::GlslSet;

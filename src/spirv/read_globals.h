@@ -8,6 +8,8 @@
 
 namespace sheen {
 
+[[noreturn]] void reject_opencl();
+
 // Translates imports, strings, types, constants, variables and module-level extended instructions.
 class GlobalReader {
  public:

@@ -41,10 +41,6 @@ bool is_only_for_opencl(const Inst& inst) {
   }
 }
 
-[[noreturn]] void reject_opencl() {
-  fail("this is an OpenCL kernel, which is out of scope: Sheen compiles shaders only");
-}
-
 class ModuleReader {
  public:
   ModuleReader(Binary& binary, Shader& shader, const ReadOptions& options)

@@ -57,6 +57,10 @@ TEST(BadInputs, Spirv) {
   replay(try_assembly,
          {
              {"OpCapability Kernel", "OpenCL kernel, which is out of scope"},
+             {"%std = OpExtInstImport \"OpenCL.std\"", "OpenCL kernel, which is out of scope"},
+             {"||%nothing = OpTypePointer Function %void|%unused = OpVariable %nothing Function", ""},
+             {"||%nothing = OpTypePointer Function %void|%v = OpVariable %nothing Function OpCopyMemory %v %v",
+              "cannot copy void"},
              {"|OpDecorate %uint Binding 0", "Binding cannot decorate %"},
              {"|OpDecorate %one SpecId 0", "SpecId cannot decorate %"},
              {"|OpMemberDecorate %s 0 Block|%s = OpTypeStruct %uint", "Block cannot decorate a member of %"},
@@ -67,7 +71,8 @@ TEST(BadInputs, Spirv) {
              {nested_types(1023), ""},
              {nested_types(1024), "types nest deeper than the limit of 1023"},
              {numbered(1024, "OpCapability Shader "), "limit of 1024 capabilities"},
-             {"|" + numbered(400, "OpDecorate %g Location {0} ") + "%g = OpDecorationGroup OpGroupDecorate %g" +
+             {"|" + numbered(1025, "OpName %global \"{0}\" "), "limit of 1024 names and decorations"},
+             {"|" + numbered(400, "OpDecorate %g Offset {0} ") + "%g = OpDecorationGroup OpGroupDecorate %g" +
                   numbered(400, " %global"),
               "limit of 100000 decorations"},
              {"|||" +
