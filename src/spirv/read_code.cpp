@@ -48,6 +48,8 @@ Id CodeReader::translate(const Decoded& decoded) {
     accept_hlsl_habits(shader_, id);
     check_instruction(shader_, id);
   }
+  if ((op == Op::Variable || op == Op::UntypedVariableKHR) && mode_of(shader_, id) != Mode::Function)
+    fail("a variable in a function must have the storage class Function");
   if (decoded.result != 0) shader_[id].flags = define(decoded.result, id).flags;
   names_functions_ |= op == Op::FunctionCall || has_trait(op, Trait::Unlisted);
   tests_special_floats_ |= op == Op::IsNan || op == Op::IsInf;

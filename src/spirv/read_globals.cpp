@@ -113,7 +113,7 @@ void GlobalReader::read_declaration(const Decoded& decoded) {
   }
   if (id.index >= first_new) check_instruction(shader_, id);
   nesting_.check(shader_, id);
-  if (decoded.op == Op::Variable && mode_of(shader_, id) == Mode::Function)
+  if ((decoded.op == Op::Variable || decoded.op == Op::UntypedVariableKHR) && mode_of(shader_, id) == Mode::Function)
     fail("a Function variable must be in a function");
   decoder_.define(decoded.result, IdKind::Defined, id).wide =
       type && shader_.op(type) == Op::TypeInt && bit_width(shader_, type) == 64;

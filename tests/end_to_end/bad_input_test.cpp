@@ -61,6 +61,7 @@ TEST(BadInputs, Spirv) {
              {"||%nothing = OpTypePointer Function %void|%unused = OpVariable %nothing Function", ""},
              {"||%nothing = OpTypePointer Function %void|%v = OpVariable %nothing Function OpCopyMemory %v %v",
               "cannot copy void"},
+             {"|||%local = OpVariable %private Private", "must have the storage class Function"},
              {"|OpDecorate %uint Binding 0", "Binding cannot decorate %"},
              {"|OpDecorate %one SpecId 0", "SpecId cannot decorate %"},
              {"|OpMemberDecorate %s 0 Block|%s = OpTypeStruct %uint", "Block cannot decorate a member of %"},
