@@ -211,7 +211,10 @@ void Reader::reject_unexpected(std::string_view wanted) {
 }
 
 void Reader::throw_error(const std::string& message, uint32_t line, uint32_t column) const {
-  throw LocatedError({Severity::Error, path_, line, column, message, std::string(line_of(text_, line))});
+  const std::string excerpt(line_of(text_, line));
+  // It looks like any other, and comes with text that is pasted from a web page.
+  const char* hint = excerpt.find("\xC2\xA0") != std::string::npos ? "; the line has a no-break space" : "";
+  throw LocatedError({Severity::Error, path_, line, column, message + hint, excerpt});
 }
 
 std::optional<std::string> feature_name(std::string_view word) {

@@ -96,6 +96,7 @@ TEST(BadInputs, Scripts) {
   replay([](std::string_view text) { return fuzz::try_script(format("#!amber\n{}", text)); },
          {
              {numbered(2, "BUFFER b{0} DATA_TYPE uint32 SIZE 100000 FILL 0\n"), ""},
+             {"SAMPLER\u00A0s", "no-break space"},
              {numbered(3, "BUFFER b{0} DATA_TYPE uint32 SIZE 100000 FILL 0\n"), too_much},
              {"STRUCT s STRIDE 500000\nuint8 a\nEND\nBUFFER b DATA_TYPE s DATA 1 2 3 END", too_much},
              {"STRUCT s0\nuint8 a\nEND\n" + numbered(19, "STRUCT s{1}\ns{0} a\ns{0} b\nEND\n"), too_much},
