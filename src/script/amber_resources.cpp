@@ -220,7 +220,9 @@ void AmberParser::parse_initializer(Buffer& buffer) {
   const double step = form == Series && in_.take("INC_BY") ? in_.real("a number") : 0;
   in_.end_statement();
   size_t index = 0;
-  for (uint32_t start = 0; start + type.size <= buffer.bytes.size(); start += type.size) {
+  const size_t size = buffer.bytes.size();
+  const size_t computed = form == Fill ? std::min<size_t>(type.size, size) : size;
+  for (uint32_t start = 0; start + type.size <= computed; start += type.size) {
     for (size_t which = 0; which < by_field.size(); ++which, ++index, real += step) {
       const Field field{start + type.fields[which].offset, type.fields[which].type};
       const bool sums_floats = form == Series && field.type.is_float();
@@ -229,6 +231,8 @@ void AmberParser::parse_initializer(Buffer& buffer) {
           sums_floats ? from_double(real, field.type.width) : by_field[which].first + index * by_field[which].step);
     }
   }
+  for (size_t done = computed; done < size; done *= 2)
+    std::copy_n(buffer.bytes.begin(), std::min(done, size - done), &buffer.bytes[done]);
 }
 
 void AmberParser::parse_file_initializer(Buffer& buffer) {
