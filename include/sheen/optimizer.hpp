@@ -17,25 +17,26 @@
 #if __has_include(<spirv-tools/libspirv.h>)
 #include <spirv-tools/libspirv.h>
 #else
+// With the values that they have there, since another file of the program may see that header.
 enum spv_target_env {
-  SPV_ENV_UNIVERSAL_1_0,
-  SPV_ENV_UNIVERSAL_1_1,
-  SPV_ENV_UNIVERSAL_1_2,
-  SPV_ENV_UNIVERSAL_1_3,
-  SPV_ENV_UNIVERSAL_1_4,
-  SPV_ENV_UNIVERSAL_1_5,
-  SPV_ENV_UNIVERSAL_1_6,
-  SPV_ENV_VULKAN_1_0,
-  SPV_ENV_VULKAN_1_1,
-  SPV_ENV_VULKAN_1_1_SPIRV_1_4,
-  SPV_ENV_VULKAN_1_2,
-  SPV_ENV_VULKAN_1_3,
-  SPV_ENV_VULKAN_1_4,
-  SPV_ENV_OPENGL_4_0,
-  SPV_ENV_OPENGL_4_1,
-  SPV_ENV_OPENGL_4_2,
-  SPV_ENV_OPENGL_4_3,
-  SPV_ENV_OPENGL_4_5,
+  SPV_ENV_UNIVERSAL_1_0 = 0,
+  SPV_ENV_VULKAN_1_0 = 1,
+  SPV_ENV_UNIVERSAL_1_1 = 2,
+  SPV_ENV_OPENGL_4_0 = 5,
+  SPV_ENV_OPENGL_4_1 = 6,
+  SPV_ENV_OPENGL_4_2 = 7,
+  SPV_ENV_OPENGL_4_3 = 8,
+  SPV_ENV_OPENGL_4_5 = 9,
+  SPV_ENV_UNIVERSAL_1_2 = 10,
+  SPV_ENV_UNIVERSAL_1_3 = 17,
+  SPV_ENV_VULKAN_1_1 = 18,
+  SPV_ENV_UNIVERSAL_1_4 = 20,
+  SPV_ENV_VULKAN_1_1_SPIRV_1_4 = 21,
+  SPV_ENV_UNIVERSAL_1_5 = 22,
+  SPV_ENV_VULKAN_1_2 = 23,
+  SPV_ENV_UNIVERSAL_1_6 = 24,
+  SPV_ENV_VULKAN_1_3 = 25,
+  SPV_ENV_VULKAN_1_4 = 26,
 };
 enum spv_message_level_t {
   SPV_MSG_FATAL,
@@ -292,7 +293,11 @@ inline Optimizer::PassToken CreateSwitchDescriptorSetPass(uint32_t from, uint32_
 inline Optimizer::PassToken CreateSetSpecConstantDefaultValuePass(
     const std::unordered_map<uint32_t, std::string>& values) {
   std::string flag = "--set-spec-const-default-value= ";
-  for (const auto& value : values) flag += std::to_string(value.first) + ":" + value.second + " ";
+  for (const auto& value : values) {
+    std::string text = value.second;
+    std::replace(text.begin(), text.end(), ':', '?');  // so that a bad value is an error, not another constant's
+    flag += std::to_string(value.first) + ":" + text + " ";
+  }
   return {flag};
 }
 

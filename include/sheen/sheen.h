@@ -50,7 +50,7 @@ const char* sheen_version(void);
 SheenResult* sheen_compile(const char* path, const void* input, size_t size, const char* const* flags,
                            size_t flag_count);
 
-/* Runs spirv-opt's flags, each as one word, on a module. If `words` is NULL, it only checks the flags. */
+/* Runs spirv-opt's flags, each as one word, on a module. With NULL and 0 for that, it only checks the flags. */
 SheenResult* sheen_spirv_opt(const uint32_t* words, size_t word_count, const char* const* flags, size_t flag_count);
 
 /* Reads what sheen_compile reads, to be specialised many times. The result has no data; unless it is ok, `*prepared`

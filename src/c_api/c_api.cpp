@@ -86,7 +86,7 @@ SheenResult* sheen_compile(const char* path, const void* input, size_t size, con
 SheenResult* sheen_spirv_opt(const uint32_t* words, size_t word_count, const char* const* flags, size_t flag_count) {
   return answer([&]() -> sheen::Result {
     const sheen::spirv_opt::Recipe recipe = sheen::spirv_opt::parse_flags(words_of(flags, flag_count));
-    if (!words) return {.ok = true};
+    if (items(words, word_count, "words").data() == nullptr) return {.ok = true};
     return run(recipe, unnamed, bytes_of(words, word_count * sizeof *words));
   });
 }

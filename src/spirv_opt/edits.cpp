@@ -1,7 +1,5 @@
 #include "spirv_opt/edits.h"
 
-#include <cstdlib>
-
 #include "ir/annotations.h"
 #include "ir/builder.h"
 #include "ir/debug_info.h"
@@ -75,17 +73,24 @@ Location without_debug_info(Shader& shader, Location location) {
   return place.scope ? shader.add_location({place.file, place.line, place.column}) : location;
 }
 
-// To spirv-opt, "0x" starts a number, and to Sheen the bits. "#" and the bits in decimal come from sheen/optimizer.hpp.
+// Translates spirv-opt's spelling of a value. "#" and the bits come from sheen/optimizer.hpp.
 std::string sheen_spelling(const Shader& shader, Id constant, std::string_view text) {
   const Id type = shader.type_of(constant);
-  if (take_prefix(text, "#")) {
-    const uint64_t bits = std::strtoull(std::string(text).c_str(), nullptr, 10);
-    if (is_bool(shader, type)) return bits != 0 ? "true" : "false";
-    return format("{:#x}", bits & (~uint64_t{0} >> (64 - bit_width(shader, type))));
+  if (const std::optional<uint64_t> bits = text.starts_with('#') ? parse_c_integer(text.substr(1)) : std::nullopt) {
+    if (is_bool(shader, type)) return *bits != 0 ? "true" : "false";
+    return format("{:#x}", *bits & (~uint64_t{0} >> (64 - bit_width(shader, type))));
   }
-  if (is_float(shader, type) && text.find_first_of("xX") != std::string_view::npos)
-    fail("write the value '{}' in decimal", text);
-  return std::string(text);
+  if (is_bool(shader, type)) return std::string(text);
+  std::string_view digits = text;
+  const std::string sign = !take_prefix(digits, "+") && take_prefix(digits, "-") ? "-" : "";
+  const bool is_hex = digits.find_first_of("xX") != std::string_view::npos;
+  if (is_float(shader, type)) {
+    if (is_hex) fail("write the value '{}' in decimal", text);  // Sheen would take it for the bits
+    return sign + std::string(digits);
+  }
+  const std::optional<uint64_t> number = parse_c_integer(digits);
+  if (!number) fail("'{}' is not an integer in decimal, in octal after 0 or in hex after 0x", text);
+  return is_hex && sign.empty() ? format("{:#x}", *number) : sign + std::to_string(*number);  // hex may set the sign
 }
 
 }  // namespace
@@ -104,7 +109,7 @@ void remove_unreferenced_variables(Shader& shader, const Recipe& recipe, std::st
 
 void set_defaults(Shader& shader, const Recipe& /*recipe*/, std::string_view value) {
   const std::vector<SettableConstant> constants = find_settable_constants(shader);
-  for (auto [id, text] : parse_pairs(value)) {
+  for (auto [id, text] : parse_defaults(value)) {
     const auto found = std::ranges::find(constants, id, &SettableConstant::spec_id);
     if (found == constants.end()) continue;  // silently, as in spirv-opt
     std::vector<Diagnostic> warnings;
@@ -136,10 +141,10 @@ void strip_non_semantic(Shader& shader, const Recipe& /*recipe*/, std::string_vi
 }
 
 void switch_descriptor_set(Shader& shader, const Recipe& /*recipe*/, std::string_view value) {
-  const auto [from, to] = parse_pairs(value)[0];
+  const auto [from, to] = parse_sets(value);
   for (const Id id : shader.globals) {
     if (decoration_value(shader, id, spv::Decoration::DescriptorSet) == from)
-      shader[find_decoration(shader, id, spv::Decoration::DescriptorSet)].literals()[1] = parse_number(to);
+      shader[find_decoration(shader, id, spv::Decoration::DescriptorSet)].literals()[1] = to;
   }
 }
 

@@ -54,12 +54,6 @@ void check_threshold(Recipe& /*recipe*/, std::string_view value) {
   if (value.find_first_not_of("0123456789.") != std::string_view::npos) fail("'{}' is not a number", value);
 }
 
-void check_sets(Recipe& /*recipe*/, std::string_view value) {
-  const auto pairs = parse_pairs(value);
-  if (pairs.size() != 1) fail("give one pair of sets");
-  parse_number(pairs[0].second);
-}
-
 constexpr std::string_view always = "Always so";
 
 constexpr Flag known_flags[] = {
@@ -76,13 +70,13 @@ constexpr Flag known_flags[] = {
     {.usage = "--strip-reflect", .help = "As --strip-nonsemantic", .edit = strip_non_semantic},
     {.usage = "--set-spec-const-default-value=PAIRS",
      .help = "Set the defaults of specialisation constants, as in \"1:100 2:true\"",
-     .set = [](Recipe&, std::string_view value) { parse_pairs(value); },
+     .set = [](Recipe&, std::string_view value) { parse_defaults(value); },
      .edit = set_defaults},
     runs("--freeze-spec-const", "freeze-spec-constants"),
     runs("--fold-spec-const-op-composite", "fold-spec-constants"),
     {.usage = "--switch-descriptorset=FROM:TO",
      .help = "Move descriptors to another set",
-     .set = check_sets,
+     .set = [](Recipe&, std::string_view value) { parse_sets(value); },
      .edit = switch_descriptor_set},
     {.usage = "--remove-unused-interface-variables",
      .help = "Take what an entry point never names out of its interface",

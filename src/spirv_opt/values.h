@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -27,15 +29,32 @@ inline uint32_t parse_number(std::string_view text) {
   return number;
 }
 
+// Such as "1:2", in decimal.
+inline std::pair<uint32_t, uint32_t> parse_sets(std::string_view text) {
+  const size_t colon = text.find(':');
+  if (colon == std::string_view::npos) fail("'{}' is not of the form FROM:TO", text);
+  return {parse_number(text.substr(0, colon)), parse_number(text.substr(colon + 1))};
+}
+
+// As spirv-opt reads specialisation ids and values: "0x" starts hex, and "0" octal.
+inline std::optional<uint64_t> parse_c_integer(std::string_view text) {
+  const int radix = take_prefix(text, "0x") || take_prefix(text, "0X") ? 16 : text.starts_with('0') ? 8 : 10;
+  uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, radix);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
 // Such as "1:100 2:true".
-inline std::vector<std::pair<uint32_t, std::string_view>> parse_pairs(std::string_view text) {
+inline std::vector<std::pair<uint32_t, std::string_view>> parse_defaults(std::string_view text) {
   std::vector<std::pair<uint32_t, std::string_view>> pairs;
   for (const std::string_view word : split_words(text)) {
     const size_t colon = word.find(':');
     if (colon >= word.size() - 1) fail("'{}' is not of the form NUMBER:VALUE", word);
-    const uint32_t key = parse_number(word.substr(0, colon));
-    if (std::ranges::any_of(pairs, [&](const auto& pair) { return pair.first == key; })) fail("{} is given twice", key);
-    pairs.emplace_back(key, word.substr(colon + 1));
+    const std::optional<uint64_t> key = parse_c_integer(word.substr(0, colon));
+    if (!key || *key > UINT32_MAX) fail("'{}' is not a specialisation id", word.substr(0, colon));
+    if (std::ranges::any_of(pairs, [&](const auto& pair) { return pair.first == key; }))
+      fail("{} is given twice", *key);
+    pairs.emplace_back(static_cast<uint32_t>(*key), word.substr(colon + 1));
   }
   return pairs;
 }

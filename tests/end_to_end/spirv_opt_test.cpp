@@ -58,6 +58,9 @@ TEST_F(SpirvOpt, FlagsHaveTheirEffects) {
       {"--strip-debug", "OpExtInstImport \"NonSemantic.DebugPrintf\"", "OpName"},
       {"--strip-nonsemantic", "OpName", "emantic"},
       {"--set-spec-const-default-value '1:-7 2:0.5 9:1'", "OpSpecConstant %int -7", "OpSpecConstant %float 1"},
+      {"--set-spec-const-default-value '0x1:-010 02:+0.5'", "OpSpecConstant %int -8", "OpSpecConstant %float 1"},
+      {"--set-spec-const-default-value 1:0XFFFFFFF0", "OpSpecConstant %int -16", "OpSpecConstant %int 2"},
+      {"--set-spec-const-default-value 1:-0x10", "OpSpecConstant %int -16", "OpSpecConstant %int 2"},
       {"--set-spec-const-default-value=1:5 --freeze-spec-const -O", "%int_15", "OpSpec"},
       {"--freeze-spec-const --set-spec-const-default-value=1:5 -O", "%int_6", "%int_15"},
       {"--switch-descriptorset=2:4", "DescriptorSet 4", "DescriptorSet 2"},
@@ -121,7 +124,11 @@ TEST_F(SpirvOpt, RefusesWhatItCannotDoAndKeepsTheOutput) {
            {"--target-env=opencl2.1 in.spv", "not OpenCL kernels"},
            {"--target-env=vulkan1.0 in.spv", "SPIR-V 1.5, which vulkan1.0 does not admit"},
            {"--set-spec-const-default-value 1 in.spv", "NUMBER:VALUE"},
-           {"--set-spec-const-default-value 1:half in.spv", "cannot be 'half'"},
+           {"--set-spec-const-default-value 2:half in.spv", "cannot be 'half'"},
+           {"--set-spec-const-default-value 1:09 in.spv", "'09' is not an integer"},
+           {"--set-spec-const-default-value 1:#half in.spv", "'#half' is not an integer"},
+           {"--set-spec-const-default-value 1:2147483648 in.spv", "cannot be '2147483648'"},
+           {"--switch-descriptorset=1 in.spv", "FROM:TO"},
            {"--set-spec-const-default-value 2:0x1p1 in.spv", "in decimal"},
            {"--max-id-bound=5 in.spv", "at least 4194303"},
            {"-Oconfig=nested in.spv", "may not name another file"},
@@ -134,19 +141,24 @@ TEST_F(SpirvOpt, RefusesWhatItCannotDoAndKeepsTheOutput) {
   run("sheen-spirv-opt --validate --target-env=vulkan1.2 --scalar-block-layout scalar.spv -o out.spv");
 }
 
-TEST_F(SpirvOpt, KnowsAndDocumentsEveryFlagOfThePeerAndTheHeader) {
+TEST_F(SpirvOpt, RunsOrRefusesAndDocumentsEveryFlagOfThePeerAndTheHeader) {
   const std::string manual = read_whole_file(SHEEN_TESTS_DIR "/../docs/spirv-opt.md");
   std::istringstream flags(
       run("{ $(dirname " SHEEN_GLSLANG ")/spirv-opt --help; sheen-spirv-opt --help; } | grep -oE '^  --[a-z0-9-]+'") +
       run("grep -oE -e '--[a-z0-9-]+' " SHEEN_TESTS_DIR "/../include/sheen/optimizer.hpp"));
+  const std::vector<uint32_t> input = words_in("in.spv");
   int count = 0;
   for (std::string flag; flags >> flag; ++count) {
-    EXPECT_TRUE(holds(manual, "`" + flag)) << flag;
+    SCOPED_TRACE(flag);
+    EXPECT_TRUE(
+        std::ranges::any_of(std::string_view("`=[ "), [&](char end) { return holds(manual, "`" + flag + end); }));
     Optimizer optimizer(SPV_ENV_VULKAN_1_2);
     optimizer.SetMessageConsumer([&](auto, auto, auto, const char* message) {
       EXPECT_TRUE(flag == "--version" || !holds(message, "unknown flag")) << message;
     });
-    optimizer.RegisterPassFromFlag(flag);
+    std::vector<uint32_t> output;
+    EXPECT_TRUE(!optimizer.RegisterPassFromFlag(flag) ||
+                optimizer.Run(input.data(), input.size(), &output, ValidatorOptions(), false));
   }
   EXPECT_GT(count, 200);
 }
@@ -169,6 +181,10 @@ TEST_F(SpirvOpt, OptimizerGivesWhatTheProgramGives) {
   EXPECT_TRUE(optimizer.Run(words.data(), words.size(), &words, ValidatorOptions(), false)) << messages;
   run("sheen-spirv-opt --set-spec-const-default-value '1:-1 2:0.5 3:true' --strip-debug -Os in.spv -o out.spv");
   EXPECT_EQ(words, words_in("out.spv"));
+
+  optimizer.RegisterPass(
+      CreateSetSpecConstantDefaultValuePass(std::unordered_map<uint32_t, std::string>{{1, "4 2:7"}}));
+  EXPECT_FALSE(optimizer.Run(words.data(), words.size(), &words));
 }
 
 // The output, or else the messages.
@@ -191,6 +207,7 @@ TEST(CApi, CompilesWithTheFlagsOfTheProgram) {
   EXPECT_TRUE(holds(compile_with({"--stage", "frag"}), "unknown flag '--stage'"));
   EXPECT_TRUE(holds(compile_with({nullptr}), "a flag is NULL"));
   EXPECT_TRUE(holds(take_result(sheen_compile("a.spv", nullptr, 4, nullptr, 0)), "`input` is NULL"));
+  EXPECT_TRUE(holds(take_result(sheen_spirv_opt(nullptr, 5, nullptr, 0)), "`words` is NULL"));
   EXPECT_FALSE(sheen_result_ok(nullptr) || sheen_result_message(nullptr, 0));
 }
 
