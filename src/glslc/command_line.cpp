@@ -163,9 +163,9 @@ class Parser {
     BindingBase base{.kind = kind};
     std::string number = next_word();
     if (number[0] >= 'a' && number[0] <= 'z') base.stage = std::exchange(number, next_word());
-    const bool is_hex = number.starts_with("0x");
+    const int radix = number.starts_with("0x") ? 16 : number.starts_with('0') ? 8 : 10;  // as in C, and in glslc
     const char* const end = number.data() + number.size();
-    const auto [rest, error] = std::from_chars(number.data() + (is_hex ? 2 : 0), end, base.base, is_hex ? 16 : 10);
+    const auto [rest, error] = std::from_chars(number.data() + (radix == 16 ? 2 : 0), end, base.base, radix);
     if (error != std::errc() || rest != end) refuse("invalid offset value " + number + " for " + word_);
     glsl().binding_bases.push_back(std::move(base));
   }

@@ -50,27 +50,28 @@ void apply_warning_flags(const CommandLine& line, Result& result) {
   result.ok = result.diagnostics.empty();
 }
 
-std::optional<Diagnostic> save_unless_input(const std::string& path, std::string_view bytes, const Input& input) {
-  std::error_code ignored;
-  if (std::filesystem::is_regular_file(path, ignored) && std::filesystem::equivalent(path, input.path, ignored)) {
-    return Diagnostic{.file = path, .message = "will not write over the input"};
-  }
-  return save_file(path, bytes);
-}
-
 // The depfile goes first, so that a new output never has an old one.
 std::optional<Diagnostic> write_outputs(const CommandLine& line, const Input& input, Result& result) {
+  result.includes.insert(result.includes.end(), line.limit_files.begin(), line.limit_files.end());
+  const auto save = [&](const std::string& path, std::string_view bytes) -> std::optional<Diagnostic> {
+    std::error_code ignored;
+    const auto is_path = [&](const std::string& other) { return std::filesystem::equivalent(path, other, ignored); };
+    if (path != "-" && std::filesystem::is_regular_file(path, ignored) &&
+        (is_path(input.path) || std::ranges::any_of(result.includes, is_path))) {
+      return Diagnostic{.file = path, .message = "will not write over an input"};
+    }
+    return save_file(path, bytes);
+  };
   const std::string output = output_for(line, input);
   if (line.mode == Mode::ListDependencies || line.also_dependencies) {
     const bool named = !line.output.empty() && line.mode < Mode::Preprocess;
     const std::string module = named ? line.output : name_after(input.path, line.mode);
     const std::string target = line.depfile_target.empty() ? cli::escaped_for_make(module) : line.depfile_target;
-    result.includes.insert(result.includes.end(), line.limit_files.begin(), line.limit_files.end());
     const std::string rule = cli::make_rule(target, input.path, result.includes);
-    if (!line.also_dependencies) return save_unless_input(output, rule, input);
-    if (auto error = save_unless_input(line.depfile.empty() ? module + ".d" : line.depfile, rule, input)) return error;
+    if (!line.also_dependencies) return save(output, rule);
+    if (auto error = save(line.depfile.empty() ? module + ".d" : line.depfile, rule)) return error;
   }
-  return save_unless_input(output, encoded(std::move(result.output), line.encoding.value_or(Encoding::Binary)), input);
+  return save(output, encoded(std::move(result.output), line.encoding.value_or(Encoding::Binary)));
 }
 
 }  // namespace

@@ -5,10 +5,10 @@
 namespace sheen::glslc {
 
 inline constexpr std::string_view help = R"(Usage: sheen-glslc [OPTION]... FILE...
-Compiles GLSL to SPIR-V with Sheen, and takes glslc's command line. A FILE of - is standard input or output.
+Compile GLSL to SPIR-V, with glslc's command line
 
 Output
-  -o FILE                  Name the output (default: a.spv)
+  -o FILE                  The output, or - for standard output (default: a.spv)
   -c                       Compile each input to NAME.spv
   -S                       Compile each input to assembly, NAME.spvasm
   -E                       Only preprocess, to standard output
@@ -19,7 +19,7 @@ Output
   --target-spv=VERSION     spv1.0 to spv1.6 (default: the newest that ENV requires)
 
 Source
-  -fshader-stage=STAGE     The stage of the files that follow: vert, frag, comp and so on
+  -fshader-stage=STAGE     The stage, such as frag, of the files that follow, or of - for standard input
   -DNAME[=VALUE]           Define a macro (default: empty)
   -I FOLDER                Look here for #include files
   -std=VERSION             Override #version, as in 450core or 310es

@@ -35,7 +35,8 @@ TEST_F(CliGlslc, NamesOutputsAndDepfilesAfterItsInputs) {
   const std::string numbers = run("sheen-glslc b.spv -mfmt=num -o -");
   EXPECT_EQ(numbers.size(), read("b.spv").size() / 4 * 11 + (read("b.spv").size() - 1) / 16);
   EXPECT_EQ("{" + numbers.substr(0, numbers.size() - 1) + "}\n", read("a.spv"));
-  EXPECT_TRUE(holds(run("sheen-glslc b.spv -o ./b.spv", 1), "will not write over the input"));
+  EXPECT_TRUE(holds(run("sheen-glslc b.spv -o ./b.spv", 1), "will not write over an input"));
+  EXPECT_TRUE(holds(run(glslc_ + "b.glsl -M -MF lib/../lib/stage.h", 1), "will not write over an input"));
 }
 
 TEST_F(CliGlslc, PreprocessedTextAndWindowsFilesCompileToTheSame) {
@@ -58,7 +59,7 @@ void main() { n = gl_MaxDrawBuffers; m = gl_MaxClipDistances;
   const std::string listing = run(
       "sheen-glslc -fshader-stage=vertex - <all.vert -S -o - -O -g -std=460 -w --target-env=vulkan1.2 "
       "--target-spv=spv1.4 -fauto-bind-uniforms -fauto-map-locations -fhlsl-offsets -fnan-clamp -flimit-file limits "
-      "-fsampler-binding-base 10 -ftexture-binding-base vert 20 -fimage-binding-base 30 -fubo-binding-base 40 "
+      "-fsampler-binding-base 012 -ftexture-binding-base vert 20 -fimage-binding-base 30 -fubo-binding-base 40 "
       "-fubo-binding-base frag 7 -fssbo-binding-base 0x32 -MD -MF - -MT t");
   for (const char* part : {"; Version: 1.4", "OpSource GLSL 460", "OpLine", "%s Binding 10", "%t Binding 20",
                            "%i Binding 30", "Binding 40", "Binding 52", "%p Location 0", "%U 1 Offset 4", "NMax",
