@@ -1,19 +1,17 @@
 #include "cli/depfile.h"
 
-#include <stdexcept>
-
 namespace sheen::cli {
 
 std::string escaped_for_make(std::string_view path) {
   std::string escaped;
   size_t backslashes = 0;  // they are special only before what they could escape
   for (const char letter : path) {
-    if (letter == '\n' || letter == '\r') throw std::runtime_error("a depfile cannot hold a path with a line break");
     if (letter == ' ' || letter == '\t' || letter == '#' || letter == ':') escaped.append(backslashes + 1, '\\');
     if (letter == '$') escaped += '$';
-    escaped += letter;
+    escaped += letter == '\n' || letter == '\r' || letter == ';' || letter == '|' ? '?' : letter;
     backslashes = letter == '\\' ? backslashes + 1 : 0;
   }
+  if (backslashes > 0) escaped.replace(escaped.size() - backslashes, backslashes, backslashes, '?');
   return escaped;
 }
 

@@ -7,7 +7,8 @@
 
 namespace sheen::cli {
 
-// Throws for a path with a line break, which that syntax cannot hold.
+// What has no escape, such as ";", after which Make would run a command, becomes "?". Make matches that to the file,
+// and Ninja finds no file and so rebuilds.
 std::string escaped_for_make(std::string_view path);
 
 // One line. `target` is written as it is. Standard input is no dependency.

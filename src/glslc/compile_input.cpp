@@ -86,12 +86,7 @@ Result compile_input(const CommandLine& line, const Input& input) {
   Result result = (line.mode >= Mode::Preprocess ? preprocess : compile)(name, source, options);
   apply_warning_flags(line, result);
   if (!result.ok) return result;
-  std::optional<Diagnostic> error;
-  try {
-    error = write_outputs(line, input, result);
-  } catch (const std::exception& exception) {
-    error = {.file = name, .message = exception.what()};
-  }
+  const std::optional<Diagnostic> error = write_outputs(line, input, result);
   if (error) result.diagnostics.push_back(*error);
   result.ok = !error;
   return result;

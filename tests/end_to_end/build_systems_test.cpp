@@ -5,6 +5,8 @@
 namespace sheen::test {
 namespace {
 
+constexpr const char* empty_library = "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n";
+
 class CliBuild : public ShellTest {
  protected:
   void SetUp() override {
@@ -53,6 +55,13 @@ TEST_F(CliBuild, OneBadPermutationIsNamedAndNothingIsWritten) {
   EXPECT_EQ(run("ls"), "my src\n");
 }
 
+TEST_F(CliBuild, ADepfileHasWildcardsForWhatMakeWouldMisread) {
+  for (const std::string name : {"a;b|c\nd.spvasm", "e.spvasm"}) write(name, empty_library);
+  EXPECT_EQ(run("sheen opt *.spvasm --out-dir out --depfile rule -j2 && cat rule"),
+            "out/a?b?c?d.spv: a?b?c?d.spvasm\nout/e.spv: e.spvasm\n");
+  EXPECT_EQ(run("sheen opt out/e.spv -o 'f\\' --depfile -"), "f?: out/e.spv\n");
+}
+
 // The second run has only the files that the first one's depfile lists.
 TEST_F(CliBuild, TheBytesDependOnNothingButTheArgumentsAndTheDepfile) {
   write("my src/unread.h", "");
@@ -74,18 +83,22 @@ project(game NONE)
 add_executable(sheen::program IMPORTED)
 set_target_properties(sheen::program PROPERTIES IMPORTED_LOCATION "$ENV{PROGRAM_FOLDER}/sheen")
 include(")cmake" SHEEN_TESTS_DIR R"cmake(/../cmake/sheen_add_shaders.cmake")
-sheen_add_shaders(sky sky.frag EMBED INCLUDE_DIRECTORIES "inc #1" DEFINES "GAIN=(1 + 1)" OPTIONS --strip-debug)
+add_library(common INTERFACE)
+target_include_directories(common INTERFACE post "inc #1")
+sheen_add_shaders(sky sky.frag EMBED INCLUDE_DIRECTORIES $<TARGET_PROPERTY:common,INTERFACE_INCLUDE_DIRECTORIES>
+                  DEFINES "GAIN=(2 > 1 ? A + B : 0)" $<0:A=9> "$<1:A=min(1,2);B=1>" OPTIONS --strip-debug)
+sheen_add_shaders(plain sky.frag INCLUDE_DIRECTORIES "inc #1" DEFINES "FOG;GAIN=1" "")
 add_custom_target(game ALL)
 sheen_add_shaders(game post/blur.spvasm BASE_DIRECTORY . OUTPUT_DIRECTORY data)
 )cmake");
-  write("my src/post/blur.spvasm", "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n");
+  write("my src/post/blur.spvasm", empty_library);
   const std::string build = "cmake --build my\\ build >log && grep -o 'Compiling.*' log | sort";
   EXPECT_EQ(run("cmake -S my\\ src -B my\\ build >log && " + build),
-            "Compiling shader post/blur\nCompiling shader sky.frag\n");
+            "Compiling shader post/blur\nCompiling shader sky.frag\nCompiling shader sky.frag\n");
   EXPECT_EQ(files_in("my\\ build/data"), "post/blur.spv post/blur.spv.d ");
   EXPECT_EQ(run(build), "");
   write("my src/inc #1/scale.h", "#define SCALE 4.0\n");
-  EXPECT_EQ(run(build), "Compiling shader sky.frag\n");
+  EXPECT_EQ(run(build), "Compiling shader sky.frag\nCompiling shader sky.frag\n");
 
   const std::string header = read("my build/sky_shaders/sky.frag.h");
   EXPECT_TRUE(holds(header, "static const uint32_t sky_frag_spv[] = {\n0x07230203,"));
