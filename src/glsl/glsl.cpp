@@ -4,6 +4,7 @@
 
 #include "glsl/debug_repair.h"
 #include "glsl/log.h"
+#include "glsl/narrow_constructors.h"
 #include "glsl/preamble.h"
 #include "glsl/sources.h"
 #include "system/located_error.h"
@@ -56,7 +57,12 @@ class FrontEnd {
   }
 
   std::string compile(std::vector<Diagnostic>& warnings) {
-    const std::string module = run_glslang(choose_stage(), false, warnings);
+    const Stage stage = choose_stage();
+    std::string module = run_glslang(stage, false, warnings);
+    // Even if the constants look right: they vary from run to run, and the output must not.
+    if (const std::set<NarrowType> types = find_narrowed_constants(module); !types.empty()) {
+      module = compile_widened(stage, types);
+    }
     return options_.debug_info ? repair_debug_info(module, sources_) : module;
   }
 
@@ -76,8 +82,30 @@ class FrontEnd {
         "add `#pragma shader_stage(fragment)` or pass --stage (to sheen-glslc, -fshader-stage)");
   }
 
-  std::string run_glslang(Stage stage, bool preprocess_only, std::vector<Diagnostic>& warnings) {
-    const std::string preamble = make_preamble(options_.defines);
+  std::string compile_widened(Stage stage, const std::set<NarrowType>& types) {
+    constexpr std::string_view advice =
+        "glslang may give a wrong value to an 8- or 16-bit constructor of a constant, and Sheen cannot work around "
+        "that here; enable GL_EXT_shader_explicit_arithmetic_types before the first one";
+    std::string macros;
+    for (const NarrowType& type : types) {
+      const auto notices = [&](const std::string& path) { return notices_macro(sources_.text_of(path), type); };
+      if (notices(main_.path) || std::ranges::any_of(includes(), notices)) {
+        fail("{}, or do not use {} in #if or #undef", advice, type.name);
+      }
+      macros += widening_macro(type);
+    }
+    try {
+      std::vector<Diagnostic> repeated;
+      return run_glslang(stage, false, repeated, macros);
+    } catch (LocatedError& error) {
+      error.diagnostic.message = format("{}, or simplify this one ({})", advice, error.diagnostic.message);
+      throw LocatedError(std::move(error.diagnostic));
+    }
+  }
+
+  std::string run_glslang(Stage stage, bool preprocess_only, std::vector<Diagnostic>& warnings,
+                          const std::string& macros = "") {
+    const std::string preamble = macros + make_preamble(options_.defines);
     abi::GlslRequest request{.source = main_,
                              .preamble = preamble.c_str(),
                              .stage = stage,
