@@ -25,6 +25,7 @@ include(cmake/program.cmake)
 include(cmake/glslc.cmake)
 include(cmake/spirv_opt.cmake)
 include(cmake/package.cmake)
+include(tests/fuzz/fuzz.cmake)
 sheen_join_folders()
 
 option(BUILD_TESTING "Build the tests" ON)

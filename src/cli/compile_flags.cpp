@@ -10,8 +10,8 @@ CompileFlags::CompileFlags(Arguments& arguments, Purpose purpose) {
 
   arguments.section("Optimisation");
   arguments.prefix("-O", "-Os -O0", levels_,
-                   writes ? "Optimise for speed, for size, or not at all"
-                          : "Optimise for speed, for size, or not at all (the default)");
+                   purpose != Purpose::Run ? "Optimise for speed, for size, or not at all"
+                                           : "Optimise for speed, for size, or not at all (the default)");
   arguments.repeated("--passes", "A,B", options_.passes, "Run these passes, in this order, in place of a level", ',');
   arguments.flag("--exact-float", options_.exact_float, "Keep floating-point results bit for bit");
   arguments.flag("--strip-debug", options_.strip_debug, "Drop debug information and all names");
@@ -21,7 +21,7 @@ CompileFlags::CompileFlags(Arguments& arguments, Purpose purpose) {
 
   arguments.section("GLSL");
   GlslOptions& glsl = options_.glsl;
-  if (writes) {
+  if (purpose != Purpose::Run) {
     arguments.option("--stage", "STAGE", glsl.stage, "vert, frag, comp and so on (default: by pragma or extension)");
   }
   arguments.repeated("-I", "FOLDER", glsl.include_folders, "Look here for #include files");

@@ -8,8 +8,9 @@ namespace sheen::cli {
 // The flags of every command that compiles a shader.
 class CompileFlags {
  public:
-  // A shader that is to be run is always validated and never written, so it has fewer flags.
-  enum class Purpose : uint8_t { Write, Run };
+  // A shader that is to be run is always validated and never written, so it has fewer flags. So has one that
+  // is reported on.
+  enum class Purpose : uint8_t { Write, Run, Report };
 
   explicit CompileFlags(Arguments& arguments, Purpose purpose = Purpose::Write);
   CompileFlags(const CompileFlags&) = delete;

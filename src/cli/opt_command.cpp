@@ -45,7 +45,6 @@ int opt_command(Arguments& arguments) {
       output.empty() ? prepare_batch(inputs, output_folder, options.format) : Batch{.jobs = {{inputs[0], output}}};
   for (Job& job : batch.jobs) {
     if (permutes) job.output.replace(job.output.rfind('.'), std::string::npos, ".json");
-    if (build.depfile == job.input || build.depfile == job.output) usage_error("--depfile needs a file of its own");
   }
   return run_jobs(batch, options, count, build);
 }

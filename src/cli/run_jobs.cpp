@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <filesystem>
 
 #include "cli/arguments.h"
 #include "cli/compile_workers.h"
@@ -74,8 +75,17 @@ int run_jobs(const Batch& batch, const Options& options, unsigned threads, const
   print(batch.errors);
   ProgressBar progress(batch.jobs.size());
   std::string rules;
+  bool depfile_is_in_use = false;
+  const auto is_depfile = [&](const std::string& path) {
+    std::error_code missing;
+    return std::filesystem::is_regular_file(path, missing) && std::filesystem::equivalent(path, build.depfile, missing);
+  };
   const bool all_ok = run_all(batch.jobs, options, threads, build.axes, [&](const Job& job, const Result& result) {
-    if (!build.depfile.empty()) rules += make_rule(escaped_for_make(job.output), job.input, result.includes);
+    if (!build.depfile.empty()) {
+      rules += make_rule(escaped_for_make(job.output), job.input, result.includes);
+      depfile_is_in_use |=
+          is_depfile(job.input) || is_depfile(job.output) || std::ranges::any_of(result.includes, is_depfile);
+    }
     if (!result.trace.empty() || !result.diagnostics.empty()) {
       progress.erase();
       std::fputs(result.trace.c_str(), stderr);
@@ -85,6 +95,7 @@ int run_jobs(const Batch& batch, const Options& options, unsigned threads, const
   });
   progress.erase();
   if (!all_ok || !batch.errors.empty()) return exit_failure;
+  if (depfile_is_in_use) usage_error("--depfile needs a file of its own");
   const std::optional<Diagnostic> error = build.depfile.empty() ? std::nullopt : save_file(build.depfile, rules);
   if (error) print({&*error, 1});
   return error ? exit_failure : 0;

@@ -58,13 +58,9 @@ class LinkJob {
 };
 
 void write_stages(std::span<const Job> jobs, std::span<const std::string> outputs) {
-  const auto file = [&](size_t index) { return FileContents{jobs[index].output, outputs[index]}; };
-  switch (jobs.size()) {
-    case 2: return write_files({file(0), file(1)});
-    case 3: return write_files({file(0), file(1), file(2)});
-    case 4: return write_files({file(0), file(1), file(2), file(3)});
-    default: return write_files({file(0), file(1), file(2), file(3), file(4)});  // no pipeline has more
-  }
+  std::vector<FileContents> files;
+  for (const Job& job : jobs) files.push_back({job.output, outputs[files.size()]});
+  write_files(files);
 }
 
 }  // namespace

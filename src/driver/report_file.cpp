@@ -8,7 +8,7 @@ namespace sheen {
 
 Result report_file(const Job& job, const Options& options, Reporter report) {
   return run_job(job, [&](std::string_view path, std::string_view input) {
-    if (language_from_path(job.output) || (job.output == job.input && job.output != standard_stream))
+    if (language_from_path(job.output) || is_same_regular_file(job.output, job.input))
       fail("will not write a report to {}, which is named like a shader", job.output);
     return report(path, input, options);
   });

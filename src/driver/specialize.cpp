@@ -10,6 +10,7 @@
 #include "spirv_tools/spirv_tools.h"
 #include "system/files.h"
 #include "text/text.h"
+#include "transform/strip_debug.h"
 
 namespace sheen {
 
@@ -28,7 +29,10 @@ struct PreparedModule::State {
 };
 
 void PreparedModule::State::prepare(std::string_view input) {
-  module.read(input, options);
+  Options named = options;
+  named.strip_debug = false;  // values may be given by name, so each result is stripped instead
+  module.read(input, named);
+  if (module.failed && options.strip_debug) module.read(input, options);  // some debug information can only be skipped
   if (module.failed) return;
   if (options.verify) {
     Shader copy = sheen::specialize(Blueprint(module.shader), {}, Unset::StaySymbolic).shader;  // writing restructures
@@ -55,6 +59,7 @@ Shader PreparedModule::State::original_with(std::span<const SpecBits> values, Un
 void PreparedModule::State::specialize(std::span<const SpecBits> values, Unset unset, Result& result) const {
   Specialized copy = sheen::specialize(*blueprint, values, unset);
   Shader& shader = copy.shader;
+  if (options.strip_debug) strip_debug(shader);
   if (copy.changed || !is_legal) {
     Trace trace(module.path, options, result.trace);
     PipelineOptions pipeline = module.pipeline;

@@ -1,5 +1,6 @@
 #include "driver/steps.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "driver/failure.h"
@@ -21,6 +22,13 @@ void save_reproducer(const Job& job, Result& result) {
   const std::string path = (is_file ? job.output : "sheen") + ".repro.sir";
   write_file(path, result.reproducer);
   result.diagnostics.back().message += format("; the reproducer is {}", path);
+}
+
+// A module may replace its own input, but source could not be had back.
+void refuse_to_overwrite_source(const Job& job, std::span<const std::string> includes) {
+  const auto is_output = [&](const std::string& source) { return is_same_regular_file(source, job.output); };
+  if (is_output(job.input) || std::ranges::any_of(includes, is_output))
+    fail("will not write to {}, which is GLSL source that it read", job.output);
 }
 
 }  // namespace
@@ -93,7 +101,9 @@ Result run_job(const Job& job, const std::function<Result(std::string_view path,
   Result result;
   try {
     refuse_source_as_output(job.output);
-    result = produce(name, read_file(job.input));
+    const std::string input = read_file(job.input);
+    result = produce(name, input);
+    if (result.ok && detect_language(name, input) == Language::Glsl) refuse_to_overwrite_source(job, result.includes);
     if (result.ok) write_file(job.output, result.output);
     if (!result.reproducer.empty()) save_reproducer(job, result);
   } catch (...) {

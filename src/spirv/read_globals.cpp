@@ -101,15 +101,22 @@ void GlobalReader::read_declaration(const Decoded& decoded) {
   const Id type = decoded.type != 0 ? decoder_.lookup_type(decoded.type) : Id{};
   const IdEntry& entry = decoder_.entry(decoded.result);
   const uint32_t first_new = shader_.id_bound();
+  Op op = decoded.op;
+  const bool replicates = op == Op::ConstantCompositeReplicateEXT || op == Op::SpecConstantCompositeReplicateEXT;
+  // Passes, and whatever reads the workgroup size, know vectors in one form.
+  if (replicates && is_vector(shader_, type) && lane_count(shader_, type) <= 4) {
+    op = op == Op::ConstantCompositeReplicateEXT ? Op::ConstantComposite : Op::SpecConstantComposite;
+    operands.resize(lane_count(shader_, type), Id(operands[0]));
+  }
   Id id;
-  if (entry.decorated || !is_interned_op(decoded.op)) {
-    id = shader_.add_global(decoded.op, type, operands, decoded.literals);
+  if (entry.decorated || !is_interned_op(op)) {
+    id = shader_.add_global(op, type, operands, decoded.literals);
     shader_[id].flags = entry.flags - Flag::Pinned;
     if (decoded.op == Op::Variable) shader_[id].set_location(location_);
   } else if (decoded.op == Op::ConstantNull) {
     id = null_constant(shader_, type);
   } else {
-    id = shader_.intern(decoded.op, type, operands, decoded.literals);
+    id = shader_.intern(op, type, operands, decoded.literals);
   }
   if (id.index >= first_new) check_instruction(shader_, id);
   nesting_.check(shader_, id);

@@ -1,5 +1,6 @@
 // The plug-in around SPIRV-Tools' assembler, disassembler and validator.
 
+#include <locale>
 #include <spirv-tools/libspirv.hpp>
 #include <stdexcept>
 
@@ -26,7 +27,16 @@ spvtools::ValidatorOptions validator_options(const ToolRequest& request) {
   return options;
 }
 
+// SPIRV-Tools' streams follow the global locale, and would take 0.125 for another number.
+void require_plain_numbers() {
+  const std::locale global;
+  const auto& numbers = std::use_facet<std::numpunct<char>>(global);
+  if (numbers.decimal_point() != '.' || !numbers.grouping().empty())
+    throw std::runtime_error("SPIR-V assembly cannot be read or written while std::locale::global formats numbers");
+}
+
 bool run_tool(const spvtools::SpirvTools& tools, const ToolRequest& request, std::string& output) {
+  if (request.tool == Tool::Assembler || request.tool == Tool::Disassembler) require_plain_numbers();
   if (request.tool == Tool::Assembler) {
     std::vector<uint32_t> words;
     const bool ok =

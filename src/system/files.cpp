@@ -185,7 +185,7 @@ std::string read_file(const std::string& path) {
 
 void write_file(const std::string& path, std::string_view bytes) { write_files({{path, bytes}}); }
 
-void write_files(std::initializer_list<FileContents> files) {
+void write_files(const std::vector<FileContents>& files) {
   std::optional<HeldSignals> held;  // it has to outlive the drafts
   std::list<Draft> drafts;
   for (const auto& [path, bytes] : files) {
@@ -201,6 +201,14 @@ void write_files(std::initializer_list<FileContents> files) {
   held.emplace();
   for (Draft& draft : drafts) draft.prepare(drafts.size() == 1);
   for (Draft& draft : drafts) draft.commit();
+}
+
+bool is_same_regular_file(const std::string& first, const std::string& second) {
+  struct stat one{};
+  struct stat other{};
+  return first != standard_stream && second != standard_stream && stat(first.c_str(), &one) == 0 &&
+         stat(second.c_str(), &other) == 0 && S_ISREG(one.st_mode) && one.st_dev == other.st_dev &&
+         one.st_ino == other.st_ino;
 }
 
 std::string_view without_extension(std::string_view path) {

@@ -1,9 +1,9 @@
 // Whole files, read and written with few system calls. Failures throw a LocatedError that names the path.
 #pragma once
 
-#include <initializer_list>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace sheen {
 
@@ -19,7 +19,10 @@ struct FileContents {
   std::string_view bytes;
 };
 // The same for files that belong together: none is replaced until all are written.
-void write_files(std::initializer_list<FileContents> files);
+void write_files(const std::vector<FileContents>& files);
+
+// Under any names, and through links.
+bool is_same_regular_file(const std::string& first, const std::string& second);
 
 // In lower case and without the dot; empty if there is none.
 std::string extension_of(std::string_view path);

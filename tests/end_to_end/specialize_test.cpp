@@ -167,6 +167,30 @@ TEST(Specialize, ConstantArraysMustFitTheirNewLength) {
   }
 }
 
+TEST(Specialize, TakesNamesThatItStrips) {
+  const Options options{
+      .format = Format::SpirvAssembly, .strip_debug = true, .validate = true, .glsl = {.debug_info = true}};
+  const Result result = PreparedModule::read("a.comp", tunable_shader("data[i] = MODE;"), options)
+                            .specialize(std::vector<SpecValue>{{"MODE", "77"}});
+  EXPECT_TRUE(holds(result.output, "OpConstant %int 77"));
+  EXPECT_FALSE(holds(result.output, "OpName") || holds(result.output, "Debug"));
+}
+
+TEST(Specialize, FoldsReplicatedVectors) {
+  const char* source = R"(#version 450
+    #pragma use_replicated_composites
+    layout(local_size_x = 4, local_size_y = 4, local_size_z = 4) in;
+    layout(constant_id = 0) const int N = 2;
+    const ivec3 SUM = ivec3(N) + ivec3(5);
+    layout(binding = 0) buffer Data { int data; uvec3 size; };
+    void main() { data = SUM.y; size = gl_WorkGroupSize; })";
+  const Listing listing(PreparedModule::read("a.comp", source, {.format = Format::SpirvAssembly, .validate = true})
+                            .specialize(std::vector<SpecBits>{{0, 3}})
+                            .output);
+  EXPECT_EQ(listing.count("OpConstant", {"%int", "8"}), 1U);
+  EXPECT_EQ(listing.count("OpConstantCompositeReplicateEXT"), 0U);
+}
+
 TEST(Specialize, KeepsForwardReferencesValid) {
   for (const char* name : {"valid/linked_list.comp", "valid/debug_information_repairs.comp"}) {
     const ShaderFile file(name);
@@ -202,9 +226,9 @@ TEST(Specialize, AModuleTakesNewDefaultsAndFreezes) {
   EXPECT_EQ(Listing(module.write(Format::SpirvAssembly)).find("OpStore").back().operands.at(1), "%int_42");
 }
 
-class SpecializeCommand : public ShellTest {};
+class CliSpecialize : public ShellTest {};
 
-TEST_F(SpecializeCommand, WritesOnlyOnSuccess) {
+TEST_F(CliSpecialize, WritesOnlyOnSuccess) {
   write("a.comp", tunable_shader(all_tunables_used));
   EXPECT_TRUE(holds(run("sheen specialize a.comp --set MODE=3,0=4 --set GAIN=2 --verify -o a.spv"), "verified"));
   const std::string written = read("a.spv");
