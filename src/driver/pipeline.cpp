@@ -65,7 +65,9 @@ void refresh_function(PassRunner& runner, Id function) {
   const auto run = [&](std::string_view pass) { return runner.run(pass, function); };
   unroll(runner, function);  // the copy has folded most trip counts, so one round often serves
   for (int round = 0; round < most_rounds; ++round) {
-    const bool unrolled = run("simplify") && unroll(runner, function);
+    const bool simplified = run("simplify");
+    if (!simplified && round > 0) break;
+    const bool unrolled = simplified && unroll(runner, function);
     if (!variables_to_ssa(runner, function) && !unrolled) break;
   }
   for (const std::string_view pass : {"dissolve-scopes", "if-to-select", "dce", "shrink-loads"}) run(pass);

@@ -48,7 +48,7 @@ TEST_F(Reports, ReflectDescribesLayoutsAndWhatSurvivesOptimisation) {
            "type:uint,built_in:LocalInvocationIndex,used:true}",
            "name:scene,kind:uniform_buffer,type:struct,type_name:Scene,binding:2,set:1,used_by:[0],size:112,",
            "{name:turn,type:mat2x3,decorations:[RowMajor],matrix_stride:16,offset:0,used_by:[],size:48}",
-           "array:[{length:4,computed:true,stride:16}],offset:48,used_by:[0],size:64,members:["
+           "array:[{length:4,computed:true,stride:16}],offset:48,used_by:[0],size:64,members:[",
            "{name:place,type:vec3,offset:0,used_by:[],size:12},{name:power,type:float,offset:12,used_by:[0],size:4}]",
            "name:outs,kind:storage_buffer,type:struct,type_name:Out,array:[{length:3}],",
            "array:[{length:0,stride:4}],decorations:[NonReadable],offset:16,used_by:[0],size:0}",

@@ -40,11 +40,7 @@ class SpirvOpt : public ShellTest {
   std::string assembly_of(const std::string& name) const {
     return compile_checked(name, read(name), {.level = Level::None, .format = Format::SpirvAssembly});
   }
-  std::vector<uint32_t> words_in(const std::string& name) const {
-    const std::string bytes = read(name);
-    const auto* first = reinterpret_cast<const uint32_t*>(bytes.data());
-    return {first, first + bytes.size() / sizeof *first};
-  }
+  std::vector<uint32_t> words_in(const std::string& name) const { return words_of_bytes(read(name)); }
 };
 
 TEST_F(SpirvOpt, FlagsHaveTheirEffects) {

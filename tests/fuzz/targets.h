@@ -50,7 +50,7 @@ inline std::string try_spirv(std::string_view bytes) {
 
 inline std::string try_sir(std::string_view bytes) {
   Shader shader;
-  const std::string refusal = refusal_of([&] { shader = parse_sir(clean_text(bytes)); });
+  std::string refusal = refusal_of([&] { shader = parse_sir(clean_text(bytes)); });
   if (!refusal.empty()) return refusal;
   print_sir(shader);
   return optimise_and_write(shader, Level::Speed);
