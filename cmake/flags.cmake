@@ -1,7 +1,7 @@
 # Compiler flags and build options for every target.
 
 option(SHEEN_SANITIZE "Build with ASan, UBSan and the C++ library's assertions" OFF)
-option(SHEEN_SANITIZE_QUICKLY "Leave out UBSan's checks of pointers, and line numbers" OFF)
+option(SHEEN_SANITIZE_QUICKLY "Leave out UBSan's checks of pointers, line numbers and the slowest tests" OFF)
 option(SHEEN_PRECOMPILE_HEADERS "Precompile the standard headers, which speeds up a full build" OFF)
 option(SHEEN_UNITY "Compile each folder as one file, which speeds up a full build and slows down a rebuild" ON)
 option(SHEEN_STATIC_RUNTIME "Link the C++ library into the program, which makes it start sooner" ON)

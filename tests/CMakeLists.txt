@@ -1,5 +1,11 @@
 find_package(GTest REQUIRED)
 
+# Under the sanitizers these take a third of the time, and their neighbours run the same code.
+set(left_out "")
+if(SHEEN_SANITIZE_QUICKLY)
+  set(left_out Rules.EachFires*:*RayScript*/nesting*:*RayScript*/boxes*:*RayScript*/built_ins*:*/calls_past_the_limit*)
+endif()
+
 # Tests of the core, one folder for each of its folders.
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
@@ -8,7 +14,7 @@ target_compile_definitions(unit_tests PRIVATE SHEEN_TESTS_DIR="${CMAKE_CURRENT_S
 sheen_prefer_dependencies_runtime(unit_tests)
 target_link_libraries(unit_tests PRIVATE sheen_core GTest::gtest_main)
 target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O1>)
-add_test(NAME unit_tests COMMAND unit_tests)
+add_test(NAME unit_tests COMMAND unit_tests --gtest_filter=*-${left_out})
 
 # A test for each case in passes/**/*.sir.
 add_executable(pass_tests passes/pass_tests.cpp)
@@ -40,8 +46,11 @@ sheen_precompile(end_to_end_tests <gtest/gtest.h> <algorithm> <filesystem> <fstr
 # So that the sanitizers find __lsan_default_suppressions.
 set_target_properties(end_to_end_tests PROPERTIES ENABLE_EXPORTS ${SHEEN_SANITIZE})
 add_dependencies(end_to_end_tests sheen_manuals)  # and so every program
-add_test(NAME shader_tests COMMAND end_to_end_tests --gtest_filter=-Cli*:*Ray*)
-add_test(NAME ray_tracing_tests COMMAND end_to_end_tests --gtest_filter=*Ray*)
+foreach(half 0 1)
+  add_test(NAME shader_tests_${half} COMMAND end_to_end_tests --gtest_filter=-Cli*:*Ray*:${left_out})
+  set_tests_properties(shader_tests_${half} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${half}")
+endforeach()
+add_test(NAME ray_tracing_tests COMMAND end_to_end_tests --gtest_filter=*Ray*-${left_out})
 add_test(NAME cli_tests COMMAND end_to_end_tests --gtest_filter=Cli*)
 include(rule_compiler.cmake)
 include(random/random.cmake)
