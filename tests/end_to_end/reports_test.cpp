@@ -55,8 +55,8 @@ TEST_F(Reports, ReflectDescribesLayoutsAndWhatSurvivesOptimisation) {
            "kind:storage_image,type:image,image:{dim:2D,depth:false,arrayed:true,multisampled:false,format:Rg16f,",
            "kind:uniform_texel_buffer,",
            "component_type:int},binding:2,set:0,used_by:[]}",
-           "type_name:Push,used_by:[0],size:32,members:[{name:first,type:pointer,pointee:0,offset:8,used_by:[0],size:"
-           "8}",
+           "type_name:Push,used_by:[0],size:32,members:[",
+           "{name:first,type:pointer,pointee:0,offset:8,used_by:[0],size:8}",
            "{name:count,id:3,type:int,default:2,used_by:[0]}",
            "{name:unused,id:4,type:float,default:-0.5,used_by:[]}",
            "pointees:[{name:,type:struct,type_name:Node,size:12,members:[{name:next,type:pointer,pointee:0,offset:0,",
