@@ -1,15 +1,8 @@
 // Times `sheen opt --permute` beside one run of `glslc -O`, from the PATH, for each permutation. The shader names its
 // macros, each on or off, in a line like "// Permute: FOG SHADOWS".
 
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <chrono>
-#include <filesystem>
 #include <iterator>
-#include <memory>
 #include <sstream>
 
 #include "reports.h"
@@ -25,21 +18,9 @@ struct Stopwatch {
   double elapsed = 0;
 
   void run(std::vector<std::string> words) {
-    std::vector<char*> pointers;
-    for (std::string& word : words) pointers.push_back(word.data());
-    pointers.push_back(nullptr);
     const auto start = std::chrono::steady_clock::now();
-    pid_t child = 0;
-    int status = 0;
-    rusage usage{};
-    if (posix_spawnp(&child, pointers[0], nullptr, nullptr, pointers.data(), environ) != 0) {
-      fail("cannot start {}", words[0]);
-    }
-    if (wait4(child, &status, 0, &usage) < 0 || status != 0) fail("{} failed", words[0]);
+    cpu += run_program(std::move(words)).seconds;
     elapsed += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    for (const timeval& time : {usage.ru_utime, usage.ru_stime}) {
-      cpu += static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
-    }
   }
 };
 
@@ -56,10 +37,8 @@ std::vector<std::string> macros_to_permute(const std::string& shader) {
 
 void report_permuted(const std::string& shader) {
   const std::vector<std::string> macros = macros_to_permute(shader);
-  std::string folder = std::filesystem::temp_directory_path() / "sheen-bench-XXXXXX";
-  if (!mkdtemp(folder.data())) fail("cannot make a temporary folder");
-  const auto remove = [](const std::string* name) { std::filesystem::remove_all(*name); };
-  const std::unique_ptr<const std::string, decltype(remove)> remover(&folder);
+  const ScratchFolder scratch;
+  const std::string& folder = scratch.path;
 
   // The same work as glslc's -O, which strips names.
   const std::string target = "--target-env=vulkan1.2";

@@ -27,20 +27,6 @@ double seconds_in(const timeval& time) {
   return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
 }
 
-// The child of posix_spawn would count this program's memory as its own.
-Cost run_program(std::vector<const char*> words) {
-  words.push_back(nullptr);
-  const pid_t child = fork();
-  if (child == 0) {
-    execv(words[0], const_cast<char* const*>(words.data()));
-    _exit(127);
-  }
-  int status = 0;
-  rusage usage{};
-  if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0) fail("{} failed", words[0]);
-  return {seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime), 1024 * static_cast<double>(usage.ru_maxrss)};
-}
-
 template <class Run>
 Cost best_of(int repeat, Run run) {
   Cost best = run();
@@ -53,6 +39,31 @@ Cost best_of(int repeat, Run run) {
 }
 
 }  // namespace
+
+ScratchFolder::ScratchFolder() : path(std::filesystem::temp_directory_path() / "sheen-bench-XXXXXX") {
+  if (!mkdtemp(path.data())) fail("cannot make a temporary folder");
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path, ignored);
+}
+
+// The child of posix_spawn would count this program's memory as its own.
+Cost run_program(std::vector<std::string> words) {
+  std::vector<char*> pointers;
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  const pid_t child = fork();
+  if (child == 0) {
+    execvp(pointers[0], pointers.data());
+    _exit(127);
+  }
+  int status = 0;
+  rusage usage{};
+  if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0) fail("{} failed", words[0]);
+  return {seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime), 1024 * static_cast<double>(usage.ru_maxrss)};
+}
 
 std::string optimise_with_peer(const std::vector<std::string>& flags, const std::string& module) {
   spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
@@ -102,17 +113,13 @@ double seconds_of_backend(const std::string& module, int repeat) {
 }
 
 Cost cost_of_process(Tool tool, Level level, const std::string& path, int repeat) {
-  std::string folder = std::filesystem::temp_directory_path() / "sheen-bench-XXXXXX";
-  if (!mkdtemp(folder.data())) fail("cannot make a temporary folder");
-  const auto remove = [](const std::string* name) { std::filesystem::remove_all(*name); };
-  const std::unique_ptr<const std::string, decltype(remove)> remover(&folder);
+  const ScratchFolder folder;
   const std::string input = std::filesystem::absolute(path);
-  const std::string output = folder + "/output.spv";
+  const std::string output = folder.path + "/output.spv";
   return best_of(repeat, [&] {
     std::filesystem::remove(output);
     return run_program({tool == Tool::Sheen ? SHEEN_PROGRAM : SHEEN_PEER_PROGRAM,
-                        tool == Tool::Sheen ? "opt" : "--skip-validation", flag_of(level), input.c_str(), "-o",
-                        output.c_str()});
+                        tool == Tool::Sheen ? "opt" : "--skip-validation", flag_of(level), input, "-o", output});
   });
 }
 

@@ -31,6 +31,19 @@ struct Cost {
   double peak_bytes = 0;
 };
 
+// It goes with all that it holds.
+struct ScratchFolder {
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  std::string path;
+};
+
+// With the time of its children. Throws if it fails.
+Cost run_program(std::vector<std::string> words);
+
 // All of these throw if the tool fails. Neither tool runs the validator. Repeats stop once they have taken a second.
 std::string optimise(Tool tool, Level level, const std::string& module);
 std::string optimise_with_peer(const std::vector<std::string>& flags, const std::string& module);

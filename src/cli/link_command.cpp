@@ -1,7 +1,7 @@
-#include <cstdio>
 
 #include "cli/commands.h"
 #include "cli/compile_flags.h"
+#include "cli/messages.h"
 #include "sheen/link.h"
 
 namespace sheen::cli {
@@ -21,8 +21,7 @@ int link_command(Arguments& arguments) {
   const Batch batch = prepare_batch(inputs, output_folder, options.format);
   const LinkResult result =
       batch.errors.empty() ? link_files(batch.jobs, options, linking) : LinkResult{.diagnostics = batch.errors};
-  std::fputs(result.trace.c_str(), stderr);
-  for (const Diagnostic& diagnostic : result.diagnostics) std::fputs(to_string(diagnostic).c_str(), stderr);
+  print_messages(result);
   return result.ok ? 0 : exit_failure;
 }
 

@@ -43,8 +43,8 @@ int opt_command(Arguments& arguments) {
   const Options options = flags.options(Level::Speed, format_for(output));
   Batch batch =
       output.empty() ? prepare_batch(inputs, output_folder, options.format) : Batch{.jobs = {{inputs[0], output}}};
-  for (Job& job : batch.jobs) {
-    if (permutes) job.output.replace(job.output.rfind('.'), std::string::npos, ".json");
+  if (permutes) {
+    for (Job& job : batch.jobs) job.output.replace(job.output.rfind('.'), std::string::npos, ".json");
   }
   return run_jobs(batch, options, count, build);
 }

@@ -1,8 +1,7 @@
 #include "cli/report_command.h"
 
-#include <cstdio>
-
 #include "cli/compile_flags.h"
+#include "cli/messages.h"
 
 namespace sheen::cli {
 
@@ -16,8 +15,7 @@ int report_command(Arguments& arguments, bool may_print, Result (*report)(const 
   const Options options = flags.options(Level::Speed, Format::Spirv);
 
   const Result result = report(job, options);
-  std::fputs(result.trace.c_str(), stderr);
-  for (const Diagnostic& diagnostic : result.diagnostics) std::fputs(to_string(diagnostic).c_str(), stderr);
+  print_messages(result);
   return result.ok ? 0 : exit_failure;
 }
 

@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/compile_flags.h"
+#include "cli/messages.h"
 #include "cli/run_jobs.h"
 #include "sheen/batch.h"
 #include "sheen/ray_tracing.h"
@@ -11,8 +12,7 @@ namespace {
 
 // The report makes way for a module on standard output.
 int finish(const RayTracingResult& result, const std::string& output) {
-  std::fputs(result.trace.c_str(), stderr);
-  for (const Diagnostic& diagnostic : result.diagnostics) std::fputs(to_string(diagnostic).c_str(), stderr);
+  print_messages(result);
   std::fputs(result.report.c_str(), output == "-" ? stderr : stdout);
   return result.ok ? 0 : exit_failure;
 }

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/compile_flags.h"
 #include "cli/device_flags.h"
+#include "cli/messages.h"
 
 namespace sheen::cli {
 namespace {
@@ -63,7 +64,7 @@ int run_command(Arguments& arguments) {
   if (!groups.empty()) request.groups = parse_groups(groups);
   const RunResult result = Executor(device.options()).run(request, flags.options(Level::None, Format::Spirv));
   std::fputs(result.log.c_str(), stderr);
-  for (const Diagnostic& diagnostic : result.diagnostics) std::fputs(to_string(diagnostic).c_str(), stderr);
+  print_diagnostics(result.diagnostics);
   return result.ok ? 0 : exit_failure;
 }
 

@@ -10,6 +10,7 @@
 #include "cli/arguments.h"
 #include "cli/compile_workers.h"
 #include "cli/depfile.h"
+#include "cli/messages.h"
 
 namespace sheen::cli {
 namespace {
@@ -59,10 +60,6 @@ bool run_all(std::span<const Job> jobs, const Options& options, unsigned threads
   return compile_in_workers(jobs, [&](const Job& job) { return compile_file(job, options); }, threads, report);
 }
 
-void print(std::span<const Diagnostic> diagnostics) {
-  for (const Diagnostic& diagnostic : diagnostics) std::fputs(to_string(diagnostic).c_str(), stderr);
-}
-
 }  // namespace
 
 void refuse_binary_on_terminal(const std::string& output, Format format) {
@@ -72,7 +69,7 @@ void refuse_binary_on_terminal(const std::string& output, Format format) {
 
 int run_jobs(const Batch& batch, const Options& options, unsigned threads, const BuildFlags& build) {
   for (const Job& job : batch.jobs) refuse_binary_on_terminal(job.output, options.format);
-  print(batch.errors);
+  print_diagnostics(batch.errors);
   ProgressBar progress(batch.jobs.size());
   std::string rules;
   bool depfile_is_in_use = false;
@@ -88,8 +85,7 @@ int run_jobs(const Batch& batch, const Options& options, unsigned threads, const
     }
     if (!result.trace.empty() || !result.diagnostics.empty()) {
       progress.erase();
-      std::fputs(result.trace.c_str(), stderr);
-      print(result.diagnostics);
+      print_messages(result);
     }
     progress.advance();
   });
@@ -97,7 +93,7 @@ int run_jobs(const Batch& batch, const Options& options, unsigned threads, const
   if (!all_ok || !batch.errors.empty()) return exit_failure;
   if (depfile_is_in_use) usage_error("--depfile needs a file of its own");
   const std::optional<Diagnostic> error = build.depfile.empty() ? std::nullopt : save_file(build.depfile, rules);
-  if (error) print({&*error, 1});
+  if (error) print_diagnostics({&*error, 1});
   return error ? exit_failure : 0;
 }
 

@@ -1,7 +1,6 @@
-#include <cstdio>
-
 #include "cli/commands.h"
 #include "cli/compile_flags.h"
+#include "cli/messages.h"
 #include "cli/run_jobs.h"
 #include "sheen/specialize.h"
 
@@ -31,8 +30,7 @@ int specialize_command(Arguments& arguments) {
   }
   const Result result =
       specialize_file(input, output, values, freeze ? Unset::TakeDefaults : Unset::StaySymbolic, options);
-  std::fputs(result.trace.c_str(), stderr);
-  for (const Diagnostic& diagnostic : result.diagnostics) std::fputs(to_string(diagnostic).c_str(), stderr);
+  print_messages(result);
   return result.ok ? 0 : exit_failure;
 }
 

@@ -96,7 +96,9 @@ class Compilation {
           options_.passes.empty() ? options_.level != Level::None : options_.passes[0] == "backend";
       if (!will_be_legalized) throw;
       // Some habits of HLSL front ends are beyond even the validator's relaxed rules.
-      if (!is_valid_before_legalization(module, target_env(shader.version)) && !needs_legalization(shader)) throw;
+      if (!is_valid_before_legalization(module, env_to_validate_for(options_, shader.version)) &&
+          !needs_legalization(shader))
+        throw;
       input_fault_ = std::current_exception();
     }
   }
@@ -177,16 +179,12 @@ class Compilation {
   void validate(std::string_view module, uint32_t version, std::string_view subject) {
     if (!options_.validate) return;
     try {
-      validate_spirv(module, target_env(version), options_.layout, subject);
+      validate_spirv(module, env_to_validate_for(options_, version), options_.layout, subject);
     } catch (const LocatedError&) {
       if (input_fault_) std::rethrow_exception(input_fault_);
       throw;
     }
     trace_.after_step("validate");
-  }
-
-  const TargetEnv& target_env(uint32_t version) const {
-    return options_.target_env.empty() ? oldest_vulkan_for(version) : find_target_env(options_.target_env);
   }
 
   std::string_view path_;

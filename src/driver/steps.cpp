@@ -66,10 +66,12 @@ Shader read_shader(std::string_view path, std::string_view input, const Options&
   return shader;
 }
 
+const TargetEnv& env_to_validate_for(const Options& options, uint32_t version) {
+  return options.target_env.empty() ? oldest_vulkan_for(version) : find_target_env(options.target_env);
+}
+
 void validate_output(std::string_view module, uint32_t version, const Options& options, std::string_view subject) {
-  if (!options.validate) return;
-  validate_spirv(module, options.target_env.empty() ? oldest_vulkan_for(version) : find_target_env(options.target_env),
-                 options.layout, subject);
+  if (options.validate) validate_spirv(module, env_to_validate_for(options, version), options.layout, subject);
 }
 
 std::string compile_or_throw(std::string_view path, std::string_view input, const Options& options,

@@ -6,6 +6,7 @@
 #include "driver/language.h"
 #include "sheen/batch.h"
 #include "spirv/reader.h"
+#include "system/target_env.h"
 
 namespace sheen {
 
@@ -18,6 +19,8 @@ std::string translate(std::string_view path, std::string_view text, Language lan
 // From any language. Nothing is validated.
 Shader read_shader(std::string_view path, std::string_view input, const Options& options, Result& result);
 
+// The one that the options name, or else the oldest Vulkan for the module's version.
+const TargetEnv& env_to_validate_for(const Options& options, uint32_t version);
 // If the options ask for it. `subject` starts the message.
 void validate_output(std::string_view module, uint32_t version, const Options& options, std::string_view subject);
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "analysis/continue_scope.h"
+#include "ir/cases.h"
 #include "ir/constants.h"
 #include "ir/types.h"
 #include "transform/reroute.h"
@@ -23,13 +24,6 @@ void make_plain_block(Shader& shader, Id block) {
 }
 
 }  // namespace
-
-bool handles_value(const Inst& block, uint64_t value) {
-  for (size_t index = 0; index < case_value_count(block); ++index) {
-    if (case_value(block, index) == value) return true;
-  }
-  return false;
-}
 
 void BranchPruning::visit(Id id) {
   const Inst& inst = shader_[id];
@@ -65,9 +59,7 @@ void BranchPruning::prune_switch(Id id) {
   const std::span<const Id> cases = blocks_of(shader_[id]);
   const std::optional<uint64_t> known = cases.size() == 1 ? 0 : known_choice(shader_, shader_[id].operand(0));
   if (!known) return;
-  auto chosen = std::ranges::find_if(cases, [&](Id block) { return handles_value(shader_[block], *known); });
-  if (chosen == cases.end())
-    chosen = std::ranges::find_if(cases, [&](Id block) { return is_default_case(shader_[block]); });
+  auto chosen = find_case(shader_, cases, *known);
   Id body = *chosen;
   shader_.resolve_operands(shader_[body]);
   auto last = chosen;

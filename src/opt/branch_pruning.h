@@ -7,9 +7,6 @@
 
 namespace sheen {
 
-// Whether a case of a switch lists this value.
-bool handles_value(const Inst& block, uint64_t value);
-
 // The control-flow part of the simplify walk. On the way in it drops the arms that a constant rules out; on the way
 // out, knowing every edge that is left, it forwards Params that have one value and straightens what remains.
 class BranchPruning {

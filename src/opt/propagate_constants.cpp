@@ -8,9 +8,9 @@
 
 #include "analysis/continue_scope.h"
 #include "eval/constant.h"
+#include "ir/cases.h"
 #include "ir/constants.h"
 #include "ir/walk.h"
-#include "opt/branch_pruning.h"
 #include "opt/passes.h"
 #include "transform/reroute.h"
 

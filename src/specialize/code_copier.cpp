@@ -1,8 +1,7 @@
 #include "specialize/code_copier.h"
 
-#include <algorithm>
-
 #include "eval/partial.h"
+#include "ir/cases.h"
 #include "ir/constants.h"
 #include "ir/control_flow.h"
 
@@ -67,14 +66,7 @@ Id CodeCopier::only_live_block(const Inst& construct) {
   if (!selector) return {};
   if (construct.op == Op::If) return construct.operand(*selector != 0 ? 1 : 2);
   const std::span<const Id> cases = blocks_of(construct);
-  auto chosen = std::ranges::find_if(cases, [&](Id block) {
-    for (size_t index = 0; index < case_value_count(source_[block]); ++index) {
-      if (case_value(source_[block], index) == *selector) return true;
-    }
-    return false;
-  });
-  if (chosen == cases.end())
-    chosen = std::ranges::find_if(cases, [&](Id block) { return is_default_case(source_[block]); });
+  const auto chosen = find_case(source_, cases, *selector);
   if (chosen == cases.end()) return {};
   const bool falls_through = chosen + 1 != cases.end() && blueprint_.has_early_exit.get(chosen[1]);
   return falls_through ? Id{} : *chosen;

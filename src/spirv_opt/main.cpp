@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "cli/heap.h"
+#include "cli/messages.h"
 #include "driver/failure.h"
 #include "front/hand_over.h"
 #include "spirv_opt/recipe.h"
@@ -94,8 +95,7 @@ int run_program(std::span<char*> arguments) {
   }
 
   const Result result = run(recipe, line.input == standard_stream ? "<stdin>" : line.input, read_file(line.input));
-  std::fputs(result.trace.c_str(), stderr);
-  for (const Diagnostic& diagnostic : result.diagnostics) std::fputs(to_string(diagnostic).c_str(), stderr);
+  cli::print_messages(result);
   if (result.ok) write_file(line.output, result.output);
   return result.ok ? 0 : 1;
 }

@@ -1,12 +1,9 @@
 #include <chrono>
 
-#include "driver/failure.h"
-#include "driver/language.h"
 #include "driver/pass_runner.h"
+#include "driver/steps.h"
 #include "ir/walk.h"
 #include "lower/legalize.h"
-#include "spirv/reader.h"
-#include "spirv/writer.h"
 #include "spirv_opt/recipe.h"
 #include "spirv_opt/values.h"
 #include "spirv_tools/spirv_tools.h"
@@ -23,8 +20,7 @@ bool is_legal(Shader& shader) try {
 
 std::string write_module(Shader& shader) {
   resolve_all_operands(shader);
-  const std::vector<uint32_t> words = write_spirv(shader);
-  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
+  return module_of(shader);
 }
 
 void apply(const Step& step, const Recipe& recipe, Shader& shader) {
@@ -62,11 +58,7 @@ class RecipeRun {
   }
 
  private:
-  Shader read() const {
-    if (module_.size() % sizeof(uint32_t) != 0) fail("the module ends inside a word; was it cut short?");
-    return read_spirv({reinterpret_cast<const uint32_t*>(module_.data()), module_.size() / sizeof(uint32_t)},
-                      {.strip_debug = recipe_.strip_debug});
-  }
+  Shader read() const { return read_binary(module_, {.strip_debug = recipe_.strip_debug}); }
 
   void check_input(const Shader& shader) const {
     if (shader.version > recipe_.env.spirv_version())
@@ -110,15 +102,10 @@ class RecipeRun {
 }  // namespace
 
 Result run(const Recipe& recipe, std::string_view path, std::string_view module) {
-  Result result;
-  try {
+  return result_of(path, {}, [&](Result& result) {
     if (detect_language(path, module) != Language::Spirv) fail("this is text, not a SPIR-V module; try `sheen opt`");
     RecipeRun(recipe, module, result).run(path);
-    result.ok = true;
-  } catch (...) {
-    result.diagnostics.push_back(describe_current_exception(path));
-  }
-  return result;
+  });
 }
 
 }  // namespace sheen::spirv_opt
