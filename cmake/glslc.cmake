@@ -9,7 +9,7 @@ target_link_options(sheen-glslc PRIVATE LINKER:--gc-sections LINKER:--as-needed)
 # glslang takes the time, so this may as well be small.
 target_compile_options(sheen-glslc PRIVATE $<$<CONFIG:Release>:-Os>)
 if(TARGET sheen_whole)
-  target_link_options(sheen-glslc PRIVATE -static-libstdc++ -static-libgcc -no-pie)
+  target_link_options(sheen-glslc PRIVATE ${private_runtime})
 else()
   sheen_prefer_dependencies_runtime(sheen-glslc)
 endif()

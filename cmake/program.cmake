@@ -22,9 +22,12 @@ set_source_files_properties(src/cli/arguments.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CONFIG:Release>:-Os>;-fno-sanitize=all"
   COMPILE_DEFINITIONS "CLI11_HAS_CODECVT=0;CLI11_DISABLE_EXTRA_VALIDATORS=1")
 
+# The plug-ins load another C++ library, which must not see this one's symbols. The gold linker would export some.
+set(private_runtime -static-libstdc++ -static-libgcc -no-pie LINKER:--exclude-libs,ALL)
+
 # Links `front` statically, and puts `whole`, to which it hands over (src/front), under the same name in lib/sheen.
 function(sheen_put_in_front front whole)
-  target_link_options(${whole} PRIVATE -static-libstdc++ -static-libgcc -no-pie)
+  target_link_options(${whole} PRIVATE ${private_runtime})
   set_target_properties(${whole} PROPERTIES OUTPUT_NAME ${front} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/sheen)
   install(TARGETS ${whole} RUNTIME DESTINATION lib/sheen)
   # It never reaches a plug-in, and the linker warns about a static dlopen.
