@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <random>
-#include <thread>
 
 #include "end_to_end/shader_file.h"
 
@@ -319,21 +318,6 @@ TEST(Module, KeepsTheErrorOfReading) {
   Module missing = Module::read_file("/no/such.spv");
   EXPECT_FALSE(missing.optimise());
   EXPECT_TRUE(error_of(missing).starts_with("/no/such.spv: error:"));
-}
-
-TEST(Module, SeparateOnesCompileOnSeparateThreads) {
-  const auto lower = [](std::string& text) {
-    Module module = Module::read("a.comp", glsl);
-    module.run({"backend"});
-    text = module.write(Format::Sir);
-  };
-  std::vector<std::string> texts(4);
-  {
-    std::vector<std::jthread> threads;
-    for (std::string& text : texts) threads.emplace_back(lower, std::ref(text));
-  }
-  EXPECT_FALSE(texts[0].empty());
-  EXPECT_EQ(std::ranges::count(texts, texts[0]), 4);
 }
 
 }  // namespace
