@@ -4,6 +4,7 @@
 
 #include "analysis/interface.h"
 #include "ir/annotations.h"
+#include "ir/glsl_type_name.h"
 #include "ir/strings.h"
 #include "lower/declarations.h"
 
@@ -97,15 +98,6 @@ class Declarations {
   Interface interface_;
 };
 
-// As GLSL spells it.
-std::string leaf_type_name(const Shader& shader, Id type) {
-  const std::string_view kind = is_float(shader, type) ? "float" : is_signed(shader, type) ? "int" : "uint";
-  const uint32_t width = bit_width(shader, type);
-  if (!is_vector(shader, type)) return width == 32 ? std::string(kind) : format("{}{}_t", kind, width);
-  if (width != 32) return format("{}{}vec{}", kind[0], width, lane_count(shader, type));
-  return format("{}vec{}", kind.substr(0, is_float(shader, type) ? 0 : 1), lane_count(shader, type));
-}
-
 }  // namespace
 
 Varyings::Varyings(Stage& owner, Mode of_mode) : stage(owner), shader(owner.shader), mode(of_mode), numbers(shader) {
@@ -128,7 +120,7 @@ std::string Varyings::describe(const Leaf& leaf) const {
   text += "(";
   if (leaf.qualifiers & qualifier(Decoration::Patch)) text += "per-patch ";
   if (leaf.qualifiers & qualifier(Decoration::PerPrimitiveEXT)) text += "per-primitive ";
-  text += format("{} at location {}", leaf_type_name(shader, leaf.type), leaf.location);
+  text += format("{} at location {}", glsl_type_name(shader, leaf.type), leaf.location);
   return text + (leaf.component == 0 ? ")" : format(", component {})", leaf.component));
 }
 

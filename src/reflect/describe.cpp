@@ -6,9 +6,10 @@
 #include "analysis/interface.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
+#include "ir/glsl_type_name.h"
 #include "ir/grammar.h"
 #include "ir/strings.h"
-#include "reflect/type_names.h"
+#include "reflect/descriptor_kind.h"
 #include "reflect/usage.h"
 #include "support/error.h"
 
@@ -157,7 +158,7 @@ class Describer {
     Json json;
     json["name"] = name_of(shader_, constant);
     json["id"] = decoration_value(shader_, constant, Decoration::SpecId).value_or(0);
-    json["type"] = type_name(shader_, shader_.type_of(constant));
+    json["type"] = glsl_type_name(shader_, shader_.type_of(constant));
     json["default"] = value_of(constant);
     json["used_by"] = usage_.of(constant) != nullptr ? usage_.of(constant)->of_some : Users();
     return json;
@@ -194,7 +195,7 @@ class Describer {
     Json arrays = Json::array();
     Id type = part.type;
     for (; is_array(type); type = shader_[type].operand(0)) arrays.push_back(describe_array(type));
-    json["type"] = type_name(shader_, type);
+    json["type"] = glsl_type_name(shader_, type);
     add_type_details(json, type);
     if (!arrays.empty()) json["array"] = std::move(arrays);
     for (const Id annotation : part.annotations) add_annotation(json, shader_[annotation]);
@@ -248,7 +249,7 @@ class Describer {
     image["arrayed"] = inst.literal(2) != 0;
     image["multisampled"] = inst.literal(3) != 0;
     image["format"] = enumerant_word(OperandKind::ImageFormat, inst.literal(5));
-    image["component_type"] = type_name(shader_, inst.operand(0));
+    image["component_type"] = glsl_type_name(shader_, inst.operand(0));
   }
 
   static void add_annotation(Json& json, const Inst& annotation) {
