@@ -2,27 +2,13 @@
 
 #include "driver/report_file.h"
 #include "driver/steps.h"
-#include "eval/partial.h"
 #include "ir/constants.h"
-#include "ir/grammar.h"
 #include "ir/walk.h"
 #include "reflect/describe.h"
+#include "specialize/values.h"
 
 namespace sheen {
 namespace {
-
-Id default_of(Shader& shader, const Inst& inst, Ids values) {
-  switch (inst.op) {
-    case Op::SpecConstant: return shader.intern(Op::Constant, inst.type, {}, inst.literals());
-    case Op::SpecConstantTrue: return bool_constant(shader, true);
-    case Op::SpecConstantFalse: return bool_constant(shader, false);
-    case Op::SpecConstantComposite: return composite_constant(shader, inst.type, values);
-    case Op::SpecConstantOp:
-      return evaluate_partly(shader, find_op(OpSet::Core, inst.literal(0)).value_or(Op::Nop), inst.type, values,
-                             inst.literals().subspan(1), {});
-    default: return {};
-  }
-}
 
 SideTable<Id> default_values(Shader& shader) {
   SideTable<Id> defaults;
@@ -32,7 +18,7 @@ SideTable<Id> default_values(Shader& shader) {
     if (is_known_constant(shader, id)) {
       defaults[id] = id;
     } else if (std::ranges::count(values, Id{}) == 0) {
-      defaults[id] = default_of(shader, shader[id], values);
+      defaults[id] = default_value(shader, shader[id], shader.type_of(id), values);
     }
   }
   return defaults;

@@ -3,16 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "eval/lane.h"
-#include "eval/partial.h"
 #include "ir/annotations.h"
-#include "ir/constants.h"
 #include "ir/debug_info.h"
-#include "ir/grammar.h"
+#include "ir/glsl_type_name.h"
 #include "ir/placement.h"
 #include "ir/types.h"
 #include "ir/walk.h"
 #include "raytracing/stage.h"
+#include "specialize/blueprint.h"
 #include "support/bits.h"
 #include "support/error.h"
 
@@ -37,24 +35,39 @@ void merge_preamble(Shader& target, const Shader& source) {
   }
 }
 
-uint64_t bits_for(const Shader& shader, Id type, const SpecValue& value) {
-  if (is_bool(shader, type)) return value.bits != 0 ? 1 : 0;
+// None if the type cannot hold the value.
+std::optional<uint64_t> bits_for(const Shader& shader, Id type, const SpecValue& value) {
   if (!value.number) return value.bits;
+  if (shader.contents(type).any(Content::Exotic)) return std::nullopt;
   const uint32_t width = bit_width(shader, type);
-  if (is_float(shader, type)) return from_double(*value.number, width);
-  const double range = std::ldexp(1, static_cast<int>(width));
-  const double least = is_signed(shader, type) ? -range / 2 : 0;
-  if (*value.number != std::floor(*value.number) || *value.number < least ||
-      (width < 64 && *value.number >= least + range)) {
-    fail("the specialisation constant {} is an integer of {} bits, so it cannot be {}", value.id, width, *value.number);
+  if (is_float(shader, type))
+    return std::isinf(rounded(*value.number, width)) ? std::nullopt : std::optional(from_double(*value.number, width));
+  const double held = is_signed(shader, type) ? static_cast<double>(sign_extend(value.bits, width))
+                                              : static_cast<double>(value.bits & low_mask(width));
+  return held == *value.number ? std::optional(value.bits) : std::nullopt;
+}
+
+Shader with_constants_fixed(Shader& shader, std::span<const SpecValue> values) {
+  const Blueprint blueprint(shader);
+  std::vector<SpecBits> settings;
+  for (const SpecValue& value : values) {
+    const auto found = std::ranges::find(blueprint.settable, value.id, &SettableConstant::spec_id);
+    if (found == blueprint.settable.end()) continue;
+    const Id type = shader.type_of(found->constant);
+    const std::optional<uint64_t> bits = bits_for(shader, type, value);
+    if (!bits) {
+      fail("the specialisation constant {} has the type {}, so it cannot be {}", value.id, glsl_type_name(shader, type),
+           *value.number);
+    }
+    settings.push_back({value.id, *bits});
   }
-  return value.bits;
+  return specialize(blueprint, settings, Unset::TakeDefaults).shader;
 }
 
 class Import {
  public:
-  Import(Shader& target, std::map<std::vector<uint32_t>, Id>& shared, Shader& source, const ImportOptions& options)
-      : target_(target), shared_(shared), source_(source), options_(options) {}
+  Import(Shader& target, std::map<std::vector<uint32_t>, Id>& shared, Shader& source, bool keep_lines)
+      : target_(target), shared_(shared), source_(source), keep_lines_(keep_lines) {}
 
   Id run(Id function) {
     need(function);
@@ -124,9 +137,6 @@ class Import {
     const Inst& inst = source_[id];
     const Id type = copies_.get(inst.type);
     SmallVector<Id> operands = copied_operands(id);
-    if (options_.specialisation) {
-      if (const Id constant = specialised(id, type, operands)) return constant;
-    }
     if (inst.op == Op::TypePointer && !operands[0]) {
       operands[0] = void_type(target_);
       forward_pointers_.push_back(id);
@@ -171,30 +181,6 @@ class Import {
     return words;
   }
 
-  // None unless it is a specialisation constant that can be evaluated.
-  Id specialised(Id id, Id type, Ids operands) {
-    const Inst& inst = source_[id];
-    switch (inst.op) {
-      case Op::SpecConstantTrue:
-      case Op::SpecConstantFalse:
-      case Op::SpecConstant: {
-        uint64_t bits = inst.op == Op::SpecConstantTrue ? 1 : 0;
-        for (uint32_t shift = 0; const uint32_t word : inst.literals())
-          bits |= uint64_t{word} << std::exchange(shift, 32);
-        for (const SpecValue& value : *options_.specialisation) {
-          if (value.id == decoration_value(source_, id, spv::Decoration::SpecId)) bits = bits_for(target_, type, value);
-        }
-        return constant_of(target_, type, bits);
-      }
-      case Op::SpecConstantComposite:
-        return are_known(target_, operands) ? composite_constant(target_, type, operands) : Id{};
-      case Op::SpecConstantOp:
-        return evaluate_partly(target_, *find_op(OpSet::Core, inst.literal(0)), type, operands,
-                               inst.literals().subspan(1), {});
-      default: return {};
-    }
-  }
-
   void import_functions() {
     std::vector<Id> functions;
     for (const Id function : source_.functions) {
@@ -210,7 +196,7 @@ class Import {
     for (const Id block : blocks) copies_[block] = target_.create(Op::Block, {}, {}, source_[block].literals());
     const Id copy = target_.create(inst.op, copies_.get(inst.type), copied_operands(id), inst.literals(), inst.flags);
     for (const Id block : blocks) target_[copies_[block]].set_owner(copy);
-    if (options_.keep_lines) target_[copy].set_location(line_of(inst));
+    if (keep_lines_) target_[copy].set_location(line_of(inst));
     if (source_.first_annotation(id)) annotated_.push_back(id);
     return copies_[id] = copy;
   }
@@ -231,7 +217,7 @@ class Import {
   Shader& target_;
   std::map<std::vector<uint32_t>, Id>& shared_;
   Shader& source_;
-  const ImportOptions& options_;
+  bool keep_lines_;
   SideTable<bool> needed_;
   std::vector<Id> pending_;
   SideTable<Id> copies_;
@@ -242,19 +228,20 @@ class Import {
 
 }  // namespace
 
-Id Importer::add(Shader& source, Id entry_point, const ImportOptions& options) {
+Id Importer::add(Shader& source, Id entry_point, bool keep_lines) {
   merge_preamble(target_, source);
-  return Import(target_, shared_, source, options).run(source[entry_point].operand(0));
+  return Import(target_, shared_, source, keep_lines).run(source[entry_point].operand(0));
 }
 
 Shader extract_entry_point(Shader& source, Id entry_point, const ImportOptions& options) {
   Shader shader;
-  const Id function = Importer(shader).add(source, entry_point, options);
+  const Id function = Importer(shader).add(source, entry_point, options.keep_lines);
   std::vector<Id> variables;
   std::ranges::copy_if(shader.globals, std::back_inserter(variables),
                        [&](Id id) { return is_global_variable(shader, id); });
   shader.entry_points.push_back(make_entry_point(shader, model_of(source, entry_point),
                                                  entry_point_name(source, entry_point), function, variables));
+  if (options.specialisation) return with_constants_fixed(shader, *options.specialisation);
   return shader;
 }
 

@@ -28,7 +28,7 @@ class Importer {
 
   // Returns the copy of the entry point's function. Capabilities, extensions and execution modes join the target's, and
   // so does the memory model, which has to be the same. It adds no entry point.
-  Id add(Shader& source, Id entry_point, const ImportOptions& options = {});
+  Id add(Shader& source, Id entry_point, bool keep_lines = false);
 
  private:
   Shader& target_;

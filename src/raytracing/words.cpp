@@ -2,6 +2,7 @@
 
 #include "ir/constants.h"
 #include "ir/types.h"
+#include "lower/declarations.h"
 
 namespace sheen::rt {
 namespace {
@@ -52,11 +53,6 @@ Id make_scalar(Builder& builder, Id type, std::span<const Id> words) {
 }  // namespace
 
 Id word_type(Shader& shader) { return int_type(shader, 32, false); }
-
-void add_capability(Shader& shader, spv::Capability capability) {
-  if (shader.has_capability(capability)) return;
-  shader.preamble.push_back(shader.create(Op::Capability, {}, {}, {static_cast<uint32_t>(capability)}));
-}
 
 // A type comes after its parts, so nothing has to recurse.
 const WordLayout::Size& WordLayout::size(Id type) {

@@ -16,8 +16,6 @@ constexpr bool has_scalar(Scalars set, uint32_t index) { return (set >> index % 
 inline constexpr uint32_t most_words = 1 << 16;  // in a value
 
 Id word_type(Shader& shader);
-// Does nothing if the shader has it already.
-void add_capability(Shader& shader, spv::Capability capability);
 
 class WordLayout {
  public:

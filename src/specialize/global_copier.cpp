@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "eval/partial.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
 #include "ir/grammar.h"
@@ -97,17 +96,11 @@ Id GlobalCopier::known_value(Id id, Id type, Ids operands) {
     if (const std::optional<uint64_t> bits = spec_id ? find_bits(values_, *spec_id) : std::nullopt)
       return constant_of(target_, type, is_bool(target_, type) && *bits != 0 ? 1 : *bits);
     if (spec_id && unset_ == Unset::StaySymbolic) return {};  // without an id, no host can set it
-    return inst.op == Op::SpecConstant ? target_.intern(Op::Constant, type, {}, inst.literals())
-                                       : bool_constant(target_, inst.op == Op::SpecConstantTrue);
-  }
-  if (inst.op == Op::SpecConstantOp) {
+  } else if (inst.op == Op::SpecConstantOp) {
     const Op op = *find_op(OpSet::Core, inst.literal(0));
-    const Words literals = inst.literals().subspan(1);
-    const Id fitted = fit_to_lengths(op, type, operands, literals);
-    return fitted ? fitted : evaluate_partly(target_, op, type, operands, literals, blueprint_.float_mode);
+    if (const Id fitted = fit_to_lengths(op, type, operands, inst.literals().subspan(1))) return fitted;
   }
-  if (inst.op != Op::SpecConstantComposite) return {};
-  return are_known(target_, operands) ? composite_constant(target_, type, operands) : Id{};
+  return default_value(target_, inst, type, operands, blueprint_.float_mode);
 }
 
 Id GlobalCopier::fit_to_lengths(Op op, Id type, Ids operands, Words path) const {

@@ -5,8 +5,10 @@
 #include <set>
 #include <utility>
 
+#include "eval/partial.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
+#include "ir/grammar.h"
 #include "ir/types.h"
 #include "support/error.h"
 #include "text/numbers.h"
@@ -30,6 +32,7 @@ std::optional<uint64_t> parse_value(const Shader& shader, Id type, std::string_v
 
 std::string describe_values(const Shader& shader, Id type) {
   if (is_bool(shader, type)) return "true or false";
+  if (shader.contents(type).any(Content::Exotic)) return "a float that is given by its bits, in hexadecimal";
   const char* whole = is_signed(shader, type) ? "a signed integer" : "an unsigned integer";
   return format("{} of {} bits", is_float(shader, type) ? "a float" : whole, bit_width(shader, type));
 }
@@ -107,6 +110,20 @@ std::optional<uint64_t> find_bits(std::span<const SpecBits> values, uint32_t spe
     if (values[index].id == spec_id) return values[index].bits;
   }
   return std::nullopt;
+}
+
+Id default_value(Shader& shader, const Inst& constant, Id type, Ids operands, Flags flags) {
+  switch (constant.op) {
+    case Op::SpecConstant: return shader.intern(Op::Constant, type, {}, constant.literals());
+    case Op::SpecConstantTrue: return bool_constant(shader, true);
+    case Op::SpecConstantFalse: return bool_constant(shader, false);
+    case Op::SpecConstantComposite:
+      return are_known(shader, operands) ? composite_constant(shader, type, operands) : Id{};
+    case Op::SpecConstantOp:
+      return evaluate_partly(shader, *find_op(OpSet::Core, constant.literal(0)), type, operands,
+                             constant.literals().subspan(1), flags);
+    default: return {};
+  }
 }
 
 void set_spec_defaults(Shader& shader, std::span<const SpecBits> values) {

@@ -26,6 +26,10 @@ std::vector<SpecBits> parse_spec_values(std::string_view path, const Shader& sha
 
 std::optional<uint64_t> find_bits(std::span<const SpecBits> values, uint32_t spec_id);
 
+// What a specialisation constant is unless a host sets it, as a constant of `shader`, where its `type` and `operands`
+// lie too. None for any other instruction, or if the operands do not settle it.
+Id default_value(Shader& shader, const Inst& constant, Id type, Ids operands, Flags flags = {});
+
 // The constants stay symbolic.
 void set_spec_defaults(Shader& shader, std::span<const SpecBits> values);
 

@@ -262,8 +262,8 @@ TEST_F(Rays, FuseNamesWhatIsWrongWithAPipeline) {
             "p.json: error: shader 'a': it needs SPV_NV_ray_tracing_motion_blur, which Sheen cannot split or fuse\n");
   EXPECT_TRUE(holds(after(R"(: "a"})", R"(: "b"})"), "groups[0].raygen names the shader 'b'"));
   EXPECT_TRUE(holds(after("raygen", "miss"), "group 0 has 'a' as its miss shader, but its stage is ray generation"));
-  EXPECT_TRUE(holds(after("77", "0.5"),
-                    "shader 'a': the specialisation constant 3 is an integer of 32 bits, so it cannot be 0.5"));
+  EXPECT_TRUE(
+      holds(after("77", "0.5"), "shader 'a': the specialisation constant 3 has the type uint, so it cannot be 0.5"));
   EXPECT_TRUE(holds(after("line\": 1", "line\": 2"), "it has version 2"));
   EXPECT_TRUE(holds(after("depth\": 1", "depth\": 32"), "recursion_depth must be a whole number from 0 to 31"));
   EXPECT_TRUE(holds(after("\"groups", "\"descriptor_set\": 2, \"groups"), "shader 'a' has set 2, binding 0 already"));
@@ -281,6 +281,29 @@ TEST_F(Rays, FuseNamesWhatIsWrongWithAPipeline) {
   write("a.rgen", glsl("layout(location = 0) callableDataEXT uint data;\nvoid main() { executeCallableEXT(0, 0); }"));
   write("p.json", replaced_once(good, "\"groups", "\"inline_budget\": 0, \"groups"));
   EXPECT_EQ(run("sheen rt fuse p.json -o f.spv"), "each invocation has a stack of 8 bytes\n");
+}
+
+TEST_F(Rays, FuseRefusesConstantsThatDoNotFit) {
+  write("a.rgen", glsl(R"(#extension GL_EXT_shader_explicit_arithmetic_types : require
+layout(constant_id = 0) const int64_t wide = 1;
+layout(constant_id = 1) const float real = 1;
+layout(constant_id = 2) const bool flag = false;
+layout(constant_id = 3) const int size = 2;
+layout(binding = 0) buffer Data { int64_t data; };
+void main() { float table[size]; table[int(data)] = real; data = flag ? wide : int64_t(table[0]); })"));
+  run("sheen opt -O0 a.rgen -o a.spv");
+  const auto fuse = [&](const std::string& constants, int status) {
+    write("p.json", R"({"sheen_pipeline": 1, "recursion_depth": 0, "groups": [{"raygen": "a"}],
+  "shaders": {"a": {"file": "a.spv", "constants": {)" +
+                        constants + "}}}}");
+    return run("sheen rt fuse p.json -o f.sir", status);
+  };
+  EXPECT_TRUE(holds(fuse(R"("0": 9223372036854775808)", 1), "constant 0 has the type int64_t, so it cannot be"));
+  EXPECT_TRUE(holds(fuse(R"("1": 1e40)", 1), "constant 1 has the type float, so it cannot be 1e+40"));
+  EXPECT_TRUE(holds(fuse(R"("2": 0.5)", 1), "constant 2 has the type bool, so it cannot be 0.5"));
+  EXPECT_TRUE(holds(fuse(R"("3": 0)", 1), "shader 'a': with these values, the length of an array is not from 1"));
+  fuse(R"("0": -9223372036854775807, "2": true)", 0);
+  EXPECT_TRUE(holds(read("f.sir"), "-9223372036854775807"));
 }
 
 TEST_F(Rays, FuseWritesBothFilesOrNeitherAndSparesItsInputs) {

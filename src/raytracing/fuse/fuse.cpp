@@ -4,6 +4,7 @@
 
 #include "ir/annotations.h"
 #include "ir/strings.h"
+#include "lower/declarations.h"
 #include "opt/passes.h"
 #include "raytracing/fuse/resources.h"
 #include "raytracing/fuse/schedule.h"

@@ -6,6 +6,7 @@
 #include "ir/annotations.h"
 #include "ir/grammar.h"
 #include "ir/walk.h"
+#include "lower/declarations.h"
 #include "raytracing/fuse/machine.h"
 #include "raytracing/word_access.h"
 #include "support/error.h"
@@ -16,13 +17,8 @@ namespace {
 using spv::Capability;
 using spv::Decoration;
 
-Id type_of_variable(const Shader& shader, Id variable) { return pointee_type(shader, shader.type_of(variable)); }
-bool is_array(const Shader& shader, Id type) {
-  return shader.op(type) == Op::TypeArray || shader.op(type) == Op::TypeRuntimeArray;
-}
 Id descriptor_type(const Shader& shader, Id variable) {
-  const Id type = type_of_variable(shader, variable);
-  return is_array(shader, type) ? shader[type].operand(0) : type;
+  return without_array_levels(shader, held_type(shader, variable));
 }
 bool is_storage_image(const Inst& type) { return type.op == Op::TypeImage && type.literal(4) == 2; }
 
@@ -67,7 +63,7 @@ void merge_push_constants(Shader& shader) {
   for (const Id id : shader.globals) {
     if (shader.op(id) != Op::Variable || mode_of(shader, id) != Mode::PushConstant) continue;
     blocks.push_back({id, start});
-    bytes = std::max(bytes, declared_size(shader, type_of_variable(shader, id)));
+    bytes = std::max(bytes, declared_size(shader, held_type(shader, id)));
   }
   if (blocks.size() < 2) return;
   const Id merged = add_word_block(shader, "sheen_push_constants", Mode::PushConstant, (bytes + 3) / 4);
@@ -119,7 +115,8 @@ void mark_non_uniform(Shader& shader, Id function) {
     Inst& chain = shader[id];
     if (!is_access_chain(chain.op) || chain.operands().size() < 2 || shader.is_global(chain.operand(1))) return;
     const Id variable = chain.operand(0);
-    if (!has_decoration(shader, variable, Decoration::Binding) || !is_array(shader, type_of_variable(shader, variable)))
+    if (!has_decoration(shader, variable, Decoration::Binding) ||
+        descriptor_type(shader, variable) == held_type(shader, variable))
       return;
     chain.flags |= Flag::NonUniform;
     add_capability(shader, non_uniform_capability(shader, variable));
