@@ -13,6 +13,20 @@ bool holds_descriptors(Mode mode) {
   return mode == Mode::UniformConstant || mode == Mode::Uniform || mode == Mode::StorageBuffer;
 }
 
+bool is_logical_chain(const Shader& shader, const Inst& inst) {
+  return (inst.op == Op::AccessChain || inst.op == Op::InBoundsAccessChain || inst.op == Op::UntypedAccessChainKHR ||
+          inst.op == Op::UntypedInBoundsAccessChainKHR) &&
+         mode_of_type(shader, inst.type) != Mode::PhysicalStorageBuffer;
+}
+
+// Folding can make an index negative, which SPIR-V forbids of a constant even in code that never runs. It allows the
+// same bits in an unsigned type, and they mean the same.
+Id as_index(Shader& shader, Id operand) {
+  const Inst& inst = shader[operand];
+  if (inst.op != Op::Constant || inst.literals().back() >> 31 == 0) return operand;
+  return constant_of(shader, int_type(shader, bit_width(shader, inst.type), false), *scalar_bits(shader, operand));
+}
+
 }  // namespace
 
 void CodeWriter::begin_basic_block() {
@@ -33,7 +47,9 @@ void CodeWriter::write(Id id) {
   if (inst.op == Op::CopyLogical && shader_.type_of(inst.operand(0)) == inst.type) inst.op = Op::CopyObject;
   write_location(inst.location());
   SmallVector<uint32_t> operands;
-  for (const Id operand : inst.operands()) operands.push_back(use(operand));
+  const bool has_indices = is_logical_chain(shader_, inst);
+  for (const Id operand : inst.operands())
+    operands.push_back(use(has_indices ? as_index(shader_, unaliased(operand)) : operand));
   if (inst.op == Op::Select && shader_.version < spirv_version(1, 4) && is_vector(shader_, inst.type) &&
       !is_vector(shader_, shader_.type_of(inst.operand(0)))) {
     operands[0] = widened_condition(unaliased(inst.operand(0)), lane_count(shader_, inst.type));
