@@ -253,6 +253,9 @@ bool MemoryModel::is_always_loadable(Id deref) {
   const Mode mode = mode_of(shader_, deref);
   if (mode != Mode::Input && mode != Mode::PushConstant && mode != Mode::Function && mode != Mode::Private)
     return false;
+  // Vulkan lets a shader read these only if it has hit a triangle.
+  constexpr auto positions = static_cast<uint32_t>(spv::BuiltIn::HitTriangleVertexPositionsKHR);
+  if (mode == Mode::Input && decoration_value(shader_, place.root, Decoration::BuiltIn) == positions) return false;
   Id type = pointee_type(shader_, shader_.type_of(place.root));
   for (const Id index : place.path) {
     const std::optional<uint32_t> known = constant_index(shader_, index);

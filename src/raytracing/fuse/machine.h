@@ -12,6 +12,9 @@ namespace sheen::rt {
 enum Verdict : uint8_t { Accept, Ignore, AcceptAndStop };
 // Ray queries number them so.
 enum Hit : uint8_t { Candidate, Committed };
+// The kinds that an intersection shader reports are below these.
+inline constexpr uint32_t front_facing_triangle = 0xFE;
+inline constexpr uint32_t back_facing_triangle = 0xFF;
 
 // Registers that hold a value in the layout of words.h.
 using Bank = std::vector<Id>;

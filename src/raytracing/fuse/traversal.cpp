@@ -10,8 +10,6 @@ namespace {
 using RayFlag = spv::RayFlagsMask;
 
 constexpr uint32_t bits(RayFlag flags) { return static_cast<uint32_t>(flags); }
-constexpr uint32_t front_facing_triangle = 0xFE;
-constexpr uint32_t back_facing_triangle = 0xFF;
 enum CommittedType : uint8_t { Nothing, Triangle, Generated };
 
 bool is_procedural(const Group& group) { return group[Intersection].has_value(); }
