@@ -159,7 +159,7 @@ RayTracingResult split_shader(const SplitRequest& request, const Options& option
   return RayJob(options).run(request.shader, [&](RayJob& job) {
     refuse_source_as_output(request.output);
     GlslOptions glsl = options.glsl;
-    glsl.debug_info = true;  // for the lines of the calls
+    glsl.debug_lines = true;  // for the report
     Shader module = job.load(request.shader, glsl);
     SplitShader split = split_stage(module, request.entry_point, {.keep_lines = true}, options);
     Options rest = options;

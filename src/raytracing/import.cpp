@@ -177,6 +177,7 @@ class Import {
       if (inst.op == Op::Variable && is_name(source_.op(annotation))) continue;
       add({static_cast<uint32_t>(source_.op(annotation)), 0});
       add(source_[annotation].literals());
+      for (const Id operand : source_[annotation].operands().subspan(1)) add({copies_.get(operand).index});
     }
     return words;
   }

@@ -411,6 +411,55 @@ layout(location = 0) rayPayloadEXT uint payload;
   EXPECT_EQ(outline("TRACE"), "254u Positions 77\n");
 }
 
+TEST_F(Rays, DescriptorHeapsKeepTheirStrides) {
+  write("a.rgen", glsl(R"(#extension GL_EXT_descriptor_heap : require
+layout(descriptor_heap) buffer Data { uint word; } buffers[];
+layout(location = 0) callableDataEXT uint data;
+void main() { executeCallableEXT(0, 0); buffers[1].word = data; })"));
+  EXPECT_TRUE(holds(run("sheen rt split a.rgen --validate"), "a.rgen:6: call 1"));
+
+  const std::string module = R"(OpCapability RayTracingKHR
+OpCapability DescriptorHeapEXT
+OpExtension "SPV_KHR_ray_tracing"
+OpExtension "SPV_EXT_descriptor_heap"
+OpMemoryModel Logical GLSL450
+OpEntryPoint RayGenerationKHR %main "main" %heap
+OpDecorate %heap BuiltIn ResourceHeapEXT
+OpDecorateId %dense ArrayStrideIdEXT %64
+OpDecorateId %sparse ArrayStrideIdEXT %128
+%void = OpTypeVoid
+%type = OpTypeFunction %void
+%uint = OpTypeInt 32 0
+%64 = OpConstant %uint 64
+%128 = OpConstant %uint 128
+%image = OpTypeImage %uint 1D 0 0 0 2 R32ui
+%dense = OpTypeRuntimeArray %image
+%sparse = OpTypeRuntimeArray %image
+%pointer = OpTypeUntypedPointerKHR UniformConstant
+%heap = OpUntypedVariableKHR %pointer UniformConstant
+%main = OpFunction %void None %type
+%start = OpLabel
+%near = OpUntypedAccessChainKHR %pointer %dense %heap %64
+%far = OpUntypedAccessChainKHR %pointer %sparse %heap %64
+%first = OpLoad %image %near
+%second = OpLoad %image %far
+OpImageWrite %first %64 %64
+OpImageWrite %second %64 %128
+OpReturn
+OpFunctionEnd)";
+  write("b.spvasm", module);
+  write("p.json",
+        R"({"sheen_pipeline": 1, "recursion_depth": 0, "shaders": {"b": "b.spvasm"}, "groups": [{"raygen": "b"}]})");
+  run("sheen rt fuse p.json -o f.spvasm");
+  EXPECT_EQ(run("grep -o 'ArrayStrideIdEXT.*' f.spvasm | xargs"),
+            "ArrayStrideIdEXT %uint_64 ArrayStrideIdEXT %uint_128\n");
+
+  write("b.spvasm", replaced_once(module, "BuiltIn ResourceHeapEXT", "Binding 0"));
+  EXPECT_TRUE(holds(run("sheen rt fuse p.json -o f.spvasm", 1), "is an untyped variable"));
+  write("b.spvasm", "OpCapability PushConstantBanksNV\n" + module);
+  EXPECT_TRUE(holds(run("sheen rt fuse p.json -o f.spvasm", 1), "its push constants are in banks"));
+}
+
 TEST_F(Rays, TheExamplesHostRendersWhatTheNativePipelineDoes) {
   const std::string folder = SHEEN_TESTS_DIR "/../examples/path_tracer";
   PathTracer tracer(folder, 43, 25, 1);

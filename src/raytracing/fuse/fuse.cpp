@@ -71,9 +71,7 @@ std::vector<LinkedShader> link(Shader& fused, Pipeline& pipeline, const Optimise
                                         static_cast<uint32_t>(Model::RayGenerationKHR));
       if (!wanted) return;
       Shader alone = extract_entry_point(source.module, entry_point, {.specialisation = source.constants});
-      const auto is_old_block = [&](Id id) { return has_decoration(alone, id, spv::Decoration::BufferBlock); };
-      if (std::ranges::any_of(alone.globals, is_old_block))
-        fail("ray tracing needs SPIR-V 1.4, which has no BufferBlock");
+      require_fusable_resources(alone);
       flatten_stage(alone);
       optimise(alone);
       if (has_vulkan_model) adopt_vulkan_memory_model(alone);

@@ -56,6 +56,16 @@ bool is_coherent_or_volatile(const Shader& shader, Id id) {
 
 }  // namespace
 
+void require_fusable_resources(const Shader& shader) {
+  if (shader.has_capability(Capability::PushConstantBanksNV)) fail("its push constants are in banks");
+  for (const Id id : shader.globals) {
+    if (has_decoration(shader, id, Decoration::BufferBlock))
+      fail("ray tracing needs SPIR-V 1.4, which has no BufferBlock");
+    if (shader.op(id) == Op::UntypedVariableKHR && !has_decoration(shader, id, Decoration::BuiltIn))
+      fail("{} is an untyped variable", describe(shader, id));
+  }
+}
+
 void merge_push_constants(Shader& shader) {
   std::vector<WordHome> blocks;
   uint32_t bytes = 1;

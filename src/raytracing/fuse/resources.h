@@ -1,11 +1,12 @@
 // What changes for resources when the shaders that use them become one.
 #pragma once
 
-#include <vector>
-
 #include "ir/shader.h"
 
 namespace sheen::rt {
+
+// Throws a CompileError for the kinds of resource that the rest of this file does not know.
+void require_fusable_resources(const Shader& shader);
 
 // An entry point may have one block of push constants. If the shaders declare different ones, they all read one array.
 void merge_push_constants(Shader& shader);
