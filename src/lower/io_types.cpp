@@ -55,12 +55,21 @@ class IoSplitter {
   }
 
  private:
-  // Offsets for transform feedback would have to be worked out for each part.
+  // Transform feedback would need an offset worked out for each part, or a buffer for each block of an array.
+  bool is_captured_whole(Id variable) const {
+    const Id type = interface_.type_of(variable);
+    const Id block = without_array_levels(shader_, type);
+    for (uint32_t member = 0; block != type && member < element_count(shader_, block); ++member) {
+      if (find_member_decoration(shader_, block, member, Decoration::Offset)) return true;
+    }
+    return has_decoration(shader_, variable, Decoration::Offset);
+  }
+
   bool can_split(Id variable) {
     const Id type = interface_.type_of(variable);
     if (!shader_[variable].operands().empty() && shares_outputs(shader_)) return false;
     return shader_.op(without_array_levels(shader_, type)) == Op::TypeStruct && interface_.locations(type) != 0 &&
-           counts_.can_unroll(held_type(shader_, variable)) && !has_decoration(shader_, variable, Decoration::Offset) &&
+           counts_.can_unroll(held_type(shader_, variable)) && !is_captured_whole(variable) &&
            !has_decoration(shader_, variable, Decoration::PerTaskNV) &&
            (shader_.op(type) == Op::TypeStruct || interface_.place_of(variable).kind == InterfacePlace::Kind::Location);
   }

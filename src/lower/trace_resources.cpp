@@ -25,6 +25,7 @@ Id address_of(Builder& builder, Id value) {
   if (shader.op(value) != Op::Load) return {};
   Id deref = shader.resolve(shader[value].operand(0));
   if (mode_of(shader, deref) != Mode::UniformConstant && mode_of(shader, deref) != Mode::Input) return {};
+  if (!sheen::MemoryModel(shader).root(deref).immutable) return {};
   std::ranges::reverse(path);
   if (!path.empty()) deref = builder.access_chain(deref, path);
   if (!shader.is_global(deref)) shader[deref].flags |= flags;
