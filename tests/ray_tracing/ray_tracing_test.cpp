@@ -4,6 +4,7 @@
 
 #include "analysis/memory.h"
 #include "driver/pipeline.h"
+#include "driver/pipeline_files.h"
 #include "end_to_end/shell.h"
 #include "ir/walk.h"
 #include "ray_tracing/path_tracer.h"
@@ -127,6 +128,12 @@ void main() { uint own = data--; if (own == 1) data = 1; else executeCallableEXT
   } catch (const CompileError& error) {
     EXPECT_STREQ(error.what(), "the fused shader's stack of 96 bytes overflowed");
   }
+}
+
+TEST(StoredFormats, ManifestVersion1) {
+  const PipelineDescription description = read_pipeline_description(SHEEN_TESTS_DIR "/ray_tracing/version_1.json");
+  EXPECT_EQ(manifest_of(description, {.descriptor_set = 5, .stack_bytes = 1024}),
+            read_whole_file(SHEEN_TESTS_DIR "/ray_tracing/version_1.manifest.json"));
 }
 
 class RayScript : public ShellTest, public testing::WithParamInterface<std::string> {
