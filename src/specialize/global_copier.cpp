@@ -36,10 +36,16 @@ Id GlobalCopier::copy_with_operands(Id root) {
     for (size_t index = inst.operands().size(); index-- > 0;) {
       const Id operand = inst.operand(index);
       if (copies_.get(operand)) continue;
-      if (blueprint_.places_from_end.get(operand) > blueprint_.places_from_end.get(id))
+      if (precedes(operand, id))
         pending_.push_back(operand);
       else
         is_forward = true;
+    }
+    // SPIR-V wants the ids in a decoration before its target too.
+    for (const Id annotation : annotations_of(source_, id)) {
+      for (const Id operand : source_[annotation].operands().subspan(1)) {
+        if (!copies_.get(operand) && precedes(operand, id)) pending_.push_back(operand);
+      }
     }
     if (inst.type && !copies_.get(inst.type)) pending_.push_back(inst.type);
     if (pending_.back() != id) continue;

@@ -32,6 +32,9 @@ class GlobalCopier {
   Id fit_to_lengths(Op op, Id type, Ids operands, Words path) const;
 
  private:
+  bool precedes(Id first, Id second) const {
+    return blueprint_.places_from_end.get(first) > blueprint_.places_from_end.get(second);
+  }
   Id copy_with_operands(Id root);
   Id copy_global(Id id);
   Id copy_forward_declaration(Id id);

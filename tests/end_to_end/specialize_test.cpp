@@ -201,6 +201,16 @@ TEST(Specialize, KeepsForwardReferencesValid) {
   }
 }
 
+TEST(Specialize, KeepsTheIdsOfADecorationBeforeItsTarget) {
+  const char* source = R"(#version 460
+    #extension GL_EXT_descriptor_heap : require
+    layout(descriptor_heap) buffer Data { uint word; } buffers[];
+    void main() { buffers[1].word = 7; })";
+  const Result result =
+      PreparedModule::read("a.comp", source, {.validate = true}).specialize(std::span<const SpecBits>());
+  EXPECT_TRUE(result.ok) << to_string(result.diagnostics.back());
+}
+
 TEST(Specialize, ThreadsShareOnePreparedModule) {
   const PreparedModule module = PreparedModule::read("a.comp", tunable_shader(all_tunables_used));
   const auto all_modes = [&] {

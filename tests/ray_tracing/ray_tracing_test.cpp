@@ -427,6 +427,7 @@ void main() { executeCallableEXT(0, 0); buffers[1].word = data; })"));
 
   const std::string module = R"(OpCapability RayTracingKHR
 OpCapability DescriptorHeapEXT
+OpCapability Image1D
 OpExtension "SPV_KHR_ray_tracing"
 OpExtension "SPV_EXT_descriptor_heap"
 OpMemoryModel Logical GLSL450
