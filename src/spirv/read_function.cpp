@@ -38,6 +38,7 @@ uint32_t FunctionReader::read_parameters(uint32_t offset) {
     if (raw.op != Op::FunctionParameter) fail("this instruction is outside any block");
     if (count == types.size() || decoder_.lookup(raw.word(0)) != types[count])
       fail("it does not match the function's type");
+    decoder_.foresee(raw);
     const Id param = builder_.param(types[count++]);
     shader_[param].flags = code_.define(raw.word(1), param).flags;
   }
