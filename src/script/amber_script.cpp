@@ -186,7 +186,8 @@ void AmberParser::parse_copy() {
   if (from == to) in_.reject("a buffer cannot be copied to itself");
   if (to->bytes.empty()) {
     in_.grow(to->bytes, from->bytes.size());
-    to->shape = from->shape;
+    // A shape counts texels, and the same bytes hold another number of larger or smaller ones.
+    to->shape = to->type.size == from->type.size ? from->shape : std::nullopt;
   }
   if (to->bytes.size() != from->bytes.size()) {
     in_.reject("'{}' has {} bytes, but '{}' has {}", from->name, from->bytes.size(), to->name, to->bytes.size());

@@ -112,8 +112,12 @@ std::optional<std::string> find_failure(const ExpectValues& expectation) {
       std::to_array<std::string_view>({"", "less than ", "", "at most ", "more than ", "anything but ", "at least "});
   const Buffer& buffer = *expectation.buffer;
   const size_t count = expectation.values.size();
-  const Field last = expectation.type.field(count - 1);
-  if (const size_t end = size_t{expectation.offset} + last.offset + last.size(); end > buffer.bytes.size()) {
+  size_t end = 0;  // not always that of the last value: a struct's OFFSET may lead back
+  for (size_t index = 0; index < count; ++index) {
+    const Field field = expectation.type.field(index);
+    end = std::max(end, size_t{expectation.offset} + field.offset + field.size());
+  }
+  if (end > buffer.bytes.size()) {
     return format("the values reach to byte {}, but '{}' has only {} bytes", end, buffer.name, buffer.bytes.size());
   }
   std::string first;
