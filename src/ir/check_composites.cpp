@@ -10,8 +10,8 @@ namespace sheen::check {
 namespace {
 
 Id follow_path(const Subject& subject, Id type) {
-  subject.require(!subject.inst.literals().empty(), "it needs at least one index");
-  for (const uint32_t index : subject.inst.literals()) {
+  subject.require(!subject.literals().empty(), "it needs at least one index");
+  for (const uint32_t index : subject.literals()) {
     const uint32_t count = element_count(subject.shader, type);
     const Id element = element_type(subject.shader, type, index);
     if (!element || (count != 0 && index >= count))
@@ -23,7 +23,7 @@ Id follow_path(const Subject& subject, Id type) {
 
 void check_shuffle(const Subject& subject) {
   const Numbers result = subject.numbers(subject.inst.type);
-  const std::span<const uint32_t> lanes = subject.inst.literals();
+  const std::span<const uint32_t> lanes = subject.literals();
   if (!result.is_vector() || (result.lanes_known() && result.lanes != lanes.size()))
     subject.reject_type("the result", subject.inst.type, format("a vector of {} components", lanes.size()));
   uint64_t available = 0;

@@ -85,17 +85,29 @@ void check_spec_constant_op(const Subject& subject) {
   const std::optional<Op> op = find_op(OpSet::Core, subject.inst.literal(0));
   subject.require(op && has_trait(*op, Trait::Speculatable | Trait::Componentwise), "it cannot hold that opcode");
   if (op != Op::CooperativeMatrixLengthKHR && op != Op::CooperativeMatrixLengthNV) require_constants(subject, 0);
+  // Specialisation evaluates it as it would that op.
+  Inst held = subject.inst;
+  held.op = *op;
+  check_subject({subject.shader, held, 1});
+}
+
+bool is_global_variable(const Shader& shader, Id id) {
+  return (shader.op(id) == Op::Variable || shader.op(id) == Op::UntypedVariableKHR) && shader.is_global(id);
 }
 
 void check_entry_point(const Subject& subject) {
   require_op(subject, 0, Op::Function, "a function");
   for (size_t index = 1; index < subject.operand_count(); ++index) {
     const Id id = subject.inst.operand(index);
-    const Op op = subject.shader.op(id);
-    const bool is_variable = op == Op::Variable || op == Op::UntypedVariableKHR;
-    if (!subject.shader[id].removed() && (!is_variable || !subject.shader.is_global(id)))
+    if (!subject.shader[id].removed() && !is_global_variable(subject.shader, id))
       subject.reject_operand(index, "a global variable");
   }
+}
+
+void check_execution_mode(const Subject& subject) {
+  require_op(subject, 0, Op::Function, "a function");
+  for (const Id id : subject.inst.operands().subspan(1))
+    subject.require(subject.shader[id].has(Trait::Constant | Trait::Type), "its operands must be constants or types");
 }
 
 void check_member(const Subject& subject) {
@@ -103,6 +115,15 @@ void check_member(const Subject& subject) {
   const Id type = subject.inst.operand(0);
   if (subject.inst.literal(0) >= subject.shader[type].operands().size())
     subject.reject(format("{} has no member {}", describe(subject.shader, type), subject.inst.literal(0)));
+}
+
+void check_annotation(const Subject& subject) {
+  if (subject.inst.op == Op::MemberName || is_member_decoration(subject.inst.op)) check_member(subject);
+  for (size_t index = 1; index < subject.operand_count(); ++index) {
+    const Id id = subject.inst.operand(index);
+    if (!subject.shader[id].has(Trait::Constant | Trait::Type) && !is_global_variable(subject.shader, id))
+      subject.reject_operand(index, "a constant, a type or a global variable");
+  }
 }
 
 }  // namespace
@@ -173,15 +194,13 @@ void check_module_instruction(const Subject& subject) {
       break;
     case Op::EntryPoint: check_entry_point(subject); break;
     case Op::ExecutionMode:
-    case Op::ExecutionModeId: require_op(subject, 0, Op::Function, "a function"); break;
+    case Op::ExecutionModeId: check_execution_mode(subject); break;
     case Op::ExtInst:
     case Op::ExtInstWithForwardRefsKHR:
       require_op(subject, 0, Op::ExtInstImport, "an imported instruction set");
       check_open_operands(subject);
       break;
-    default:
-      if (op == Op::MemberName || is_member_decoration(op)) check_member(subject);
-      break;
+    default: check_annotation(subject); break;
   }
 }
 

@@ -104,7 +104,11 @@ void check_wants(const Subject& subject, const Signature& signature) {
 
 void check_result_type(const Subject& subject) {
   const Inst& inst = subject.inst;
-  if (!inst.type || is_value_type(subject.shader, inst.type)) return;
+  if (!inst.type) return;
+  // Code that used such a value would depend on something that any pass may drop.
+  if (inst.has(Trait::Weak) && subject.shader.op(inst.type) != Op::TypeVoid)
+    subject.reject_type("the result type", inst.type, "void");
+  if (is_value_type(subject.shader, inst.type)) return;
   const bool may_be_void = inst.op == Op::FunctionCall || inst.op == Op::Function || inst.op == Op::Undef ||
                            inst.has(Trait::Unlisted | Trait::Weak);
   if (!may_be_void || subject.shader.op(inst.type) != Op::TypeVoid)
@@ -134,31 +138,31 @@ void check_open_operands(const Subject& subject) {
   }
 }
 
-}  // namespace check
-
-void check_instruction(const Shader& shader, Id id) {
-  using check::Rule;
-  const check::Subject subject{shader, shader[id]};
-  const check::Signature& signature = check::signatures[static_cast<size_t>(subject.inst.op)];
+void check_subject(const Subject& subject) {
+  const Signature& signature = signatures[static_cast<size_t>(subject.inst.op)];
   if (signature.rule == Rule::Foreign) subject.reject("it has no place in the IR");
-  check::check_result_type(subject);
+  check_result_type(subject);
   if (signature.rule <= Rule::Image) subject.require_values(0);
   if (signature.rule == Rule::UntypedMemory) subject.require_values(1);
-  check::check_wants(subject, signature);
+  check_wants(subject, signature);
   switch (signature.rule) {
-    case Rule::Arithmetic: check::check_arithmetic(subject); break;
-    case Rule::Composite: check::check_composite(subject); break;
-    case Rule::Memory: check::check_memory(subject); break;
-    case Rule::Lowered: check::check_lowered(subject); break;
-    case Rule::Image: check::check_image(subject); break;
-    case Rule::Call: check::check_call(subject); break;
-    case Rule::UntypedMemory: check::check_untyped_memory(subject); break;
-    case Rule::Type: check::check_type(subject); break;
-    case Rule::Constant: check::check_constant(subject); break;
-    case Rule::Module: check::check_module_instruction(subject); break;
-    case Rule::Open: check::check_open_operands(subject); break;
+    case Rule::Arithmetic: check_arithmetic(subject); break;
+    case Rule::Composite: check_composite(subject); break;
+    case Rule::Memory: check_memory(subject); break;
+    case Rule::Lowered: check_lowered(subject); break;
+    case Rule::Image: check_image(subject); break;
+    case Rule::Call: check_call(subject); break;
+    case Rule::UntypedMemory: check_untyped_memory(subject); break;
+    case Rule::Type: check_type(subject); break;
+    case Rule::Constant: check_constant(subject); break;
+    case Rule::Module: check_module_instruction(subject); break;
+    case Rule::Open: check_open_operands(subject); break;
     default: break;
   }
 }
+
+}  // namespace check
+
+void check_instruction(const Shader& shader, Id id) { check::check_subject({shader, shader[id]}); }
 
 }  // namespace sheen

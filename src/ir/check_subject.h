@@ -44,7 +44,9 @@ std::string describe_type(const Shader& shader, Id type);
 struct Subject {
   const Shader& shader;
   const Inst& inst;
+  size_t first_literal = 0;  // 1 for the op inside a SpecConstantOp
 
+  Words literals() const { return inst.literals().subspan(first_literal); }
   Id operand_type(size_t index) const { return shader.type_of(inst.operand(index)); }
   size_t operand_count() const { return inst.operands().size(); }
 
@@ -85,6 +87,9 @@ struct Subject {
     }
   }
 };
+
+// Against its op's signature and rule.
+void check_subject(const Subject& subject);
 
 // One for each Rule. The Wants of the signature hold already.
 void check_arithmetic(const Subject& subject);

@@ -96,6 +96,16 @@ void verify_section(VerifyState& state, const std::vector<Id>& ids, Placement pl
   }
 }
 
+void verify_mode_targets(VerifyState& state) {
+  const Shader& shader = state.shader;
+  SideTable<bool> is_entry_point;
+  for (const Id id : shader.entry_points) is_entry_point[shader[id].operand(0)] = true;
+  for (const Id id : shader.execution_modes) {
+    state.current = id;
+    if (!is_entry_point.get(shader[id].operand(0))) fail("its target is not an entry point");
+  }
+}
+
 // Takes away the functions that nothing left calls. What remains is in, or called from, a cycle.
 void verify_no_recursion(VerifyState& state) {
   const Shader& shader = state.shader;
@@ -141,6 +151,7 @@ void verify_module(VerifyState& state) {
   verify_section(state, shader.preamble, Placement::Preamble);
   verify_section(state, shader.entry_points, Placement::EntryPoints);
   verify_section(state, shader.execution_modes, Placement::ExecutionModes);
+  verify_mode_targets(state);
   verify_section(state, shader.source_notes, Placement::SourceNotes);
   for (const Id function : shader.functions) {
     state.function = state.current = function;

@@ -58,6 +58,8 @@ void Cfg::scan_terminator(const RawInst& raw, CfgBlock& block) {
   if (raw.op == Op::BranchConditional || raw.op == Op::Switch) successors_.push_back(raw.word(1));
   if (raw.op == Op::BranchConditional) successors_.push_back(raw.word(2));
   if (raw.op == Op::Switch) {
+    // Its type says how to read the cases.
+    if (decoder_.entry(raw.word(0)).kind == IdKind::Undefined) fail("%{} is not defined before this use", raw.word(0));
     const size_t width = case_width(raw);
     for (size_t index = 2; index < raw.words.size(); index += width + 1) successors_.push_back(raw.word(index + width));
   }
@@ -167,6 +169,7 @@ void Cfg::find_joins() {
   std::vector<uint32_t> rank(blocks_.size());
   for (uint32_t index = 0; index < order.size(); ++index) rank[order[index]] = index;
   std::vector<BlockIndex> dominator(blocks_.size(), no_block);
+  std::vector<BlockIndex> last_predecessor(blocks_.size(), no_block);
   const auto common_dominator = [&](BlockIndex first, BlockIndex second) {
     while (first != second) {
       BlockIndex& later = rank[first] < rank[second] ? first : second;
@@ -180,7 +183,10 @@ void Cfg::find_joins() {
     }
     for_each_structural_successor(block, [&](BlockIndex successor) {
       if (rank[successor] >= rank[block]) return;
-      dominator[successor] = dominator[successor] == no_block ? block : common_dominator(dominator[successor], block);
+      // Climbing from each predecessor to the dominator found so far would be quadratic in a long run of breaks.
+      const BlockIndex last = std::exchange(last_predecessor[successor], block);
+      const BlockIndex common = last == no_block ? block : common_dominator(last, block);
+      if (last == no_block || rank[common] > rank[dominator[successor]]) dominator[successor] = common;
     });
   }
 }

@@ -1,10 +1,9 @@
 #include "spirv/read_annotations.h"
 
-#include <algorithm>
-
 #include "ir/annotations.h"
 #include "ir/limits.h"
 #include "ir/placement.h"
+#include "ir/verify.h"
 #include "support/error.h"
 #include "transform/float_controls.h"
 
@@ -71,14 +70,11 @@ bool can_decorate(Decoration decoration, Op target, bool on_member) {
   }
 }
 
-bool has_annotation(const Shader& shader, Op op, Ids operands, Words literals) {
-  for (const Id id : annotations_of(shader, operands[0])) {
-    const Inst& known = shader[id];
-    if (known.op == op && std::ranges::equal(known.operands(), operands) &&
-        std::ranges::equal(known.literals(), literals))
-      return true;
-  }
-  return false;
+std::vector<uint32_t> key_of(Op op, Ids operands, Words literals) {
+  std::vector<uint32_t> key{static_cast<uint32_t>(op)};
+  for (const Id operand : operands) key.push_back(operand.index);
+  key.insert(key.end(), literals.begin(), literals.end());
+  return key;
 }
 
 }  // namespace
@@ -168,12 +164,11 @@ void AnnotationReader::attach(const Pending& pending) {
   SmallVector<Id> operands;
   operands.push_back(entry.id);
   for (const uint32_t id : decoded.ids.subspan(1)) operands.push_back(decoder_.lookup(id));
-  if (!std::all_of(operands.begin() + 1, operands.end(), [&](Id id) { return shader.is_global(id); })) {
-    fail("a decoration cannot refer to a local value");
-  }
   // Groups may repeat a decoration, which written out is not valid.
-  if (applied_ > 0 && has_annotation(shader, op, operands, literals)) return;
-  shader.annotate(shader.create(op, {}, operands, literals));
+  if (applied_ > 0 && !attached_.insert(key_of(op, operands, literals)).second) return;
+  const Id annotation = shader.create(op, {}, operands, literals);
+  if (operands.size() > 1) check_instruction(shader, annotation);
+  shader.annotate(annotation);
 }
 
 }  // namespace sheen

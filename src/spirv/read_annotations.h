@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "spirv/decoder.h"
@@ -35,6 +36,7 @@ class AnnotationReader {
   std::multimap<uint32_t, uint32_t> by_target_;  // their offsets
   SideTable<uint16_t> counts_;                   // of annotations, by target
   size_t applied_ = 0;                           // decorations that groups have given out
+  std::set<std::vector<uint32_t>> attached_;     // kept only if they have given out any
 };
 
 }  // namespace sheen

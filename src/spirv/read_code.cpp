@@ -25,7 +25,7 @@ void CodeReader::translate(uint32_t begin, uint32_t end) {
     if (update_location(decoded) || decoder_.is_ignored(decoded)) continue;
     if (decoded.op == Op::ExtInst && decoder_.entry(decoded.ids[0]).kind == IdKind::DebugSet) continue;  // too new
     if (decoded.op == Op::Undef) {
-      define(decoded.result, undef(shader_, decoder_.lookup_type(decoded.type)));
+      check_instruction(shader_, define(decoded.result, undef(shader_, decoder_.lookup_type(decoded.type))).id);
     } else if (has_trait(decoded.op, Trait::Weak)) {
       translate_debug(decoded);
     } else {
@@ -66,8 +66,7 @@ void CodeReader::translate_debug(const Decoded& decoded) {
   }
   // A parameter that is passed by value has no address.
   const bool is_value = decoded.op == Op::DebugDeclare && !is_pointer(shader_, shader_.type_of(operands[1]));
-  define(decoded.result,
-         builder_.emit(is_value ? Op::DebugValue : decoded.op, decoder_.lookup_type(decoded.type), operands));
+  define(decoded.result, builder_.emit(is_value ? Op::DebugValue : decoded.op, void_type(shader_), operands));
 }
 
 uint32_t CodeReader::debug_number(uint32_t id) { return constant_index(shader_, decoder_.lookup(id)).value_or(0); }

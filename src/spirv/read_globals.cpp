@@ -80,6 +80,7 @@ void GlobalReader::complete_forward_pointer(Id pointer, const Decoded& decoded) 
   if (incomplete_.get(pointee)) fail("it points to a pointer that is only declared");
   shader_[pointer].operand(0) = pointee;
   incomplete_[pointer] = false;
+  check_instruction(shader_, pointer);
 }
 
 void GlobalReader::read_extended(const RawInst& raw, const Decoded& decoded) {
@@ -98,7 +99,7 @@ void GlobalReader::read_extended(const RawInst& raw, const Decoded& decoded) {
 void GlobalReader::read_declaration(const Decoded& decoded) {
   SmallVector<Id> operands;
   for (const uint32_t id : decoded.ids) operands.push_back(decoder_.lookup(id));
-  const Id type = decoded.type != 0 ? decoder_.lookup_type(decoded.type) : Id{};
+  const Id type = op_info(decoded.op).has_type ? decoder_.lookup_type(decoded.type) : Id{};
   const IdEntry& entry = decoder_.entry(decoded.result);
   const uint32_t first_new = shader_.id_bound();
   Op op = decoded.op;

@@ -7,6 +7,7 @@
 #include "ir/limits.h"
 #include "ir/placement.h"
 #include "ir/types.h"
+#include "ir/verify.h"
 #include "spirv/read_annotations.h"
 #include "spirv/read_function.h"
 #include "spirv/read_globals.h"
@@ -128,31 +129,21 @@ class ModuleReader {
   // These come before the declarations that they refer to.
   void read_deferred(const RawInst& raw) {
     const Id id = decoder_.create(decoder_.decode(raw));
-    const std::span<const Id> operands = shader_[id].operands();
+    check_instruction(shader_, id);
+    const Inst& inst = shader_[id];
     switch (placement_of(raw.op)) {
       case Placement::EntryPoints:
-        if (shader_.op(operands[0]) != Op::Function) fail("the entry point is not a function");
-        if (!std::ranges::all_of(operands.subspan(1), [&](Id operand) { return is_variable(operand); })) {
-          fail("the interface lists something that is not a variable");
-        }
-        if (is_only_for_opencl(shader_[id])) reject_opencl();
+        if (is_only_for_opencl(inst)) reject_opencl();
         shader_.entry_points.push_back(id);
-        is_entry_point_[operands[0]] = true;
+        is_entry_point_[inst.operand(0)] = true;
         break;
       case Placement::ExecutionModes:
-        if (!is_entry_point_.get(operands[0])) fail("its target is not an entry point");
-        if (!std::ranges::all_of(operands.subspan(1),
-                                 [&](Id operand) { return shader_[operand].has(Trait::Constant | Trait::Type); }))
-          fail("its operands must be constants or types");
+        if (!is_entry_point_.get(inst.operand(0))) fail("its target is not an entry point");
         shader_.execution_modes.push_back(id);
         break;
-      default:
-        if (!operands.empty() && shader_.op(operands[0]) != Op::String) fail("its file is not a string");
-        shader_.source_notes.push_back(id);
+      default: shader_.source_notes.push_back(id);
     }
   }
-
-  bool is_variable(Id id) const { return shader_.op(id) == Op::Variable || shader_.op(id) == Op::UntypedVariableKHR; }
 
   void check_whole() {
     if (std::ranges::count(shader_.preamble, Op::MemoryModel, [&](Id id) { return shader_.op(id); }) != 1) {

@@ -22,20 +22,22 @@ void add_implied_name(std::vector<Form>& annotations, size_t first, Form name, s
   annotations.insert(own, std::move(name));
 }
 
+bool names_right_kinds(const Shader& shader, const SourceLocation& location) {
+  const auto fits = [&](Id part, bool is_right) {
+    return shader[part].removed() || (is_right && shader.is_global(part));
+  };
+  const Op file = shader.op(location.file);
+  return fits(location.file, file == Op::String || file == Op::DebugSource) &&
+         fits(location.scope, shader[location.scope].has(Trait::Weak)) &&
+         fits(location.inlined_at, shader[location.inlined_at].has(Trait::Weak));
+}
+
 const FlagWord* find_flag(std::string_view word) {
   const auto* found = std::ranges::find(flag_words, word, &FlagWord::word);
   return found == flag_words.end() ? nullptr : found;
 }
 
 }  // namespace
-
-LineParser::LineParser(Scanner& scanner, Shader& shader) : in_(scanner), shader_(shader) {
-  ops_.reserve(grammar_op_count);
-  for (size_t index = 0; index < grammar_op_count; ++index) {
-    const auto op = static_cast<Op>(index);
-    if (op != Op::Switch) ops_.emplace(op_name(op), op);
-  }
-}
 
 Symbol LineParser::parse_symbol(char sigil) {
   const size_t offset = in_.offset();
@@ -168,6 +170,8 @@ void LineParser::finish() {
   for (uint32_t index = 1; index < shader_.id_bound(); ++index) shader_.resolve_operands(shader_[Id{index}]);
   for (auto& [id, location] : locations_) {
     for (Id* part : {&location.file, &location.scope, &location.inlined_at}) *part = shader_.resolve(*part);
+    if (!names_right_kinds(shader_, location))
+      in_.fail_at(offsets_.get(id), "a location takes a String or DebugSource, and then global debug information");
     shader_[id].set_location(shader_.add_location(location));
   }
 }

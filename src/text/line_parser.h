@@ -41,7 +41,7 @@ enum class Forward : bool { No, Yes };
 
 class LineParser {
  public:
-  LineParser(Scanner& scanner, Shader& shader);
+  LineParser(Scanner& scanner, Shader& shader) : in_(scanner), shader_(shader) {}
 
   Scanner& scanner() { return in_; }
   Shader& shader() { return shader_; }
@@ -95,7 +95,6 @@ class LineParser {
 
   Scanner& in_;
   Shader& shader_;
-  WordMap<Op> ops_;
   WordMap<Id> globals_;
   WordMap<Id> locals_;
   SideTable<bool> is_forward_;

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "support/bits.h"
 #include "support/format.h"
 #include "support/half.h"
 
@@ -11,8 +12,6 @@ namespace sheen::text {
 namespace {
 
 using Kind = NumberType::Kind;
-
-uint64_t mask_of(uint32_t width) { return ~uint64_t{0} >> (64 - width); }
 
 template <class T, class... Base>
 std::optional<T> parse_whole(std::string_view text, Base... base) {
@@ -54,11 +53,10 @@ std::optional<NumberType> number_type(const Inst& type) {
 }
 
 std::string print_number(NumberType type, uint64_t bits) {
-  bits &= mask_of(type.width);
-  const uint32_t spare = 64 - type.width;
+  bits &= low_mask(type.width);
   switch (type.kind) {
     case Kind::Unsigned: return format("{}", bits);
-    case Kind::Signed: return format("{}", static_cast<int64_t>(bits << spare) >> spare);
+    case Kind::Signed: return format("{}", sign_extend(bits, type.width));
     case Kind::EncodedFloat: return format("{:#x}", bits);
     case Kind::Float: break;
   }
@@ -68,7 +66,7 @@ std::string print_number(NumberType type, uint64_t bits) {
 }
 
 std::optional<uint64_t> parse_number(NumberType type, std::string_view text) {
-  const uint64_t mask = mask_of(type.width);
+  const uint64_t mask = low_mask(type.width);
   if (const bool is_hex = text.starts_with("0x"); is_hex || type.kind == Kind::Unsigned) {
     const std::optional<uint64_t> bits = parse_whole<uint64_t>(text.substr(is_hex ? 2 : 0), is_hex ? 16 : 10);
     return bits <= mask ? bits : std::nullopt;

@@ -29,6 +29,18 @@ std::optional<Form> scalar_form(std::string_view word) {
   return std::nullopt;
 }
 
+std::optional<Op> op_named(std::string_view name) {
+  static const WordMap<Op> ops = [] {
+    WordMap<Op> all;
+    for (size_t index = 0; index < grammar_op_count; ++index) {
+      if (const auto op = static_cast<Op>(index); op != Op::Switch) all.emplace(op_name(op), op);
+    }
+    return all;
+  }();
+  const auto found = ops.find(name);
+  return found == ops.end() ? std::nullopt : std::optional(found->second);
+}
+
 bool ends_operands(char letter) { return std::string_view("\n[]>}").find(letter) != std::string_view::npos; }
 
 }  // namespace
@@ -103,10 +115,10 @@ std::optional<Form> LineParser::parse_type_form(Forward forward) {
     form = {Op::TypeUntypedPointerKHR, {}, {}, {parse_enumerants(OperandKind::StorageClass)}};
     if (in_.accept_comma()) form = {Op::TypePointer, {}, {parse_reference(forward)}, form.literals};
   } else {
-    const auto found = ops_.find(format("Type{}", word));
-    if (found == ops_.end() || !has_trait(found->second, Trait::Type)) return std::nullopt;
+    const std::optional<Op> op = op_named(format("Type{}", word));
+    if (!op || !has_trait(*op, Trait::Type)) return std::nullopt;
     in_.accept_word(word);
-    form.op = found->second;
+    form.op = *op;
     if (ShapeCursor(form.op).may_end() && in_.peek() != '<') return form;
     in_.expect("<");
     parse_operands(form, Forward::No);
@@ -218,10 +230,10 @@ uint32_t LineParser::parse_enumerants(OperandKind kind) {
 }
 
 Op LineParser::parse_op() {
-  const auto found = ops_.find(in_.peek_word());
-  if (found == ops_.end()) in_.fail_expecting("an instruction");
-  in_.accept_word(found->first);
-  return found->second;
+  const std::optional<Op> op = op_named(in_.peek_word());
+  if (!op) in_.fail_expecting("an instruction");
+  in_.accept_word(op_name(*op));
+  return *op;
 }
 
 Form LineParser::parse_operation(Symbol result, Id type) {

@@ -66,6 +66,16 @@ TEST(BadInputs, Spirv) {
              {"|OpDecorate %one SpecId 0", "SpecId cannot decorate %"},
              {"|OpMemberDecorate %s 0 Block|%s = OpTypeStruct %uint", "Block cannot decorate a member of %"},
              {"|OpExecutionModeId %main LocalSizeId %one %one %global", "must be constants or types"},
+             {"|OpDecorateId %global CounterBuffer %main", "a constant, a type or a global variable"},
+             {"||%none = OpUndef !0", "id %0 is outside the bound"},
+             {"|||%none = OpUndef %signature", "the result type must be the type of a value"},
+             {"||OpTypeForwardPointer %p PhysicalStorageBuffer %p = OpTypePointer PhysicalStorageBuffer %signature",
+              "must be a type of values"},
+             {"||%sum = OpSpecConstantOp %uint IAdd %one %half", "IAdd: operand 2 must be a scalar 32-bit integer"},
+             {"OpCapability Int64||%long = OpTypeInt 64 0|OpBranch %first"
+              " %second = OpLabel OpSelectionMerge %end None OpSwitch %wide %end !1 %end !2 %end"
+              " %first = OpLabel %wide = OpUConvert %long %one OpBranch %second %end = OpLabel",
+              "is not defined before this use"},
              {"|OpName %global !0xFF000061", ""},  // a string ends at its first zero byte
              {image + "%texel = OpImageFetch %vec4 %texture %one Lod %one", ""},
              {image + "%texel = OpImageFetch %vec4 %texture %one Lod %half", "operand 3 must be a scalar integer"},
@@ -96,6 +106,9 @@ TEST(BadInputs, Scripts) {
   replay([](std::string_view text) { return fuzz::try_script(format("#!amber\n{}", text)); },
          {
              {numbered(2, "BUFFER b{0} DATA_TYPE uint32 SIZE 100000 FILL 0\n"), ""},
+             {"IMAGE a FORMAT R8_UNORM WIDTH 4 HEIGHT 4 FILL 0\nBUFFER b FORMAT R32G32B32A32_SFLOAT\nCOPY a TO b\n"
+              "EXPECT b IDX 3 3 SIZE 1 1 EQ_RGB 0 0 0",
+              "'b' is not an image"},
              {"SAMPLER\u00A0s", "no-break space"},
              {numbered(3, "BUFFER b{0} DATA_TYPE uint32 SIZE 100000 FILL 0\n"), too_much},
              {"STRUCT s STRIDE 500000\nuint8 a\nEND\nBUFFER b DATA_TYPE s DATA 1 2 3 END", too_much},
