@@ -35,10 +35,8 @@ bool unroll(PassRunner& runner, Id function) {
   PassContext& context = runner.context();
   const bool is_large = runner.options().specializing && context.analyses.inventory(function).holds(Op::Loop) &&
                         code_size(context.shader, body_of(context.shader, function)) > largest_to_grow;
-  const bool preferred_size = std::exchange(context.prefer_size, context.prefer_size || is_large);
-  const bool progress = runner.run("unroll", function);
-  context.prefer_size = preferred_size;
-  return progress;
+  if (!is_large) return runner.run("unroll", function);
+  return runner.run_as("unroll", [&] { return unroll_loops_without_growth(context, function); });
 }
 
 void optimise_function(PassRunner& runner, Id function) {

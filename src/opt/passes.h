@@ -23,6 +23,7 @@ bool propagate_constants(PassContext& context, Id function);
 bool forward_array_copies(PassContext& context, Id function);
 bool shrink_loads(PassContext& context, Id function);
 bool unroll_loops(PassContext& context, Id function);
+bool unroll_loops_without_growth(PassContext& context, Id function);
 bool remove_dead_code(PassContext& context, Id function);
 
 // The parts of the one walk that does most of the work.

@@ -33,7 +33,8 @@ struct Estimate {
 
 class Unroller {
  public:
-  explicit Unroller(PassContext& context) : context_(context), shader_(context.shader), cloner_(shader_) {}
+  Unroller(PassContext& context, bool may_grow)
+      : context_(context), shader_(context.shader), cloner_(shader_), may_grow_(may_grow) {}
 
   bool run(Id function) {
     walk(shader_, body_of(shader_, function), *this);
@@ -51,7 +52,7 @@ class Unroller {
     size_t affordable = std::min<size_t>(room() / estimate.size, limits::unrolled_trips);
     if (!estimate.indexes_handles && !(is_wanted && context_.must_unroll)) {
       if (is_forbidden || (estimate.merges_handles && !is_wanted)) return;
-      const size_t growth = is_wanted && !context_.prefer_size ? most_growth_on_request : 0;
+      const size_t growth = is_wanted && may_grow_ ? most_growth_on_request : 0;
       affordable = std::min({affordable, largest_unrolled_by_choice / estimate.size,
                              (estimate.size + loop_overhead + growth) / std::max<size_t>(estimate.size_of_a_copy, 1),
                              size_t{is_wanted ? limits::unrolled_trips : most_trips_unasked}});
@@ -152,6 +153,7 @@ class Unroller {
   PassContext& context_;
   Shader& shader_;
   Cloner cloner_;
+  bool may_grow_;  // where a loop asks to be unrolled
   SideTable<uint32_t> known_;
   SideTable<uint32_t> promoted_;
   uint32_t stamp_ = 0;
@@ -161,7 +163,9 @@ class Unroller {
 }  // namespace
 
 bool unroll_loops(PassContext& context, Id function) {
-  return context.analyses.inventory(function).holds(Op::Loop) && Unroller(context).run(function);
+  return context.analyses.inventory(function).holds(Op::Loop) && Unroller(context, !context.prefer_size).run(function);
 }
+
+bool unroll_loops_without_growth(PassContext& context, Id function) { return Unroller(context, false).run(function); }
 
 }  // namespace sheen
