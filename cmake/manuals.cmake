@@ -11,8 +11,7 @@ foreach(program IN LISTS programs)
     OUTPUT ${share}/man/man1/${program}.1
     COMMAND ${CMAKE_COMMAND} -E make_directory ${folders}
     COMMAND ${SHEEN_AWK} -f ${PROJECT_SOURCE_DIR}/tools/manuals.awk $<TARGET_FILE:${program}> ${PROJECT_VERSION} ${share}
-    # The front of `sheen` does not change with the commands behind it.
-    DEPENDS ${program} $<TARGET_NAME_IF_EXISTS:${program}_whole> tools/manuals.awk
+    DEPENDS ${program} tools/manuals.awk
     VERBATIM)
 endforeach()
 list(TRANSFORM programs REPLACE ".+" "${share}/man/man1/\\0.1" OUTPUT_VARIABLE pages)

@@ -14,7 +14,7 @@ if(SHEEN_STATIC_RUNTIME AND SHEEN_HAS_STATIC_RUNTIME AND NOT SHEEN_SANITIZE)
   set(whole sheen_whole)  # behind src/front
 endif()
 add_executable(${whole} ${cli_sources})
-target_link_libraries(${whole} PRIVATE sheen_arguments sheen_executor sheen_driver)
+target_link_libraries(${whole} PRIVATE sheen_arguments sheen_executor sheen_driver sheen_core)
 target_link_options(${whole} PRIVATE LINKER:--gc-sections LINKER:--as-needed)
 
 # CLI11 is the slowest thing to compile, and runs once: fewer pages matter more than faster code.
@@ -33,6 +33,7 @@ function(sheen_put_in_front front whole)
   # It never reaches a plug-in, and the linker warns about a static dlopen.
   target_link_options(${front} PRIVATE -static LINKER:--gc-sections LINKER:--wrap=dlopen,--defsym=__wrap_dlopen=abort)
   add_dependencies(${front} ${whole})
+  set_property(TARGET ${front} APPEND PROPERTY LINK_DEPENDS $<TARGET_FILE:${whole}>)  # for what depends on its date
 endfunction()
 
 if(TARGET sheen_whole)
@@ -43,6 +44,9 @@ if(TARGET sheen_whole)
 else()
   sheen_prefer_dependencies_runtime(sheen)
 endif()
+
+# Builds depend on the program's file alone, so it has to be newer than all that it runs.
+set_property(TARGET sheen APPEND PROPERTY LINK_DEPENDS $<TARGET_FILE:glsl_plugin> $<TARGET_FILE:spirv_tools_plugin>)
 
 set_target_properties(sheen PROPERTIES EXPORT_NAME program)
 add_executable(sheen::program ALIAS sheen)
