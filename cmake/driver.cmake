@@ -44,5 +44,5 @@ function(sheen_add_plugin name)
   install(TARGETS ${name}_plugin RUNTIME_DEPENDENCY_SET plugin_libraries LIBRARY DESTINATION lib/sheen)
 endfunction()
 
-sheen_add_plugin(glsl glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+sheen_add_plugin(glsl glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits Threads::Threads)
 sheen_add_plugin(spirv_tools ${SPIRV-Tools_LIBRARIES})

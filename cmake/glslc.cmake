@@ -3,8 +3,8 @@
 file(GLOB glslc_sources CONFIGURE_DEPENDS src/glslc/*.cpp)
 add_executable(sheen-glslc ${glslc_sources} src/cli/compile_workers.cpp src/cli/depfile.cpp src/cli/heap.cpp
                            src/cli/workers.cpp)
-target_include_directories(sheen-glslc PRIVATE src)
-target_link_libraries(sheen-glslc PRIVATE sheen_driver)
+target_link_libraries(sheen-glslc PRIVATE sheen_driver sheen_core)
+set_property(TARGET sheen-glslc APPEND PROPERTY LINK_DEPENDS $<TARGET_FILE:glsl_plugin> $<TARGET_FILE:spirv_tools_plugin>)
 target_link_options(sheen-glslc PRIVATE LINKER:--gc-sections LINKER:--as-needed)
 # glslang takes the time, so this may as well be small.
 target_compile_options(sheen-glslc PRIVATE $<$<CONFIG:Release>:-Os>)

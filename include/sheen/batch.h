@@ -17,10 +17,6 @@ struct Job {
 // The format that a path's extension asks for. SPIR-V is the default.
 Format format_for(std::string_view output_path);
 
-// Whole files, or the standard stream for "-", as compile_file reads and replaces them. Each returns its error, if any.
-std::optional<Diagnostic> load_file(const std::string& path, std::string& bytes);
-std::optional<Diagnostic> save_file(const std::string& path, std::string_view bytes);
-
 // Replaces the output atomically, and only on success. Result::output is left empty. A reproducer is saved
 // beside the output, with ".repro.sir" added to its name.
 Result compile_file(const Job& job, const Options& options = {});
@@ -40,11 +36,9 @@ Batch prepare_batch(std::span<const std::string> inputs, const std::string& outp
 bool run_batch(std::span<const Job> jobs, const Options& options, unsigned threads,
                const std::function<void(const Job&, const Result&)>& report);
 
-// The error that compile_permutations would give for these axes on any input, if there is one.
-std::optional<Diagnostic> check_permutations(std::span<const std::string> axes);
-
 // Compiles GLSL once for each combination of `axes`, which are like "NAME=a,b,c". The job's output is a JSON manifest,
-// and each distinct module goes beside it; see docs/build-systems.md. Nothing is written unless all compile.
+// and each distinct module goes beside it; see docs/build-systems.md. No file is replaced unless all compile and
+// can be written. Each distinct message is given once, so there may be several errors.
 Result compile_permutations(const Job& job, std::span<const std::string> axes, const Options& options = {},
                             unsigned threads = 0);
 

@@ -1,6 +1,7 @@
 // Compiles one shader in memory. Errors are values, and any number of threads may compile at once.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,32 +15,11 @@ namespace sheen {
 
 enum class Format : uint8_t { Spirv, SpirvAssembly, Sir };
 
-// Added to the binding of each resource of one kind, whether the source gives it or auto_bindings does.
-struct BindingBase {
-  enum class Kind : uint8_t { Sampler, Texture, Image, UniformBuffer, StorageBuffer };
-  Kind kind = Kind::Sampler;
-  std::string stage;  // empty for every stage
-  uint32_t base = 0;
-};
-
 struct GlslOptions {
   std::string stage;  // such as "frag"; by default from `#pragma shader_stage(...)`, or else the file's name
   std::vector<std::string> include_folders;
   std::vector<std::string> defines;  // "NAME" or "NAME=VALUE"; the last for a name wins
   bool debug_info = false;
-
-  // These have flags only in sheen-glslc; see docs/glslc.md.
-  bool debug_lines = false;  // OpLine and OpSource alone, which need no extension
-  bool all_errors = false;   // go on after the first
-  bool auto_bindings = false;
-  bool auto_locations = false;
-  bool combine_samplers = false;
-  bool hlsl_offsets = false;
-  bool nan_clamp = false;
-  std::string version;                     // such as "450" or "310es", in place of the source's #version
-  std::string spirv_version;               // such as "spv1.4", in place of the target environment's
-  std::string limits;                      // such as "MaxDrawBuffers 4 MaxClipDistances 6"
-  std::vector<BindingBase> binding_bases;  // the last that applies wins
 };
 
 // Device features that the validator may assume.
@@ -66,6 +46,7 @@ struct Options {
   GlslOptions glsl;
   LoweringOptions lowering;  // it has no flags
 
+  // For looking inside. What they check and print may change.
   bool check_passes = false;
   bool time_passes = false;
   std::vector<std::string> print_after;  // names of passes, or "all"
@@ -74,7 +55,7 @@ struct Options {
 struct Result {
   bool ok = false;
   std::string output;                   // bytes, in Options::format
-  std::vector<Diagnostic> diagnostics;  // warnings, then one error unless ok; see also GlslOptions::all_errors
+  std::vector<Diagnostic> diagnostics;  // warnings, then one error unless ok
   std::string trace;                    // for people to read: what print_after, time_passes and verify have to say
   std::string reproducer;               // if verify found a difference: .sir text that shows it
   std::vector<std::string> includes;    // the files that were read for `#include`, sorted
@@ -86,9 +67,6 @@ std::optional<Diagnostic> check_options(const Options& options);
 // `input` is SPIR-V, SPIR-V assembly, .sir or GLSL. `path` is not opened: it names the input in messages, its extension
 // tells the language and stage of text, and `#include` looks beside it.
 Result compile(std::string_view path, std::string_view input, const Options& options = {});
-
-// Runs only GLSL's preprocessor. The output is text.
-Result preprocess(std::string_view path, std::string_view input, const Options& options = {});
 
 std::string_view version();
 

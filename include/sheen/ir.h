@@ -11,7 +11,7 @@
 
 namespace sheen::ir {
 
-struct State;
+struct State;  // no part of the API
 
 // A handle to a type, constant, variable, function, block or instruction. It is valid for as long as its Module.
 //

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "sheen/compile.h"
+#include "sheen/batch.h"
 
 namespace sheen {
 
@@ -53,7 +53,7 @@ class PreparedModule {
 };
 
 // Specialises one file into another, which is replaced as by `compile_file`. Result::output is left empty.
-Result specialize_file(const std::string& input, const std::string& output, std::span<const SpecValue> values,
-                       Unset unset = Unset::StaySymbolic, const Options& options = {});
+Result specialize_file(const Job& job, std::span<const SpecValue> values, Unset unset = Unset::StaySymbolic,
+                       const Options& options = {});
 
 }  // namespace sheen

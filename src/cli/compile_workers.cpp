@@ -3,7 +3,10 @@
 #include <csignal>
 #include <utility>
 
+#include "cli/arguments.h"
+#include "cli/messages.h"
 #include "cli/workers.h"
+#include "system/files.h"
 
 namespace sheen::cli {
 namespace {
@@ -22,8 +25,11 @@ class CompileTasks : public Tasks {
 
   void fail(size_t job, const WorkerEnd& end) override {
     if (end.signal == SIGPIPE) std::raise(SIGPIPE);  // whoever read the output has gone, which is no fault of the file
+    const std::string& input = jobs_[job].input;
+    const bool may_be_deep = end.signal == SIGSEGV && !is_read_safely(input);
+    const char* const hint = may_be_deep ? "; is an expression too long or too deep for glslang's stack?" : "";
     results_[job] = {
-        .diagnostics = {{.file = name_in_messages(jobs_[job].input), .message = "compiling it " + end.describe()}}};
+        .diagnostics = {{.file = name_in_messages(input), .message = "compiling it " + end.describe() + hint}}};
   }
 
   void report(size_t job) override {
@@ -43,11 +49,27 @@ class CompileTasks : public Tasks {
 
 }  // namespace
 
+bool is_read_safely(const std::string& input) {
+  const std::string extension = extension_of(input);
+  return extension == "spv" || extension == "sir";
+}
+
 bool compile_in_workers(std::span<const Job> jobs, const CompileJob& compile, unsigned workers,
                         const ReportJob& report) {
   CompileTasks tasks(jobs, compile, report);
   run_in_workers(tasks, jobs.size(), workers);
   return tasks.all_ok();
+}
+
+int run_contained(std::span<const std::string> inputs, const std::function<bool()>& command) {
+  Job suspects;
+  for (const std::string& input : inputs) {
+    if (!is_read_safely(input)) suspects.input += suspects.input.empty() ? input : " or " + input;
+  }
+  const auto run = [&](const Job& /*job*/) { return Result{.ok = command()}; };
+  const auto report_crash = [](const Job& /*job*/, const Result& result) { print_messages(result); };
+  const bool ok = suspects.input.empty() ? command() : compile_in_workers({&suspects, 1}, run, 1, report_crash);
+  return ok ? 0 : exit_failure;
 }
 
 }  // namespace sheen::cli

@@ -1,6 +1,6 @@
-
 #include "cli/commands.h"
 #include "cli/compile_flags.h"
+#include "cli/compile_workers.h"
 #include "cli/messages.h"
 #include "sheen/link.h"
 
@@ -19,10 +19,11 @@ int link_command(Arguments& arguments) {
   const Options options = flags.options(Level::Speed, Format::Spirv);
 
   const Batch batch = prepare_batch(inputs, output_folder, options.format);
-  const LinkResult result =
-      batch.errors.empty() ? link_files(batch.jobs, options, linking) : LinkResult{.diagnostics = batch.errors};
-  print_messages(result);
-  return result.ok ? 0 : exit_failure;
+  print_diagnostics(batch.errors);
+  if (!batch.errors.empty()) return exit_failure;
+  std::vector<std::string> stages;
+  for (const Job& job : batch.jobs) stages.push_back(job.input);
+  return run_contained(stages, [&] { return print_messages(link_files(batch.jobs, options, linking)); });
 }
 
 }  // namespace sheen::cli

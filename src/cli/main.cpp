@@ -4,7 +4,9 @@
 
 #include "cli/commands.h"
 #include "cli/heap.h"
+#include "cli/messages.h"
 #include "sheen/compile.h"
+#include "system/located_error.h"
 
 namespace sheen::cli {
 namespace {
@@ -59,7 +61,7 @@ int dispatch(std::span<char*> words) {
   } else {
     usage_error("unknown command '" + name + "'; see `sheen --help`");
   }
-  return 0;
+  return std::fflush(stdout) == 0 ? 0 : exit_failure;
 }
 
 }  // namespace
@@ -73,8 +75,11 @@ int main(int count, char** words) {
     return dispatch({words, static_cast<size_t>(count)});
   } catch (const Exit& exit) {
     return exit.status;
+  } catch (const sheen::LocatedError& error) {
+    print_diagnostic(error.diagnostic);
+    return exit_failure;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "sheen: error: %s\n", error.what());
+    print_diagnostic({.message = error.what()});
     return exit_failure;
   }
 }

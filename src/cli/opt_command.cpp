@@ -14,7 +14,6 @@ void take_axes(std::vector<std::string>& inputs, std::vector<std::string>& axes)
   axes.insert(axes.end(), taken.begin(), taken.end());
   inputs.erase(taken.begin(), taken.end());
   if (inputs.empty()) usage_error("--permute needs an input");
-  if (const std::optional<Diagnostic> error = check_permutations(axes)) usage_error(error->message);
 }
 
 }  // namespace

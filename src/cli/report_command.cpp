@@ -1,6 +1,7 @@
 #include "cli/report_command.h"
 
 #include "cli/compile_flags.h"
+#include "cli/compile_workers.h"
 #include "cli/messages.h"
 
 namespace sheen::cli {
@@ -13,10 +14,7 @@ int report_command(Arguments& arguments, bool may_print, Result (*report)(const 
   arguments.parse();
   if (job.output.empty()) usage_error("give -o FILE");
   const Options options = flags.options(Level::Speed, Format::Spirv);
-
-  const Result result = report(job, options);
-  print_messages(result);
-  return result.ok ? 0 : exit_failure;
+  return run_contained({&job.input, 1}, [&] { return print_messages(report(job, options)); });
 }
 
 }  // namespace sheen::cli

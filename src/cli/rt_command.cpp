@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/compile_flags.h"
+#include "cli/compile_workers.h"
 #include "cli/messages.h"
 #include "cli/run_jobs.h"
 #include "sheen/batch.h"
@@ -11,10 +12,10 @@ namespace sheen::cli {
 namespace {
 
 // The report makes way for a module on standard output.
-int finish(const RayTracingResult& result, const std::string& output) {
+bool print_report(const RayTracingResult& result, const std::string& output) {
   print_messages(result);
-  std::fputs(result.report.c_str(), output == "-" ? stderr : stdout);
-  return result.ok ? 0 : exit_failure;
+  std::FILE* const stream = output == "-" ? stderr : stdout;
+  return std::fputs(result.report.c_str(), stream) >= 0 && std::fflush(stream) == 0 && result.ok;
 }
 
 }  // namespace
@@ -29,7 +30,8 @@ int rt_split_command(Arguments& arguments) {
   const Format format = request.output == "-" ? Format::Sir : format_for(request.output);
   const Options options = flags.options(Level::Speed, format);
   refuse_binary_on_terminal(request.output, options.format);
-  return finish(split_shader(request, options), request.output);
+  return run_contained({&request.shader, 1},
+                       [&] { return print_report(split_shader(request, options), request.output); });
 }
 
 int rt_fuse_command(Arguments& arguments) {
@@ -42,7 +44,9 @@ int rt_fuse_command(Arguments& arguments) {
   if (request.output.empty()) usage_error("give -o FILE");
   const Options options = flags.options(Level::Speed, format_for(request.output));
   refuse_binary_on_terminal(request.output, options.format);
-  return finish(fuse_pipeline(request, options), request.manifest == "-" ? "-" : request.output);
+  return run_contained({&request.description, 1}, [&] {
+    return print_report(fuse_pipeline(request, options), request.manifest == "-" ? "-" : request.output);
+  });
 }
 
 }  // namespace sheen::cli

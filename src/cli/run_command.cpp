@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/compile_flags.h"
+#include "cli/compile_workers.h"
 #include "cli/device_flags.h"
 #include "cli/messages.h"
 
@@ -62,10 +63,14 @@ int run_command(Arguments& arguments) {
   request.formats = parse_assignments("--format", formats);
   request.constants = parse_assignments("--spec", constants);
   if (!groups.empty()) request.groups = parse_groups(groups);
-  const RunResult result = Executor(device.options()).run(request, flags.options(Level::None, Format::Spirv));
-  std::fputs(result.log.c_str(), stderr);
-  print_diagnostics(result.diagnostics);
-  return result.ok ? 0 : exit_failure;
+  const DeviceOptions device_options = device.options();
+  const Options options = flags.options(Level::None, Format::Spirv);
+  return run_contained({&request.shader, 1}, [&] {
+    const RunResult result = Executor(device_options).run(request, options);
+    std::fputs(result.log.c_str(), stderr);
+    print_diagnostics(result.diagnostics);
+    return result.ok;
+  });
 }
 
 }  // namespace sheen::cli

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
-#include <filesystem>
 
 #include "cli/arguments.h"
 #include "cli/compile_workers.h"
 #include "cli/depfile.h"
 #include "cli/messages.h"
+#include "system/files.h"
 
 namespace sheen::cli {
 namespace {
@@ -46,9 +46,6 @@ class ProgressBar {
   Clock::time_point drawn_at_;
 };
 
-// Sheen's own readers are safe on any bytes, but glslang is not.
-bool runs_in_process(const Job& job) { return job.input.ends_with(".spv") || job.input.ends_with(".sir"); }
-
 bool run_all(std::span<const Job> jobs, const Options& options, unsigned threads, std::span<const std::string> axes,
              const ReportJob& report) {
   if (!axes.empty()) {
@@ -56,7 +53,8 @@ bool run_all(std::span<const Job> jobs, const Options& options, unsigned threads
     const auto permute = [&](const Job& job) { return compile_permutations(job, axes, options, threads); };
     return compile_in_workers(jobs, permute, 1, report);
   }
-  if (std::ranges::all_of(jobs, runs_in_process)) return run_batch(jobs, options, threads, report);
+  // Among threads, one would take Ctrl-C while another's draft has a name. A process can put it off.
+  if (jobs.size() == 1 && is_read_safely(jobs[0].input)) return run_batch(jobs, options, 1, report);
   return compile_in_workers(jobs, [&](const Job& job) { return compile_file(job, options); }, threads, report);
 }
 
@@ -73,11 +71,10 @@ int run_jobs(const Batch& batch, const Options& options, unsigned threads, const
   ProgressBar progress(batch.jobs.size());
   std::string rules;
   bool depfile_is_in_use = false;
-  const auto is_depfile = [&](const std::string& path) {
-    std::error_code missing;
-    return std::filesystem::is_regular_file(path, missing) && std::filesystem::equivalent(path, build.depfile, missing);
-  };
+  const auto is_depfile = [&](const std::string& path) { return is_same_regular_file(path, build.depfile); };
   const bool all_ok = run_all(batch.jobs, options, threads, build.axes, [&](const Job& job, const Result& result) {
+    const bool axes_are_bad = !build.axes.empty() && !result.ok && result.diagnostics.back().file.empty();
+    if (axes_are_bad) usage_error(result.diagnostics.back().message);
     if (!build.depfile.empty()) {
       rules += make_rule(escaped_for_make(job.output), job.input, result.includes);
       depfile_is_in_use |=
@@ -92,9 +89,8 @@ int run_jobs(const Batch& batch, const Options& options, unsigned threads, const
   progress.erase();
   if (!all_ok || !batch.errors.empty()) return exit_failure;
   if (depfile_is_in_use) usage_error("--depfile needs a file of its own");
-  const std::optional<Diagnostic> error = build.depfile.empty() ? std::nullopt : save_file(build.depfile, rules);
-  if (error) print_diagnostics({&*error, 1});
-  return error ? exit_failure : 0;
+  if (!build.depfile.empty()) write_file(build.depfile, rules);
+  return 0;
 }
 
 }  // namespace sheen::cli

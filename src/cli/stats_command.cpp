@@ -6,7 +6,10 @@
 #include <map>
 
 #include "cli/commands.h"
+#include "cli/messages.h"
 #include "sheen/stats.h"
+#include "system/files.h"
+#include "system/source_text.h"
 
 namespace sheen::cli {
 namespace {
@@ -44,21 +47,19 @@ struct Change {
   }
 };
 
-void report(const Diagnostic& diagnostic) { std::fputs(to_string(diagnostic).c_str(), stderr); }
-
 // Reports what it cannot read, and then clears `ok`.
 Modules read_modules(const std::string& input, bool& ok) {
   Modules modules;
   const auto add = [&](const std::string& name, const ModuleStats& stats) {
     ok = ok && !stats.error;
-    if (stats.error) report(*stats.error);
+    if (stats.error) print_diagnostic(*stats.error);
     modules[name] = stats;
   };
   if (!fs::is_directory(input)) {
     add("", measure_file(input));
   } else {
     for (const fs::path& path : fs::recursive_directory_iterator(input)) {
-      if (path.extension() == ".spv" && !fs::is_directory(path))
+      if (extension_of(path.native()) == "spv" && !fs::is_directory(path))
         add(path.lexically_relative(input), measure_file(path));
     }
     if (modules.empty()) add("", {.error = Diagnostic{.file = input, .message = "the folder holds no .spv files"}});
@@ -78,7 +79,8 @@ void print_totals(const Modules& modules) {
 void warn_of_strays(const std::string& folder, const Modules& modules, const Modules& others) {
   for (const auto& [name, stats] : modules) {
     if (stats.error || others.contains(name) || others.contains("")) continue;
-    report({.severity = Severity::Warning, .file = fs::path(folder) / name, .message = "the other folder lacks it"});
+    print_diagnostic(
+        {.severity = Severity::Warning, .file = fs::path(folder) / name, .message = "the other folder lacks it"});
   }
 }
 
@@ -100,10 +102,8 @@ void print_modules(const std::vector<Change>& changes) {
   for (const Change& change : changes) {
     log_sum += std::log(change.ratio());
     if (change.before.instructions == change.after.instructions) continue;
-    std::string name = change.name;
-    std::ranges::replace_if(name, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
     std::printf("%-6s %7zu -> %-7zu %+6.1f%%  %s\n", change.ratio() < 1 ? "helped" : "hurt", change.before.instructions,
-                change.after.instructions, percent(change.ratio()), name.c_str());
+                change.after.instructions, percent(change.ratio()), printable(change.name).c_str());
   }
   std::printf("modules: %zu; geometric mean of their instructions: %+.1f%%\n\n", changes.size(),
               percent(std::exp(log_sum / static_cast<double>(changes.size()))));
@@ -138,7 +138,7 @@ void compare(const std::string& first, const std::string& second, bool& ok) {
   warn_of_strays(second, after, before);
   const std::vector<Change> changes = pair_up(before, after);
   if (changes.empty()) {
-    if (ok) report({.message = "the folders have no module in common"});
+    if (ok) print_diagnostic({.message = "the folders have no module in common"});
     ok = false;
     return;
   }

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/compile_flags.h"
 #include "cli/device_flags.h"
+#include "cli/messages.h"
 #include "cli/test_workers.h"
 
 namespace sheen::cli {
@@ -51,7 +52,7 @@ int test_command(Arguments& arguments) {
     results.push_back(std::move(result));
   });
   const std::optional<Diagnostic> error = junit.empty() ? std::nullopt : write_junit(junit, results);
-  if (error) std::fputs(to_string(*error).c_str(), stderr);
+  if (error) print_diagnostic(*error);
   const auto count = [&](Verdict verdict) { return std::ranges::count(results, verdict, &TestResult::verdict); };
   std::printf("%td passed, %td failed, %td skipped\n", count(Verdict::Passed), count(Verdict::Failed),
               count(Verdict::Skipped));

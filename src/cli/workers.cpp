@@ -21,7 +21,9 @@ namespace sheen::cli {
 namespace {
 
 [[noreturn]] void serve(int socket, Tasks& tasks) noexcept {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // Not SIGKILL, which would not wait for a draft to be renamed.
+  std::signal(SIGTERM, SIG_DFL);
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
   Channel requests(socket, Channel::Direction::Receive);
   Channel answers(socket, Channel::Direction::Send);
   for (size_t task = 0; requests.carry(task);) {

@@ -4,10 +4,10 @@
 #include <exception>
 
 #include "driver/failure.h"
-#include "driver/sir_file.h"
 #include "driver/steps.h"
 #include "driver/trace.h"
 #include "driver/verification.h"
+#include "driver/with_extras.h"
 #include "glsl/glsl.h"
 #include "ir/lowered.h"
 #include "ir/walk.h"
@@ -36,13 +36,13 @@ bool holds_lowered_ops(Shader& shader) {
 
 class Compilation {
  public:
-  Compilation(std::string_view path, const Options& options, Result& result)
-      : path_(path), options_(options), result_(result), trace_(path, options, result.trace) {}
+  Compilation(std::string_view path, const Options& options, const GlslExtras& extras, Result& result)
+      : path_(path), options_(options), extras_(extras), result_(result), trace_(path, options, result.trace) {}
 
   void run(std::string_view input) {
     language_ = detect_language(path_, input);
     if (language_ == Language::Sir) {
-      read_input_ = [&] { return parse_sir_file(clean_text(input)); };
+      read_input_ = [&] { return parse_sir_file(input); };
       optimise_and_emit(read_sir(input));
     } else if (language_ == Language::Spirv && reinterpret_cast<uintptr_t>(input.data()) % alignof(uint32_t) == 0) {
       compile_module(input);
@@ -55,13 +55,13 @@ class Compilation {
  private:
   std::string to_module(std::string_view input) {
     if (language_ == Language::Spirv) return std::string(input);
-    std::string module = translate(path_, input, language_, options_, result_);
+    std::string module = translate(path_, input, language_, options_, result_, extras_);
     trace_.after_step("front end");
     return module;
   }
 
   Shader read_sir(std::string_view input) {
-    Shader shader = parse_sir_file(clean_text(input));
+    Shader shader = parse_sir_file(input);
     // Only the reader strips.
     if (options_.strip_debug) shader = read_spirv(write_spirv(shader), {.strip_debug = true});
     trace_.after_step("read");
@@ -90,7 +90,7 @@ class Compilation {
 
   void validate_input(std::string_view module, Shader& shader) {
     try {
-      validate(module, shader.version, language_ == Language::Glsl ? "glslang's output" : "the input");
+      validate(module, shader.version, input_in_messages(language_));
     } catch (const LocatedError&) {
       const bool will_be_legalized =
           options_.passes.empty() ? options_.level != Level::None : options_.passes[0] == "backend";
@@ -128,16 +128,8 @@ class Compilation {
                            options_.verify ? " and not verified" : "")});
   }
 
-  PipelineOptions pipeline_options() const {
-    return {.level = options_.level,
-            .passes = options_.passes,
-            .exact_float = options_.exact_float,
-            .lowering = options_.lowering,
-            .check_passes = options_.check_passes};
-  }
-
   void optimise_and_emit(Shader shader) {
-    PipelineOptions pipeline = pipeline_options();
+    PipelineOptions pipeline = pipeline_for(options_);
     if (trace_.watches_passes()) pipeline.after_pass = std::bind_front(&Trace::after_pass, &trace_);
     run_pipeline(shader, pipeline);
     emit(std::move(shader));
@@ -166,7 +158,7 @@ class Compilation {
   }
 
   void verify(Shader output) {
-    verify_output({path_, read_input_, pipeline_options()}, std::move(output), result_);
+    verify_output({path_, read_input_, pipeline_for(options_)}, std::move(output), result_);
     trace_.after_step("verify");
   }
 
@@ -179,7 +171,7 @@ class Compilation {
   void validate(std::string_view module, uint32_t version, std::string_view subject) {
     if (!options_.validate) return;
     try {
-      validate_spirv(module, env_to_validate_for(options_, version), options_.layout, subject);
+      validate_if_asked(module, version, options_, subject);
     } catch (const LocatedError&) {
       if (input_fault_) std::rethrow_exception(input_fault_);
       throw;
@@ -189,6 +181,7 @@ class Compilation {
 
   std::string_view path_;
   const Options& options_;
+  const GlslExtras& extras_;
   Result& result_;
   Trace trace_;
   Language language_ = Language::Spirv;
@@ -197,22 +190,6 @@ class Compilation {
 };
 
 }  // namespace
-
-Shader parse_sir_file(std::string_view text) {
-  try {
-    return parse_sir(text);
-  } catch (const CompileError& error) {
-    std::string_view message = error.what();
-    Diagnostic located;
-    if (!take_number(message, located.line) || !take_prefix(message, ":") || !take_number(message, located.column)) {
-      throw;
-    }
-    take_prefix(message, ": ");
-    located.message = message;
-    located.excerpt = line_of(text, located.line);
-    throw LocatedError(std::move(located));
-  }
-}
 
 std::optional<Diagnostic> check_options(const Options& options) {
   try {
@@ -229,14 +206,19 @@ std::optional<Diagnostic> check_options(const Options& options) {
 }
 
 Result compile(std::string_view path, std::string_view input, const Options& options) {
-  return result_of(path, options, [&](Result& result) { Compilation(path, options, result).run(input); });
+  return compile_with_extras(path, input, options, {});
 }
 
-Result preprocess(std::string_view path, std::string_view input, const Options& options) {
+Result compile_with_extras(std::string_view path, std::string_view input, const Options& options,
+                           const GlslExtras& extras) {
+  return result_of(path, options, [&](Result& result) { Compilation(path, options, extras, result).run(input); });
+}
+
+Result preprocess(std::string_view path, std::string_view input, const Options& options, const GlslExtras& extras) {
   return result_of(path, options, [&](Result& result) {
     if (!input.empty() && detect_language(path, input) != Language::Glsl) fail("only GLSL can be preprocessed");
     result.output = preprocess_glsl(path, clean_text(input), find_target_env(options.target_env), options.glsl,
-                                    result.diagnostics, result.includes);
+                                    result.diagnostics, result.includes, extras);
   });
 }
 

@@ -47,8 +47,8 @@ class LinkJob {
 
   std::string emit(linking::Stage& stage) {
     const std::string module = module_of(stage.shader);
-    validate_output(module, stage.shader.version, options_,
-                    format("internal error: Sheen's output for {}", stage.path));
+    validate_if_asked(module, stage.shader.version, options_,
+                      format("internal error: Sheen's output for {}", stage.path));
     return compile_stage(stage.path, module,
                          {.level = Level::None, .format = options_.format, .strip_debug = options_.strip_debug});
   }

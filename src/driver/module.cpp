@@ -52,20 +52,10 @@ void apply_float_rules(Shader& shader, bool exact) {
 }  // namespace
 
 void ir::State::read(std::string_view input, const Options& options) {
-  Result front_end;
-  if (options.validate) {
-    const Options checked{.level = Level::None,
-                          .format = detect_language(path, input) == Language::Sir ? Format::Sir : Format::Spirv,
-                          .target_env = options.target_env,
-                          .validate = true,
-                          .layout = options.layout,
-                          .glsl = options.glsl};
-    compile_or_throw(path, input, checked, front_end.diagnostics, front_end.trace);
-  }
-  // Not from that output, so that validating changes nothing.
-  front_end = result_of(path, {.target_env = options.target_env, .glsl = options.glsl},
-                        [&](Result& result) { shader = read_shader(path, input, options, result); });
+  Result front_end = result_of(path, {.target_env = options.target_env, .glsl = options.glsl},
+                               [&](Result& result) { shader = read_shader(path, input, options, result); });
   diagnostics = std::move(front_end.diagnostics);
+  includes = std::move(front_end.includes);
   failed = !front_end.ok;
   if (failed) return;
   if (options.exact_float) require_exact_floats(shader);
@@ -108,7 +98,7 @@ Module Module::read(std::string_view path, std::string_view input, const Options
 
 Module Module::read_file(const std::string& path, const Options& options) {
   auto state = std::make_unique<ir::State>();
-  state->path = path;
+  state->path = name_in_messages(path);
   state->attempt([&] { state->read(sheen::read_file(path), options); });
   return Module(std::move(state));
 }

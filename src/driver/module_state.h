@@ -43,6 +43,7 @@ struct State {
   void check_edits(std::string_view culprit = "the edits left the IR invalid");
 
   std::string path;
+  std::vector<std::string> includes;
   Shader shader;
   PipelineOptions pipeline;
   std::map<std::string, Module::Pass, std::less<>> passes;

@@ -41,6 +41,12 @@ bool PassRunner::run_as(std::string_view name, const std::function<bool()>& acti
 
 template <class Action>
 bool PassRunner::observe(const Pass& pass, const Action& action) {
+  if (options_.before_pass) {
+    const auto called = std::chrono::steady_clock::now();
+    resolve_all_operands(context_.shader);
+    options_.before_pass(context_.shader, pass.name);
+    reported_seconds_ += seconds_since(called);
+  }
   const std::string before = options_.check_passes ? snapshot() : std::string();
   const double reported_before = reported_seconds_;
   const auto start = options_.after_pass ? std::chrono::steady_clock::now() : std::chrono::steady_clock::time_point();

@@ -101,12 +101,15 @@ class PermutedBuild {
     const std::string_view stem = without_extension(manifest_path).substr(folder.size());
     constexpr std::array extensions{"spv", "spvasm", "sir"};
     std::map<const std::string*, size_t> numbers;
+    std::vector<FileContents> files;
     nlohmann::ordered_json manifest{{"version", manifest_version}};
     for (size_t index = 0; index < variants_.size(); ++index) {
       const auto [number, is_new] = numbers.try_emplace(variants_[index].module, numbers.size());
       if (is_new) {
-        manifest["modules"].push_back(
-            format("{}.{}.{}", stem, number->second, extensions[static_cast<size_t>(options_.format)]));
+        const std::string name =
+            format("{}.{}.{}", stem, number->second, extensions[static_cast<size_t>(options_.format)]);
+        manifest["modules"].push_back(name);
+        files.push_back({format("{}{}", folder, name), *variants_[index].module});
       }
       nlohmann::ordered_json defines = nlohmann::ordered_json::object();
       permutations_.for_each_macro(index, [&](const std::string& name, const std::string& value) {
@@ -120,10 +123,8 @@ class PermutedBuild {
     } catch (const nlohmann::json::type_error&) {
       fail("a manifest can hold only names and values in UTF-8");
     }
-    for (const auto& [module, number] : numbers) {
-      write_file(format("{}{}", folder, manifest["modules"][number].get<std::string>()), *module);
-    }
-    write_file(manifest_path, text);
+    files.push_back({manifest_path, text});
+    write_files(files);
   }
 
  private:
@@ -175,27 +176,20 @@ class PermutedBuild {
 
 }  // namespace
 
-std::optional<Diagnostic> check_permutations(std::span<const std::string> axes) {
-  try {
-    const Permutations parsed(axes);
-  } catch (...) {
-    return describe_current_exception("");
-  }
-  return std::nullopt;
-}
-
 Result compile_permutations(const Job& job, std::span<const std::string> axes, const Options& options,
                             unsigned threads) {
-  const std::string_view name = job.input == standard_stream ? std::string_view("<stdin>") : job.input;
+  if (const std::optional<Diagnostic> error = check_options(options)) return {.diagnostics = {*error}};
+  std::string blamed;  // no file while the axes are parsed
   Result result;
   try {
-    refuse_source_as_output(job.output);
     PermutedBuild build(axes, options);
-    result = build.compile_all(name, read_file(job.input), threads);
+    blamed = name_in_messages(job.input);
+    refuse_source_as_output(job.output);
+    result = build.compile_all(blamed, read_file(job.input), threads);
     if (result.ok) build.write(job.output);
   } catch (...) {
     result.ok = false;
-    result.diagnostics.push_back(describe_current_exception(name));
+    result.diagnostics.push_back(describe_current_exception(blamed));
   }
   return result;
 }

@@ -27,7 +27,8 @@ struct PipelineOptions {
   LoweringOptions lowering;
   // After each pass, verify the shader, that "no progress" was true and that kept analyses still hold.
   bool check_passes = false;
-  // Called after each run of a pass, with operands up to date.
+  // Called around each run of a pass, with operands up to date. An inliner runs other passes within its own run.
+  std::function<void(const Shader&, std::string_view pass)> before_pass;
   std::function<void(const Shader&, const PassReport&)> after_pass;
 };
 

@@ -8,6 +8,7 @@
 #include "sheen/batch.h"
 #include "support/error.h"
 #include "system/files.h"
+#include "system/source_text.h"
 
 namespace sheen {
 namespace {
@@ -28,7 +29,7 @@ bool is_shader(const std::string& path) {
   const std::optional<Language> language = language_from_path(path);
   if (language != Language::Glsl || stage_from_path(path)) return language.has_value();
   try {
-    return stage_from_pragma(read_file(path)).has_value();
+    return stage_from_pragma(clean_text(read_file(path))).has_value();
   } catch (const CompileError&) {
     return true;  // its job will say what is wrong
   }

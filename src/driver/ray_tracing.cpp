@@ -7,6 +7,7 @@
 #include "driver/pipeline_files.h"
 #include "driver/ray_tracing.h"
 #include "driver/steps.h"
+#include "driver/with_extras.h"
 #include "glsl/stage.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
@@ -52,20 +53,30 @@ class RayJob {
   }
 
   // `stage` is for GLSL that does not say which it has.
-  Shader load(const std::string& path, GlslOptions glsl, std::string_view stage = "") {
+  Shader load(const std::string& path, GlslOptions glsl, std::string_view stage = "", const GlslExtras& extras = {}) {
     std::string bytes = read_file(path);
     try {
       const Language language = detect_language(path, bytes);
       if (language == Language::Glsl && glsl.stage.empty() && !stage_from_path(path) &&
           !stage_from_pragma(clean_text(bytes)))
         glsl.stage = stage;
-      if (language != Language::Spirv)
-        bytes = compile_or_throw(path, bytes, {.level = Level::None, .target_env = options_.target_env, .glsl = glsl});
+      if (language == Language::Glsl) sources_.push_back(path);
+      if (language != Language::Spirv) {
+        Result compiled = compile_with_extras(
+            path, bytes, {.level = Level::None, .target_env = options_.target_env, .glsl = glsl}, extras);
+        sources_.insert(sources_.end(), compiled.includes.begin(), compiled.includes.end());
+        bytes = output_or_throw(std::move(compiled), result_.diagnostics, result_.trace);
+      }
       if (options_.validate) validate(path, bytes);
       return read_binary(bytes);
     } catch (const CompileError&) {
       throw LocatedError(describe_current_exception(path));
     }
+  }
+
+  void write(const std::vector<FileContents>& files) const {
+    for (const FileContents& file : files) refuse_to_overwrite(sources_, file.path);
+    write_files(files);
   }
 
  private:
@@ -79,6 +90,7 @@ class RayJob {
 
   const Options& options_;
   RayTracingResult result_;
+  std::vector<std::string> sources_;  // the GLSL that was read
 };
 
 std::string describe_calls(const std::string& path, const std::vector<rt::CallCost>& calls) {
@@ -158,16 +170,14 @@ rt::FusedShader fuse_stages(rt::Pipeline& pipeline, const Options& options) {
 RayTracingResult split_shader(const SplitRequest& request, const Options& options) {
   return RayJob(options).run(request.shader, [&](RayJob& job) {
     refuse_source_as_output(request.output);
-    GlslOptions glsl = options.glsl;
-    glsl.debug_lines = true;  // for the report
-    Shader module = job.load(request.shader, glsl);
+    Shader module = job.load(request.shader, options.glsl, "", {.switches = {.debug_lines = true}});  // for the report
     SplitShader split = split_stage(module, request.entry_point, {.keep_lines = true}, options);
     Options rest = options;
     if (rest.passes.empty()) rest.level = Level::None;
     if (!request.output.empty() || options.validate) {
       // As text, so that the control flow stays as the pass left it.
       const std::string output = job.compile_or_throw("split.sir", print_sir(split.shader), rest);
-      if (!request.output.empty()) write_file(request.output, output);
+      if (!request.output.empty()) job.write({{request.output, output}});
     }
     return describe_calls(request.shader, split.calls);
   });
@@ -187,7 +197,7 @@ RayTracingResult fuse_pipeline(const FuseRequest& request, const Options& option
     }
     rt::FusedShader fused = fuse_stages(pipeline, options);
     const std::string output = job.compile_or_throw(request.output, module_of(fused.shader), options);
-    write_files({{request.output, output}, {manifest, manifest_of(description, fused)}});
+    job.write({{request.output, output}, {manifest, manifest_of(description, fused)}});
     return fused.stack_bytes == 0 ? std::string("every call is inlined, so there is no stack\n")
                                   : format("each invocation has a stack of {} bytes\n", fused.stack_bytes);
   });

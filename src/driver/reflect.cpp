@@ -31,7 +31,9 @@ Result reflect(std::string_view path, std::string_view input, const Options& opt
   to_module.format = Format::Spirv;
   to_module.keep_unknown = false;
   return result_of(path, options, [&](Result& result) {
-    Shader shader = read_binary(compile_or_throw(path, input, to_module, result.diagnostics, result.trace));
+    Result compiled = compile(path, input, to_module);
+    result.includes = compiled.includes;
+    Shader shader = read_binary(output_or_throw(std::move(compiled), result.diagnostics, result.trace));
     resolve_all_operands(shader);
     result.output = describe_as_json(shader, default_values(shader));
   });

@@ -1,10 +1,8 @@
 #include <mutex>
 
-#include "driver/failure.h"
 #include "driver/in_parallel.h"
 #include "driver/steps.h"
 #include "sheen/batch.h"
-#include "system/files.h"
 
 namespace sheen {
 namespace {
@@ -46,24 +44,6 @@ Format format_for(std::string_view output_path) {
   const std::optional<Language> language = language_from_path(output_path);
   if (language == Language::Sir) return Format::Sir;
   return language == Language::SpirvAssembly ? Format::SpirvAssembly : Format::Spirv;
-}
-
-std::optional<Diagnostic> load_file(const std::string& path, std::string& bytes) {
-  try {
-    bytes = read_file(path);
-  } catch (...) {
-    return describe_current_exception(path);
-  }
-  return std::nullopt;
-}
-
-std::optional<Diagnostic> save_file(const std::string& path, std::string_view bytes) {
-  try {
-    write_file(path, bytes);
-  } catch (...) {
-    return describe_current_exception(path);
-  }
-  return std::nullopt;
 }
 
 Result compile_file(const Job& job, const Options& options) {

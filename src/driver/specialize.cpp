@@ -57,6 +57,7 @@ Shader PreparedModule::State::original_with(std::span<const SpecBits> values, Un
 }
 
 void PreparedModule::State::specialize(std::span<const SpecBits> values, Unset unset, Result& result) const {
+  result.includes = module.includes;
   Specialized copy = sheen::specialize(*blueprint, values, unset);
   Shader& shader = copy.shader;
   if (options.strip_debug) strip_debug(shader);
@@ -73,7 +74,7 @@ void PreparedModule::State::specialize(std::span<const SpecBits> values, Unset u
     if (!options.validate && !options.verify) return;
   }
   std::string bytes = module_of(shader);
-  validate_output(bytes, shader.version, options, "with these values, the output");
+  validate_if_asked(bytes, shader.version, options, "with these values, the output");
   if (options.verify) {
     PipelineOptions pipeline = module.pipeline;
     pipeline.exact_float = options.exact_float;
@@ -109,7 +110,7 @@ PreparedModule PreparedModule::read(std::string_view path, std::string_view inpu
 PreparedModule PreparedModule::read_file(const std::string& path, const Options& options) {
   auto state = std::make_shared<State>();
   state->options = options;
-  state->module.path = path;
+  state->module.path = name_in_messages(path);
   state->module.attempt([&] { state->prepare(sheen::read_file(path)); });
   return PreparedModule(std::move(state));
 }
@@ -129,9 +130,8 @@ Result PreparedModule::specialize(std::span<const SpecBits> values, Unset unset)
   return state_->attempt([&](const Result& /*result*/) { return values; }, unset);
 }
 
-Result specialize_file(const std::string& input, const std::string& output, std::span<const SpecValue> values,
-                       Unset unset, const Options& options) {
-  return run_job({input, output}, [&](std::string_view path, std::string_view bytes) {
+Result specialize_file(const Job& job, std::span<const SpecValue> values, Unset unset, const Options& options) {
+  return run_job(job, [&](std::string_view path, std::string_view bytes) {
     const PreparedModule module = PreparedModule::read(path, bytes, options);
     if (!module.ok()) return Result{.diagnostics = module.diagnostics()};
     Result result = module.specialize(values, unset);

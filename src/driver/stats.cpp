@@ -102,7 +102,7 @@ ModuleStats measure(std::string_view path, std::string_view module) {
 
 ModuleStats measure_file(const std::string& path) {
   try {
-    return measure(path, read_file(path));
+    return measure(name_in_messages(path), read_file(path));
   } catch (...) {
     return {.error = describe_current_exception(path)};
   }

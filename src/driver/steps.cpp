@@ -4,13 +4,13 @@
 #include <cstring>
 
 #include "driver/failure.h"
-#include "driver/sir_file.h"
 #include "glsl/glsl.h"
 #include "spirv/writer.h"
 #include "spirv_tools/spirv_tools.h"
 #include "system/files.h"
 #include "system/located_error.h"
 #include "system/source_text.h"
+#include "text/text.h"
 #include "transform/strip_debug.h"
 
 namespace sheen {
@@ -22,13 +22,6 @@ void save_reproducer(const Job& job, Result& result) {
   const std::string path = (is_file ? job.output : "sheen") + ".repro.sir";
   write_file(path, result.reproducer);
   result.diagnostics.back().message += format("; the reproducer is {}", path);
-}
-
-// A module may replace its own input, but source could not be had back.
-void refuse_to_overwrite_source(const Job& job, std::span<const std::string> includes) {
-  const auto is_output = [&](const std::string& source) { return is_same_regular_file(source, job.output); };
-  if (is_output(job.input) || std::ranges::any_of(includes, is_output))
-    fail("will not write to {}, which is GLSL source that it read", job.output);
 }
 
 }  // namespace
@@ -49,20 +42,57 @@ std::string module_of(Shader& shader) {
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
 }
 
-std::string translate(std::string_view path, std::string_view text, Language language, const Options& options,
-                      Result& result) {
-  if (language == Language::SpirvAssembly) return assemble_spirv(clean_text(text), options.target_env);
-  return compile_glsl(path, clean_text(text), find_target_env(options.target_env), options.glsl, result.diagnostics,
-                      &result.includes);
+Shader parse_sir_file(std::string_view bytes) {
+  const std::string text = clean_text(bytes);
+  try {
+    return parse_sir(text);
+  } catch (const CompileError& error) {
+    std::string_view message = error.what();
+    Diagnostic located;
+    if (!take_number(message, located.line) || !take_prefix(message, ":") || !take_number(message, located.column)) {
+      throw;
+    }
+    take_prefix(message, ": ");
+    located.message = message;
+    located.excerpt = line_of(text, located.line);
+    throw LocatedError(std::move(located));
+  }
 }
 
-Shader read_shader(std::string_view path, std::string_view input, const Options& options, Result& result) {
+PipelineOptions pipeline_for(const Options& options) {
+  return {.level = options.level,
+          .passes = options.passes,
+          .exact_float = options.exact_float,
+          .lowering = options.lowering,
+          .check_passes = options.check_passes};
+}
+
+std::string translate(std::string_view path, std::string_view text, Language language, const Options& options,
+                      Result& result, const GlslExtras& extras) {
+  if (language == Language::SpirvAssembly) return assemble_spirv(clean_text(text), options.target_env);
+  return compile_glsl(path, clean_text(text), find_target_env(options.target_env), options.glsl, result.diagnostics,
+                      &result.includes, extras);
+}
+
+Shader read_shader(std::string_view path, std::string_view input, const Options& options, Result& result,
+                   const GlslExtras& extras) {
   const Language language = detect_language(path, input);
-  const ReadOptions reading{.strip_debug = options.strip_debug};
-  if (language == Language::Spirv) return read_binary(input, reading);
-  if (language != Language::Sir) return read_binary(translate(path, input, language, options, result), reading);
-  Shader shader = parse_sir_file(clean_text(input));
-  if (options.strip_debug) strip_debug(shader);
+  if (language == Language::Sir) {
+    // Only what is written can be validated, and writing may restructure a shader, so this works on another copy.
+    const Options checked{.level = Level::None,
+                          .format = Format::Sir,
+                          .target_env = options.target_env,
+                          .validate = true,
+                          .layout = options.layout};
+    if (options.validate) compile_or_throw(path, input, checked, result.diagnostics, result.trace);
+    Shader shader = parse_sir_file(input);
+    if (options.strip_debug) strip_debug(shader);
+    return shader;
+  }
+  const std::string module =
+      language == Language::Spirv ? std::string(input) : translate(path, input, language, options, result, extras);
+  Shader shader = read_binary(module, {.strip_debug = options.strip_debug});
+  validate_if_asked(module, shader.version, options, input_in_messages(language));
   return shader;
 }
 
@@ -70,13 +100,20 @@ const TargetEnv& env_to_validate_for(const Options& options, uint32_t version) {
   return options.target_env.empty() ? oldest_vulkan_for(version) : find_target_env(options.target_env);
 }
 
-void validate_output(std::string_view module, uint32_t version, const Options& options, std::string_view subject) {
+void validate_if_asked(std::string_view module, uint32_t version, const Options& options, std::string_view subject) {
   if (options.validate) validate_spirv(module, env_to_validate_for(options, version), options.layout, subject);
+}
+
+std::string_view input_in_messages(Language language) {
+  return language == Language::Glsl ? "glslang's output" : "the input";
 }
 
 std::string compile_or_throw(std::string_view path, std::string_view input, const Options& options,
                              std::vector<Diagnostic>& warnings, std::string& trace) {
-  Result result = compile(path, input, options);
+  return output_or_throw(compile(path, input, options), warnings, trace);
+}
+
+std::string output_or_throw(Result result, std::vector<Diagnostic>& warnings, std::string& trace) {
   trace += result.trace;
   for (Diagnostic& diagnostic : result.diagnostics) {
     if (diagnostic.severity == Severity::Error) throw LocatedError(std::move(diagnostic));
@@ -98,14 +135,22 @@ Result result_of(std::string_view path, const Options& options, const std::funct
   return result;
 }
 
+void refuse_to_overwrite(std::span<const std::string> sources, const std::string& output) {
+  if (std::ranges::any_of(sources, [&](const std::string& source) { return is_same_regular_file(source, output); }))
+    fail("will not write to {}, which is GLSL source that it read", output);
+}
+
 Result run_job(const Job& job, const std::function<Result(std::string_view path, std::string_view input)>& produce) {
-  const std::string_view name = job.input == standard_stream ? std::string_view("<stdin>") : job.input;
+  const std::string name = name_in_messages(job.input);
   Result result;
   try {
     refuse_source_as_output(job.output);
     const std::string input = read_file(job.input);
     result = produce(name, input);
-    if (result.ok && detect_language(name, input) == Language::Glsl) refuse_to_overwrite_source(job, result.includes);
+    if (result.ok && detect_language(name, input) == Language::Glsl) {
+      refuse_to_overwrite({&job.input, 1}, job.output);
+      refuse_to_overwrite(result.includes, job.output);
+    }
     if (result.ok) write_file(job.output, result.output);
     if (!result.reproducer.empty()) save_reproducer(job, result);
   } catch (...) {

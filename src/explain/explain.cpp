@@ -9,22 +9,20 @@
 namespace sheen {
 
 Result explain(std::string_view path, std::string_view input, const Options& options) {
-  Options with_lines = options;
-  with_lines.glsl.debug_lines = true;
+  Options reading = options;
+  reading.validate = false;
   return result_of(path, options, [&](Result& result) {
-    Shader shader = read_shader(path, input, with_lines, result);
+    Shader shader = read_shader(path, input, reading, result, {.switches = {.debug_lines = true}});
     resolve_all_operands(shader);
     History history(shader);
     Trace trace(path, options, result.trace);
-    run_pipeline(shader, {.level = options.level,
-                          .passes = options.passes,
-                          .exact_float = options.exact_float,
-                          .lowering = options.lowering,
-                          .check_passes = options.check_passes,
-                          .after_pass = [&](const Shader& changed, const PassReport& report) {
-                            history.after_pass(changed, report);
-                            trace.after_pass(changed, report);
-                          }});
+    PipelineOptions pipeline = pipeline_for(options);
+    pipeline.before_pass = std::bind_front(&History::before_pass, &history);
+    pipeline.after_pass = [&](const Shader& changed, const PassReport& report) {
+      history.after_pass(changed, report);
+      trace.after_pass(changed, report);
+    };
+    run_pipeline(shader, pipeline);
     trace.finish();
     result.output = write_page(path, history);
   });

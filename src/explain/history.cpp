@@ -62,22 +62,21 @@ void History::use_listing_as_source(Shader& shader) {
   }
 }
 
+void History::before_pass(const Shader& shader, std::string_view pass) {
+  // What an inliner has done so far is no work of the pass that it now runs.
+  if (!running_.empty() && count_calls(shader) != calls_)
+    total_of(running_.back()).growth += add_step(shader, running_.back(), 0, false);
+  running_.push_back(pass);
+}
+
 void History::after_pass(const Shader& shader, const PassReport& report) {
-  // An inliner reports last, after the passes that it runs on each function, and those start with this one.
-  const bool follows_inlining = report.name == "split-variables" && count_calls(shader) != calls_;
-  const bool is_shader_pass = find_pass(report.name).on_shader != nullptr;
-  const auto size_before = static_cast<int64_t>(steps_.back().size);
-  if (follows_inlining) {
-    add_step(shader, report.progress ? "inline, split-variables" : "inline", 0, false);
-  } else if (report.progress) {
-    add_step(shader, std::string(report.name), report.seconds, is_shader_pass);
-  }
+  running_.pop_back();
   Total& total = total_of(report.name);
   ++total.runs;
-  total.changes += report.progress ? 1 : 0;
   total.seconds += report.seconds;
-  (follows_inlining ? inliners_growth_ : total.growth) += static_cast<int64_t>(steps_.back().size) - size_before;
-  if (is_shader_pass) total.growth += std::exchange(inliners_growth_, 0);
+  if (!report.progress) return;
+  ++total.changes;
+  total.growth += add_step(shader, report.name, report.seconds, find_pass(report.name).on_shader != nullptr);
 }
 
 History::Total& History::total_of(std::string_view pass) {
@@ -106,8 +105,8 @@ std::vector<uint32_t> History::take_lines(text::LinePrinter& out, size_t& marked
   return listing;
 }
 
-void History::add_step(const Shader& shader, std::string pass, double seconds, bool reprints_all) {
-  Step step{std::move(pass), "", seconds, 0, {}};
+int64_t History::add_step(const Shader& shader, std::string_view pass, double seconds, bool reprints_all) {
+  Step step{std::string(pass), "", seconds, 0, {}};
   text::LinePrinter out(shader, &names_);
   text::print_declarations(out);
   size_t declarations = 0;
@@ -128,7 +127,10 @@ void History::add_step(const Shader& shader, std::string pass, double seconds, b
   calls_ = count_calls(shader);
   step.edits = edits_to(listing);
   listing_ = std::move(listing);
+  const int64_t growth =
+      static_cast<int64_t>(step.size) - static_cast<int64_t>(steps_.empty() ? 0 : steps_.back().size);
   if (!step.edits.empty()) steps_.push_back(std::move(step));
+  return growth;
 }
 
 std::vector<History::Edit> History::edits_to(const std::vector<uint32_t>& listing) const {

@@ -41,6 +41,7 @@ class History {
 
   // Takes the debug information out of the shader. Without source text, the first listing stands in for it.
   explicit History(Shader& shader);
+  void before_pass(const Shader& shader, std::string_view pass);
   void after_pass(const Shader& shader, const PassReport& report);
 
   const std::vector<SourceText>& sources() const { return sources_; }
@@ -62,7 +63,8 @@ class History {
 
   void use_listing_as_source(Shader& shader);
   std::vector<uint32_t> take_lines(text::LinePrinter& out, size_t& marked);
-  void add_step(const Shader& shader, std::string pass, double seconds, bool reprints_all);
+  // Returns the instructions gained.
+  int64_t add_step(const Shader& shader, std::string_view pass, double seconds, bool reprints_all);
   std::vector<Edit> edits_to(const std::vector<uint32_t>& listing) const;
   Total& total_of(std::string_view pass);
 
@@ -77,7 +79,7 @@ class History {
   SideTable<Printed> printed_;
   std::vector<uint32_t> listing_;
   size_t calls_ = 0;
-  int64_t inliners_growth_ = 0;  // so far, by the inliner that is still running
+  std::vector<std::string_view> running_;  // passes, outermost first
 };
 
 }  // namespace sheen

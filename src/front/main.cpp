@@ -1,10 +1,10 @@
 // The front of the program, linked statically. Loading even the C library is a tenth of the commonest run, one SPIR-V
 // file to another, which needs no plug-in. This does that run, and hands any other to the whole program.
 #include <csignal>
-#include <cstdio>
 #include <optional>
 
 #include "cli/heap.h"
+#include "cli/messages.h"
 #include "front/hand_over.h"
 #include "sheen/batch.h"
 
@@ -47,7 +47,5 @@ int main(int count, char** words) {
   if (!run) return sheen::front::hand_over("sheen", words);
   sheen::cli::prepare_heap();
   std::signal(SIGXFSZ, SIG_IGN);
-  const sheen::Result result = sheen::compile_file(run->job, run->options);
-  for (const sheen::Diagnostic& diagnostic : result.diagnostics) std::fputs(to_string(diagnostic).c_str(), stderr);
-  return result.ok ? 0 : 1;
+  return sheen::cli::print_messages(sheen::compile_file(run->job, run->options)) ? 0 : 1;
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "glsl/extras.h"
 #include "glsl/stage.h"
 #include "system/plugin_abi.h"
 #include "system/target_env.h"
@@ -37,15 +38,8 @@ struct GlslRequest {
   const char* limits;
   std::array<uint32_t, 5> binding_bases;  // by BindingBase::Kind
   bool preprocess_only;
-  // As in GlslOptions.
   bool debug_info;
-  bool debug_lines;
-  bool all_errors;
-  bool auto_bindings;
-  bool auto_locations;
-  bool combine_samplers;
-  bool hlsl_offsets;
-  bool nan_clamp;
+  GlslSwitches switches;
   void* context;
   void (*include)(void* context, const Include* include, SourceFile* found) noexcept;
 };

@@ -42,10 +42,12 @@ void find_include(void* sources, const abi::Include* include, abi::SourceFile* f
 
 class FrontEnd {
  public:
-  FrontEnd(std::string_view path, std::string source, const TargetEnv& env, const GlslOptions& options)
+  FrontEnd(std::string_view path, std::string source, const TargetEnv& env, const GlslOptions& options,
+           const GlslExtras& extras)
       : path_(path),
         env_(env),
         options_(options),
+        extras_(extras),
         sources_(options.include_folders),
         main_(sources_.add(std::string(path), std::move(source))) {}
 
@@ -60,7 +62,7 @@ class FrontEnd {
     const Stage stage = choose_stage();
     std::string module = run_glslang(stage, false, warnings);
     // Even if the constants look right: they vary from run to run, and the output must not.
-    if (const std::set<NarrowType> types = find_narrowed_constants(module); !types.empty()) {
+    if (const std::set<NarrowType> types = find_suspect_constructors(module); !types.empty()) {
       module = compile_widened(stage, types);
     }
     return options_.debug_info ? repair_debug_info(module, sources_) : module;
@@ -84,7 +86,7 @@ class FrontEnd {
 
   std::string compile_widened(Stage stage, const std::set<NarrowType>& types) {
     constexpr std::string_view advice =
-        "glslang may give a wrong value to an 8- or 16-bit constructor of a constant, and Sheen cannot work around "
+        "glslang may give a wrong value to an 8- or 16-bit constructor, and Sheen cannot work around "
         "that here; enable GL_EXT_shader_explicit_arithmetic_types before the first one";
     std::string macros;
     for (const NarrowType& type : types) {
@@ -105,25 +107,19 @@ class FrontEnd {
 
   std::string run_glslang(Stage stage, bool preprocess_only, std::vector<Diagnostic>& warnings,
                           const std::string& macros = "") {
-    const std::string preamble = macros + make_preamble(options_.defines);
+    const std::string preamble = make_preamble(options_.defines, macros);
     abi::GlslRequest request{.source = main_,
                              .preamble = preamble.c_str(),
                              .stage = stage,
-                             .env = with_spirv_version(env_, options_.spirv_version),
-                             .version = parse_glsl_version(options_.version),
-                             .limits = options_.limits.c_str(),
+                             .env = with_spirv_version(env_, extras_.spirv_version),
+                             .version = parse_glsl_version(extras_.version),
+                             .limits = extras_.limits.c_str(),
                              .preprocess_only = preprocess_only,
                              .debug_info = options_.debug_info,
-                             .debug_lines = options_.debug_lines,
-                             .all_errors = options_.all_errors,
-                             .auto_bindings = options_.auto_bindings,
-                             .auto_locations = options_.auto_locations,
-                             .combine_samplers = options_.combine_samplers,
-                             .hlsl_offsets = options_.hlsl_offsets,
-                             .nan_clamp = options_.nan_clamp,
+                             .switches = extras_.switches,
                              .context = &sources_,
                              .include = find_include};
-    for (const BindingBase& base : options_.binding_bases) {
+    for (const BindingBase& base : extras_.binding_bases) {
       if (!base.stage.empty() && stage_named(base.stage) != stage) continue;
       request.binding_bases.at(static_cast<size_t>(base.kind)) = base.base;
     }
@@ -135,12 +131,23 @@ class FrontEnd {
     return std::move(reply.output);
   }
 
+  void locate(Diagnostic& diagnostic) const {
+    const std::string_view text = sources_.text_of(diagnostic.file);
+    if (text.empty() && diagnostic.file == preamble_name) {
+      const std::string_view definition = definition_on_line(options_.defines, diagnostic.line);
+      diagnostic = {
+          .severity = diagnostic.severity,
+          .message = definition.empty() ? diagnostic.message : format("-D{}: {}", definition, diagnostic.message)};
+    }
+    diagnostic.excerpt = line_of(text, diagnostic.line);
+    if (diagnostic.file.empty()) diagnostic.file = path_;
+  }
+
   // Errors after the first mostly follow from it, and those after a failed #include always do.
   void report(std::string_view log, std::vector<Diagnostic>& warnings) const {
     std::optional<Diagnostic> last_error;
     for (Diagnostic& diagnostic : parse_glslang_log(log)) {
-      diagnostic.excerpt = line_of(sources_.text_of(diagnostic.file), diagnostic.line);
-      if (diagnostic.file.empty()) diagnostic.file = path_;
+      locate(diagnostic);
       if (diagnostic.severity == Severity::Warning) {
         warnings.push_back(std::move(diagnostic));
         continue;
@@ -149,7 +156,7 @@ class FrontEnd {
       if (include_failed) diagnostic.message = sources_.include_failure();
       if (last_error) warnings.push_back(std::move(*last_error));
       last_error = std::move(diagnostic);
-      if (include_failed || !options_.all_errors) break;
+      if (include_failed || !extras_.switches.all_errors) break;
     }
     if (last_error) throw LocatedError(std::move(*last_error));
   }
@@ -157,6 +164,7 @@ class FrontEnd {
   std::string_view path_;
   const TargetEnv& env_;
   const GlslOptions& options_;
+  const GlslExtras& extras_;
   Sources sources_;
   abi::SourceFile main_;
 };
@@ -165,25 +173,30 @@ class FrontEnd {
 
 void check_glsl_options(const GlslOptions& options) {
   if (!options.stage.empty()) stage_named(options.stage);
-  for (const BindingBase& base : options.binding_bases) {
+  if (!options.defines.empty()) make_preamble(options.defines);
+}
+
+void check_glsl_extras(const GlslExtras& extras) {
+  for (const BindingBase& base : extras.binding_bases) {
     if (!base.stage.empty()) stage_named(base.stage);
   }
-  if (!options.defines.empty()) make_preamble(options.defines);
-  parse_glsl_version(options.version);
-  with_spirv_version({}, options.spirv_version);
+  parse_glsl_version(extras.version);
+  with_spirv_version({}, extras.spirv_version);
 }
 
 std::string compile_glsl(std::string_view path, std::string source, const TargetEnv& env, const GlslOptions& options,
-                         std::vector<Diagnostic>& warnings, std::vector<std::string>* includes) {
-  FrontEnd front_end(path, std::move(source), env, options);
+                         std::vector<Diagnostic>& warnings, std::vector<std::string>* includes,
+                         const GlslExtras& extras) {
+  FrontEnd front_end(path, std::move(source), env, options, extras);
   std::string module = front_end.compile(warnings);
   if (includes) *includes = front_end.includes();
   return module;
 }
 
 std::string preprocess_glsl(std::string_view path, std::string source, const TargetEnv& env, const GlslOptions& options,
-                            std::vector<Diagnostic>& warnings, std::vector<std::string>& includes) {
-  FrontEnd front_end(path, std::move(source), env, options);
+                            std::vector<Diagnostic>& warnings, std::vector<std::string>& includes,
+                            const GlslExtras& extras) {
+  FrontEnd front_end(path, std::move(source), env, options, extras);
   std::string text = front_end.preprocess(warnings);
   includes = front_end.includes();
   return text;

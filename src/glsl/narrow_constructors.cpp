@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 #include <spirv/unified1/spirv.hpp11>
 #include <unordered_map>
 #include <unordered_set>
@@ -14,9 +15,11 @@ namespace sheen {
 namespace {
 
 struct NumericType {
-  std::string_view scalar;  // float, int or uint
+  std::string_view scalar;  // float, int, uint or bool
   uint32_t width;
   uint32_t components = 1;
+
+  bool is_integer() const { return scalar.ends_with("int"); }
 };
 
 NarrowType spell_narrow_type(const NumericType& type) {
@@ -26,44 +29,76 @@ NarrowType spell_narrow_type(const NumericType& type) {
           format("{}vec{}", letter == "f" ? "" : letter, type.components)};
 }
 
-}  // namespace
+// With arithmetic on a type, glslang folds the conversion of a constant, and gives each op operands that suit it.
+class SuspectFinder {
+ public:
+  void visit(std::span<const uint32_t> words) {
+    if (words.size() < 2) return;
+    const auto op = static_cast<spv::Op>(words[0] & spv::OpCodeMask);
+    if (const auto type = types_.find(words[1]); type != types_.end()) {
+      visit_value(op, type->second, words[2], words.subspan(3));
+    } else if (op == spv::Op::OpTypeBool) {
+      types_[words[1]] = {"bool", 32};
+    } else if (op == spv::Op::OpTypeInt) {
+      types_[words[1]] = {words[3] != 0 ? "int" : "uint", words[2]};
+    } else if (op == spv::Op::OpTypeFloat && words.size() == 3) {  // a fourth word names another encoding
+      types_[words[1]] = {"float", words[2]};
+    } else if (op == spv::Op::OpTypeVector && types_.contains(words[2])) {
+      const NumericType part = types_[words[2]];
+      types_[words[1]] = {part.scalar, part.width, words[3]};
+    }
+  }
 
-// With arithmetic on the type, glslang folds the conversion of a constant. So one that remains is the sign.
-std::set<NarrowType> find_narrowed_constants(std::string_view module) {
-  constexpr size_t first_instruction = 5;
-  std::vector<uint32_t> words(module.size() / sizeof(uint32_t));
-  std::memcpy(words.data(), module.data(), module.size());
-  std::unordered_map<uint32_t, NumericType> narrow_types;
-  std::unordered_set<uint32_t> constants;
   std::set<NarrowType> found;
-  for (size_t at = first_instruction; at < words.size(); at += words[at] >> spv::WordCountShift) {
-    const uint32_t* const word = &words[at];
-    switch (static_cast<spv::Op>(word[0] & spv::OpCodeMask)) {
-      case spv::Op::OpTypeInt:
-        if (word[2] < 32) narrow_types[word[1]] = {word[3] != 0 ? "int" : "uint", word[2]};
-        break;
-      case spv::Op::OpTypeFloat:  // a fourth word names another encoding, such as bfloat16_t's
-        if (word[2] == 16 && word[0] >> spv::WordCountShift == 3) narrow_types[word[1]] = {"float", word[2]};
-        break;
-      case spv::Op::OpTypeVector:
-        if (const auto part = narrow_types.find(word[2]); part != narrow_types.end()) {
-          narrow_types[word[1]] = {part->second.scalar, part->second.width, word[3]};
-        }
-        break;
+
+ private:
+  void visit_value(spv::Op op, const NumericType& type, uint32_t id, std::span<const uint32_t> operands) {
+    values_[id] = &type;
+    const auto operand = operands.empty() ? values_.end() : values_.find(operands[0]);
+    const NumericType& source = operand != values_.end() ? *operand->second : type;
+    switch (op) {
       case spv::Op::OpConstant:
+      case spv::Op::OpConstantTrue:
+      case spv::Op::OpConstantFalse:
       case spv::Op::OpConstantComposite:
-      case spv::Op::OpConstantCompositeReplicateEXT: constants.insert(word[2]); break;
+      case spv::Op::OpConstantCompositeReplicateEXT: constants_.insert(id); break;
+      case spv::Op::OpCompositeConstruct:
+      case spv::Op::OpCompositeConstructReplicateEXT:
+      case spv::Op::OpCompositeExtract:
+      case spv::Op::OpVectorShuffle:
+        if (source.scalar != type.scalar || source.width != type.width || mistyped_.contains(operands[0]))
+          mistyped_.insert(id);
+        break;
       case spv::Op::OpFConvert:
       case spv::Op::OpSConvert:
-      case spv::Op::OpUConvert:
-        if (narrow_types.contains(word[1]) && constants.contains(word[3])) {
-          found.insert(spell_narrow_type(narrow_types[word[1]]));
-        }
+      case spv::Op::OpUConvert: {
+        if (type.width >= 32) break;
+        const bool only_truncates = source.width > type.width && source.is_integer() && type.is_integer();
+        if (constants_.contains(operands[0]) || mistyped_.contains(operands[0]) ||
+            (source.scalar != type.scalar && !only_truncates))
+          found.insert(spell_narrow_type(type));
         break;
+      }
       default: break;
     }
   }
-  return found;
+
+  std::unordered_map<uint32_t, NumericType> types_;
+  std::unordered_map<uint32_t, const NumericType*> values_;
+  std::unordered_set<uint32_t> constants_;
+  std::unordered_set<uint32_t> mistyped_;  // put together from parts of another type
+};
+
+}  // namespace
+
+std::set<NarrowType> find_suspect_constructors(std::string_view module) {
+  constexpr size_t first_instruction = 5;
+  std::vector<uint32_t> words(module.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), module.data(), module.size());
+  SuspectFinder finder;
+  for (size_t at = first_instruction; at < words.size(); at += words[at] >> spv::WordCountShift)
+    finder.visit({&words[at], words[at] >> spv::WordCountShift});
+  return std::move(finder.found);
 }
 
 std::string widening_macro(const NarrowType& type) {

@@ -1,5 +1,6 @@
-// Where an 8- or 16-bit type is for storage only, glslang constructs it through a 32-bit type, but takes a constant's
-// bits for that type without converting them: float16_t(3) is garbage. float16_t(float(3)) is right.
+// Where an 8- or 16-bit type is for storage only, glslang constructs it through a 32-bit type, but takes the argument's
+// bits for that type without converting them: float16_t(3) is garbage, and float16_t(some_int) is invalid.
+// float16_t(float(3)) is right.
 #pragma once
 
 #include <set>
@@ -15,8 +16,8 @@ struct NarrowType {
   bool operator<(const NarrowType& other) const { return name < other.name; }
 };
 
-// The types that a module straight from glslang constructs from a constant in this way, rightly or not.
-std::set<NarrowType> find_narrowed_constants(std::string_view module);
+// The types that a module straight from glslang constructs in this way, from a constant or from a mistaken type.
+std::set<NarrowType> find_suspect_constructors(std::string_view module);
 
 // A macro of the type's own name that sends each constructor through the wide type. Unlike rewritten text, it leaves
 // the sources and their lines as they are.

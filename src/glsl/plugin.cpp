@@ -3,11 +3,13 @@
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
+#include <pthread.h>
 
 #include <array>
 #include <deque>
 #include <sstream>
 #include <stdexcept>
+#include <system_error>
 
 #include "glsl/abi.h"
 
@@ -58,19 +60,20 @@ void set_environment(glslang::TShader& shader, const TargetEnv& env) {
 EShMessages rules_for(const GlslRequest& request) {
   unsigned rules = EShMsgSpvRules | EShMsgDisplayErrorColumn;
   if (!request.env.opengl) rules |= EShMsgVulkanRules;
-  if (request.debug_info || request.debug_lines) rules |= EShMsgDebugInfo;
-  if (request.all_errors) rules |= EShMsgCascadingErrors;
-  if (request.hlsl_offsets) rules |= EShMsgHlslOffsets;
+  if (request.debug_info || request.switches.debug_lines) rules |= EShMsgDebugInfo;
+  if (request.switches.all_errors) rules |= EShMsgCascadingErrors;
+  if (request.switches.hlsl_offsets) rules |= EShMsgHlslOffsets;
   if (request.preprocess_only) rules |= EShMsgOnlyPreprocessor;
   return static_cast<EShMessages>(rules);
 }
 
 void set_options(glslang::TShader& shader, const GlslRequest& request) {
   shader.setDebugInfo(request.debug_info);
-  shader.setAutoMapBindings(request.auto_bindings);
-  shader.setAutoMapLocations(request.auto_locations);
-  shader.setNanMinMaxClamp(request.nan_clamp);
-  if (request.combine_samplers) shader.setTextureSamplerTransformMode(EShTexSampTransUpgradeTextureRemoveSampler);
+  shader.setAutoMapBindings(request.switches.auto_bindings);
+  shader.setAutoMapLocations(request.switches.auto_locations);
+  shader.setNanMinMaxClamp(request.switches.nan_clamp);
+  if (request.switches.combine_samplers)
+    shader.setTextureSamplerTransformMode(EShTexSampTransUpgradeTextureRemoveSampler);
   constexpr std::array kinds{glslang::EResSampler, glslang::EResTexture, glslang::EResImage, glslang::EResUbo,
                              glslang::EResSsbo};
   for (size_t kind = 0; kind < kinds.size(); ++kind) shader.setShiftBinding(kinds[kind], request.binding_bases[kind]);
@@ -99,7 +102,7 @@ TBuiltInResource limits_for(std::string settings) {
 }
 
 void generate(const glslang::TIntermediate& tree, const GlslRequest& request, std::string log, Receiver receiver) {
-  glslang::SpvOptions options{.generateDebugInfo = request.debug_info || request.debug_lines,
+  glslang::SpvOptions options{.generateDebugInfo = request.debug_info || request.switches.debug_lines,
                               .disableOptimizer = true,
                               .emitNonSemanticShaderDebugInfo = request.debug_info,
                               .emitNonSemanticShaderDebugSource = request.debug_info};
@@ -136,7 +139,7 @@ void compile(const GlslRequest& request, Receiver receiver) {
     receiver({ok, lend(text), lend(shader.getInfoLog())});
     return;
   }
-  glslang::TProgram program;
+  glslang::TProgram program;  // it has to be destroyed before the shader
   program.addShader(&shader);
   const bool ok = shader.parse(&limits, version, profile, forced, false, rules_for(request), includer) &&
                   program.link(rules_for(request)) && program.mapIO();
@@ -148,10 +151,32 @@ void compile(const GlslRequest& request, Receiver receiver) {
   }
 }
 
+// glslang takes about a kilobyte of stack for each term of a sum, and an engine's threads may have little. It also
+// leaves a thread's allocator pointing at freed memory. So it gets a thread of its own.
+template <class Work>
+void run_on_large_stack(Work work) {
+  constexpr size_t stack_bytes = size_t{32} << 20;
+  constexpr size_t guard_bytes = size_t{1} << 20;  // so that no frame steps over it
+  const auto start = [](void* context) -> void* {
+    (*static_cast<Work*>(context))();
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stack_bytes);
+  pthread_attr_setguardsize(&attributes, guard_bytes);
+  pthread_t thread{};
+  const int error = pthread_create(&thread, &attributes, start, &work);
+  pthread_attr_destroy(&attributes);
+  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start its thread");
+  pthread_join(thread, nullptr);
+}
+
 }  // namespace
 
 void sheen_compile_glsl(const GlslRequest* request, Receiver receiver) noexcept {
-  answer(receiver, [&] { compile(*request, receiver); });
+  const auto work = [&] { answer(receiver, [&] { compile(*request, receiver); }); };
+  answer(receiver, [&] { run_on_large_stack(work); });
 }
 
 }  // namespace sheen::abi

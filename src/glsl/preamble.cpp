@@ -19,10 +19,9 @@ bool is_identifier(std::string_view name) {
   return !name.empty() && std::ranges::all_of(lower_case(name), is_part) && name[0] > '9';
 }
 
-}  // namespace
-
-std::string make_preamble(std::span<const std::string> defines) {
-  std::map<std::string_view, std::string> directives;
+// The last for each name.
+std::map<std::string_view, std::string_view> definitions_by_name(std::span<const std::string> defines) {
+  std::map<std::string_view, std::string_view> definitions;
   for (const std::string_view definition : defines) {
     const std::string_view head = definition.substr(0, definition.find('='));
     const std::string_view name = head.substr(0, head.find('('));
@@ -32,11 +31,27 @@ std::string make_preamble(std::span<const std::string> defines) {
     if (definition.find_first_of("\r\n") != std::string_view::npos || definition.ends_with('\\') || opens_comment) {
       fail("-D{}: a definition must be one line, without a block comment", head);
     }
-    directives[name] = format("#define {} {}\n", head, head == definition ? "1" : definition.substr(head.size() + 1));
+    definitions[name] = definition;
   }
+  return definitions;
+}
+
+}  // namespace
+
+// Each definition has two lines, since glslang places some errors on the line after their directive.
+std::string make_preamble(std::span<const std::string> defines, std::string_view directives) {
   std::string preamble;
-  for (const auto& [name, directive] : directives) preamble += directive;
-  return preamble.append(include_extension);
+  for (const auto& [name, definition] : definitions_by_name(defines)) {
+    const std::string_view head = definition.substr(0, definition.find('='));
+    preamble += format("#define {} {}\n\n", head, head == definition ? "1" : definition.substr(head.size() + 1));
+  }
+  return preamble.append(directives).append(include_extension);
+}
+
+std::string_view definition_on_line(std::span<const std::string> defines, uint32_t line) {
+  const auto definitions = definitions_by_name(defines);
+  const uint32_t index = (line - 1) / 2;
+  return index < definitions.size() ? std::next(definitions.begin(), index)->second : "";
 }
 
 std::string without_preamble(std::string_view preprocessed, std::string_view path, bool has_includes) {

@@ -25,7 +25,13 @@ abi::SourceFile Sources::include(const abi::Include& include) noexcept {
   if (!include_failure_.empty()) return {};
   try {
     const abi::SourceFile file = search(include);
-    if (file.path) ++inclusions_;
+    if (!file.path) return {};
+    ++inclusions_;
+    // glslang puts both in #line directives, without escapes.
+    for (const std::string_view path : {file.path, include.includer}) {
+      if (path.find_first_of("\"\r\n") != std::string_view::npos)
+        fail("glslang cannot take the quote or line break in the path {}", path);
+    }
     return file;
   } catch (const CompileError& error) {
     include_failure_ = format("cannot include '{}': {}", include.name, error.what());

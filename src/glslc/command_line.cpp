@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <stdexcept>
 #include <utility>
 
+#include "glsl/glsl.h"
+#include "glsl/stage.h"
 #include "glslc/texts.h"
-#include "sheen/batch.h"
+#include "support/error.h"
+#include "system/files.h"
+#include "system/source_text.h"
 
 namespace sheen::glslc {
 namespace {
@@ -32,13 +35,13 @@ constexpr auto modes = std::to_array<Named<Mode>>({{"-c", Mode::Compile},
 constexpr auto levels = std::to_array<Named<Level>>({{"-O", Level::Speed}, {"-Os", Level::Size}, {"-O0", Level::None}});
 constexpr auto encodings = std::to_array<Named<Encoding>>(
     {{"-mfmt=bin", Encoding::Binary}, {"-mfmt=num", Encoding::Numbers}, {"-mfmt=c", Encoding::CInitializer}});
-constexpr auto glsl_switches = std::to_array<Named<bool GlslOptions::*>>({
-    {"-g", &GlslOptions::debug_lines},
-    {"-fauto-bind-uniforms", &GlslOptions::auto_bindings},
-    {"-fauto-map-locations", &GlslOptions::auto_locations},
-    {"-fauto-combined-image-sampler", &GlslOptions::combine_samplers},
-    {"-fhlsl-offsets", &GlslOptions::hlsl_offsets},
-    {"-fnan-clamp", &GlslOptions::nan_clamp},
+constexpr auto glsl_switches = std::to_array<Named<bool GlslSwitches::*>>({
+    {"-g", &GlslSwitches::debug_lines},
+    {"-fauto-bind-uniforms", &GlslSwitches::auto_bindings},
+    {"-fauto-map-locations", &GlslSwitches::auto_locations},
+    {"-fauto-combined-image-sampler", &GlslSwitches::combine_samplers},
+    {"-fhlsl-offsets", &GlslSwitches::hlsl_offsets},
+    {"-fnan-clamp", &GlslSwitches::nan_clamp},
 });
 constexpr auto own_switches = std::to_array<Named<bool CommandLine::*>>({
     {"-MD", &CommandLine::also_dependencies},
@@ -56,18 +59,14 @@ constexpr auto binding_kinds = std::to_array<Named<BindingBase::Kind>>({
 constexpr auto hlsl_prefixes =
     std::to_array<std::string_view>({"-fhlsl", "-fentry-point=", "-fuav-binding-base", "-fresource-set-binding"});
 
-[[noreturn]] void refuse(const std::string& message) { throw std::runtime_error(message); }
-
-void check(const Options& options) {
-  if (const std::optional<Diagnostic> error = check_options(options)) refuse(error->message);
-}
+[[noreturn]] void refuse(const std::string& message) { throw CompileError(message); }
 
 class Parser {
  public:
   explicit Parser(std::span<char*> words) : words_(words) {
     line_.options = {.level = Level::None, .target_env = "vulkan1.0", .keep_unknown = true};
-    glsl().all_errors = true;
-    glsl().limits = default_limits;
+    line_.extras.switches.all_errors = true;
+    line_.extras.limits = default_limits;
   }
 
   CommandLine parse() && {
@@ -84,10 +83,11 @@ class Parser {
     }
     check_combination();
     Options& options = line_.options;
-    options.strip_debug = options.level != Level::None && !glsl().debug_lines;
+    options.strip_debug = options.level != Level::None && !line_.extras.switches.debug_lines;
     if (line_.mode == Mode::Disassemble) options.format = Format::SpirvAssembly;
     line_.no_warnings |= line_.mode >= Mode::Preprocess;
-    check(options);
+    if (const std::optional<Diagnostic> error = check_options(options)) refuse(error->message);
+    check_glsl_extras(line_.extras);
     return std::move(line_);
   }
 
@@ -113,7 +113,7 @@ class Parser {
     } else if (const auto encoding = look_up(encodings, word_)) {
       line_.encoding = encoding;
     } else if (const auto of_glsl = look_up(glsl_switches, word_)) {
-      glsl().** of_glsl = true;
+      line_.extras.switches.** of_glsl = true;
     } else if (const auto own = look_up(own_switches, word_)) {
       line_.** own = true;
     } else {
@@ -139,20 +139,20 @@ class Parser {
     } else if ((value = value_of("-x"))) {
       if (value != "glsl") refuse("-x " + *value + ": Sheen reads only GLSL");
     } else if ((value = value_of("-flimit="))) {
-      glsl().limits += " " + *value;
+      line_.extras.limits += " " + *value;
     } else if ((value = value_of("-flimit-file"))) {
       read_limits(*value);
     } else if (word_.ends_with('=')) {
       return false;
     } else if ((value = value_of("-fshader-stage="))) {
       stage_ = *value;
-      check({.glsl = {.stage = stage_}});
+      stage_named(stage_);
     } else if ((value = value_of("-std="))) {
-      glsl().version = *value;
+      line_.extras.version = *value;
     } else if ((value = value_of("--target-env="))) {
       line_.options.target_env = value == "vulkan" ? "vulkan1.0" : *value;
     } else if ((value = value_of("--target-spv="))) {
-      glsl().spirv_version = *value;
+      line_.extras.spirv_version = *value;
     } else {
       return false;
     }
@@ -167,15 +167,16 @@ class Parser {
     const char* const end = number.data() + number.size();
     const auto [rest, error] = std::from_chars(number.data() + (radix == 16 ? 2 : 0), end, base.base, radix);
     if (error != std::errc() || rest != end) refuse("invalid offset value " + number + " for " + word_);
-    glsl().binding_bases.push_back(std::move(base));
+    line_.extras.binding_bases.push_back(std::move(base));
   }
 
   void read_limits(const std::string& path) {
-    std::string text;
-    if (const std::optional<Diagnostic> error = load_file(path, text)) refuse(path + ": " + error->message);
-    if (text.find('\0') != std::string::npos) refuse(path + ": the file is not UTF-8 text");
-    glsl().limits.append(" ").append(text, text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-    if (path != "-") line_.limit_files.push_back(path);
+    try {
+      line_.extras.limits += " " + clean_text(read_file(path));
+    } catch (const CompileError& error) {
+      refuse(path + ": " + error.what());
+    }
+    if (path != standard_stream) line_.limit_files.push_back(path);
   }
 
   [[noreturn]] void refuse_word() const {

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "glsl/extras.h"
 #include "sheen/compile.h"
 
 namespace sheen::glslc {
@@ -21,6 +22,7 @@ struct CommandLine {
   std::string answer;  // to --help or the like, in which case nothing else is set
   std::vector<Input> inputs;
   Options options;
+  GlslExtras extras;
   Mode mode = Mode::Link;
   std::optional<Encoding> encoding;
   std::string output;
@@ -32,7 +34,7 @@ struct CommandLine {
   bool warnings_are_errors = false;
 };
 
-// Throws a std::runtime_error for bad arguments.
+// Throws a CompileError for bad arguments.
 CommandLine parse_command_line(std::span<char*> words);
 
 }  // namespace sheen::glslc

@@ -6,9 +6,12 @@
 #include <cstring>
 #include <filesystem>
 
-#include "cli/compile_workers.h"
 #include "cli/depfile.h"
+#include "driver/failure.h"
+#include "driver/with_extras.h"
 #include "sheen/batch.h"
+#include "system/files.h"
+#include "system/located_error.h"
 
 namespace sheen::glslc {
 namespace {
@@ -51,44 +54,42 @@ void apply_warning_flags(const CommandLine& line, Result& result) {
 }
 
 // The depfile goes first, so that a new output never has an old one.
-std::optional<Diagnostic> write_outputs(const CommandLine& line, const Input& input, Result& result) {
+void write_outputs(const CommandLine& line, const Input& input, Result& result) {
   result.includes.insert(result.includes.end(), line.limit_files.begin(), line.limit_files.end());
-  const auto save = [&](const std::string& path, std::string_view bytes) -> std::optional<Diagnostic> {
-    std::error_code ignored;
-    const auto is_path = [&](const std::string& other) { return std::filesystem::equivalent(path, other, ignored); };
-    if (path != "-" && std::filesystem::is_regular_file(path, ignored) &&
-        (is_path(input.path) || std::ranges::any_of(result.includes, is_path))) {
-      return Diagnostic{.file = path, .message = "will not write over an input"};
-    }
-    return save_file(path, bytes);
-  };
-  const std::string output = output_for(line, input);
-  if (line.mode == Mode::ListDependencies || line.also_dependencies) {
-    const bool named = !line.output.empty() && line.mode < Mode::Preprocess;
-    const std::string module = named ? line.output : name_after(input.path, line.mode);
-    const std::string target = line.depfile_target.empty() ? cli::escaped_for_make(module) : line.depfile_target;
-    const std::string rule = cli::make_rule(target, input.path, result.includes);
-    if (!line.also_dependencies) return save(output, rule);
-    if (auto error = save(line.depfile.empty() ? module + ".d" : line.depfile, rule)) return error;
+  const bool named = !line.output.empty() && line.mode < Mode::Preprocess;
+  const std::string module = named ? line.output : name_after(input.path, line.mode);
+  const std::string target = line.depfile_target.empty() ? cli::escaped_for_make(module) : line.depfile_target;
+  const std::string rule = cli::make_rule(target, input.path, result.includes);
+  const std::string output = encoded(std::move(result.output), line.encoding.value_or(Encoding::Binary));
+
+  std::vector<FileContents> files;
+  if (line.also_dependencies) files.push_back({line.depfile.empty() ? module + ".d" : line.depfile, rule});
+  files.push_back({output_for(line, input), line.mode == Mode::ListDependencies ? rule : output});
+  for (const FileContents& file : files) {
+    const auto is_replaced = [&](const std::string& path) { return is_same_regular_file(path, file.path); };
+    if (is_replaced(input.path) || std::ranges::any_of(result.includes, is_replaced))
+      throw LocatedError({.file = file.path, .message = "will not write over an input"});
   }
-  return save(output, encoded(std::move(result.output), line.encoding.value_or(Encoding::Binary)));
+  write_files(files);
 }
 
 }  // namespace
 
 Result compile_input(const CommandLine& line, const Input& input) {
-  std::string source;
-  if (const std::optional<Diagnostic> error = load_file(input.path, source)) return {.diagnostics = {*error}};
-  if (format_for(input.path) == Format::SpirvAssembly && line.mode > Mode::Compile) return {.ok = true};
-  Options options = line.options;
-  options.glsl.stage = input.stage;
-  const std::string name = cli::name_in_messages(input.path);
-  Result result = (line.mode >= Mode::Preprocess ? preprocess : compile)(name, source, options);
-  apply_warning_flags(line, result);
-  if (!result.ok) return result;
-  const std::optional<Diagnostic> error = write_outputs(line, input, result);
-  if (error) result.diagnostics.push_back(*error);
-  result.ok = !error;
+  const std::string name = name_in_messages(input.path);
+  Result result;
+  try {
+    const std::string source = read_file(input.path);
+    if (format_for(input.path) == Format::SpirvAssembly && line.mode > Mode::Compile) return {.ok = true};
+    Options options = line.options;
+    options.glsl.stage = input.stage;
+    result = (line.mode >= Mode::Preprocess ? preprocess : compile_with_extras)(name, source, options, line.extras);
+    apply_warning_flags(line, result);
+    if (result.ok) write_outputs(line, input, result);
+  } catch (...) {
+    result.ok = false;
+    result.diagnostics.push_back(describe_current_exception(name));
+  }
   return result;
 }
 

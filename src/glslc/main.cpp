@@ -37,7 +37,7 @@ class Messages {
 };
 
 bool run(const CommandLine& line) {
-  if (!line.answer.empty()) return std::fputs(line.answer.c_str(), stdout) >= 0;
+  if (!line.answer.empty()) return std::fputs(line.answer.c_str(), stdout) >= 0 && std::fflush(stdout) == 0;
   std::vector<Job> jobs;
   for (const Input& input : line.inputs) jobs.push_back({.input = input.path});
   Messages messages;

@@ -94,7 +94,7 @@ int run_program(std::span<char*> arguments) {
     return front::hand_over("sheen-spirv-opt", expanded.data());
   }
 
-  const Result result = run(recipe, line.input == standard_stream ? "<stdin>" : line.input, read_file(line.input));
+  const Result result = run(recipe, name_in_messages(line.input), read_file(line.input));
   cli::print_messages(result);
   if (result.ok) write_file(line.output, result.output);
   return result.ok ? 0 : 1;
@@ -109,7 +109,7 @@ int main(int count, char** words) {
   try {
     return sheen::spirv_opt::run_program({words, static_cast<size_t>(count)});
   } catch (...) {
-    std::fputs(to_string(sheen::describe_current_exception("sheen-spirv-opt")).c_str(), stderr);
+    sheen::cli::print_diagnostic(sheen::describe_current_exception("sheen-spirv-opt"));
     return 1;
   }
 }

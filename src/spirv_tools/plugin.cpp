@@ -9,7 +9,8 @@
 namespace sheen::abi {
 namespace {
 
-spvtools::ValidatorOptions validator_options(const ToolRequest& request) {
+// ValidatorOptions can be copied, but each copy frees the same handle, so it must not be passed on by value.
+bool validate(const spvtools::SpirvTools& tools, const ToolRequest& request, const uint32_t* words, size_t count) {
   const LayoutRules& layout = request.layout;
   spvtools::ValidatorOptions options;
   options.SetRelaxBlockLayout(layout.relaxed_block);
@@ -24,7 +25,7 @@ spvtools::ValidatorOptions validator_options(const ToolRequest& request) {
   options.SetAllowLocalSizeId(leniency.local_size_id);
   options.SetAllowOffsetTextureOperand(leniency.texture_offsets);
   options.SetAllowVulkan32BitBitwise(leniency.bitwise_widths);
-  return options;
+  return tools.Validate(words, count, options);
 }
 
 // SPIRV-Tools' streams follow the global locale, and would take 0.125 for another number.
@@ -46,7 +47,7 @@ bool run_tool(const spvtools::SpirvTools& tools, const ToolRequest& request, std
   }
   const auto* words = reinterpret_cast<const uint32_t*>(request.input.data);
   const size_t count = request.input.size / sizeof(uint32_t);
-  if (request.tool != Tool::Disassembler) return tools.Validate(words, count, validator_options(request));
+  if (request.tool == Tool::Validator) return validate(tools, request, words, count);
   return tools.Disassemble(words, count, &output,
                            SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES);
 }

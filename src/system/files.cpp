@@ -11,6 +11,7 @@
 #include <list>
 #include <optional>
 #include <system_error>
+#include <utility>
 
 #include "system/located_error.h"
 #include "system/source_text.h"
@@ -20,6 +21,7 @@ namespace {
 
 constexpr size_t max_file_bytes = size_t{1} << 30;
 constexpr size_t max_stream_bytes = size_t{1} << 28;  // less, since an endless one has to be read that far
+constexpr size_t max_nameless_drafts = 64;            // each holds a descriptor
 
 class OpenFile {
  public:
@@ -110,15 +112,19 @@ class HeldSignals {
   sigset_t before_{};
 };
 
+int open_nameless(std::string_view beside) {
+  return open(format("{}.", folder_of(beside)).c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+}
+
 // The next contents of a regular file. Where the file system allows, they have no name until they are whole, so that
 // they vanish with a process that is killed.
 class Draft {
  public:
-  Draft(std::string path, Destination destination, std::string_view bytes)
+  Draft(std::string path, Destination destination, std::string_view bytes, bool may_be_nameless)
       : path_(std::move(path)),
         destination_(std::move(destination)),
         bytes_(bytes),
-        nameless_(open(format("{}.", folder_of(destination_.path)).c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666)) {
+        nameless_(may_be_nameless ? open_nameless(destination_.path) : -1) {
     if (nameless_.get() >= 0) fill(dup(nameless_.get()));
   }
   Draft(const Draft&) = delete;
@@ -128,10 +134,10 @@ class Draft {
   }
 
   // Does all that can fail for want of room. Only a rename can replace a file, so most drafts need a name beside it.
-  void prepare(bool is_alone) {
+  void prepare(bool is_alone, size_t& names_tried) {
     if (is_alone && destination_.mode == 0 && link_as(destination_.path)) return;
-    for (int attempt = 0; own_path_.empty(); ++attempt) {
-      const std::string name = format("{}.sheen-{}-{}.tmp", folder_of(destination_.path), gettid(), attempt);
+    while (own_path_.empty()) {
+      const std::string name = format("{}.sheen-{}-{}.tmp", folder_of(destination_.path), gettid(), names_tried++);
       if (link_as(name)) {
         own_path_ = name;
       } else if (const int file = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666); file >= 0) {
@@ -177,7 +183,7 @@ void append_to_device(const std::string& path, std::string_view bytes) {
 }  // namespace
 
 std::string read_file(const std::string& path) {
-  if (path == standard_stream) return read_all(STDIN_FILENO, "<stdin>");
+  if (path == standard_stream) return read_all(STDIN_FILENO, name_in_messages(path));
   const OpenFile file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (file.get() < 0) fail_to("read", path);
   return read_all(file.get(), path);
@@ -192,14 +198,14 @@ void write_files(const std::vector<FileContents>& files) {
     if (path == standard_stream) {
       if (!write_all(STDOUT_FILENO, bytes)) fail_to("write", "<stdout>");
     } else if (Destination destination = find_destination(path); destination.mode == 0 || S_ISREG(destination.mode)) {
-      drafts.emplace_back(path, std::move(destination), bytes);
+      drafts.emplace_back(path, std::move(destination), bytes, drafts.size() < max_nameless_drafts);
     } else {
       append_to_device(path, bytes);
     }
   }
   if (drafts.empty()) return;
   held.emplace();
-  for (Draft& draft : drafts) draft.prepare(drafts.size() == 1);
+  for (size_t names_tried = 0; Draft& draft : drafts) draft.prepare(drafts.size() == 1, names_tried);
   for (Draft& draft : drafts) draft.commit();
 }
 

@@ -9,6 +9,8 @@ namespace sheen {
 
 inline constexpr std::string_view standard_stream = "-";
 
+inline std::string name_in_messages(const std::string& input) { return input == standard_stream ? "<stdin>" : input; }
+
 std::string read_file(const std::string& path);
 
 // A regular file, also behind symbolic links, is replaced in one step or not at all. Devices and pipes are written to.
@@ -18,7 +20,7 @@ struct FileContents {
   std::string path;
   std::string_view bytes;
 };
-// The same for files that belong together: none is replaced until all are written.
+// The same for files that belong together: none is replaced until all are written, and then in this order.
 void write_files(const std::vector<FileContents>& files);
 
 // Under any names, and through links.

@@ -1,5 +1,6 @@
 // Loading glslang or SPIRV-Tools takes longer than optimising most modules, so each is behind a plug-in that is loaded
-// on first use, from lib/sheen in the program's folder or the two above it.
+// on first use, from lib/sheen in the program's folder or the two above it, or else from `sheen` in a folder of
+// libraries.
 #pragma once
 
 #include <cstdint>

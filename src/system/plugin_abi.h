@@ -24,7 +24,8 @@ struct Reply {
   size_t column;
 };
 
-// A plug-in's function calls `receive` once, before it returns. The reply's bytes last only for that call.
+// A plug-in's function calls `receive` once, from any thread, before it returns. The reply's bytes last only for that
+// call.
 struct Receiver {
   void* context;
   void (*receive)(void* context, const Reply* reply) noexcept;

@@ -29,11 +29,7 @@ TEST_F(CliBuild, PermutationsShareModulesAndAreListedInAManifest) {
                 "--permute 'GAIN=2,max(1,4)' FOG=,1"),
             "");
   EXPECT_EQ(files_in("out"), "sky.frag.0.spv sky.frag.1.spv sky.frag.json ");
-  EXPECT_EQ(run("tr -d ' \\n' <out/sky.frag.json"),
-            R"j({"version":1,"modules":["sky.frag.0.spv","sky.frag.1.spv"],"permutations":[)j"
-            R"j({"defines":{"GAIN":"2","FOG":null},"module":0},{"defines":{"GAIN":"2","FOG":"1"},"module":0},)j"
-            R"j({"defines":{"GAIN":"max(1,4)","FOG":null},"module":1},)j"
-            R"j({"defines":{"GAIN":"max(1,4)","FOG":"1"},"module":1}]})j");
+  EXPECT_EQ(read("out/sky.frag.json"), read_whole_file(SHEEN_TESTS_DIR "/formats/permutations_1.json"));
   EXPECT_TRUE(holds(run("sheen print --emit spvasm out/sky.frag.0.spv"), "OpConstant %float 3"));
   EXPECT_TRUE(holds(run("sheen print --emit spvasm out/sky.frag.1.spv"), "OpConstant %float 6"));
   EXPECT_EQ(read("rule"), "../out/sky.frag.json: sky.frag fog.h inc\\ \\#1/scale.h\n");
@@ -53,6 +49,17 @@ TEST_F(CliBuild, OneBadPermutationIsNamedAndNothingIsWritten) {
     EXPECT_TRUE(holds(run(command + axes, 2), error));
   }
   EXPECT_EQ(run("ls"), "my src\n");
+}
+
+TEST_F(CliBuild, NoPermutationIsReplacedUnlessAllCanBeWritten) {
+  write("out/m.0.spv", "old");
+  write("out/m.json", "old");
+  const std::string command =
+      "ulimit -n 90; cd my\\ src; sheen opt sky.frag -I 'inc #1' -o ../out/m.json --permute GAIN=$(seq -s, 100)";
+  EXPECT_TRUE(holds(run("mkdir out/m.99.spv; " + command, 1), "m.99.spv: error: cannot write"));
+  EXPECT_EQ(files_in("out"), "m.0.spv m.json ");
+  EXPECT_EQ(read("out/m.0.spv") + read("out/m.json"), "oldold");
+  EXPECT_EQ(run("rmdir out/m.99.spv; " + command + " && ls -A ../out | wc -l"), "101\n");
 }
 
 TEST_F(CliBuild, ADepfileHasWildcardsForWhatMakeWouldMisread) {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "end_to_end/long_sum.h"
 #include "end_to_end/shell.h"
 
 namespace sheen::test {
@@ -226,16 +227,25 @@ TEST_F(Cli, ABatchKeepsRelativePathsAndGoesOnAfterABadFile) {
 }
 
 TEST_F(Cli, AFileThatCrashesGlslangFailsAlone) {
-  std::string sum = "x";
-  for (int terms = 0; terms < 8000; ++terms) sum += "+x";  // glslang recurses once for each
-  write("deep.frag", "layout(location = 0) out float x; void main() { x = " + sum + "; }");
-  for (const std::string workers : {"1", "2"}) {
-    const std::string folder = "out" + workers;
-    std::string command = "ulimit -c 0; ulimit -s 1024; sheen opt a.spv deep.frag a.frag -j" + workers;
-    const std::string messages = run(command.append(" --out-dir ").append(folder), 1);
-    EXPECT_TRUE(holds(messages, "deep.frag: error: compiling it "));
-    EXPECT_EQ(files_in(folder), "a.frag.spv a.spv ");
+  write("deep.frag", sum_of_terms(too_many_doublings));
+  const std::string messages = run("ulimit -c 0; sheen opt a.spv deep.frag a.frag -j2 --out-dir out", 1);
+  EXPECT_TRUE(holds(messages, "deep.frag: error: compiling it "));
+  EXPECT_EQ(files_in("out"), "a.frag.spv a.spv ");
+}
+
+TEST_F(Cli, EveryCommandNamesTheFileThatCrashesGlslang) {
+  write("deep.frag", sum_of_terms(too_many_doublings));
+  for (const std::string command :
+       {"reflect - --stage frag <deep.frag", "specialize deep.frag -o b.spv", "link a.spv deep.frag --out-dir out"}) {
+    const std::string name = command.starts_with("reflect") ? "<stdin>" : "deep.frag";
+    EXPECT_TRUE(holds(run("ulimit -c 0; sheen " + command, 1), name + ": error: compiling it "));
   }
+  EXPECT_EQ(files_in("."), "a.frag a.spv deep.frag ");
+}
+
+TEST_F(Cli, ALongSumNeedsNoneOfTheCallersStack) {
+  write("long.frag", sum_of_terms(13));
+  EXPECT_EQ(run("ulimit -s 512; sheen print long.frag | grep -c FAdd"), "8191\n");
 }
 
 TEST_F(Cli, ABatchGoesOnWithNowhereToPrintItsMessages) {

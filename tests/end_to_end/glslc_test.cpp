@@ -1,5 +1,6 @@
 // sheen-glslc. glslang takes a third of a second to start, so each run checks as much as it can.
 
+#include "end_to_end/long_sum.h"
 #include "end_to_end/shell.h"
 
 namespace sheen::test {
@@ -128,13 +129,14 @@ TEST_F(CliGlslc, IncludesHaveLimits) {
 }
 
 TEST_F(CliGlslc, StandardInputThatCrashesGlslangGetsAMessage) {
-  std::string sum = "x";
-  for (int terms = 0; terms < 8000; ++terms) sum += "+x";  // glslang recurses once for each
-  write("deep", "layout(location = 0) out float x; void main() { x = " + sum + "; }");
-  for (const std::string program : {"sheen-glslc -fshader-stage=frag", "sheen opt --stage frag"}) {
-    EXPECT_TRUE(holds(run("ulimit -c 0; ulimit -s 1024; " + program + " - -o x.spv <deep", 1),
-                      "<stdin>: error: compiling it "));
-  }
+  write("deep", sum_of_terms(too_many_doublings));
+  EXPECT_TRUE(
+      holds(run("ulimit -c 0; sheen-glslc -fshader-stage=frag - -o x.spv <deep", 1), "<stdin>: error: compiling it "));
+}
+
+TEST_F(CliGlslc, AnOutputThatCannotBeWrittenLeavesNoDepfile) {
+  EXPECT_TRUE(holds(run(glslc_ + "b.glsl -MD -MF rule -o missing/b.spv", 1), "missing/b.spv: error: cannot write"));
+  EXPECT_FALSE(std::filesystem::exists(path("rule")));
 }
 
 }  // namespace

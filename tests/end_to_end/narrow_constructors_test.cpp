@@ -31,11 +31,26 @@ TEST_F(CliNarrowConstructors, WarningsIncludesSourcesAndCopiesStayAsTheyAre) {
   EXPECT_EQ(listing.definition(listing.find("OpFConvert")[0].operands.at(1)).operands.at(1), "3");
 }
 
+TEST_F(CliNarrowConstructors, ArithmeticTypesNeedNoWorkaround) {
+  std::string source = "#version 450\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n";
+  const std::array<std::string, 7> types{"i8vec2", "u8vec2", "i16vec2", "u16vec2", "f16vec2", "uvec2", "bvec2"};
+  std::string body;
+  for (const std::string& to : types) {
+    source.append("#undef ").append(to).append("\n").append(to).append(" some_").append(to).append(";\n");
+    for (const std::string& from : types)
+      body.append("some_").append(to).append(" = ").append(to).append("(some_").append(from).append(");\n");
+  }
+  const Result result = compile("a.comp", source + "void main() {" + body + "}", {.level = Level::None});
+  EXPECT_TRUE(result.ok) << to_string(result.diagnostics.back());
+}
+
 TEST_F(CliNarrowConstructors, AnErrorSaysWhereTheWorkaroundCannotApply) {
   write_shader("void main() { h = float16_t(\n#if 1\n3\n#endif\n); }\n");
   EXPECT_TRUE(holds(run("sheen opt a.comp -o a.spv", 1), "or simplify this one"));
   write_shader("#if !defined(float16_t)\nvoid main() { h = float16_t(3); }\n#endif\n");
   EXPECT_TRUE(holds(run("sheen opt a.comp -o a.spv", 1), "do not use float16_t in #if"));
+  write_shader("layout(binding = 1) buffer C { int16_t whole; };\nvoid main() { h = float16_t(whole); }\n");
+  EXPECT_TRUE(holds(run("sheen opt a.comp -o a.spv", 1), "a.comp:5:"));
 }
 
 }  // namespace

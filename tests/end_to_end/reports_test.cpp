@@ -66,6 +66,32 @@ TEST_F(Reports, ReflectDescribesLayoutsAndWhatSurvivesOptimisation) {
       holds(reflected("a.comp", source, {.level = Level::None}), "component_type:int},binding:2,set:0,used_by:[0]}"));
 }
 
+// Keys may be added within a version, but none that a stored file has may go or change.
+TEST_F(Reports, ReflectStillGivesAllOfVersion1) {
+  const std::string shader = SHEEN_TESTS_DIR "/formats/reflection_1.frag";
+  const std::string json = reflect(shader, read_whole_file(shader)).output;
+  std::ifstream stored(SHEEN_TESTS_DIR "/formats/reflection_1.json");
+  size_t at = 0;
+  for (std::string line; std::getline(stored, line);) {
+    if (line.ends_with(',')) line.pop_back();
+    at = std::min(json.find(line + ",\n", at), json.find(line + "\n", at));
+    ASSERT_NE(at, std::string::npos) << line;
+    at += line.size();
+  }
+  EXPECT_EQ(at + 1, json.size());
+}
+
+TEST_F(Reports, ExplainKeepsInliningApartFromThePassesThatItRuns) {
+  const std::string page = explain("a.frag", R"(layout(location = 0) out float x;
+    void inner() { x += 1.0; }
+    void outer() { float pair[2] = {x, 2.0}; inner(); x *= pair[0] + pair[1]; }
+    void main() { outer(); outer(); })")
+                               .output;
+  const size_t inlined = page.find(R"("pass":"inline","function")");
+  EXPECT_LT(inlined, page.find(R"("pass":"split-variables","function":"@outer")"));
+  EXPECT_TRUE(holds(page, R"("pass":"split-variables","function":"@outer")"));
+}
+
 TEST_F(Reports, ReflectTellsEntryPointsApart) {
   const std::string json = reflected("a.sir", R"(sir 1
     spirv 1.3

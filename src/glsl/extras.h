@@ -1,0 +1,36 @@
+// Settings of the GLSL front end that the public headers do not offer. docs/glslc.md describes them under their flags.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace sheen {
+
+// Added to the binding of each resource of one kind, whether the source gives it or auto_bindings does.
+struct BindingBase {
+  enum class Kind : uint8_t { Sampler, Texture, Image, UniformBuffer, StorageBuffer };
+  Kind kind = Kind::Sampler;
+  std::string stage;  // empty for every stage
+  uint32_t base = 0;
+};
+
+struct GlslSwitches {
+  bool debug_lines = false;  // OpLine and OpSource alone, which need no extension
+  bool all_errors = false;   // go on after the first
+  bool auto_bindings = false;
+  bool auto_locations = false;
+  bool combine_samplers = false;
+  bool hlsl_offsets = false;
+  bool nan_clamp = false;
+};
+
+struct GlslExtras {
+  GlslSwitches switches;
+  std::string version;                     // such as "450" or "310es", in place of the source's #version
+  std::string spirv_version;               // such as "spv1.4", in place of the target environment's
+  std::string limits;                      // such as "MaxDrawBuffers 4 MaxClipDistances 6"
+  std::vector<BindingBase> binding_bases;  // the last that applies wins
+};
+
+}  // namespace sheen
