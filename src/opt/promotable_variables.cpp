@@ -8,6 +8,16 @@
 
 namespace sheen {
 
+bool has_promotable_path(const Shader& shader, const Inst& chain) {
+  Id type = pointee_type(shader, shader.type_of(chain.operand(0)));
+  for (const Id index : chain.operands().subspan(1)) {
+    const std::optional<uint32_t> known = constant_index(shader, index);
+    if (known ? *known >= element_count(shader, type) : !is_vector(shader, type)) return false;
+    type = element_type(shader, type, known.value_or(0));
+  }
+  return true;
+}
+
 PromotableVariables::PromotableVariables(Shader& shader, Id function) : shader_(shader) {
   walk(shader, body_of(shader, function), *this);
 }
@@ -61,7 +71,7 @@ void PromotableVariables::declare(Id id) {
 void PromotableVariables::note_use(Id user, size_t operand, uint32_t index) {
   const Inst& inst = shader_[user];
   Variable& variable = variables_[index];
-  if (operand == 0 && is_access_chain(inst.op) && has_usable_path(inst)) {
+  if (operand == 0 && is_access_chain(inst.op) && has_promotable_path(shader_, inst)) {
     numbers_[user] = index + 1;
     if (inst.operands().size() > 1 && !constant_index(shader_, inst.operands().back())) unknown_lanes_[user] = true;
   } else if (operand == 0 && (inst.op == Op::Load || inst.op == Op::Store) && is_plain_access(inst)) {
@@ -80,17 +90,6 @@ void PromotableVariables::note_access(Variable& variable, bool stores_all) {
              open_blocks_[variable.home_depth - 1] != variable.home_block) {
     variable.home_block = {};
   }
-}
-
-// Only a vector has instructions that index it at run time.
-bool PromotableVariables::has_usable_path(const Inst& chain) const {
-  Id type = pointee_type(shader_, shader_.type_of(chain.operand(0)));
-  for (const Id index : chain.operands().subspan(1)) {
-    const std::optional<uint32_t> known = constant_index(shader_, index);
-    if (known ? *known >= element_count(shader_, type) : !is_vector(shader_, type)) return false;
-    type = element_type(shader_, type, known.value_or(0));
-  }
-  return true;
 }
 
 }  // namespace sheen

@@ -6,6 +6,9 @@
 
 namespace sheen {
 
+// Whether extracts and inserts can do an access chain's work. Only for a vector can they take an index at run time.
+bool has_promotable_path(const Shader& shader, const Inst& chain);
+
 // Finds the local variables whose address goes nowhere but to loads and stores at constant indices, and how far each
 // one's value has to reach.
 class PromotableVariables {
@@ -50,7 +53,6 @@ class PromotableVariables {
   void declare(Id id);
   void note_use(Id user, size_t operand, uint32_t index);
   void note_access(Variable& variable, bool stores_all);
-  bool has_usable_path(const Inst& chain) const;
 
   Shader& shader_;
   std::vector<Variable> variables_;

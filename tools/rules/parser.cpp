@@ -13,10 +13,9 @@ struct QueryName {
   size_t arity;
 };
 // In the order of Query.
-constexpr QueryName queries[] = {{"Width", 1},     {"MayBeSet", 1},   {"SurelySet", 1},   {"Most", 1},
-                                 {"Low", 1},       {"High", 1},       {"NotNegative", 1}, {"IsNormal", 1},
-                                 {"IsUniform", 1}, {"IsConstant", 1}, {"Narrower", 2},    {"SelectsByScalar", 0},
-                                 {"As", 2}};
+constexpr QueryName queries[] = {{"Width", 1},     {"MayBeSet", 1}, {"SurelySet", 1},       {"Most", 1},
+                                 {"Low", 1},       {"High", 1},     {"NotNegative", 1},     {"IsNormal", 1},
+                                 {"IsUniform", 1}, {"Narrower", 2}, {"SelectsByScalar", 0}, {"As", 2}};
 
 Flags freedom(const std::string& name) {
   const std::map<std::string, Flags> freedoms = {{"nan", Flag::KeepNaN},         {"inf", Flag::KeepInf},

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "analysis/memory.h"
+#include "ir/function_parameter.h"
 #include "ir/grammar.h"
 #include "ir/walk.h"
-#include "opt/functions/signature.h"
 
 namespace sheen {
 namespace {

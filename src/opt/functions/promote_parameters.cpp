@@ -4,10 +4,12 @@
 
 #include "analysis/memory.h"
 #include "ir/annotations.h"
+#include "ir/function_parameter.h"
 #include "ir/walk.h"
 #include "opt/functions/call_sites.h"
 #include "opt/functions/functions.h"
 #include "opt/functions/signature.h"
+#include "opt/promotable_variables.h"
 
 namespace sheen {
 namespace {
@@ -52,23 +54,13 @@ class ParameterPromoter {
       if (shader_.op(root) != Op::Param || !points_to_local(root)) continue;
       Access& access = accesses_[root];
       if (index == 0 && is_access_chain(user.op)) {
-        access.needs_memory |= !has_static_path(user);
+        access.needs_memory |= !has_promotable_path(shader_, user);
       } else if (index == 0 && (user.op == Op::Load || user.op == Op::Store) && is_plain_access(user)) {
         access.written |= user.op == Op::Store;
       } else {
         access = {.written = true, .needs_memory = true};
       }
     }
-  }
-
-  bool has_static_path(const Inst& chain) const {
-    Id type = pointee_type(shader_, shader_.type_of(chain.operand(0)));
-    return std::ranges::all_of(chain.operands().subspan(1), [&](Id index) {
-      const std::optional<uint32_t> known = constant_index(shader_, index);
-      if (!known && !is_vector(shader_, type)) return false;
-      type = element_type(shader_, type, known.value_or(0));
-      return true;
-    });
   }
 
   // The caller's own parameters may overlap each other, but never its variables.

@@ -19,12 +19,6 @@ std::vector<Id> parameters_of(const Shader& shader, Id function) {
   return params;
 }
 
-bool is_function_parameter(const Shader& shader, Id value) {
-  if (shader.op(value) != Op::Param) return false;
-  while (shader.op(value) == Op::Param) value = shader[value].prev;
-  return shader.op(value) == Op::Block && shader.op(shader[value].owner()) == Op::Function;
-}
-
 // The struct is interned, so that functions which were identical stay so.
 Id result_type_for(Shader& shader, Ids types) {
   if (types.empty()) return void_type(shader);

@@ -11,7 +11,6 @@ namespace sheen {
 inline bool is_return(Op op) { return op == Op::Return || op == Op::ReturnValue; }
 std::vector<Id> returns_of(Shader& shader, Id function);
 std::vector<Id> parameters_of(const Shader& shader, Id function);
-bool is_function_parameter(const Shader& shader, Id value);
 
 // The type that carries results of these types: void, the only one, or a struct.
 Id result_type_for(Shader& shader, Ids types);

@@ -25,7 +25,6 @@ enum class Query : uint8_t {
   NotNegative,
   IsNormal,
   IsUniform,
-  IsConstant,
   Narrower,
   SelectsByScalar,
   As,

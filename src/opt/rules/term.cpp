@@ -86,7 +86,6 @@ Term answer(Shader& shader, const Match& match, Query query, Id element, std::sp
     case Query::IsNormal:
       return truth(of.is_constant && is_normal(of, bit_width(shader, of.element), match.all_relaxed));
     case Query::IsUniform: return truth(of.lanes == 1);
-    case Query::IsConstant: return truth(of.is_constant);
     case Query::Narrower: return truth(bit_width(shader, of.element) < bit_width(shader, arguments[1].element));
     default: return {};
   }
