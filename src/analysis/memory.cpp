@@ -69,7 +69,23 @@ std::pair<Id, uint32_t> split_offset(const Shader& shader, Id index) {
   return {index, 0};
 }
 
+bool has_fragment_stage(const Shader& shader) {
+  return std::ranges::any_of(shader.entry_points, [&](Id entry_point) {
+    return static_cast<spv::ExecutionModel>(shader[entry_point].literal(0)) == spv::ExecutionModel::Fragment;
+  });
+}
+
 }  // namespace
+
+bool stays_in_bounds(const Shader& shader, const Place& place) {
+  Id type = pointee_type(shader, shader.type_of(place.root));
+  for (const Id index : place.path) {
+    const std::optional<uint32_t> known = constant_index(shader, index);
+    if (!known || *known >= element_count(shader, type)) return false;
+    type = element_type(shader, type, *known);
+  }
+  return true;
+}
 
 bool is_plain_access(const Inst& access) {
   constexpr auto hints = static_cast<uint32_t>(spv::MemoryAccessMask::Aligned | spv::MemoryAccessMask::Nontemporal);
@@ -124,13 +140,14 @@ MemoryModel::Root MemoryModel::classify(Id root) {
     default: info.coherent = true; info.written = shared_regions;
   }
   info.written |= bit(info.region);
-  if (is_variable || info.region == Buffers) read_decorations(root, info);
+  info.may_ignore_stores = info.region == Buffers && has_fragment_stage(shader_);
+  const bool is_shared = mode != Mode::Function && mode != Mode::Private && mode != Mode::UniformConstant;
+  if (is_variable || is_shared) read_decorations(root, info);
   // The variable that it came from may be volatile or coherent.
-  if (!is_variable && mode != Mode::Function && mode != Mode::Private && mode != Mode::UniformConstant &&
+  if (!is_variable && is_shared &&
       (mode != Mode::PhysicalStorageBuffer || shader_.op(shader_.type_of(root)) != Op::TypePointer)) {
     info.coherent = true;
-    info.immutable = false;
-    if (info.region == Buffers && declares_volatile_buffer()) info.is_volatile = true;
+    info.is_volatile |= declares_volatile_memory();
   }
   if (info.is_volatile || info.coherent) info.immutable = false;
   return info;
@@ -162,13 +179,14 @@ void MemoryModel::read_decorations(Id variable, Root& info) {
       }
     }
   }
-  if (info.region != Buffers || info.immutable) return;
+  if (shader_.op(block) != Op::TypeStruct || info.region >= UnknownPrivate) return;
   for (const Id member : shader_[block].operands()) {
     const Sharing& nested = sharing_within(without_arrays(shader_, member));
     info.is_volatile |= nested.is_volatile;
     info.coherent |= nested.coherent;
   }
-  info.immutable = info.distinct && has_decoration(shader_, variable, Decoration::NonWritable);
+  if (info.region == Buffers && info.distinct && has_decoration(shader_, variable, Decoration::NonWritable))
+    info.immutable = true;
 }
 
 const MemoryModel::Sharing& MemoryModel::sharing_within(Id type) {
@@ -198,14 +216,14 @@ const MemoryModel::Sharing& MemoryModel::sharing_within(Id type) {
   return sharing_.get(type);
 }
 
-bool MemoryModel::declares_volatile_buffer() {
-  if (!declares_volatile_buffer_) {
-    declares_volatile_buffer_ = std::ranges::any_of(shader_.globals, [&](Id id) {
+bool MemoryModel::declares_volatile_memory() {
+  if (!declares_volatile_memory_) {
+    declares_volatile_memory_ = std::ranges::any_of(shader_.globals, [&](Id id) {
       if (shader_.op(id) == Op::TypeStruct) return sharing_within(id).is_volatile;
       return has_decoration(shader_, id, Decoration::Volatile) && !has_decoration(shader_, id, Decoration::BuiltIn);
     });
   }
-  return *declares_volatile_buffer_;
+  return *declares_volatile_memory_;
 }
 
 bool MemoryModel::has_array_pointee(Id pointer) const {
@@ -251,18 +269,11 @@ bool MemoryModel::is_always_loadable(Id deref) {
   const Place place = place_of(shader_, deref);
   if (shader_.op(place.root) != Op::Variable || root(deref).is_volatile) return false;
   const Mode mode = mode_of(shader_, deref);
-  if (mode != Mode::Input && mode != Mode::PushConstant && mode != Mode::Function && mode != Mode::Private)
-    return false;
   // Vulkan lets a shader read these only if it has hit a triangle.
   constexpr auto positions = static_cast<uint32_t>(spv::BuiltIn::HitTriangleVertexPositionsKHR);
   if (mode == Mode::Input && decoration_value(shader_, place.root, Decoration::BuiltIn) == positions) return false;
-  Id type = pointee_type(shader_, shader_.type_of(place.root));
-  for (const Id index : place.path) {
-    const std::optional<uint32_t> known = constant_index(shader_, index);
-    if (!known || *known >= element_count(shader_, type)) return false;
-    type = element_type(shader_, type, *known);
-  }
-  return true;
+  return (mode == Mode::Input || mode == Mode::PushConstant || mode == Mode::Function || mode == Mode::Private) &&
+         stays_in_bounds(shader_, place);
 }
 
 }  // namespace sheen

@@ -30,6 +30,9 @@ inline Id type_at_place(const Shader& shader, const Place& place) {
   return type;
 }
 
+// Whether every index is a constant within a length that is known now.
+bool stays_in_bounds(const Shader& shader, const Place& place);
+
 inline bool is_same_index(const Shader& shader, Id first, Id second) {
   if (first == second) return true;
   const std::optional<uint32_t> known = constant_index(shader, first);
@@ -54,6 +57,8 @@ class MemoryModel {
     bool is_volatile : 1 = false;  // each access has to happen, as written
     bool coherent : 1 = false;     // other invocations may change it at any time
     bool distinct : 1 = false;     // no other variable overlaps it
+    // A helper invocation's stores to it have no effect.
+    bool may_ignore_stores : 1 = false;
   };
   const Root& root(Id deref);
 
@@ -75,14 +80,14 @@ class MemoryModel {
   Root classify(Id root);
   void read_decorations(Id variable, Root& info);
   const Sharing& sharing_within(Id type);
-  bool declares_volatile_buffer();
+  bool declares_volatile_memory();
   bool has_array_pointee(Id pointer) const;
   bool differ(Id first_index, Id second_index) const;
 
   const Shader& shader_;
   SideTable<Root> roots_;
   SideTable<Sharing> sharing_;
-  std::optional<bool> declares_volatile_buffer_;
+  std::optional<bool> declares_volatile_memory_;
   uint32_t variable_count_ = 0;
 };
 

@@ -9,15 +9,18 @@ namespace {
 // Vulkan's memory model qualifies the read, and GLSL's the variable or parameter.
 Changing changing_texel(const Shader& shader, const Inst& read) {
   using Mask = spv::ImageOperandsMask;
-  const auto has = [&](Mask bit) {
-    return !read.literals().empty() && (read.literal(0) & static_cast<uint32_t>(bit)) != 0;
+  const auto has = [&](Mask bits) {
+    return !read.literals().empty() && (read.literal(0) & static_cast<uint32_t>(bits)) != 0;
   };
   Id image = shader.resolve(read.operand(0));
   while (shader.op(image) == Op::CopyObject || shader.op(image) == Op::Load || is_access_chain(shader.op(image)))
     image = shader.resolve(shader[image].operand(0));
-  if (has(Mask::VolatileTexel) || has_decoration(shader, image, spv::Decoration::Volatile)) return Changing::Volatile;
-  const bool is_coherent = has(Mask::MakeTexelVisible) || has_decoration(shader, image, spv::Decoration::Coherent);
-  return is_coherent ? Changing::Coherent : Changing::No;
+  // What a read makes visible stays so for later reads, so it has an effect even if it is unused.
+  if (has(Mask::VolatileTexel | Mask::MakeTexelVisible) || has_decoration(shader, image, spv::Decoration::Volatile))
+    return Changing::Volatile;
+  // An image that cannot be traced to its variable may come from a coherent one.
+  const bool is_traced = shader.op(image) == Op::Variable && mode_of(shader, image) == Mode::UniformConstant;
+  return is_traced && !has_decoration(shader, image, spv::Decoration::Coherent) ? Changing::No : Changing::Coherent;
 }
 
 }  // namespace

@@ -117,7 +117,8 @@ class Liveness {
       return true;
     }
     const Lanes wanted = node.needed;
-    if (!node.is_vector || inst.flags.any(Flag::Pinned)) return false;
+    // A promise not to overflow covers the unneeded lanes too, so they cannot become Undef.
+    if (!node.is_vector || inst.flags.any(wrap_flags | Flag::Pinned)) return false;
     if (inst.op == Op::CompositeInsert) {
       if ((wanted & lane(inst.literal(0))) != 0) need(inst.operand(0));
       need(inst.operand(1), wanted & used_lanes(id) & ~lane(inst.literal(0)));

@@ -7,6 +7,9 @@
 #include <vector>
 
 #include "analysis/growth.h"
+#include "analysis/memory.h"
+#include "ir/annotations.h"
+#include "ir/function_parameter.h"
 #include "ir/walk.h"
 #include "opt/functions/legality.h"
 #include "opt/passes.h"
@@ -19,6 +22,18 @@ namespace {
 
 // A call deeper than this stays, which leaves the other half of SPIR-V's limit to the callee's own constructs.
 constexpr size_t deepest_call = limits::nesting_depth / 2;
+
+// A parameter may be volatile or coherent although its argument is not. The argument's declaration takes that over.
+void hand_over_qualifiers(Shader& shader, Id param, Id argument) {
+  for (const spv::Decoration qualifier : {spv::Decoration::Volatile, spv::Decoration::Coherent}) {
+    if (!has_decoration(shader, param, qualifier) || !is_pointer(shader, shader.type_of(param))) continue;
+    const Id root = root_of(shader, argument);
+    const bool is_declaration = shader.op(root) == Op::Variable || is_function_parameter(shader, root);
+    if (!is_declaration || mode_of(shader, root) == Mode::Function || has_decoration(shader, root, qualifier)) continue;
+    decorate(shader, root, qualifier);
+    if (!shader.is_global(root)) shader[root].flags |= Flag::Pinned;
+  }
+}
 
 class Inliner {
  public:
@@ -123,6 +138,8 @@ class Inliner {
     const bool moves = is_moved(callee);
     Inst& inst = shader_[call];
     const Id body = body_of(shader_, callee);
+    for (size_t index = 1; const Id param : params_of(shader_, body))
+      hand_over_qualifiers(shader_, param, inst.operand(index++));
     Builder builder(shader_, call);
     const Id scope = builder.make_scope();
     const Id target = body_of(shader_, scope);

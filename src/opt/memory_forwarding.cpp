@@ -50,11 +50,13 @@ bool MemoryForwarding::still_holds(const Fact& fact, const Place& place, const M
   return true;
 }
 
-// A relaxed load may have lost digits that memory still has.
 bool MemoryForwarding::can_answer(const Fact& fact, const Inst& load, const Place& place) {
-  const bool loses_digits = fact.source != Source::Store && shader_[fact.value].flags.any(Flag::RelaxedPrecision) &&
-                            !load.flags.any(Flag::RelaxedPrecision);
-  return !loses_digits && still_holds(fact, place, model_.root(load.operand(0)));
+  const MemoryModel::Root& root = model_.root(load.operand(0));
+  // A relaxed load may have lost digits that memory still has.
+  const bool may_differ = fact.source == Source::Store ? root.may_ignore_stores
+                                                       : shader_[fact.value].flags.any(Flag::RelaxedPrecision) &&
+                                                             !load.flags.any(Flag::RelaxedPrecision);
+  return !may_differ && still_holds(fact, place, root);
 }
 
 bool MemoryForwarding::may_overlap(const Place& first, const Place& second) {
@@ -127,8 +129,9 @@ void MemoryForwarding::remember_load(Id load, const Place& place) {
   const Id deref = shader_[load].operand(0);
   const auto length = static_cast<uint32_t>(place.path.size());
   facts_.push(hash(place), {deref, length, load, {}, ++now_, 0, Source::Load});
-  // Only Restrict makes a storage buffer immutable, and its range may end inside a vector.
-  if (const MemoryModel::Root& root = model_.root(deref); length == 0 || !root.immutable || root.distinct) return;
+  // The range that is bound to a buffer's descriptor may end inside a vector. That of push constants may not.
+  const Mode mode = mode_of(shader_, deref);
+  if (length == 0 || (mode != Mode::Input && mode != Mode::PushConstant) || !model_.root(deref).immutable) return;
   const Place vector = prefix_of(place, length - 1);
   const Id type = type_at_place(shader_, vector);
   if (is_short_vector(shader_, type) &&

@@ -1,4 +1,4 @@
-// Makes one branch of two, and has merge_arms.cpp look inside each:
+// Makes one branch of two, and has merge_arms.cpp and merge_cases.cpp look inside each:
 //
 //   if a { if b { X } }                              =>   if a && b { X }
 //   if a { exit if b }                               =>   exit if a && b
@@ -127,12 +127,12 @@ class BranchMerger {
   }
 
   // The if before this one, if it has the same condition and what lies between could stand before it.
-  std::optional<TwoWay> find_earlier(Id later, SmallVector<Id>& gap) const {
+  std::optional<TwoWay> find_earlier(Id later, SmallVector<Id>& gap) {
     Id id = shader_[later].prev;
     for (; shader_.op(id) != Op::If; id = shader_[id].prev) {
       const Inst& inst = shader_[id];
       if (inst.op == Op::Param || inst.has(Trait::Weak)) continue;
-      if (!inst.has(Trait::Speculatable) || gap.size() == longest_gap) return {};
+      if (inst.has(Trait::Reads) || !is_harmless(shader_, memory_, inst) || gap.size() == longest_gap) return {};
       gap.push_back(id);
     }
     if (shader_[id].operand(0) != shader_[later].operand(0) || shader_[id].literal(0) != shader_[later].literal(0))

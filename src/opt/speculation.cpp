@@ -1,33 +1,20 @@
 #include "opt/speculation.h"
 
-#include <algorithm>
-
-#include "ir/constants.h"
 #include "ir/control_flow.h"
 #include "ir/types.h"
 
 namespace sheen {
 
-namespace {
-
-// SPIR-V leaves even an unused logical pointer undefined if it is out of bounds.
-bool stays_in_bounds(const Shader& shader, const Inst& chain) {
-  if (mode_of_type(shader, chain.type) == Mode::PhysicalStorageBuffer) return true;
-  Id type = pointee_type(shader, shader.type_of(chain.operand(0)));
-  return std::ranges::all_of(chain.operands().subspan(1), [&](Id operand) {
-    const std::optional<uint32_t> index = constant_index(shader, operand);
-    if (!index || !type || *index >= element_count(shader, type)) return false;
-    type = element_type(shader, type, *index);
-    return true;
-  });
-}
-
-}  // namespace
-
 bool is_harmless(const Shader& shader, MemoryModel& memory, const Inst& inst) {
-  if (is_access_chain(inst.op)) return stays_in_bounds(shader, inst);
+  // SPIR-V leaves even an unused logical pointer undefined if it is out of bounds.
+  if (is_access_chain(inst.op)) {
+    return mode_of_type(shader, inst.type) == Mode::PhysicalStorageBuffer ||
+           stays_in_bounds(shader, {inst.operand(0), inst.operands().subspan(1)});
+  }
   // All the invocations of a cooperative matrix's scope must take part.
   if (inst.type && shader.contents(inst.type).any(Content::Exotic)) return false;
+  // How many components an invocation holds of one is known only at run time.
+  if (inst.op == Op::CompositeExtract) return !shader.contents(shader.type_of(inst.operand(0))).any(Content::Exotic);
   if (inst.op == Op::Load) return is_plain_access(inst) && memory.is_always_loadable(inst.operand(0));
   return inst.has(Trait::Speculatable);
 }
