@@ -54,10 +54,8 @@ class Survey {
       views_[id] = follow(inst, view);
       return;
     }
-    const bool interpolates = inst.op == Op::InterpolateAtCentroid || inst.op == Op::InterpolateAtSample ||
-                              inst.op == Op::InterpolateAtOffset;
     const bool writes = inst.op == Op::Store || inst.op == Op::CopyMemory;
-    if (operand != 0 || (!writes && !interpolates && inst.op != Op::Load)) {
+    if (operand != 0 || (!writes && !is_interpolation(inst.op) && inst.op != Op::Load)) {
       varying.is_whole = varying.is_loaded = true;
       varying.escapes |= inst.op != Op::CopyMemory;
       return;

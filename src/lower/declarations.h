@@ -15,6 +15,8 @@ inline Id held_type(const Shader& shader, Id pointer) { return pointee_type(shad
 Modes mode_bit(const Shader& shader, Id root);
 std::vector<Id> global_variables(const Shader& shader, Modes chosen);
 
+inline bool is_interpolation(Op op) { return op >= Op::InterpolateAtCentroid && op <= Op::InterpolateAtOffset; }
+
 bool is_built_in(const Shader& shader, Id id, spv::BuiltIn built_in);
 // Three integer constants, which may await specialisation; or none.
 std::array<Id, 3> workgroup_size(Shader& shader, Id entry_function);

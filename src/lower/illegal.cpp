@@ -7,6 +7,7 @@
 #include "ir/function_parameter.h"
 #include "ir/grammar.h"
 #include "ir/walk.h"
+#include "lower/declarations.h"
 #include "lower/legalize.h"
 #include "transform/legalize_exits.h"
 
@@ -91,7 +92,7 @@ class Explainer {
     } else if (inst.op == Op::FunctionCall) {
       fail<IllegalShaderError>("{} takes or returns a pointer that Vulkan does not allow, and nests too deep to inline",
                                describe(shader_, inst.operand(0)));
-    } else if (inst.op >= Op::InterpolateAtCentroid && inst.op <= Op::InterpolateAtOffset) {
+    } else if (is_interpolation(inst.op)) {
       fail<IllegalShaderError>("{} is interpolated, but is not a plain copy of an input", origin_of(inst.operand(0)));
     } else if (offset_operand(shader_, inst) == 0) {
       fail<IllegalShaderError>("a resource in {} cannot be traced to one descriptor", origin_of(inst.operand(0)));

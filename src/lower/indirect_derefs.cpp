@@ -67,8 +67,7 @@ Choices choices_of(const Shader& shader, const DerefPath& path) {
 }
 
 bool is_access(const Shader& shader, const Inst& inst) {
-  const bool accesses = inst.op == Op::Load || inst.op == Op::Store ||
-                        (inst.op >= Op::InterpolateAtCentroid && inst.op <= Op::InterpolateAtOffset);
+  const bool accesses = inst.op == Op::Load || inst.op == Op::Store || is_interpolation(inst.op);
   return accesses && is_access_chain(shader.op(inst.operand(0)));
 }
 

@@ -61,7 +61,7 @@ class InterfaceLowering {
 
   bool visit(Id id) {
     const Inst& inst = shader_[id];
-    const bool interpolates = inst.op >= Op::InterpolateAtCentroid && inst.op <= Op::InterpolateAtOffset;
+    const bool interpolates = is_interpolation(inst.op);
     if (inst.op != Op::Load && inst.op != Op::Store && (!interpolates || kind_ != Kind::Location)) return false;
     if (!chosen_.get(root_of(shader_, inst.operand(0)))) return false;
     const Id type = held_type(shader_, inst.operand(0));

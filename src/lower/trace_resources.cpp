@@ -7,6 +7,7 @@
 #include "analysis/memory.h"
 #include "ir/builder.h"
 #include "ir/walk.h"
+#include "lower/declarations.h"
 #include "lower/legalize.h"
 #include "transform/deref_modes.h"
 
@@ -51,7 +52,7 @@ bool use_const_offset(Shader& shader, Inst& inst) {
 
 bool only_reads(const Inst& user) {
   return user.op == Op::Load || is_access_chain(user.op) || user.op == Op::ImageTexelPointer ||
-         (user.op >= Op::InterpolateAtCentroid && user.op <= Op::InterpolateAtOffset);
+         is_interpolation(user.op);
 }
 
 // The variables whose first use stores all of them, and whose other uses only read what it stored.
