@@ -54,7 +54,9 @@ bool run_all(std::span<const Job> jobs, const Options& options, unsigned threads
     return compile_in_workers(jobs, permute, 1, report);
   }
   // Among threads, one would take Ctrl-C while another's draft has a name. A process can put it off.
-  if (jobs.size() == 1 && is_read_safely(jobs[0].input)) return run_batch(jobs, options, 1, report);
+  const auto is_safe = [](const Job& job) { return is_read_safely(job.input); };
+  if ((jobs.size() == 1 || threads == 1) && std::ranges::all_of(jobs, is_safe))
+    return run_batch(jobs, options, 1, report);
   return compile_in_workers(jobs, [&](const Job& job) { return compile_file(job, options); }, threads, report);
 }
 

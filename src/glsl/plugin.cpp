@@ -9,7 +9,6 @@
 #include <deque>
 #include <sstream>
 #include <stdexcept>
-#include <system_error>
 
 #include "glsl/abi.h"
 
@@ -168,15 +167,17 @@ void run_on_large_stack(Work work) {
   pthread_t thread{};
   const int error = pthread_create(&thread, &attributes, start, &work);
   pthread_attr_destroy(&attributes);
-  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start its thread");
-  pthread_join(thread, nullptr);
+  if (error == 0) {
+    pthread_join(thread, nullptr);
+  } else {
+    work();  // under a cap on memory or threads, the caller's stack serves for nearly every shader
+  }
 }
 
 }  // namespace
 
 void sheen_compile_glsl(const GlslRequest* request, Receiver receiver) noexcept {
-  const auto work = [&] { answer(receiver, [&] { compile(*request, receiver); }); };
-  answer(receiver, [&] { run_on_large_stack(work); });
+  run_on_large_stack([&] { answer(receiver, [&] { compile(*request, receiver); }); });
 }
 
 }  // namespace sheen::abi

@@ -2,6 +2,7 @@
 
 #include "end_to_end/shell.h"
 #include "sheen/batch.h"
+#include "sheen/module.h"
 #include "sheen/ray_tracing.h"
 #include "sheen/reflect.h"
 #include "sheen/specialize.h"
@@ -15,7 +16,8 @@ TEST_F(Glsl, AnErrorInADefinitionNamesItsFlag) {
   for (const std::string bad : {"M=0x", "M=##", "M(a,a)=1"}) {
     const Result result = compile("a.frag", "void main() {}", {.glsl = {.defines = {"Z=1", "M=2", bad, "A"}}});
     ASSERT_FALSE(result.ok) << bad;
-    EXPECT_TRUE(to_string(result.diagnostics.back()).starts_with("a.frag: error: -D" + bad + ": "))
+    EXPECT_TRUE(
+        to_string(result.diagnostics.back()).starts_with(std::string("a.frag: error: -D").append(bad).append(": ")))
         << to_string(result.diagnostics.back());
   }
 }
@@ -26,6 +28,18 @@ TEST_F(Glsl, AQuoteInTheFolderOfAnIncludeIsNamedAsTheCause) {
   ASSERT_FALSE(result.ok);
   EXPECT_EQ(result.diagnostics.back().line, 1U);
   EXPECT_TRUE(holds(result.diagnostics.back().message, "the quote or line break in the path"));
+}
+
+TEST_F(Glsl, AModuleValidatesWhatGlslangGave) {
+  const std::string source = R"(#version 450
+    #extension GL_EXT_scalar_block_layout : require
+    layout(scalar, binding = 0) buffer Points { vec3 points[]; };
+    void main() { points[1] = points[0]; })";
+  EXPECT_TRUE(Module::read("a.comp", source).ok());
+  EXPECT_TRUE(Module::read("a.comp", source, {.validate = true, .layout = {.scalar_block = true}}).ok());
+  const Module module = Module::read("a.comp", source, {.validate = true});
+  ASSERT_FALSE(module.ok());
+  EXPECT_TRUE(holds(module.diagnostics().back().message, "glslang's output is not valid"));
 }
 
 TEST_F(Glsl, NoOutputReplacesAnInclude) {
