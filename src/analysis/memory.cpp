@@ -141,6 +141,7 @@ MemoryModel::Root MemoryModel::classify(Id root) {
   }
   info.written |= bit(info.region);
   info.may_ignore_stores = info.region == Buffers && has_fragment_stage(shader_);
+  info.may_end_early = mode == Mode::Uniform || mode == Mode::StorageBuffer;
   const bool is_shared = mode != Mode::Function && mode != Mode::Private && mode != Mode::UniformConstant;
   if (is_variable || is_shared) read_decorations(root, info);
   // The variable that it came from may be volatile or coherent.

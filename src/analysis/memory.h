@@ -59,6 +59,8 @@ class MemoryModel {
     bool distinct : 1 = false;     // no other variable overlaps it
     // A helper invocation's stores to it have no effect.
     bool may_ignore_stores : 1 = false;
+    // Its bound range may end anywhere. An access that crosses the end may fail whole, where one of a part must not.
+    bool may_end_early : 1 = false;
   };
   const Root& root(Id deref);
 

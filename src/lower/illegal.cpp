@@ -6,6 +6,7 @@
 #include "ir/annotations.h"
 #include "ir/function_parameter.h"
 #include "ir/grammar.h"
+#include "ir/image_operands.h"
 #include "ir/walk.h"
 #include "lower/declarations.h"
 #include "lower/legalize.h"
@@ -51,14 +52,11 @@ bool is_illegal_variable(const Shader& shader, Id id) {
   return shader.is_global(id) && (is_resource_struct(shader, id) || is_counter_without_layout(shader, id));
 }
 
-bool has_mask(const Inst& image_op, spv::ImageOperandsMask mask) {
-  return (image_op.literal(0) & static_cast<uint32_t>(mask)) != 0;
-}
-
 bool has_illegal_offset(const Shader& shader, const Inst& inst) {
   const size_t offset = offset_operand(shader, inst);
   if (offset == 0) return false;
-  if (has_mask(inst, spv::ImageOperandsMask::ConstOffset)) return !shader[inst.operand(offset)].has(Trait::Constant);
+  if (has_image_operand(shader, inst, ImageOperands::ConstOffset))
+    return !shader[inst.operand(offset)].has(Trait::Constant);
   return inst.op != Op::ImageGather && inst.op != Op::ImageDrefGather && inst.op != Op::ImageSparseGather &&
          inst.op != Op::ImageSparseDrefGather;
 }
@@ -96,7 +94,8 @@ class Explainer {
       fail<IllegalShaderError>("{} is interpolated, but is not a plain copy of an input", origin_of(inst.operand(0)));
     } else if (offset_operand(shader_, inst) == 0) {
       fail<IllegalShaderError>("a resource in {} cannot be traced to one descriptor", origin_of(inst.operand(0)));
-    } else if (has_mask(inst, spv::ImageOperandsMask::ConstOffset)) {  // VK_KHR_maintenance8 allows any Offset
+    } else if (has_image_operand(shader_, inst, ImageOperands::ConstOffset)) {
+      // VK_KHR_maintenance8 allows any Offset.
       fail<IllegalShaderError>("the texel offset into {} is not a constant", origin_of(inst.operand(0)));
     }
   }
@@ -162,12 +161,8 @@ bool must_be_traced(const Shader& shader, Id type) {
 }
 
 size_t offset_operand(const Shader& shader, const Inst& inst) {
-  using Mask = spv::ImageOperandsMask;
-  if (inst.literals().empty() || !traits(inst.op).all(Trait::Expensive | Trait::ConstantOperands)) return 0;
-  if (!shader.contents(shader.type_of(inst.operand(0))).any(Content::Handle)) return 0;
-  if (!has_mask(inst, Mask::Offset | Mask::ConstOffset)) return 0;
-  return size_t{op_info(inst.op).leading_ids} + (has_mask(inst, Mask::Bias) ? 1 : 0) +
-         (has_mask(inst, Mask::Lod) ? 1 : 0) + (has_mask(inst, Mask::Grad) ? 2 : 0);
+  const bool has_offset = has_image_operand(shader, inst, ImageOperands::Offset | ImageOperands::ConstOffset);
+  return has_offset ? place_of_offset(shader, inst) : 0;
 }
 
 // OpenGL has such uniforms, and gives them a location.

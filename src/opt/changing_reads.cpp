@@ -1,6 +1,7 @@
 #include "opt/changing_reads.h"
 
 #include "ir/annotations.h"
+#include "ir/image_operands.h"
 #include "ir/lowered.h"
 
 namespace sheen {
@@ -8,15 +9,12 @@ namespace {
 
 // Vulkan's memory model qualifies the read, and GLSL's the variable or parameter.
 Changing changing_texel(const Shader& shader, const Inst& read) {
-  using Mask = spv::ImageOperandsMask;
-  const auto has = [&](Mask bits) {
-    return !read.literals().empty() && (read.literal(0) & static_cast<uint32_t>(bits)) != 0;
-  };
   Id image = shader.resolve(read.operand(0));
   while (shader.op(image) == Op::CopyObject || shader.op(image) == Op::Load || is_access_chain(shader.op(image)))
     image = shader.resolve(shader[image].operand(0));
   // What a read makes visible stays so for later reads, so it has an effect even if it is unused.
-  if (has(Mask::VolatileTexel | Mask::MakeTexelVisible) || has_decoration(shader, image, spv::Decoration::Volatile))
+  if (has_image_operand(shader, read, ImageOperands::VolatileTexel | ImageOperands::MakeTexelVisible) ||
+      has_decoration(shader, image, spv::Decoration::Volatile))
     return Changing::Volatile;
   // An image that cannot be traced to its variable may come from a coherent one.
   const bool is_traced = shader.op(image) == Op::Variable && mode_of(shader, image) == Mode::UniformConstant;
@@ -31,7 +29,8 @@ Changing changing_read(const Shader& shader, MemoryModel& memory, const Inst& in
     if (is_volatile_access(inst)) return Changing::Volatile;
     return memory_access(inst).qualifiers.any(MemoryQualifier::Coherent) ? Changing::Coherent : Changing::No;
   }
-  if (inst.op != Op::Load) return Changing::No;
+  if (inst.op != Op::Load)
+    return has_image_operand(shader, inst, ImageOperands::VolatileTexel) ? Changing::Volatile : Changing::No;
   const MemoryModel::Root& root = memory.root(inst.operand(0));
   if (root.is_volatile || !is_plain_access(inst)) return Changing::Volatile;
   return root.coherent ? Changing::Coherent : Changing::No;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "ir/builder.h"
+#include "ir/image_operands.h"
 #include "ir/walk.h"
 #include "opt/passes.h"
 #include "opt/speculation.h"
@@ -92,6 +93,7 @@ class Hoister {
     if (!inst.type || inst.flags.any(Flag::Pinned)) return false;
     if (inst.op == Op::Load) return is_plain_access(inst) && never_changes(inst.operand(0));
     if (inst.has(Trait::Reads | Trait::Writes | Trait::Convergent)) return false;
+    if (has_image_operand(shader_, inst, ImageOperands::VolatileTexel)) return false;
     if (is_access_chain(inst.op)) return !needs_uniform_index(inst);
     // The writer makes a sampled image again in each block that uses it.
     return inst.op != Op::Param && inst.op != Op::Variable && inst.op != Op::SampledImage;

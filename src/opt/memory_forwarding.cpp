@@ -94,6 +94,7 @@ Id MemoryForwarding::read_from_enclosing(Rewriter& rewriter, const Inst& load, c
     if (!constant_index(shader_, place.path[length])) break;
     Fact* fact = find(prefix_of(place, length));
     if (fact == nullptr || !can_answer(*fact, load, place)) continue;
+    if (fact->source == Source::Load && may_end_early(place)) continue;
     Id type = type_at_place(shader_, prefix_of(place, length));
     if (!type_allows(shader_, type, TypeUse::Merge)) break;
     SmallVector<uint32_t> path;

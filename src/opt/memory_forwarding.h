@@ -29,6 +29,7 @@ class MemoryForwarding {
   // Whether an access may be removed or changed.
   bool is_tracked(const Inst& access);
   bool may_overlap(const Place& first, const Place& second);
+  bool may_end_early(const Place& place) { return model_.root(place.root).may_end_early; }
   // A load that gave what the last store overwrote, if any.
   Id overwritten_load() const { return overwritten_load_; }
   // Grows whenever memory that can change is read.

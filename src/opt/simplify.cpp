@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ir/constants.h"
+#include "ir/image_operands.h"
 #include "ir/walk.h"
 #include "opt/branch_pruning.h"
 #include "opt/memory_forwarding.h"
@@ -91,7 +92,8 @@ class Simplifier {
       visit_control_flow(id, inst);
     } else if (inst.has(Trait::Reads | Trait::Writes) || inst.op == Op::Variable) {
       visit_memory(id, inst);
-    } else if (inst.type && inst.op != Op::Param && !inst.flags.any(Flag::Pinned)) {
+    } else if (inst.type && inst.op != Op::Param && !inst.flags.any(Flag::Pinned) &&
+               !has_image_operand(shader_, inst, ImageOperands::VolatileTexel)) {
       visit_value(id);
     }
   }

@@ -31,8 +31,9 @@ bool StoreCombining::visit_store(Rewriter& rewriter, Id store, uint32_t stretch)
   }
   if (shrink(rewriter, store)) return true;
   const Place place = place_of(shader_, inst.operand(0));
-  const bool progress = remove_covered(place);
-  if (join_lanes(rewriter, store, place)) return true;
+  const bool may_join = !memory_.may_end_early(place);
+  const bool progress = may_join && remove_covered(place);
+  if (may_join && join_lanes(rewriter, store, place)) return true;
   if (unread_.size() == most_remembered) {
     std::shift_left(unread_.begin(), unread_.end(), most_remembered / 2);
     unread_.resize(most_remembered / 2);

@@ -5,7 +5,8 @@
 namespace sheen {
 
 // The part of the simplify walk that gives stores their right size: one that puts back most of what it loaded stores
-// only the rest, those that fill a vector lane by lane become one, and those that a wider one covers go.
+// only the rest, those that fill a vector lane by lane become one, and those that a wider one covers go. Stores to a
+// bound buffer only shrink.
 class StoreCombining {
  public:
   StoreCombining(Shader& shader, MemoryForwarding& memory) : shader_(shader), memory_(memory) {}

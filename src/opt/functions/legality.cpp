@@ -4,7 +4,7 @@
 
 #include "analysis/memory.h"
 #include "ir/function_parameter.h"
-#include "ir/grammar.h"
+#include "ir/image_operands.h"
 #include "ir/walk.h"
 
 namespace sheen {
@@ -39,14 +39,8 @@ bool is_legal_argument(const Shader& shader, Id argument) {
 }
 
 bool has_variable_offset(const Shader& shader, const Inst& inst) {
-  if (!inst.has(Trait::ConstantOperands) || inst.literals().empty() || inst.operands().empty()) return false;
-  if (!shader.contents(shader.type_of(inst.operand(0))).any(Content::Handle)) return false;
-  using Mask = spv::ImageOperandsMask;
-  const auto count = [&](Mask bits) {
-    return static_cast<size_t>(std::popcount(inst.literal(0) & static_cast<uint32_t>(bits)));
-  };
-  const size_t place = op_info(inst.op).leading_ids + count(Mask::Bias | Mask::Lod) + 2 * count(Mask::Grad);
-  return count(Mask::ConstOffset | Mask::ConstOffsets) != 0 && !shader.is_global(inst.operand(place));
+  return has_image_operand(shader, inst, ImageOperands::ConstOffset | ImageOperands::ConstOffsets) &&
+         !shader.is_global(inst.operand(place_of_offset(shader, inst)));
 }
 
 bool is_illegal_code(const Shader& shader, const Inst& inst) {
