@@ -104,9 +104,9 @@ MemoryModel::Root MemoryModel::classify(Id root) {
   const bool is_variable = shader_.op(root) == Op::Variable;
   const Mode mode = mode_of(shader_, root);
   Root info{.region = OtherShared, .known = true};
-  const auto spread = [&](uint32_t unknown, uint32_t end, Regions all) {
-    info.region = static_cast<uint8_t>(is_variable ? unknown + 1 + variable_count_++ % (end - unknown - 1) : unknown);
-    info.written = is_variable ? bit(unknown) : all;
+  const auto spread = [&](uint32_t unnamed, uint32_t end, Regions any) {
+    info.region = static_cast<uint8_t>(is_variable ? unnamed + 1 + variable_count_++ % (end - unnamed - 1) : unnamed);
+    info.written = is_variable ? bit(unnamed) : any;
     info.distinct = is_variable;
   };
   switch (mode) {

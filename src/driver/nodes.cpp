@@ -144,7 +144,7 @@ bool can_trace_read(const Shader& shader, const Inst& read) {
 
 bool is_volatile_read(Shader& shader, Id id) {
   shader.resolve_operands(shader[id]);
-  if (!shader[id].has(Trait::Reads) || !can_trace_read(shader, shader[id])) return false;
+  if (!shader[id].has(reads_or_samples) || !can_trace_read(shader, shader[id])) return false;
   MemoryModel memory(shader);
   return changing_read(shader, memory, shader[id]) == Changing::Volatile;
 }

@@ -12,6 +12,9 @@ enum class Changing : uint8_t {
   Volatile,  // each read has to happen
 };
 
+// An op without one of these traits is never such a read.
+inline constexpr Traits reads_or_samples = Trait::Reads | Trait::Expensive;
+
 Changing changing_read(const Shader& shader, MemoryModel& memory, const Inst& inst);
 
 }  // namespace sheen

@@ -50,7 +50,7 @@ class Liveness {
     nodes_[id] = {.owner = owner_, .is_vector = has_lanes(id)};
     edges_.visit(id, inst);
     if (inst.op == Op::Loop) ++open_loops_;
-    if (inst.has(Trait::Reads | Trait::Writes)) find_root(id, inst);
+    if (inst.has(reads_or_samples | Trait::Writes)) find_root(id, inst);
   }
 
   void leave(Id construct) {
