@@ -27,6 +27,7 @@ void Cfg::load(uint32_t offset) {
       fail("this instruction is outside any block");
     offset = raw.op == Op::Label ? scan_block(offset) : raw.end();
   }
+  if (blocks_.empty()) fail("the function has no body: link the module before compiling it");
   link_blocks();
   count_edges();
   if (std::ranges::any_of(blocks_, is_undeclared_join)) find_joins();

@@ -16,7 +16,6 @@ void FunctionReader::read(Id function, uint32_t offset) {
   code_.begin_basic_block();
   enter(body_of(shader_, function));
   cfg_.load(read_parameters(offset));
-  if (cfg_.size() == 0) fail("the function has no body: link the module before compiling it");
   states_.assign(cfg_.size(), {});
   if (cfg_[0].phi_count != 0) fail("a function's first block cannot have a phi");
   follow(0);

@@ -19,7 +19,7 @@
 namespace sheen {
 namespace {
 
-// Places the module-level ops that the IR does not have with those that they become.
+// Places the ops that the IR does not have: those of the module with what they become, and those of functions nowhere.
 Placement section_of(Op op) {
   switch (op) {
     case Op::DecorationGroup:
@@ -29,6 +29,12 @@ Placement section_of(Op op) {
     case Op::Nop:
     case Op::Line:
     case Op::NoLine: return Placement::Globals;
+    case Op::Label:
+    case Op::Phi:
+    case Op::SelectionMerge:
+    case Op::LoopMerge:
+    case Op::Branch:
+    case Op::BranchConditional: return Placement::Nowhere;
     default: return placement_of(op);
   }
 }

@@ -67,6 +67,8 @@ TEST(BadInputs, Spirv) {
              {"|OpMemberDecorate %s 0 Block|%s = OpTypeStruct %uint", "Block cannot decorate a member of %"},
              {"|OpExecutionModeId %main LocalSizeId %one %one %global", "must be constants or types"},
              {"|OpDecorateId %global CounterBuffer %main", "a constant, a type or a global variable"},
+             {"||%import = OpFunction %void None %signature OpFunctionEnd", "the function has no body"},
+             {"||%stray = OpLabel", "cannot stand outside a function"},
              {"||%none = OpUndef !0", "id %0 is outside the bound"},
              {"|||%none = OpUndef %signature", "the result type must be the type of a value"},
              {"||OpTypeForwardPointer %p PhysicalStorageBuffer %p = OpTypePointer PhysicalStorageBuffer %signature",

@@ -31,9 +31,10 @@ void mutate(std::vector<Instruction>& module, uint32_t& bound, std::minstd_rand&
   const size_t at = below(module.size());
   Instruction& inst = module[at];
   Instruction other = module[below(2) == 0 ? below(module.size()) : at - below(std::min<size_t>(at + 1, 8))];
+  const size_t run_end = std::min(at + 1 + below(24), module.size());
   const size_t place = below(inst.size());
   uint32_t& word = inst[place];
-  switch (below(12)) {
+  switch (below(14)) {
     case 0: word = below(bound + 1ULL); break;
     case 1: word += below(9) - 4; break;
     case 2: word ^= 1U << below(32); break;
@@ -47,6 +48,10 @@ void mutate(std::vector<Instruction>& module, uint32_t& bound, std::minstd_rand&
       module.insert(module.begin() + at, other);
       break;
     case 9: word = other[std::min(place, other.size() - 1)]; break;
+    case 10: module.erase(module.begin() + at, module.begin() + run_end); break;
+    case 11:
+      std::rotate(module.begin() + at, module.begin() + at + below(run_end - at), module.begin() + run_end);
+      break;
     default: inst[inst.size() - 1 - below((inst.size() + 1) / 2)] = other[std::min<size_t>(2, other.size() - 1)]; break;
   }
 }
