@@ -21,9 +21,6 @@ struct EmbreeCandidate {
   uint32_t instance;
   uint32_t geometry;
   uint32_t primitive;
-  float t;  // these three only for a triangle
-  float u;
-  float v;
 };
 
 struct EmbreeRay {

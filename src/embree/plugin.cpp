@@ -33,8 +33,7 @@ void on_triangle(const RTCFilterFunctionNArguments* arguments) {
     if (arguments->valid[lane] == 0) continue;
     arguments->valid[lane] = 0;
     report(arguments->context,
-           {arguments->context->instID[0], RTCHitN_geomID(hits, count, lane), RTCHitN_primID(hits, count, lane),
-            RTCRayN_tfar(arguments->ray, count, lane), RTCHitN_u(hits, count, lane), RTCHitN_v(hits, count, lane)});
+           {arguments->context->instID[0], RTCHitN_geomID(hits, count, lane), RTCHitN_primID(hits, count, lane)});
   }
 }
 

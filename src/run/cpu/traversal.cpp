@@ -23,10 +23,14 @@ std::shared_ptr<void> owned(void* built) {
   return {built, embree().release};
 }
 
-Vector cross(Vector a, Vector b) {
+template <class Real>
+std::array<Real, 3> cross(std::array<Real, 3> a, std::array<Real, 3> b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
-float dot(Vector a, Vector b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+template <class Real>
+Real dot(std::array<Real, 3> a, std::array<Real, 3> b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
 Vector row_of(const Transform& matrix, size_t row) {
   return {matrix[4 * row], matrix[4 * row + 1], matrix[4 * row + 2]};
 }
@@ -60,6 +64,23 @@ std::optional<float> enter_box(const Ray& ray, std::span<const float> box) {
     leaves = std::min(leaves, std::max(low / ray.direction[axis], high / ray.direction[axis]));
   }
   return enters <= leaves ? std::optional(enters) : std::nullopt;
+}
+
+// Embree's own distances and weights come from an approximate reciprocal, which differs between processors.
+void measure_triangle(const Ray& ray, std::span<const float> corners, Hit& hit) {
+  const auto from_first = [&](std::span<const float> point) {
+    return std::array{double{point[0]} - corners[0], double{point[1]} - corners[1], double{point[2]} - corners[2]};
+  };
+  const auto second = from_first(corners.subspan(3));
+  const auto third = from_first(corners.subspan(6));
+  const auto origin = from_first(ray.origin);
+  const std::array<double, 3> direction{ray.direction[0], ray.direction[1], ray.direction[2]};
+  const auto normal = cross(second, third);
+  const double approach = dot(normal, direction);
+  const auto weight = [&](double volume) { return static_cast<float>(std::max(0.0, volume / approach)); };
+  hit.t = static_cast<float>(-dot(normal, origin) / approach);
+  hit.barycentrics = {weight(dot(cross(origin, third), direction)), weight(dot(cross(second, origin), direction))};
+  hit.is_front = approach < 0;
 }
 
 bool is_opaque(const Ray& ray, const Instance& instance, const Geometry& geometry) {
@@ -137,10 +158,8 @@ bool SceneIndex::complete(const Ray& ray, Hit& hit) const {
     hit.t = entry.value_or(0);
     return entry.has_value();
   }
-  const auto edge = [&](size_t to) {
-    return Vector{numbers[to] - numbers[0], numbers[to + 1] - numbers[1], numbers[to + 2] - numbers[2]};
-  };
-  hit.is_front = (dot(cross(edge(3), edge(6)), local.direction) < 0) != ((instance.flags & Instance::flip_facing) != 0);
+  measure_triangle(local, numbers, hit);
+  if (instance.flags & Instance::flip_facing) hit.is_front = !hit.is_front;
   const bool is_culled = ray.has(hit.is_front ? CullFrontFacingTrianglesKHR : CullBackFacingTrianglesKHR) &&
                          (instance.flags & Instance::cull_disable) == 0;
   return !is_culled && hit.t > ray.t_min && hit.t < ray.t_max;
@@ -150,7 +169,7 @@ void SceneIndex::find_candidates(const Ray& ray, std::vector<Hit>& hits) const {
   hits.clear();
   const auto note = [](void* list, const abi::EmbreeCandidate* found) noexcept {
     static_cast<std::vector<Hit>*>(list)->push_back(
-        {found->t, found->instance, found->geometry, found->primitive, {found->u, found->v}});
+        {.instance = found->instance, .geometry = found->geometry, .primitive = found->primitive});
   };
   const abi::EmbreeRay query{ray.origin.data(), ray.direction.data(), ray.t_min, ray.t_max, &hits, note};
   embree().find_candidates(built_.back().get(), &query);
