@@ -2,7 +2,9 @@
 
 find_package(Vulkan REQUIRED)
 include(cmake/vulkan_names.cmake)
-sheen_write_vulkan_names(${Vulkan_INCLUDE_DIR}/vulkan/vulkan_core.h ${generated}/vulkan_names.inc)
+find_file(SHEEN_VULKAN_REGISTRY vk.xml HINTS ${Vulkan_INCLUDE_DIR}/../share/vulkan/registry REQUIRED
+          DOC "The registry that comes with Vulkan's headers")
+sheen_write_vulkan_names(${Vulkan_INCLUDE_DIR}/vulkan/vulkan_core.h ${SHEEN_VULKAN_REGISTRY} ${generated}/vulkan_names.inc)
 sheen_add_plugin(vk Vulkan::Vulkan)
 find_package(embree 4 REQUIRED)
 sheen_add_plugin(embree embree)

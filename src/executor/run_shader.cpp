@@ -46,10 +46,8 @@ run::SpecConstant parse_constant(const Shader& shader, const std::string& name, 
 class FileBindings {
  public:
   FileBindings(const run::Reflection& reflection, const ShaderRun& request) : reflection_(reflection) {
-    for (const run::Resource& resource : reflection.resources) {
-      const bool is_sized = resource.array && reflection.shader.op(resource.array) == Op::TypeArray;
-      element(resource, is_sized ? reflection.value_of(reflection.shader[resource.array].operand(1)) - 1 : 0);
-    }
+    for (const run::Resource& resource : reflection.resources)
+      element(resource, reflection.descriptor_count(resource) - 1);
     assign(request.inputs, &FileResource::input);
     assign(request.outputs, &FileResource::output);
     assign(request.sizes, &FileResource::size);

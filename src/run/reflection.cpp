@@ -4,6 +4,7 @@
 #include "ir/strings.h"
 #include "ir/types.h"
 #include "ir/walk.h"
+#include "run/cpu/program.h"
 #include "run/module_words.h"
 
 namespace sheen::run {
@@ -71,8 +72,9 @@ Reflection::Reflection(const ComputeShader& source, bool takes_scenes)
 void Reflection::add_resource(Id variable, bool takes_scenes) {
   const Mode mode = mode_of(shader, variable);
   const bool is_descriptor = mode == Mode::StorageBuffer || mode == Mode::Uniform || mode == Mode::UniformConstant;
-  if (!is_descriptor && mode != Mode::PushConstant) return;
   Id type = pointee_type(shader, shader.type_of(variable));
+  if (mode == Mode::Workgroup && type) shared_types_.push_back(type);
+  if (!is_descriptor && mode != Mode::PushConstant) return;
   if (!type && shader[variable].operands().empty()) fail<Unsupported>("a resource has no type");
   if (!type) type = shader[variable].operand(0);
   if (!is_descriptor) {
@@ -100,12 +102,20 @@ void Reflection::add_resource(Id variable, bool takes_scenes) {
 }
 
 uint32_t Reflection::value_of(Id constant) const {
-  if (shader.op(constant) != Op::Constant && shader.op(constant) != Op::SpecConstant) {
-    fail("a size is computed from specialisation constants, so it is not known before the shader runs");
+  if (shader.op(constant) == Op::Constant) return shader[constant].literal(0);
+  std::optional<uint32_t>& value = values_[constant];
+  if (!value) value = static_cast<uint32_t>(cpu::measure(shader, constant, constants_));
+  return *value;
+}
+
+uint64_t Reflection::shared_bytes() const {
+  uint64_t total = 0;
+  for (const Id type : shared_types_) {
+    const uint64_t size = cpu::measure(shader, type, constants_);
+    total =
+        has_decoration(shader, type, spv::Decoration::Block) ? std::max(total, size) : total + size;  // blocks alias
   }
-  const std::optional<uint32_t> id = decoration_value(shader, constant, spv::Decoration::SpecId);
-  const auto given = std::ranges::find_if(constants_, [&](const SpecConstant& c) { return id == c.id; });
-  return given != constants_.end() ? static_cast<uint32_t>(given->bits) : shader[constant].literal(0);
+  return total;
 }
 
 std::array<uint32_t, 3> Reflection::workgroup_size() const {
@@ -125,6 +135,11 @@ std::array<uint32_t, 3> Reflection::workgroup_size() const {
     if (kind == spv::ExecutionMode::LocalSizeId) return values_of(mode.operands().subspan(1));
   }
   fail("the shader has no workgroup size");
+}
+
+uint32_t Reflection::descriptor_count(const Resource& resource) const {
+  const bool is_sized = resource.array && shader.op(resource.array) == Op::TypeArray;
+  return is_sized ? value_of(shader[resource.array].operand(1)) : 1;
 }
 
 const Inst& Reflection::image_type(const Resource& resource) const {

@@ -25,6 +25,10 @@ class Reflection {
   // Of a scalar integer constant, as it is specialised.
   uint32_t value_of(Id constant) const;
   std::array<uint32_t, 3> workgroup_size() const;
+  // With no padding beyond what scalars need, so a device may use more.
+  uint64_t shared_bytes() const;
+  // 1 for a run-time array.
+  uint32_t descriptor_count(const Resource& resource) const;
   // The TypeImage of an image, combined image and sampler, or texel buffer.
   const Inst& image_type(const Resource& resource) const;
   // For messages: "'name' (set 0, binding 1)".
@@ -39,6 +43,8 @@ class Reflection {
 
   std::vector<SpecConstant> constants_;
   Id function_;
+  std::vector<Id> shared_types_;
+  mutable SideTable<std::optional<uint32_t>> values_;
 };
 
 // Such as "a storage buffer".

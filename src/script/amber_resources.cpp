@@ -221,7 +221,10 @@ void AmberParser::parse_initializer(Buffer& buffer) {
   in_.end_statement();
   size_t index = 0;
   const size_t size = buffer.bytes.size();
-  const size_t computed = form == Fill ? std::min<size_t>(type.size, size) : size;
+  // The rest is copied. Narrow integers wrap around.
+  const auto is_narrow = [](const Field& field) { return !field.type.is_float() && field.type.width <= 16; };
+  const size_t period = form == Fill ? 1 : std::ranges::all_of(type.fields, is_narrow) ? 1 << 16 : size;
+  const size_t computed = std::min(period * type.size, size);
   for (uint32_t start = 0; start + type.size <= computed; start += type.size) {
     for (size_t which = 0; which < by_field.size(); ++which, ++index, real += step) {
       const Field field{start + type.fields[which].offset, type.fields[which].type};

@@ -35,9 +35,12 @@ void check_bindings(const run::ComputeShader& shader, const std::vector<run::Bin
       return binding.set == used.set && binding.binding == used.binding;
     });
     if (bound == bindings.end()) fail("the shader uses {}, but nothing is bound there", reflection.describe(used));
-    if (can_stand_for(bound->kind, used.kind)) continue;
-    fail("the shader uses {} as {}, but it is bound as {}", reflection.describe(used), describe(used.kind),
-         describe(bound->kind));
+    if (!can_stand_for(bound->kind, used.kind)) {
+      fail("the shader uses {} as {}, but it is bound as {}", reflection.describe(used), describe(used.kind),
+           describe(bound->kind));
+    }
+    if (const uint32_t count = reflection.descriptor_count(used); bound->elements.size() < count)
+      fail("{} is an array of {}, but has only {} bound", reflection.describe(used), count, bound->elements.size());
   }
   for (const run::Binding& binding : bindings) {
     for (const run::Descriptor& descriptor : binding.elements) {

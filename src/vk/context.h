@@ -14,10 +14,10 @@ namespace sheen::run::vulkan {
 // clang-format off
 #define SHEEN_VULKAN_FUNCTIONS(F) \
   F(AllocateCommandBuffers) F(AllocateDescriptorSets) F(AllocateMemory) F(BeginCommandBuffer) F(BindBufferMemory) \
-  F(BindImageMemory) F(CmdBindDescriptorSets) F(CmdBindPipeline) F(CmdCopyBufferToImage) F(CmdCopyImageToBuffer) \
-  F(CmdDispatch) F(CmdPipelineBarrier) F(CmdPushConstants) F(CreateBuffer) F(CreateBufferView) F(CreateCommandPool) \
-  F(CreateComputePipelines) F(CreateDescriptorPool) F(CreateDescriptorSetLayout) F(CreateDevice) F(CreateImage) \
-  F(CreateImageView) F(CreatePipelineLayout) F(CreateSampler) F(CreateShaderModule) F(DestroyBuffer) \
+  F(BindImageMemory) F(CmdBindDescriptorSets) F(CmdBindPipeline) F(CmdCopyBuffer) F(CmdCopyBufferToImage) \
+  F(CmdCopyImageToBuffer) F(CmdDispatch) F(CmdPipelineBarrier) F(CmdPushConstants) F(CreateBuffer) F(CreateBufferView) \
+  F(CreateCommandPool) F(CreateComputePipelines) F(CreateDescriptorPool) F(CreateDescriptorSetLayout) F(CreateDevice) \
+  F(CreateImage) F(CreateImageView) F(CreatePipelineLayout) F(CreateSampler) F(CreateShaderModule) F(DestroyBuffer) \
   F(DestroyBufferView) F(DestroyCommandPool) F(DestroyDescriptorPool) F(DestroyDescriptorSetLayout) F(DestroyDevice) \
   F(DestroyImage) F(DestroyImageView) F(DestroyInstance) F(DestroyPipeline) F(DestroyPipelineLayout) F(DestroySampler) \
   F(DestroyShaderModule) F(EndCommandBuffer) F(EnumerateDeviceExtensionProperties) F(EnumeratePhysicalDevices) \
@@ -61,6 +61,7 @@ struct Context {
   explicit Context(bool draws = false);
 
   bool supports(std::string_view name) const { return supported.contains(name); }
+  bool enables(std::string_view name) const { return enabled.contains(name); }
   // Records commands, runs them, and returns the seconds that running took. The host then sees all that they wrote.
   double execute(const std::function<void(VkCommandBuffer)>& record) const;
   void wait_for_writes(VkCommandBuffer commands) const;
@@ -83,13 +84,16 @@ struct Context {
   VkQueue queue{};
   uint32_t queue_family = 0;
   VkPhysicalDeviceProperties properties{};
+  uint32_t subgroup_size = 0;  // unless a pipeline asks for another
   VkPhysicalDeviceSubgroupSizeControlProperties subgroups{};
+  VkPhysicalDeviceRayTracingPipelinePropertiesKHR rays{};
   VkPhysicalDeviceMemoryProperties memory{};
   std::set<std::string, std::less<>> supported;  // as Device::supports names them
+  std::set<std::string, std::less<>> enabled;    // what a module may use, as spirv_enables names it
   Cleanups cleanups;
 };
 
-// Both note what the device has in `context.supported`, which must list its extensions already.
+// Both add to `context.supported`, which must list the device's extensions already, and to `context.enabled`.
 void read_properties(Context& context);
 // With every feature that the device has and compute and ray-tracing shaders can use.
 VkResult create_device(Context& context, bool draws);

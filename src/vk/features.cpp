@@ -43,10 +43,13 @@ constexpr auto feature_groups = std::to_array<FeatureGroup>({
     {"VK_EXT_scalar_block_layout", v12, STRUCTURE(ScalarBlockLayoutFeatures, SCALAR_BLOCK_LAYOUT_FEATURES)},
     {"VK_EXT_descriptor_indexing", v12, STRUCTURE(DescriptorIndexingFeatures, DESCRIPTOR_INDEXING_FEATURES)},
     {"VK_KHR_buffer_device_address", v12, STRUCTURE(BufferDeviceAddressFeatures, BUFFER_DEVICE_ADDRESS_FEATURES)},
+    {"VK_KHR_shader_subgroup_extended_types", v12,
+     STRUCTURE(ShaderSubgroupExtendedTypesFeatures, SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES)},
     {"VK_KHR_sampler_mirror_clamp_to_edge", v12},
     {"VK_KHR_shader_float_controls", v12},
     {"VK_KHR_spirv_1_4", v12},
     {"VK_KHR_shader_non_semantic_info", v13},
+    {"VK_KHR_maintenance4", v13, STRUCTURE(Maintenance4Features, MAINTENANCE_4_FEATURES)},
     {"VK_EXT_subgroup_size_control", v13, STRUCTURE(SubgroupSizeControlFeatures, SUBGROUP_SIZE_CONTROL_FEATURES)},
     {"VK_KHR_shader_integer_dot_product", v13,
      STRUCTURE(ShaderIntegerDotProductFeatures, SHADER_INTEGER_DOT_PRODUCT_FEATURES)},
@@ -66,6 +69,12 @@ constexpr auto feature_groups = std::to_array<FeatureGroup>({
      STRUCTURE(ShaderReplicatedCompositesFeaturesEXT, SHADER_REPLICATED_COMPOSITES_FEATURES_EXT)},
     {"VK_EXT_shader_subgroup_ballot", never},
     {"VK_EXT_shader_subgroup_vote", never},
+    {"VK_GOOGLE_decorate_string", never},
+    {"VK_GOOGLE_hlsl_functionality1", never},
+    {"VK_GOOGLE_user_type", never},
+    {"VK_AMD_gcn_shader", never},
+    {"VK_AMD_shader_ballot", never},
+    {"VK_AMD_shader_trinary_minmax", never},
     {"VK_KHR_deferred_host_operations", never},
     {"VK_KHR_acceleration_structure", never,
      STRUCTURE(AccelerationStructureFeaturesKHR, ACCELERATION_STRUCTURE_FEATURES_KHR)},
@@ -78,6 +87,10 @@ constexpr auto feature_groups = std::to_array<FeatureGroup>({
     {"VK_KHR_compute_shader_derivatives", never,
      STRUCTURE(ComputeShaderDerivativesFeaturesKHR, COMPUTE_SHADER_DERIVATIVES_FEATURES_KHR)},
     {"VK_KHR_cooperative_matrix", never, STRUCTURE(CooperativeMatrixFeaturesKHR, COOPERATIVE_MATRIX_FEATURES_KHR)},
+    {"VK_NV_cooperative_matrix2", never, STRUCTURE(CooperativeMatrix2FeaturesNV, COOPERATIVE_MATRIX_2_FEATURES_NV)},
+    {"VK_KHR_shader_bfloat16", never, STRUCTURE(ShaderBfloat16FeaturesKHR, SHADER_BFLOAT16_FEATURES_KHR)},
+    {"VK_EXT_shader_float8", never, STRUCTURE(ShaderFloat8FeaturesEXT, SHADER_FLOAT8_FEATURES_EXT)},
+    {"VK_KHR_shader_fma", never, STRUCTURE(ShaderFmaFeaturesKHR, SHADER_FMA_FEATURES_KHR)},
     {"VK_KHR_shader_clock", never, STRUCTURE(ShaderClockFeaturesKHR, SHADER_CLOCK_FEATURES_KHR)},
     {"VK_KHR_shader_maximal_reconvergence", never,
      STRUCTURE(ShaderMaximalReconvergenceFeaturesKHR, SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR)},
@@ -112,16 +125,17 @@ struct AnyFeatures {
 void note_flags(Context& context, std::string_view structure, VkBool32* flags) {
   for (std::string_view names = flag_names(structure); !names.empty(); ++flags) {
     const std::string_view name = take_name(names);
-    if (*flags) context.supported.emplace(name);
+    if (*flags) context.enabled.insert(*context.supported.emplace(name).first);
     // No shader needs these, and a device may forbid them beside robust access or without an extension.
     if (name.ends_with("UpdateAfterBind") || name == "primitiveFragmentShadingRateMeshShader") *flags = VK_FALSE;
   }
 }
 
-void note_bits(Context& context, std::string_view prefix, std::string_view names, VkFlags bits) {
+void note_bits(std::set<std::string, std::less<>>& notes, std::string_view prefix, std::string_view names,
+               VkFlags bits) {
   for (; !names.empty(); bits >>= 1) {
     const std::string_view name = take_name(names);
-    if (bits & 1) context.supported.insert(format("{}.{}", prefix, name));
+    if (bits & 1) notes.insert(format("{}{}", prefix, name));
   }
 }
 
@@ -134,17 +148,23 @@ void read_properties(Context& context) {
   VkPhysicalDeviceSubgroupProperties subgroups{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
   VkPhysicalDeviceFloatControlsProperties floats{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
   context.subgroups.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES;
+  context.rays.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_PROPERTIES_KHR;
   VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroups};
   if (has(v12, "VK_KHR_shader_float_controls")) floats.pNext = std::exchange(all.pNext, &floats);
   if (has(v13, "VK_EXT_subgroup_size_control")) context.subgroups.pNext = std::exchange(all.pNext, &context.subgroups);
+  if (context.supports("VK_KHR_ray_tracing_pipeline")) context.rays.pNext = std::exchange(all.pNext, &context.rays);
   context.vk.GetPhysicalDeviceProperties2(context.physical, &all);
 
+  for (uint32_t minor = 0; minor <= VK_API_VERSION_MINOR(context.properties.apiVersion); ++minor)
+    context.enabled.insert(format("VK_VERSION_1_{}", minor));
+  context.subgroup_size = subgroups.subgroupSize;
   if (context.subgroups.minSubgroupSize == 0) {
     context.subgroups.minSubgroupSize = context.subgroups.maxSubgroupSize = subgroups.subgroupSize;
   }
   note_flags(context, "VkPhysicalDeviceFloatControlsProperties", &floats.shaderSignedZeroInfNanPreserveFloat16);
-  note_bits(context, "SubgroupSupportedOperations", subgroup_operations, subgroups.supportedOperations);
-  note_bits(context, "SubgroupSupportedStages", subgroup_stages, subgroups.supportedStages);
+  note_bits(context.enabled, "", subgroup_bit_names, subgroups.supportedOperations);
+  note_bits(context.supported, "SubgroupSupportedOperations.", subgroup_operations, subgroups.supportedOperations);
+  note_bits(context.supported, "SubgroupSupportedStages.", subgroup_stages, subgroups.supportedStages);
 }
 
 VkResult create_device(Context& context, bool draws) {
@@ -159,6 +179,7 @@ VkResult create_device(Context& context, bool draws) {
     if (group.structure.empty()) continue;
     features.pNext = &structures.emplace_back(group.structure, AnyFeatures{group.type, features.pNext}).second;
   }
+  context.enabled.insert(extensions.begin(), extensions.end());
   context.vk.GetPhysicalDeviceFeatures2(context.physical, &features);
   note_flags(context, "VkPhysicalDeviceFeatures", &features.features.robustBufferAccess);
   for (auto& [name, structure] : structures) note_flags(context, name, structure.flags.data());

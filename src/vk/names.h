@@ -9,7 +9,9 @@
 namespace sheen::run::vulkan {
 
 // format_names: the uncompressed formats, by number.
+// subgroup_bit_names: the kinds of subgroup operation, by bit.
 // all_flag_names: each feature structure, and then its Boolean members.
+// spirv_enables: a line for each extension and capability of SPIR-V, with a list after a colon.
 #include "generated/vulkan_names.inc"
 
 inline std::string_view take_name(std::string_view& names) {
@@ -32,6 +34,15 @@ inline std::string_view flag_names(std::string_view structure) {
   while (!names.empty() && stem(take_name(names)) != stem(structure)) {
   }
   return names.substr(0, names.find("VkPhysicalDevice"));
+}
+
+// The versions, extensions, features and properties of which any one admits this extension or capability of SPIR-V.
+inline std::string_view ways_to_enable(std::string_view spirv_name) {
+  for (std::string_view lines = spirv_enables; !lines.empty();) {
+    std::string_view line = take_line(lines);
+    if (take_prefix(line, spirv_name) && take_prefix(line, ":")) return line;
+  }
+  return {};
 }
 
 }  // namespace sheen::run::vulkan

@@ -37,14 +37,6 @@ VkPipeline keep(const Context& context, VkPipeline pipeline, Cleanups& owner) {
   return pipeline;
 }
 
-VkPhysicalDeviceRayTracingPipelinePropertiesKHR ray_limits(const Context& context) {
-  VkPhysicalDeviceRayTracingPipelinePropertiesKHR limits{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_PROPERTIES_KHR};
-  VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &limits};
-  context.vk.GetPhysicalDeviceProperties2(context.physical, &all);
-  return limits;
-}
-
 VkRayTracingShaderGroupCreateInfoKHR group_info(const RayGroup& group) {
   const auto index = [&](RayStage stage) { return group[stage].value_or(VK_SHADER_UNUSED_KHR); };
   const uint32_t general = std::min({index(RayGeneration), index(Miss), index(Callable)});
@@ -79,7 +71,7 @@ VkPipeline make_compute_pipeline(const Context& context, const ComputeShader& sh
 
 VkPipeline make_ray_pipeline(const Context& context, const RayPipeline& source, VkPipelineLayout layout,
                              Cleanups& owner) {
-  if (const uint32_t deepest = ray_limits(context).maxRayRecursionDepth; source.recursion_depth > deepest)
+  if (const uint32_t deepest = context.rays.maxRayRecursionDepth; source.recursion_depth > deepest)
     fail<Unsupported>("the device's rays nest at most {} deep", deepest);
   constexpr std::array<VkShaderStageFlagBits, RayStageCount> stage_bits{
       VK_SHADER_STAGE_RAYGEN_BIT_KHR,      VK_SHADER_STAGE_INTERSECTION_BIT_KHR, VK_SHADER_STAGE_ANY_HIT_BIT_KHR,
@@ -108,7 +100,7 @@ VkPipeline make_ray_pipeline(const Context& context, const RayPipeline& source, 
 
 TableRegions upload_tables(const Context& context, VkPipeline pipeline, const ShaderTables& tables,
                            Resources& resources) {
-  const VkPhysicalDeviceRayTracingPipelinePropertiesKHR limits = ray_limits(context);
+  const VkPhysicalDeviceRayTracingPipelinePropertiesKHR& limits = context.rays;
   const uint32_t alignment = std::max(limits.shaderGroupBaseAlignment, limits.shaderGroupHandleAlignment);
   const uint32_t handle_size = limits.shaderGroupHandleSize;
   const PackedTables packed(tables, handle_size, handle_size, alignment, [&](uint32_t group) {
@@ -118,10 +110,12 @@ TableRegions upload_tables(const Context& context, VkPipeline pipeline, const Sh
         "find a group's handle");
     return handle;
   });
-  const VkDeviceAddress start = resources.upload(packed.bytes, VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR);
+  const VkDeviceAddress start = resources.add_input(packed.bytes, VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR);
   TableRegions regions{};
   for (size_t index = 0; index < regions.size(); ++index) {
     const auto [offset, stride, size] = packed.regions[index];
+    if (stride > limits.maxShaderGroupStride)
+      fail<Unsupported>("the device's shader records have at most {} bytes", limits.maxShaderGroupStride);
     regions[index] = {start + offset, stride, index == ShaderTables::RayGenerations ? stride : size};
     // A driver would crash on a missing table. With the header's zeros, every index finds a null group.
     if (size == 0) regions[index] = {start, 0, handle_size};

@@ -3,11 +3,14 @@
 #include <cstring>
 
 #include "vk/names.h"
+#include "vk/requirements.h"
 
 namespace sheen::run::vulkan {
 namespace {
 
 using Kind = DescriptorKind;
+
+constexpr VkBufferUsageFlags buffer_copies = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
 
 VkFormat vulkan_format(const TexelFormat& format) {
   const std::optional<uint32_t> number = index_of_name(format_names, format.name);
@@ -43,8 +46,12 @@ Resources::Resources(const Context& context, const Dispatch& work)
     : context_(context), vk_(context.vk), work_(work), push_constants_(work.push_constants) {
   for (const Binding& binding : work.bindings) {
     for (const Descriptor& descriptor : binding.elements) {
-      if (binding.kind != Kind::Sampler && binding.kind != Kind::AccelerationStructure) add_buffer(descriptor.memory);
-      if (!is_image(binding.kind)) continue;
+      if (binding.kind == Kind::Sampler || binding.kind == Kind::AccelerationStructure) continue;
+      if (!is_image(binding.kind)) {
+        add_buffer(descriptor.memory);
+        continue;
+      }
+      stage(descriptor.memory);
       Image& image = images_[descriptor.memory];
       image.descriptor = &descriptor;
       image.usage |= binding.kind == Kind::StorageImage ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT;
@@ -59,15 +66,14 @@ Resources::Resources(const Context& context, const Dispatch& work)
   add_addresses(1);
 }
 
-VkDeviceMemory Resources::allocate(const VkMemoryRequirements& needs, bool for_buffer, bool has_address) {
+VkDeviceMemory Resources::allocate(const VkMemoryRequirements& needs, Place place, bool has_address) {
   constexpr VkFlags mappable = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  const VkFlags wanted = for_buffer ? mappable : 0;
-  // A GPU's own memory is far quicker, but the host may see only a small window of it.
-  constexpr VkDeviceSize roomy = VkDeviceSize{1} << 30;
+  const VkFlags needed = place == Place::Host ? mappable : 0;
+  const VkFlags quick = place == Place::Host ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
   const auto rank = [&](uint32_t index) {
-    const auto [flags, heap] = context_.memory.memoryTypes[index];
-    if (!(needs.memoryTypeBits >> index & 1) || (flags & wanted) != wanted) return 0;
-    return (flags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) && context_.memory.memoryHeaps[heap].size >= roomy ? 2 : 1;
+    const VkFlags flags = context_.memory.memoryTypes[index].propertyFlags;
+    if (!(needs.memoryTypeBits >> index & 1) || (flags & needed) != needed) return 0;
+    return flags & quick ? 2 : 1;
   };
   uint32_t type = 0;  // Vulkan promises that one fits
   for (uint32_t index = 1; index < context_.memory.memoryTypeCount; ++index) {
@@ -84,34 +90,39 @@ VkDeviceMemory Resources::allocate(const VkMemoryRequirements& needs, bool for_b
 }
 
 VkImageView Resources::add_attachment(const Descriptor& descriptor, VkImageUsageFlags usage) {
-  add_buffer(descriptor.memory);
+  stage(descriptor.memory);
   create_image(images_[descriptor.memory] = {.descriptor = &descriptor, .usage = usage});
   return image_view(descriptor);
 }
 
-VkBuffer Resources::add_buffer(Memory* memory) {
-  if (buffers_.contains(memory)) return buffers_.at(memory).handle;
+void Resources::stage(Memory* memory) {
+  if (staged_.contains(memory)) return;
   if (memory->empty()) fail<Unsupported>("Vulkan cannot bind an empty buffer");
-  VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                             VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
-                             VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                             VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
-  if (!work_.addresses.empty()) usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
-  const Buffer buffer = buffers_[memory] = make_buffer(memory->size(), usage);
+  const Buffer buffer = staged_[memory] = make_buffer(memory->size(), buffer_copies, Place::Host);
   std::memcpy(buffer.bytes, memory->data(), memory->size());
-  return buffer.handle;
 }
 
-Resources::Buffer Resources::make_buffer(size_t size, VkBufferUsageFlags usage) {
+VkBuffer Resources::add_buffer(Memory* memory) {
+  if (buffers_.contains(memory)) return buffers_.at(memory);
+  stage(memory);
+  VkBufferUsageFlags usage = buffer_copies | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+                             VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                             VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
+  if (!work_.addresses.empty()) usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+  return buffers_[memory] = make_buffer(memory->size(), usage, Place::Device).handle;
+}
+
+Resources::Buffer Resources::make_buffer(size_t size, VkBufferUsageFlags usage, Place place) {
   VkBuffer handle = context_.make(vk_.CreateBuffer, vk_.DestroyBuffer,
                                   {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage},
                                   "make a buffer", owner_);
   VkMemoryRequirements needs{};
   vk_.GetBufferMemoryRequirements(context_.device, handle, &needs);
-  VkDeviceMemory allocation = allocate(needs, true, usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
+  VkDeviceMemory allocation = allocate(needs, place, usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
   check(vk_.BindBufferMemory(context_.device, handle, allocation, 0), "make a buffer");
   void* bytes = nullptr;
-  check(vk_.MapMemory(context_.device, allocation, 0, VK_WHOLE_SIZE, 0, &bytes), "map a buffer");
+  if (place == Place::Host)
+    check(vk_.MapMemory(context_.device, allocation, 0, VK_WHOLE_SIZE, 0, &bytes), "map a buffer");
   return {handle, static_cast<char*>(bytes)};
 }
 
@@ -143,15 +154,15 @@ void Resources::create_image(Image& image) {
   image.handle = context_.make(vk_.CreateImage, vk_.DestroyImage, info, "make an image", owner_);
   VkMemoryRequirements needs{};
   vk_.GetImageMemoryRequirements(context_.device, image.handle, &needs);
-  check(vk_.BindImageMemory(context_.device, image.handle, allocate(needs, false), 0), "make an image");
+  check(vk_.BindImageMemory(context_.device, image.handle, allocate(needs, Place::Device), 0), "make an image");
 }
 
 void Resources::add_addresses(uint64_t factor) {
   for (const DeviceAddress& address : work_.addresses) {
-    char* const place = (address.holder ? buffers_.at(address.holder).bytes : push_constants_.data()) + address.offset;
+    char* const place = (address.holder ? staged_.at(address.holder).bytes : push_constants_.data()) + address.offset;
     uint64_t value = 0;
     std::memcpy(&value, place, sizeof(value));
-    value += factor * address_of(buffers_.at(address.target).handle);
+    value += factor * address_of(buffers_.at(address.target));
     std::memcpy(place, &value, sizeof(value));
   }
 }
@@ -162,7 +173,7 @@ VkDescriptorBufferInfo Resources::buffer_range(const Descriptor& descriptor, VkD
     fail<Unsupported>("the device needs offsets into buffers to be multiples of {}", alignment);
   }
   if (descriptor.size() > max_size) fail<Unsupported>("the device binds at most {} bytes of such a buffer", max_size);
-  return {buffers_.at(descriptor.memory).handle, descriptor.offset, descriptor.size()};
+  return {buffers_.at(descriptor.memory), descriptor.offset, descriptor.size()};
 }
 
 VkBufferView Resources::texel_view(const Descriptor& descriptor, Kind kind) {
@@ -198,7 +209,18 @@ VkImageView Resources::image_view(const Descriptor& descriptor) {
                        "make an image view", owner_);
 }
 
-VkSampler Resources::sampler(const Sampler& settings) {
+void Resources::check_filter(const Descriptor& image) const {
+  const Sampler& settings = image.sampler;
+  if (settings.compare || std::max({settings.magnify, settings.minify, settings.between_levels}) == Filter::Nearest)
+    return;
+  VkFormatProperties can{};
+  vk_.GetPhysicalDeviceFormatProperties(context_.physical, vulkan_format(image.format), &can);
+  if (!(can.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT))
+    fail<Unsupported>("the device does not filter images of {}", image.format.name);
+}
+
+VkSampler Resources::sampler(const Sampler& given) {
+  const Sampler settings = fit_to_device(context_, given);
   return context_.make(vk_.CreateSampler, vk_.DestroySampler,
                        {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                         .magFilter = static_cast<VkFilter>(settings.magnify),
@@ -209,8 +231,8 @@ VkSampler Resources::sampler(const Sampler& settings) {
                         .addressModeW = static_cast<VkSamplerAddressMode>(settings.address[2]),
                         .compareEnable = settings.compare,
                         .compareOp = static_cast<VkCompareOp>(settings.comparison),
-                        .minLod = settings.normalized ? settings.min_lod : 0,
-                        .maxLod = settings.normalized ? settings.max_lod : 0,
+                        .minLod = settings.min_lod,
+                        .maxLod = settings.max_lod,
                         .borderColor = static_cast<VkBorderColor>(settings.border),
                         .unnormalizedCoordinates = !settings.normalized},
                        "make a sampler", owner_);
@@ -228,6 +250,7 @@ void Resources::write_descriptors(const Binding& binding, VkDescriptorSet set) {
     const VkWriteDescriptorSetAccelerationStructureKHR scenes{
         VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, nullptr, 1, &scene};
     if (kind == Kind::Sampler || kind == Kind::CombinedImageSampler) image.sampler = sampler(descriptor.sampler);
+    if (kind == Kind::CombinedImageSampler) check_filter(descriptor);
     if (is_image(kind)) {
       image.imageView = image_view(descriptor);
     } else if (kind == Kind::UniformTexelBuffer || kind == Kind::StorageTexelBuffer) {
@@ -253,9 +276,12 @@ void Resources::write_descriptors(const Binding& binding, VkDescriptorSet set) {
   }
 }
 
-void Resources::upload_images() const {
-  if (images_.empty()) return;
+void Resources::upload() const {
   context_.execute([&](VkCommandBuffer commands) {
+    for (const auto& [memory, buffer] : buffers_) {
+      const VkBufferCopy whole{.size = memory->size()};
+      vk_.CmdCopyBuffer(commands, staged_.at(memory).handle, buffer, 1, &whole);
+    }
     for (const auto& [memory, image] : images_) {
       const VkImageMemoryBarrier to_general{
           .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
@@ -268,25 +294,28 @@ void Resources::upload_images() const {
                              0, nullptr, 1, &to_general);
       if (image.descriptor->shape.samples > 1) continue;
       const std::vector<VkBufferImageCopy> copies = level_copies(*image.descriptor);
-      vk_.CmdCopyBufferToImage(commands, buffers_.at(memory).handle, image.handle, VK_IMAGE_LAYOUT_GENERAL,
+      vk_.CmdCopyBufferToImage(commands, staged_.at(memory).handle, image.handle, VK_IMAGE_LAYOUT_GENERAL,
                                static_cast<uint32_t>(copies.size()), copies.data());
     }
   });
 }
 
 void Resources::download() {
-  if (!images_.empty()) {
-    context_.execute([&](VkCommandBuffer commands) {
-      for (const auto& [memory, image] : images_) {
-        if (image.usage == VK_IMAGE_USAGE_SAMPLED_BIT || image.descriptor->shape.samples > 1) continue;
-        const std::vector<VkBufferImageCopy> copies = level_copies(*image.descriptor);
-        vk_.CmdCopyImageToBuffer(commands, image.handle, VK_IMAGE_LAYOUT_GENERAL, buffers_.at(memory).handle,
-                                 static_cast<uint32_t>(copies.size()), copies.data());
-      }
-    });
-  }
+  context_.execute([&](VkCommandBuffer commands) {
+    for (const auto& [memory, buffer] : buffers_) {
+      const VkBufferCopy whole{.size = memory->size()};
+      vk_.CmdCopyBuffer(commands, buffer, staged_.at(memory).handle, 1, &whole);
+    }
+    context_.wait_for_writes(commands);  // an image may have been bound as a buffer too
+    for (const auto& [memory, image] : images_) {
+      if (image.usage == VK_IMAGE_USAGE_SAMPLED_BIT || image.descriptor->shape.samples > 1) continue;
+      const std::vector<VkBufferImageCopy> copies = level_copies(*image.descriptor);
+      vk_.CmdCopyImageToBuffer(commands, image.handle, VK_IMAGE_LAYOUT_GENERAL, staged_.at(memory).handle,
+                               static_cast<uint32_t>(copies.size()), copies.data());
+    }
+  });
   add_addresses(~uint64_t{0});
-  for (const auto& [memory, buffer] : buffers_) std::memcpy(memory->data(), buffer.bytes, memory->size());
+  for (const auto& [memory, buffer] : staged_) std::memcpy(memory->data(), buffer.bytes, memory->size());
 }
 
 }  // namespace sheen::run::vulkan

@@ -12,8 +12,8 @@ inline VkDescriptorType descriptor_type(DescriptorKind kind) {
                                                        : static_cast<VkDescriptorType>(kind);
 }
 
-// The device's copies of what one dispatch uses. Every Memory gets a buffer that the host can see, and images are
-// copied from and to theirs.
+// The device's copies of what one dispatch uses. Buffers and images lie in the device's own memory, which the host
+// reads slowly if at all, so every Memory also gets a staging buffer.
 class Resources {
  public:
   Resources(const Context& context, const Dispatch& work);
@@ -23,16 +23,17 @@ class Resources {
   VkImageView add_attachment(const Descriptor& descriptor, VkImageUsageFlags usage);
   VkBuffer add_buffer(Memory* memory);
   const Memory& push_constants() const { return push_constants_; }
-  void upload_images() const;
+  void upload() const;
   // Brings what the dispatch wrote into the caller's memory.
   void download();
-  // Into a buffer of at least `room` bytes that is never read back.
-  VkDeviceAddress upload(std::string_view bytes, VkBufferUsageFlags usage, size_t room = 0);
+  // Bytes that the device only reads, and so needs no copy of.
+  VkDeviceAddress add_input(std::string_view bytes, VkBufferUsageFlags usage);
 
  private:
+  enum class Place : uint8_t { Host, Device };
   struct Buffer {
     VkBuffer handle{};
-    char* bytes = nullptr;
+    char* bytes = nullptr;  // if it lies on the host
   };
   struct Image {
     VkImage handle{};
@@ -40,19 +41,21 @@ class Resources {
     VkImageUsageFlags usage = 0;
   };
 
-  Buffer make_buffer(size_t size, VkBufferUsageFlags usage);
+  Buffer make_buffer(size_t size, VkBufferUsageFlags usage, Place place);
+  void stage(Memory* memory);
   void create_image(Image& image);
-  VkDeviceMemory allocate(const VkMemoryRequirements& needs, bool for_buffer, bool has_address = false);
+  VkDeviceMemory allocate(const VkMemoryRequirements& needs, Place place, bool has_address = false);
   void add_addresses(uint64_t factor);
   VkDescriptorBufferInfo buffer_range(const Descriptor& descriptor, VkDeviceSize alignment, size_t max_size) const;
   VkBufferView texel_view(const Descriptor& descriptor, DescriptorKind kind);
   VkImageView image_view(const Descriptor& descriptor);
   VkSampler sampler(const Sampler& settings);
+  void check_filter(const Descriptor& image) const;
 
   // scenes.cpp
   VkDeviceAddress address_of(VkBuffer buffer) const;
   template <class Thing>
-  VkDeviceAddress upload_input(const std::vector<Thing>& things);
+  VkDeviceAddress add_build_input(const std::vector<Thing>& things);
   VkAccelerationStructureKHR build(VkAccelerationStructureTypeKHR type,
                                    const std::vector<VkAccelerationStructureGeometryKHR>& geometries,
                                    const std::vector<uint32_t>& counts);
@@ -63,7 +66,8 @@ class Resources {
   const Functions& vk_;
   const Dispatch& work_;
   Memory push_constants_;
-  std::map<Memory*, Buffer> buffers_;
+  std::map<Memory*, Buffer> staged_;
+  std::map<Memory*, VkBuffer> buffers_;
   std::map<Memory*, Image> images_;
   Cleanups owner_;
 };

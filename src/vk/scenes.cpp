@@ -5,26 +5,31 @@
 #include "vk/resources.h"
 
 namespace sheen::run::vulkan {
+namespace {
+
+constexpr size_t largest_alignment = 256;  // no device asks for more, for tables or for scratch memory
+
+size_t padding_before(VkDeviceAddress address) { return -address % largest_alignment; }
+
+}  // namespace
 
 VkDeviceAddress Resources::address_of(VkBuffer buffer) const {
   const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer};
   return vk_.GetBufferDeviceAddress(context_.device, &info);
 }
 
-VkDeviceAddress Resources::upload(std::string_view bytes, VkBufferUsageFlags usage, size_t room) {
-  constexpr size_t alignment = 256;  // no device asks for more, for tables or for scratch memory
+VkDeviceAddress Resources::add_input(std::string_view bytes, VkBufferUsageFlags usage) {
   const Buffer buffer =
-      make_buffer(std::max(bytes.size(), room) + alignment, usage | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
+      make_buffer(bytes.size() + largest_alignment, usage | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT, Place::Host);
   const VkDeviceAddress address = address_of(buffer.handle);
-  const size_t padding = -address % alignment;
-  std::ranges::copy(bytes, buffer.bytes + padding);
-  return address + padding;
+  std::ranges::copy(bytes, buffer.bytes + padding_before(address));
+  return address + padding_before(address);
 }
 
 template <class Thing>
-VkDeviceAddress Resources::upload_input(const std::vector<Thing>& things) {
-  return upload({reinterpret_cast<const char*>(things.data()), things.size() * sizeof(Thing)},
-                VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR);
+VkDeviceAddress Resources::add_build_input(const std::vector<Thing>& things) {
+  return add_input({reinterpret_cast<const char*>(things.data()), things.size() * sizeof(Thing)},
+                   VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR);
 }
 
 VkAccelerationStructureKHR Resources::build(VkAccelerationStructureTypeKHR type,
@@ -40,16 +45,19 @@ VkAccelerationStructureKHR Resources::build(VkAccelerationStructureTypeKHR type,
   VkAccelerationStructureBuildSizesInfoKHR sizes{VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_SIZES_INFO_KHR};
   vk_.GetAccelerationStructureBuildSizesKHR(context_.device, VK_ACCELERATION_STRUCTURE_BUILD_TYPE_DEVICE_KHR, &info,
                                             counts.data(), &sizes);
-  const Buffer storage =
-      make_buffer(sizes.accelerationStructureSize,
-                  VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
+  const auto make_room = [&](size_t size, VkBufferUsageFlags usage) {
+    return make_buffer(size, usage | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT, Place::Device).handle;
+  };
+  VkBuffer storage = make_room(sizes.accelerationStructureSize, VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR);
   info.dstAccelerationStructure = context_.make(vk_.CreateAccelerationStructureKHR, vk_.DestroyAccelerationStructureKHR,
                                                 {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_CREATE_INFO_KHR,
-                                                 .buffer = storage.handle,
+                                                 .buffer = storage,
                                                  .size = sizes.accelerationStructureSize,
                                                  .type = type},
                                                 "make an acceleration structure", owner_);
-  info.scratchData.deviceAddress = upload({}, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, sizes.buildScratchSize);
+  const VkDeviceAddress scratch =
+      address_of(make_room(sizes.buildScratchSize + largest_alignment, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT));
+  info.scratchData.deviceAddress = scratch + padding_before(scratch);
   std::vector<VkAccelerationStructureBuildRangeInfoKHR> ranges;
   for (const uint32_t count : counts) ranges.push_back({.primitiveCount = count});
   const VkAccelerationStructureBuildRangeInfoKHR* first_range = ranges.data();
@@ -63,7 +71,7 @@ VkDeviceAddress Resources::build_model(const std::vector<Geometry>& model) {
   std::vector<uint32_t> counts;
   for (const Geometry& source : model) {
     const auto count = counts.emplace_back(static_cast<uint32_t>(source.primitive_count()));
-    const VkDeviceOrHostAddressConstKHR numbers{upload_input(source.numbers)};
+    const VkDeviceOrHostAddressConstKHR numbers{add_build_input(source.numbers)};
     VkAccelerationStructureGeometryKHR& geometry = geometries.emplace_back();
     geometry.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_KHR;
     geometry.flags = source.flags;
@@ -105,7 +113,7 @@ VkAccelerationStructureKHR Resources::build_scene(const Scene& scene) {
   VkAccelerationStructureGeometryKHR geometry{VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_KHR, nullptr,
                                               VK_GEOMETRY_TYPE_INSTANCES_KHR};
   geometry.geometry.instances = {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_INSTANCES_DATA_KHR,
-                                 .data = {upload_input(instances)}};
+                                 .data = {add_build_input(instances)}};
   return build(VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR, {geometry}, {static_cast<uint32_t>(instances.size())});
 }
 

@@ -2,11 +2,9 @@
 
 #include <variant>
 
-#include "run/module_words.h"
-#include "spirv/writer.h"
-#include "system/target_env.h"
 #include "vk/layout.h"
 #include "vk/pipelines.h"
+#include "vk/requirements.h"
 
 namespace sheen::run {
 namespace vulkan {
@@ -25,14 +23,10 @@ struct Compiled {
 class Pipeline : public ComputePipeline {
  public:
   Pipeline(const Context& context, std::variant<ComputeShader, RayPipeline> source, uint32_t repeats = 1)
-      : context_(context),
-        vk_(context.vk),
-        limits_(context.properties.limits),
-        source_(std::move(source)),
-        repeats_(repeats) {}
+      : context_(context), vk_(context.vk), source_(std::move(source)), repeats_(repeats) {}
 
   Outcome dispatch(const Dispatch& work) override {
-    check_limits(work);
+    check_limits(context_, work, rays() != nullptr);
     // Dynamic offsets are given in this order.
     std::map<std::pair<uint32_t, uint32_t>, const Binding*> bindings;
     for (const Binding& binding : work.bindings) bindings[{binding.set, binding.binding}] = &binding;
@@ -53,7 +47,7 @@ class Pipeline : public ComputePipeline {
       for (const Descriptor& descriptor : binding->elements) offsets.push_back(descriptor.dynamic_offset);
     }
 
-    resources.upload_images();
+    resources.upload();
     const auto bind_point = rays() ? VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR : VK_PIPELINE_BIND_POINT_COMPUTE;
     const TableRegions tables =
         rays() ? upload_tables(context_, compiled_->pipeline, *work.tables, resources) : TableRegions{};
@@ -75,20 +69,6 @@ class Pipeline : public ComputePipeline {
   const RayPipeline* rays() const { return std::get_if<RayPipeline>(&source_); }
   VkShaderStageFlags stages() const { return rays() ? ray_stages : VkShaderStageFlags{VK_SHADER_STAGE_COMPUTE_BIT}; }
 
-  void check_limits(const Dispatch& work) const {
-    for (size_t axis = 0; axis < work.groups.size(); ++axis) {
-      const uint32_t most = limits_.maxComputeWorkGroupCount[axis];
-      if (work.groups[axis] > most) fail<Unsupported>("the device runs at most {} workgroups in {}", most, "xyz"[axis]);
-    }
-    if (work.push_constants.size() > limits_.maxPushConstantsSize) {
-      fail<Unsupported>("the device has only {} bytes of push constants", limits_.maxPushConstantsSize);
-    }
-    for (const Binding& binding : work.bindings) {
-      if (binding.set < limits_.maxBoundDescriptorSets) continue;
-      fail<Unsupported>("the device has only {} descriptor sets", limits_.maxBoundDescriptorSets);
-    }
-  }
-
   std::unique_ptr<Compiled> compile(std::vector<Layout::Slot> slots) const {
     auto result = std::make_unique<Compiled>(context_, std::move(slots), stages());
     result->pipeline = rays() ? make_ray_pipeline(context_, *rays(), result->layout.handle(), result->owner)
@@ -99,17 +79,10 @@ class Pipeline : public ComputePipeline {
 
   const Context& context_;
   const Functions& vk_;
-  const VkPhysicalDeviceLimits& limits_;
   std::variant<ComputeShader, RayPipeline> source_;
   uint32_t repeats_;
   std::unique_ptr<Compiled> compiled_;
 };
-
-void turn_into_spirv(ComputeShader& shader) {
-  if (!holds_text(shader.words)) return;
-  Shader parsed = read_module(shader.words);
-  shader.words = write_spirv(parsed);
-}
 
 class VulkanDevice : public Device {
  public:
@@ -121,27 +94,15 @@ class VulkanDevice : public Device {
     return {context_.subgroups.minSubgroupSize, context_.subgroups.maxSubgroupSize};
   }
 
-  std::unique_ptr<ComputePipeline> load(const ComputeShader& given) override {
-    ComputeShader shader = given;
-    turn_into_spirv(shader);
-    const TargetEnv& env = oldest_vulkan_for(shader.words.at(1));
-    if (env.vulkan_minor > VK_API_VERSION_MINOR(context_.properties.apiVersion)) {
-      fail<Unsupported>("the device lacks Vulkan 1.{}, which the module's version needs", env.vulkan_minor);
-    }
-    if ((shader.subgroup_size != 0 || shader.varying_subgroup_size) && !supports("subgroupSizeControl")) {
-      fail<Unsupported>("the device lacks subgroupSizeControl");
-    }
-    if (shader.full_subgroups && !supports("computeFullSubgroups")) {
-      fail<Unsupported>("the device lacks computeFullSubgroups");
-    }
-    return std::make_unique<Pipeline>(context_, shader, repeats_);
+  std::unique_ptr<ComputePipeline> load(const ComputeShader& shader) override {
+    return std::make_unique<Pipeline>(context_, fit_to_device(context_, shader), repeats_);
   }
 
   std::unique_ptr<ComputePipeline> load_rays(const RayPipeline& pipeline) override {
     if (!supports("rayTracingPipeline")) fail<Unsupported>("the device lacks rayTracingPipeline");
     if (!pipeline.shaders.front().frame.empty()) fail<Unsupported>("only the cpu device runs split shaders");
     RayPipeline written = pipeline;
-    for (RayShader& shader : written.shaders) turn_into_spirv(shader.code);
+    for (RayShader& shader : written.shaders) shader.code = fit_to_device(context_, std::move(shader.code));
     return std::make_unique<Pipeline>(context_, std::move(written));
   }
 

@@ -260,6 +260,53 @@ TEST_F(Executing, WhatNeedsMoreIsSkippedWithTheReason) {
                      });
 }
 
+// With one line of `settings`, it runs on line 15.
+std::string script_declaring(const std::string& declarations, const std::string& statements,
+                             const std::string& settings = "") {
+  return "#!amber\nDEVICE_FEATURE SubgroupSizeControl.computeFullSubgroups\nSHADER compute s GLSL\n#version 450\n" +
+         declarations + "\nlayout(binding = 0) buffer Data { uint data[]; };\nvoid main() { " + statements +
+         " }\nEND\nBUFFER data DATA_TYPE uint32 SIZE 4 FILL 1\nPIPELINE compute p\nATTACH s\n" + settings +
+         "\nBIND BUFFER data AS storage DESCRIPTOR_SET 0 BINDING 0\nEND\nRUN p 1 1 1\n";
+}
+
+TEST_F(Executing, ADriverIsNotGivenWhatItLacks) {
+  lavapipe();
+  const std::string scale = "layout(constant_id = 0) const uint n = 2; ";
+  const std::string tile = "tile[data[0]] = 1; data[1] = tile[data[2]];";
+  const std::string full = "SUBGROUP s\nFULLY_POPULATED on\nREQUIRED_SIZE MAX\nEND";
+  const Example scripts[] = {
+      {script_declaring("#extension GL_AMD_gcn_shader : require", "data[0] = uint(cubeFaceIndexAMD(vec3(data[1])));"),
+       "skipped: the device lacks VK_AMD_gcn_shader, which the extension SPV_AMD_gcn_shader needs"},
+      {script_declaring("#extension GL_EXT_bfloat16 : require", "data[0] = uint(bfloat16_t(data[1]));"),
+       "skipped: the device lacks shaderBFloat16Type, which the capability BFloat16TypeKHR needs"},
+      {script_declaring("layout(local_size_x = 1024, local_size_y = 2) in;", ""),
+       "skipped: the device takes at most 1024 invocations in a workgroup, not 2048"},
+      {script_declaring(scale + "shared uint tile[n * 4096];", tile), ""},
+      {script_declaring(scale + "shared uint tile[n * 4096 + 1];", tile),
+       "skipped: the device takes at most 32768 bytes of shared memory, not 32772"},
+      {script_declaring("layout(local_size_x = 64) in;", "", full), ""},
+      {script_declaring("layout(local_size_x = 7) in;", "", full),
+       format("skipped: full subgroups need the workgroup's width, 7, to be a multiple of {}",
+              lavapipe().subgroup_sizes().most)},
+  };
+  for (const auto& [script, message] : scripts) EXPECT_EQ(report(script, {.kind = DeviceKind::Vulkan}), message);
+}
+
+TEST_F(Executing, AnArrayOfDescriptorsIsBoundInFull) {
+  EXPECT_EQ(
+      report(script_declaring("layout(constant_id = 0) const uint n = 2; layout(binding = 1) buffer B { uint x; } "
+                              "b[n + 1];",
+                              "b[0].x = 1;", "BIND BUFFER_ARRAY data data AS storage DESCRIPTOR_SET 0 BINDING 1")),
+      "15: 'b' (set 0, binding 1) is an array of 3, but has only 2 bound");
+}
+
+TEST_F(Executing, ALongSeriesWrapsOnlyWhereItsTypeDoes) {
+  EXPECT_EQ(report("#!amber\nBUFFER a DATA_TYPE vec3<uint16> SIZE 200000 SERIES_FROM 1 INC_BY 3\n"
+                   "BUFFER b DATA_TYPE uint32 SIZE 200000 SERIES_FROM 1 INC_BY 3\n"
+                   "EXPECT a IDX 1599992 EQ 30520 30523 30526\nEXPECT b IDX 799996 EQ 599998"),
+            "");
+}
+
 TEST_F(Executing, BuffersComeFromFilesBesideTheScript) {
   write("two words.txt", "\xEF\xBB\xBF# from Windows\r\n1 -2\r\n3");
   write("words.bin", bytes_of_words({1, ~1U, 3}));

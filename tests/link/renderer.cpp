@@ -170,7 +170,7 @@ void Renderer::draw(Drawing& drawing) const {
                                              count_of(views), views.data(), picture_size, picture_size, 1},
                                             "make a framebuffer", owner);
   VkBuffer vertices = resources.add_buffer(drawing.vertices);
-  resources.upload_images();
+  resources.upload();
   context_.execute([&](VkCommandBuffer commands) {
     const VkRenderPassBeginInfo begin{
         VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, nullptr, pass_, framebuffer, {{}, {picture_size, picture_size}}};

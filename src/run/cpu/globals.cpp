@@ -15,7 +15,17 @@ bool is_workgroup_size(const Shader& shader, Id id) {
          decoration_value(shader, id, spv::Decoration::BuiltIn) == static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize);
 }
 
-// Adds what the entry point needs without naming it in its code, and what each used global is made of.
+// Adds what each used global is made of.
+void use_parts(const Shader& shader, SideTable<bool>& used) {
+  for (size_t index = shader.globals.size(); index-- > 0;) {
+    const Id id = shader.globals[index];
+    if (!used[id] || shader[id].removed()) continue;
+    used[shader.type_of(id)] = true;
+    for (const Id operand : shader[id].operands()) used[operand] = true;
+  }
+}
+
+// Adds what the entry point needs without naming it in its code.
 void complete_uses(const Shader& shader, Id entry_point, SideTable<bool>& used) {
   for (const Id mode : shader.execution_modes) {
     for (const Id operand : shader[mode].operands()) used[operand] = true;
@@ -27,11 +37,8 @@ void complete_uses(const Shader& shader, Id entry_point, SideTable<bool>& used) 
     if (mode == Mode::Output || (mode == Mode::Workgroup && !shader[variable].operands().empty()))
       used[variable] = true;
   }
-  for (size_t index = shader.globals.size(); index-- > 0;) {
-    const Id id = shader.globals[index];
+  for (const Id id : shader.globals) {
     if (shader[id].has(Trait::Type) || is_workgroup_size(shader, id)) used[id] = true;
-    if (!used[id] || shader[id].removed()) continue;
-    for (const Id operand : shader[id].operands()) used[operand] = true;
   }
 }
 
@@ -128,11 +135,9 @@ void decode_local_size(Decoder& decoder, Id function) {
   for (size_t axis = 0; axis < 3; ++axis) decoder.program.local_size[axis] = static_cast<uint32_t>(size[axis]);
 }
 
-}  // namespace
-
-void decode_globals(Decoder& decoder, Id entry_point, SideTable<bool> used, std::span<const SpecConstant> constants) {
+void decode_used(Decoder& decoder, SideTable<bool> used, std::span<const SpecConstant> constants) {
   const Shader& shader = decoder.shader;
-  complete_uses(shader, entry_point, used);
+  use_parts(shader, used);
   // A pointer type may be used before it is declared.
   for (const Id id : shader.globals) {
     if (is_pointer(shader, id)) decode_type(decoder, id);
@@ -147,8 +152,24 @@ void decode_globals(Decoder& decoder, Id entry_point, SideTable<bool> used, std:
     if (inst.op == Op::UntypedVariableKHR) decoder.unsupported("untyped pointers");
   }
   decoder.finish_constants();
+}
+
+}  // namespace
+
+void decode_globals(Decoder& decoder, Id entry_point, SideTable<bool> used, std::span<const SpecConstant> constants) {
+  complete_uses(decoder.shader, entry_point, used);
+  decode_used(decoder, std::move(used), constants);
   if (decoder.program.stage == spv::ExecutionModel::GLCompute)
-    decode_local_size(decoder, shader[entry_point].operand(0));
+    decode_local_size(decoder, decoder.shader[entry_point].operand(0));
+}
+
+uint64_t measure(const Shader& shader, Id global, std::span<const SpecConstant> constants) {
+  Program program(shader, {.subgroup_size = 1});
+  Decoder decoder(program);
+  SideTable<bool> used;
+  used[global] = true;
+  decode_used(decoder, std::move(used), constants);
+  return shader[global].has(Trait::Type) ? program.types[global].size : decoder.known(global).value_or(0);
 }
 
 }  // namespace sheen::run::cpu

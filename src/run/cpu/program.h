@@ -90,4 +90,7 @@ Id find_entry_point(const Shader& shader, const ComputeShader& source);
 // instruction that the interpreter lacks.
 Program decode(const Shader& shader, Id entry_point, std::span<const SpecConstant> constants, const Options& options);
 
+// After specialisation: the value of a scalar constant, or the bytes that a type takes.
+uint64_t measure(const Shader& shader, Id global, std::span<const SpecConstant> constants);
+
 }  // namespace sheen::run::cpu
