@@ -69,7 +69,7 @@ class Executor {
 
   // `path` is an AmberScript or VkScript file. Shaders are always validated, and Options::format is ignored.
   TestResult test(const std::string& path, const Options& options = {});
-  // Writes no output unless the dispatch succeeds.
+  // Replaces no file unless the dispatch succeeds and all the outputs can be written.
   RunResult run(const ShaderRun& request, const Options& options = {});
 
  private:
@@ -83,7 +83,7 @@ std::vector<std::string> find_scripts(const std::string& path);
 // Whole lines without control characters; empty for a pass that has nothing to say.
 std::string to_string(const TestResult& result);
 
-// Replaces the file with a report in JUnit's XML.
+// Replaces the file with a report in JUnit's XML, unless it is one of the scripts or is named like a script or shader.
 std::optional<Diagnostic> write_junit(const std::string& path, std::span<const TestResult> results);
 
 }  // namespace sheen

@@ -1,5 +1,8 @@
 #include "sheen/link.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "driver/failure.h"
 #include "driver/steps.h"
 #include "link/link.h"
@@ -13,6 +16,23 @@ class LinkJob {
   LinkJob(const Options& options, LinkResult& result) : options_(options), result_(result) {}
 
   void run(std::span<const LinkInput> inputs, const LinkOptions& linking) {
+    try {
+      link_all(inputs, linking);
+    } catch (const linking::StageError& error) {
+      result_.diagnostics.push_back({.file = error.path, .message = error.what()});
+    } catch (...) {
+      result_.diagnostics.push_back(describe_current_exception(""));
+    }
+  }
+
+  void write(std::span<const Job> jobs) const {
+    std::vector<FileContents> files;
+    for (const Job& job : jobs) files.push_back({job.output, result_.outputs[files.size()]});
+    write_files_sparing(sources_, files);
+  }
+
+ private:
+  void link_all(std::span<const LinkInput> inputs, const LinkOptions& linking) {
     if (options_.verify) fail("--verify runs one stage at a time, so it cannot check a link");
     if (inputs.size() < 2) fail("linking needs two stages or more");
     Options each = options_;
@@ -36,9 +56,10 @@ class LinkJob {
     result_.ok = true;
   }
 
- private:
   std::string compile_stage(std::string_view path, std::string_view bytes, const Options& options) {
-    return compile_or_throw(path, bytes, options, result_.diagnostics, result_.trace);
+    Result compiled = compile(path, bytes, options);
+    std::ranges::copy(sources_of(path, bytes, compiled), std::back_inserter(sources_));
+    return output_or_throw(std::move(compiled), result_.diagnostics, result_.trace);
   }
 
   Shader optimise(std::string_view path, std::string_view bytes, const Options& options) {
@@ -55,25 +76,14 @@ class LinkJob {
 
   const Options& options_;
   LinkResult& result_;
+  std::vector<std::string> sources_;
 };
-
-void write_stages(std::span<const Job> jobs, std::span<const std::string> outputs) {
-  std::vector<FileContents> files;
-  for (const Job& job : jobs) files.push_back({job.output, outputs[files.size()]});
-  write_files(files);
-}
 
 }  // namespace
 
 LinkResult link_stages(std::span<const LinkInput> stages, const Options& options, const LinkOptions& linking) {
   LinkResult result;
-  try {
-    LinkJob(options, result).run(stages, linking);
-  } catch (const linking::StageError& error) {
-    result.diagnostics.push_back({.file = error.path, .message = error.what()});
-  } catch (...) {
-    result.diagnostics.push_back(describe_current_exception(""));
-  }
+  LinkJob(options, result).run(stages, linking);
   return result;
 }
 
@@ -86,8 +96,9 @@ LinkResult link_files(std::span<const Job> stages, const Options& options, const
       refuse_source_as_output(job.output);
       inputs.push_back({job.input, contents[inputs.size()] = read_file(job.input)});
     }
-    result = link_stages(inputs, options, linking);
-    if (result.ok) write_stages(stages, result.outputs);
+    LinkJob job(options, result);
+    job.run(inputs, linking);
+    if (result.ok) job.write(stages);
   } catch (...) {
     result.ok = false;
     result.diagnostics.push_back(describe_current_exception(""));

@@ -7,7 +7,7 @@
 
 #include "driver/failure.h"
 #include "driver/in_parallel.h"
-#include "driver/language.h"
+#include "driver/steps.h"
 #include "glsl/glsl.h"
 #include "sheen/batch.h"
 #include "support/error.h"
@@ -96,7 +96,8 @@ class PermutedBuild {
   }
 
   // The manifest goes last, so that a build which is cut short runs again.
-  void write(const std::string& manifest_path) const {
+  void write(const Job& job) const {
+    const std::string& manifest_path = job.output;
     const std::string_view folder = folder_of(manifest_path);
     const std::string_view stem = without_extension(manifest_path).substr(folder.size());
     constexpr std::array extensions{"spv", "spvasm", "sir"};
@@ -124,7 +125,9 @@ class PermutedBuild {
       fail("a manifest can hold only names and values in UTF-8");
     }
     files.push_back({manifest_path, text});
-    write_files(files);
+    std::vector<std::string> sources(includes_.begin(), includes_.end());
+    sources.push_back(job.input);
+    write_files_sparing(sources, files);
   }
 
  private:
@@ -186,7 +189,7 @@ Result compile_permutations(const Job& job, std::span<const std::string> axes, c
     blamed = name_in_messages(job.input);
     refuse_source_as_output(job.output);
     result = build.compile_all(blamed, read_file(job.input), threads);
-    if (result.ok) build.write(job.output);
+    if (result.ok) build.write(job);
   } catch (...) {
     result.ok = false;
     result.diagnostics.push_back(describe_current_exception(blamed));

@@ -60,11 +60,10 @@ class RayJob {
       if (language == Language::Glsl && glsl.stage.empty() && !stage_from_path(path) &&
           !stage_from_pragma(clean_text(bytes)))
         glsl.stage = stage;
-      if (language == Language::Glsl) sources_.push_back(path);
       if (language != Language::Spirv) {
         Result compiled = compile_with_extras(
             path, bytes, {.level = Level::None, .target_env = options_.target_env, .glsl = glsl}, extras);
-        sources_.insert(sources_.end(), compiled.includes.begin(), compiled.includes.end());
+        std::ranges::copy(sources_of(path, bytes, compiled), std::back_inserter(sources_));
         bytes = output_or_throw(std::move(compiled), result_.diagnostics, result_.trace);
       }
       if (options_.validate) validate(path, bytes);
@@ -74,10 +73,7 @@ class RayJob {
     }
   }
 
-  void write(const std::vector<FileContents>& files) const {
-    for (const FileContents& file : files) refuse_to_overwrite(sources_, file.path);
-    write_files(files);
-  }
+  void write(const std::vector<FileContents>& files) const { write_files_sparing(sources_, files); }
 
  private:
   // By optimising it, which forgives what legalisation cures.

@@ -7,7 +7,6 @@
 #include "glsl/glsl.h"
 #include "spirv/writer.h"
 #include "spirv_tools/spirv_tools.h"
-#include "system/files.h"
 #include "system/located_error.h"
 #include "system/source_text.h"
 #include "text/text.h"
@@ -135,9 +134,19 @@ Result result_of(std::string_view path, const Options& options, const std::funct
   return result;
 }
 
-void refuse_to_overwrite(std::span<const std::string> sources, const std::string& output) {
-  if (std::ranges::any_of(sources, [&](const std::string& source) { return is_same_regular_file(source, output); }))
-    fail("will not write to {}, which is GLSL source that it read", output);
+std::vector<std::string> sources_of(std::string_view path, std::string_view input, const Result& compiled) {
+  std::vector<std::string> sources = compiled.includes;
+  if (compiled.ok && detect_language(path, input) == Language::Glsl) sources.emplace_back(path);
+  return sources;
+}
+
+void write_files_sparing(std::span<const std::string> sources, const std::vector<FileContents>& files) {
+  for (const FileContents& file : files) {
+    const auto is_replaced = [&](const std::string& source) { return is_same_regular_file(file.path, source); };
+    if (std::ranges::any_of(sources, is_replaced))
+      fail("will not write to {}, which is GLSL source that it read", file.path);
+  }
+  write_files(files);
 }
 
 Result run_job(const Job& job, const std::function<Result(std::string_view path, std::string_view input)>& produce) {
@@ -147,11 +156,7 @@ Result run_job(const Job& job, const std::function<Result(std::string_view path,
     refuse_source_as_output(job.output);
     const std::string input = read_file(job.input);
     result = produce(name, input);
-    if (result.ok && detect_language(name, input) == Language::Glsl) {
-      refuse_to_overwrite({&job.input, 1}, job.output);
-      refuse_to_overwrite(result.includes, job.output);
-    }
-    if (result.ok) write_file(job.output, result.output);
+    if (result.ok) write_files_sparing(sources_of(job.input, input, result), {{job.output, result.output}});
     if (!result.reproducer.empty()) save_reproducer(job, result);
   } catch (...) {
     result.ok = false;

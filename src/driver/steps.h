@@ -8,6 +8,7 @@
 #include "glsl/extras.h"
 #include "sheen/batch.h"
 #include "spirv/reader.h"
+#include "system/files.h"
 #include "system/target_env.h"
 
 namespace sheen {
@@ -41,8 +42,10 @@ std::string compile_or_throw(std::string_view path, std::string_view input, cons
 // Checks the options first. An error is blamed on `path` unless it names a file.
 Result result_of(std::string_view path, const Options& options, const std::function<void(Result&)>& work);
 
-// A module may replace its own input, but source could not be had back.
-void refuse_to_overwrite(std::span<const std::string> sources, const std::string& output);
+// The files of GLSL that compiling `input` read.
+std::vector<std::string> sources_of(std::string_view path, std::string_view input, const Result& compiled);
+// write_files, unless one would replace a source. A module may replace its own input, but GLSL could not be had back.
+void write_files_sparing(std::span<const std::string> sources, const std::vector<FileContents>& files);
 
 // Reads the job's input, and on success writes the output that `produce` gives. Saves a reproducer if there is one.
 Result run_job(const Job& job, const std::function<Result(std::string_view path, std::string_view input)>& produce);

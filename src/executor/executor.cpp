@@ -78,10 +78,9 @@ std::vector<std::string> find_scripts(const std::string& path) {
     std::error_code ignored;
     for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
       if (entry->path().filename().native().starts_with('.')) continue;
-      const std::string extension = extension_of(entry->path().native());
       if (entry->is_directory(ignored)) {
         if (!entry->is_symlink(ignored)) pending.push_back(*entry);
-      } else if (extension == "amber" || extension == "vkscript" || extension == "shader_test") {
+      } else if (script::is_named_like_script(entry->path().native())) {
         scripts.push_back(entry->path());
       }
     }

@@ -4,6 +4,8 @@
 #include <bit>
 
 #include "driver/failure.h"
+#include "driver/language.h"
+#include "script/run_script.h"
 #include "sheen/execute.h"
 #include "support/format.h"
 #include "system/files.h"
@@ -83,6 +85,10 @@ std::string to_string(const TestResult& result) {
 
 std::optional<Diagnostic> write_junit(const std::string& path, std::span<const TestResult> results) {
   try {
+    // `--junit *.amber` makes the first script the report.
+    const auto is_replaced = [&](const TestResult& result) { return is_same_regular_file(path, result.path); };
+    if (script::is_named_like_script(path) || language_from_path(path) || std::ranges::any_of(results, is_replaced))
+      fail("will not write a report over a script or a shader, or to a file named like one");
     std::string cases;
     double seconds = 0;
     for (const TestResult& result : results) {

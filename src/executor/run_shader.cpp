@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "driver/language.h"
+#include "driver/steps.h"
 #include "executor/file_resource.h"
 #include "glsl/stage.h"
 #include "ir/annotations.h"
@@ -87,12 +87,14 @@ class FileBindings {
     return {1, 1, 1};
   }
 
-  void write_outputs() const {
+  void write_outputs(std::span<const std::string> sources) const {
     std::vector<std::pair<std::string, std::string>> outputs;
     for (const auto& [key, file] : files_) {
       if (!file.output.empty()) outputs.emplace_back(file.output, file.encode());
     }
-    for (const auto& [path, bytes] : outputs) write_file(path, bytes);
+    std::vector<FileContents> contents;
+    for (const auto& [path, bytes] : outputs) contents.push_back({path, bytes});
+    write_files_sparing(sources, contents);
   }
 
  private:
@@ -158,6 +160,7 @@ void check_outputs(const ShaderRun& request) {
   std::set<std::string_view> paths;
   for (const auto& [name, path] : request.outputs) {
     if (language_from_path(path)) fail("will not write data to {}, which is named like a shader", path);
+    if (is_same_regular_file(path, request.shader)) fail("will not write data to {}, which is the shader", path);
     if (path != standard_stream && !paths.insert(path).second) fail("two outputs would go to {}", path);
   }
 }
@@ -199,7 +202,8 @@ void run_shader(const ShaderRun& request, run::Device& device, Options options, 
   if (!stage_from_path(request.shader)) options.glsl.stage = "comp";
   // Flags name what the source has, whatever optimisation leaves of it.
   const Options as_written{.level = Level::None, .target_env = options.target_env, .glsl = options.glsl};
-  const std::string module = script::compile_for_device(request.shader, source, as_written, messages);
+  const Result compiled = compile(request.shader, source, script::for_device(as_written));
+  const std::string module = output_or_throw(compiled, messages.warnings, messages.log);
   run::ComputeShader shader{script::words_of(module), request.entry_point};
   if (!request.constants.empty()) {
     const run::Reflection unspecialised(shader);
@@ -228,7 +232,7 @@ void run_shader(const ShaderRun& request, run::Device& device, Options options, 
     if (found.file == request.shader) found.excerpt = line_of(source, found.line);
     throw;
   }
-  files.write_outputs();
+  files.write_outputs(compiled.includes);
 }
 
 }  // namespace sheen

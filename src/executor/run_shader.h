@@ -5,7 +5,7 @@
 
 namespace sheen {
 
-// Throws a CompileError, and then has written nothing unless a file could not be written.
+// Throws a CompileError, and then has replaced no file.
 void run_shader(const ShaderRun& request, run::Device& device, Options options, script::Messages& messages);
 
 }  // namespace sheen

@@ -218,6 +218,11 @@ class ScriptRun {
 
 }  // namespace
 
+bool is_named_like_script(std::string_view path) {
+  const std::string extension = extension_of(path);
+  return extension == "amber" || extension == "vkscript" || extension == "shader_test";
+}
+
 TestResult run_script(const std::string& path, run::Device& device, const Options& options, RayTracing ray_tracing) {
   ScriptRun first(path, device, options, ray_tracing);
   TestResult result = first.finish();

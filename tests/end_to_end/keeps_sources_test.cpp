@@ -21,6 +21,41 @@ TEST_F(CliSources, AreNotOverwritten) {
   EXPECT_EQ(read("part.h"), part);
 }
 
+TEST_F(CliSources, SurviveCommandsThatWriteSeveralFiles) {
+  const std::string source = "#version 450\n#include \"part.json\"\n";
+  const std::string part = "void main() {}\n";
+  write("a.vert", source);
+  write("a.frag", source);
+  write("part.json", part);
+  run("mkdir out && ln -s ../a.frag out/a.frag.spv");
+  for (const std::string command : {"opt a.vert --permute A=1,2 -o part.json", "link a.vert a.frag --out-dir out"})
+    EXPECT_TRUE(holds(run("sheen " + command, 1), "GLSL source that it read"));
+  EXPECT_EQ(read("a.frag") + read("part.json"), source + part);
+  EXPECT_EQ(run("ls -A . out | xargs"), ".: a.frag a.vert out part.json out: a.frag.spv\n");
+}
+
+TEST_F(CliSources, SurviveARunThatReplacesAllItsOutputsOrNone) {
+  const std::string source = "#version 450\n#include \"part.h\"\nvoid main() { a = b = 7; }\n";
+  const std::string part = "layout(binding = 0) buffer A { int a; };\nlayout(binding = 1) buffer B { int b; };\n";
+  write("kernel", source);
+  write("part.h", part);
+  write("a.txt", "old");
+  const std::string command = "sheen run kernel --out a=a.txt --out b=";
+  EXPECT_TRUE(holds(run(command + "./kernel", 1), "which is the shader"));
+  EXPECT_TRUE(holds(run(command + "part.h", 1), "GLSL source that it read"));
+  EXPECT_TRUE(holds(run(command + "missing/b.txt", 1), "cannot write"));
+  EXPECT_EQ(read("kernel") + read("part.h") + read("a.txt"), source + part + "old");
+  EXPECT_EQ(run(command + "b.txt && cat a.txt b.txt"), "7\n7\n");
+}
+
+TEST_F(CliSources, SurviveAReportOfTests) {
+  const std::string script = "#!amber\n";
+  for (const char* name : {"a.amber", "b.amber", "plain"}) write(name, script);
+  for (const std::string words : {"--junit *.amber", "--junit ./plain plain"})
+    EXPECT_TRUE(holds(run("sheen test " + words, 1), "will not write a report"));
+  EXPECT_EQ(read("a.amber") + read("plain"), script + script);
+}
+
 TEST(Sources, AssemblyIsNotMisreadUnderADecimalComma) {
   struct Comma : std::numpunct<char> {
     char do_decimal_point() const override { return ','; }
