@@ -91,10 +91,6 @@ void check_spec_constant_op(const Subject& subject) {
   check_subject({subject.shader, held, 1});
 }
 
-bool is_global_variable(const Shader& shader, Id id) {
-  return (shader.op(id) == Op::Variable || shader.op(id) == Op::UntypedVariableKHR) && shader.is_global(id);
-}
-
 void check_entry_point(const Subject& subject) {
   require_op(subject, 0, Op::Function, "a function");
   for (size_t index = 1; index < subject.operand_count(); ++index) {

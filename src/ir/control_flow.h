@@ -61,7 +61,6 @@ inline bool is_not_block(const Inst& inst) { return inst.op != Op::Block; }
 inline Chain<is_param> params_of(const Shader& shader, Id label) { return {shader, shader[label].next}; }
 // The instructions directly in a block, Params included.
 inline Chain<is_not_block> instructions_in(const Shader& shader, Id block) { return {shader, shader[block].next}; }
-inline Chain<is_not_block> instructions_from(const Shader& shader, Id first) { return {shader, first}; }
 
 // The first instruction after a label's Params.
 inline Id after_params(const Shader& shader, Id label) {

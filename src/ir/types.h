@@ -42,6 +42,10 @@ inline uint32_t bit_width(const Shader& shader, Id type) {
 
 inline Mode mode_of_type(const Shader& shader, Id pointer) { return static_cast<Mode>(shader[pointer].literal(0)); }
 inline Mode mode_of(const Shader& shader, Id deref) { return mode_of_type(shader, shader.type_of(deref)); }
+// Typed or untyped. `id` may be any instruction.
+inline bool is_global_variable(const Shader& shader, Id id) {
+  return (shader.op(id) == Op::Variable || shader.op(id) == Op::UntypedVariableKHR) && shader.is_global(id);
+}
 // None for an untyped pointer.
 inline Id pointee_type(const Shader& shader, Id pointer) {
   return shader.op(pointer) == Op::TypePointer ? shader[pointer].operand(0) : Id{};

@@ -31,9 +31,6 @@ inline Id payload_of(const Inst& call) { return call.operands().back(); }
 // In program order.
 std::vector<Id> calls_in(Shader& shader, Id function);
 
-inline bool is_global_variable(const Shader& shader, Id id) {
-  return (shader.op(id) == Op::Variable || shader.op(id) == Op::UntypedVariableKHR) && shader.is_global(id);
-}
 inline bool is_outgoing(Mode mode) { return mode == Mode::RayPayloadKHR || mode == Mode::CallableDataKHR; }
 inline bool is_incoming(Mode mode) {
   return mode == Mode::IncomingRayPayloadKHR || mode == Mode::IncomingCallableDataKHR;

@@ -80,7 +80,7 @@ class Describer {
     for (uint32_t entry = 0; entry < shader_.entry_points.size(); ++entry)
       module["entry_points"].push_back(describe_entry(entry));
     for (const Id id : shader_.globals) {
-      if (shader_.op(id) == Op::Variable || shader_.op(id) == Op::UntypedVariableKHR) add_resource(module, id);
+      if (is_global_variable(shader_, id)) add_resource(module, id);
       if (has_decoration(shader_, id, Decoration::SpecId)) module["spec_constants"].push_back(describe_constant(id));
     }
     // Describing one may find more.

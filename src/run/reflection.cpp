@@ -10,21 +10,6 @@
 namespace sheen::run {
 namespace {
 
-Id find_entry(const Shader& shader, std::string_view name, uint32_t model) {
-  const bool computes = static_cast<spv::ExecutionModel>(model) == spv::ExecutionModel::GLCompute;
-  std::string others;
-  for (const Id id : shader.entry_points) {
-    const Inst& entry = shader[id];
-    if (entry.literal(0) != model) continue;
-    const std::string_view own_name = string_in(entry.literals().subspan(1));
-    if (own_name == name) return entry.operand(0);
-    others += format(" '{}'", own_name);
-  }
-  if (!computes) fail("the module has no entry point '{}' of this stage", name);
-  if (others.empty()) fail("the module holds no compute shader");
-  fail("the module has no compute entry point '{}'; it has{}", name, others);
-}
-
 SideTable<uint8_t> find_used_ids(const Shader& shader, Id function) {
   SideTable<uint8_t> used;
   for (std::vector<Id> pending{function}; !pending.empty();) {
@@ -58,14 +43,30 @@ std::optional<DescriptorKind> kind_of_handle(const Shader& shader, Id type) {
 
 }  // namespace
 
+Id requested_entry_point(const Shader& shader, const ComputeShader& source) {
+  const std::string& name = source.entry_point;
+  const uint32_t model = source.execution_model;
+  const bool computes = static_cast<spv::ExecutionModel>(model) == spv::ExecutionModel::GLCompute;
+  std::string others;
+  for (const Id id : shader.entry_points) {
+    const Inst& entry = shader[id];
+    if (entry.literal(0) != model) continue;
+    const std::string_view own_name = string_in(entry.literals().subspan(1));
+    if (own_name == name) return id;
+    others += format(" '{}'", own_name);
+  }
+  if (!computes) fail("the module has no entry point '{}' of this stage", name);
+  if (others.empty()) fail("the module holds no compute shader");
+  fail("the module has no compute entry point '{}'; it has{}", name, others);
+}
+
 Reflection::Reflection(const ComputeShader& source, bool takes_scenes)
     : shader(read_module(source.words)),
       constants_(source.constants),
-      function_(find_entry(shader, source.entry_point, source.execution_model)) {
+      function_(shader[requested_entry_point(shader, source)].operand(0)) {
   const SideTable<uint8_t> used = find_used_ids(shader, function_);
   for (const Id id : shader.globals) {
-    if (used.get(id) && (shader.op(id) == Op::Variable || shader.op(id) == Op::UntypedVariableKHR))
-      add_resource(id, takes_scenes);
+    if (used.get(id) && is_global_variable(shader, id)) add_resource(id, takes_scenes);
   }
 }
 

@@ -8,6 +8,9 @@
 
 namespace sheen::run {
 
+// The EntryPoint with the source's name and stage. Throws a CompileError if there is none.
+Id requested_entry_point(const Shader& shader, const ComputeShader& source);
+
 struct Resource {
   Id variable;
   Id type;  // of one descriptor: a block, an image or a sampler

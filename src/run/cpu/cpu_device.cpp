@@ -2,10 +2,10 @@
 
 #include <bit>
 
-#include "ir/strings.h"
 #include "run/cpu/execute.h"
 #include "run/cpu/ray_pipeline.h"
 #include "run/module_words.h"
+#include "run/reflection.h"
 
 namespace sheen::run {
 namespace {
@@ -125,15 +125,9 @@ class CpuDevice final : public Device {
 }  // namespace
 
 Id cpu::find_entry_point(const Shader& shader, const ComputeShader& source) {
-  for (const Id id : shader.entry_points) {
-    const Inst& inst = shader[id];
-    if (inst.literal(0) != source.execution_model || string_in(inst.literals().subspan(1)) != source.entry_point)
-      continue;
-    require_default_float_modes(shader, inst.operand(0));
-    return id;
-  }
-  const bool is_ray = is_ray_stage(static_cast<spv::ExecutionModel>(source.execution_model));
-  fail("the module has no {} entry point named '{}'", is_ray ? "ray-tracing" : "compute", source.entry_point);
+  const Id entry_point = requested_entry_point(shader, source);
+  require_default_float_modes(shader, shader[entry_point].operand(0));
+  return entry_point;
 }
 
 std::unique_ptr<Device> make_cpu_device(const CpuOptions& options) { return std::make_unique<CpuDevice>(options); }

@@ -82,7 +82,6 @@ inline bool is_ray_stage(spv::ExecutionModel stage) {
   return stage >= spv::ExecutionModel::RayGenerationKHR && stage <= spv::ExecutionModel::CallableKHR;
 }
 
-// With its operands up to date.
 // Throws a CompileError if there is none, and Unsupported for modes that the interpreter lacks.
 Id find_entry_point(const Shader& shader, const ComputeShader& source);
 
