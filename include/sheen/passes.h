@@ -7,7 +7,7 @@
 
 namespace sheen {
 
-enum class Level : uint8_t { None, Speed, Size };
+enum class Level : uint8_t { Off, Speed, Size };
 
 struct PassSummary {
   std::string_view name;

@@ -61,7 +61,7 @@ Options parse_option_words(std::span<const std::string> words) {
   Options options;
   for (const std::string& word : words) {
     const bool known =
-        choose(options.level, word, {{"-O", Level::Speed}, {"-Os", Level::Size}, {"-O0", Level::None}}) ||
+        choose(options.level, word, {{"-O", Level::Speed}, {"-Os", Level::Size}, {"-O0", Level::Off}}) ||
         choose(
             options.format, word,
             {{"--emit=spv", Format::Spirv}, {"--emit=spvasm", Format::SpirvAssembly}, {"--emit=sir", Format::Sir}}) ||

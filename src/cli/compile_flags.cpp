@@ -62,7 +62,7 @@ Level CompileFlags::level(Level default_level) const {
   if (levels_.size() > 1 || !options_.passes.empty()) usage_error("choose only one of -O, -Os, -O0 and --passes");
   if (levels_[0].empty()) return Level::Speed;
   if (levels_[0] == "s") return Level::Size;
-  if (levels_[0] == "0") return Level::None;
+  if (levels_[0] == "0") return Level::Off;
   usage_error("unknown level -O" + levels_[0] + "; choose from -O -Os -O0");
 }
 

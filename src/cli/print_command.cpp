@@ -9,7 +9,7 @@ int print_command(Arguments& arguments) {
   arguments.required("INPUT", input, "A GLSL, SPIR-V, .spvasm or .sir file, or - for standard input");
   const CompileFlags flags(arguments);
   arguments.parse();
-  return run_jobs({.jobs = {{input, "-"}}}, flags.options(Level::None, Format::Sir), 1);
+  return run_jobs({.jobs = {{input, "-"}}}, flags.options(Level::Off, Format::Sir), 1);
 }
 
 }  // namespace sheen::cli

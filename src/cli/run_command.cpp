@@ -64,7 +64,7 @@ int run_command(Arguments& arguments) {
   request.constants = parse_assignments("--spec", constants);
   if (!groups.empty()) request.groups = parse_groups(groups);
   const DeviceOptions device_options = device.options();
-  const Options options = flags.options(Level::None, Format::Spirv);
+  const Options options = flags.options(Level::Off, Format::Spirv);
   return run_contained({&request.shader, 1}, [&] {
     const RunResult result = Executor(device_options).run(request, options);
     std::fputs(result.log.c_str(), stderr);

@@ -37,7 +37,7 @@ int test_command(Arguments& arguments) {
   arguments.parse();
 
   TestPlan plan{.device = device.options(),
-                .options = flags.options(Level::None, Format::Spirv),
+                .options = flags.options(Level::Off, Format::Spirv),
                 .workers = parse_count("-j", "processes", jobs),
                 .timeout_seconds = parse_count("--timeout", "seconds", timeout)};
   plan.device.ray_tracing = parse_ray_tracing(ray_tracing, plan.device.kind);

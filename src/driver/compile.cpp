@@ -93,7 +93,7 @@ class Compilation {
       validate(module, shader.version, input_in_messages(language_));
     } catch (const LocatedError&) {
       const bool will_be_legalized =
-          options_.passes.empty() ? options_.level != Level::None : options_.passes[0] == "backend";
+          options_.passes.empty() ? options_.level != Level::Off : options_.passes[0] == "backend";
       if (!will_be_legalized) throw;
       // Some habits of HLSL front ends are beyond even the validator's relaxed rules.
       if (!is_valid_before_legalization(module, env_to_validate_for(options_, shader.version)) &&

@@ -71,7 +71,7 @@ class LinkJob {
     validate_if_asked(module, stage.shader.version, options_,
                       format("internal error: Sheen's output for {}", stage.path));
     return compile_stage(stage.path, module,
-                         {.level = Level::None, .format = options_.format, .strip_debug = options_.strip_debug});
+                         {.level = Level::Off, .format = options_.format, .strip_debug = options_.strip_debug});
   }
 
   const Options& options_;

@@ -158,7 +158,7 @@ bool run_pipeline(Shader& shader, const PipelineOptions& options) {
     else
       runner.run(name);
   }
-  if (options.passes.empty() && options.level != Level::None) {
+  if (options.passes.empty() && options.level != Level::Off) {
     optimise(runner, shader);
     legalize(runner, shader);
   }
@@ -166,14 +166,14 @@ bool run_pipeline(Shader& shader, const PipelineOptions& options) {
 }
 
 bool prepare_for_specialization(Shader& shader, const PipelineOptions& options) {
-  if (options.level == Level::None) return true;
+  if (options.level == Level::Off) return true;
   PassRunner runner(shader, options);
   optimise(runner, shader);
   return !needs_legalization(shader);
 }
 
 void finish_specialization(Shader& shader, const PipelineOptions& options, bool is_legal) {
-  if (options.level == Level::None) return;
+  if (options.level == Level::Off) return;
   PassRunner runner(shader, options);
   if (is_legal && options.level == Level::Speed) {
     for (const Id function : shader.functions) refresh_function(runner, function);

@@ -62,7 +62,7 @@ class RayJob {
         glsl.stage = stage;
       if (language != Language::Spirv) {
         Result compiled = compile_with_extras(
-            path, bytes, {.level = Level::None, .target_env = options_.target_env, .glsl = glsl}, extras);
+            path, bytes, {.level = Level::Off, .target_env = options_.target_env, .glsl = glsl}, extras);
         std::ranges::copy(sources_of(path, bytes, compiled), std::back_inserter(sources_));
         bytes = output_or_throw(std::move(compiled), result_.diagnostics, result_.trace);
       }
@@ -152,7 +152,7 @@ void refuse_input_as_output(const std::string& output, const FuseRequest& reques
 SplitShader split_stage(Shader& module, std::string_view entry_point, const rt::ImportOptions& import,
                         const Options& options) {
   SplitShader split{rt::extract_entry_point(module, rt::find_stage(module, entry_point), import)};
-  split.calls = rt::lower_shader_calls(split.shader, options.level == Level::None ? nullptr : optimiser_for(options));
+  split.calls = rt::lower_shader_calls(split.shader, options.level == Level::Off ? nullptr : optimiser_for(options));
   check(split.shader, options);
   return split;
 }
@@ -169,7 +169,7 @@ RayTracingResult split_shader(const SplitRequest& request, const Options& option
     Shader module = job.load(request.shader, options.glsl, "", {.switches = {.debug_lines = true}});  // for the report
     SplitShader split = split_stage(module, request.entry_point, {.keep_lines = true}, options);
     Options rest = options;
-    if (rest.passes.empty()) rest.level = Level::None;
+    if (rest.passes.empty()) rest.level = Level::Off;
     if (!request.output.empty() || options.validate) {
       // As text, so that the control flow stays as the pass left it.
       const std::string output = job.compile_or_throw("split.sir", print_sir(split.shader), rest);

@@ -45,16 +45,11 @@ Shader parse_sir_file(std::string_view bytes) {
   const std::string text = clean_text(bytes);
   try {
     return parse_sir(text);
-  } catch (const CompileError& error) {
-    std::string_view message = error.what();
-    Diagnostic located;
-    if (!take_number(message, located.line) || !take_prefix(message, ":") || !take_number(message, located.column)) {
-      throw;
-    }
-    take_prefix(message, ": ");
-    located.message = message;
-    located.excerpt = line_of(text, located.line);
-    throw LocatedError(std::move(located));
+  } catch (const SirError& error) {
+    throw LocatedError({.line = error.line,
+                        .column = error.column,
+                        .message = error.cause,
+                        .excerpt = std::string(line_of(text, error.line))});
   }
 }
 
@@ -78,7 +73,7 @@ Shader read_shader(std::string_view path, std::string_view input, const Options&
   const Language language = detect_language(path, input);
   if (language == Language::Sir) {
     // Only what is written can be validated, and writing may restructure a shader, so this works on another copy.
-    const Options checked{.level = Level::None,
+    const Options checked{.level = Level::Off,
                           .format = Format::Sir,
                           .target_env = options.target_env,
                           .validate = true,

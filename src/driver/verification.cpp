@@ -54,7 +54,7 @@ std::string flags_of(const PipelineOptions& pipeline) {
   std::string flags;
   for (const std::string& pass : pipeline.passes) flags += (flags.empty() ? "--passes=" : ",") + pass;
   if (flags.empty() && pipeline.level == Level::Size) flags = "-Os";
-  if (flags.empty()) flags = pipeline.level == Level::None ? "-O0" : "-O";
+  if (flags.empty()) flags = pipeline.level == Level::Off ? "-O0" : "-O";
   return pipeline.exact_float ? flags + " --exact-float" : flags;
 }
 

@@ -201,7 +201,7 @@ void run_shader(const ShaderRun& request, run::Device& device, Options options, 
   const std::string source = read_file(request.shader);
   if (!stage_from_path(request.shader)) options.glsl.stage = "comp";
   // Flags name what the source has, whatever optimisation leaves of it.
-  const Options as_written{.level = Level::None, .target_env = options.target_env, .glsl = options.glsl};
+  const Options as_written{.level = Level::Off, .target_env = options.target_env, .glsl = options.glsl};
   const Result compiled = compile(request.shader, source, script::for_device(as_written));
   const std::string module = output_or_throw(compiled, messages.warnings, messages.log);
   run::ComputeShader shader{script::words_of(module), request.entry_point};

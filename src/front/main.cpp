@@ -18,7 +18,7 @@ struct Run {
 std::optional<sheen::Level> level_of(std::string_view word) {
   if (word == "-O") return sheen::Level::Speed;
   if (word == "-Os") return sheen::Level::Size;
-  if (word == "-O0") return sheen::Level::None;
+  if (word == "-O0") return sheen::Level::Off;
   return {};
 }
 

@@ -32,7 +32,7 @@ constexpr auto modes = std::to_array<Named<Mode>>({{"-c", Mode::Compile},
                                                    {"-E", Mode::Preprocess},
                                                    {"-M", Mode::ListDependencies},
                                                    {"-MM", Mode::ListDependencies}});
-constexpr auto levels = std::to_array<Named<Level>>({{"-O", Level::Speed}, {"-Os", Level::Size}, {"-O0", Level::None}});
+constexpr auto levels = std::to_array<Named<Level>>({{"-O", Level::Speed}, {"-Os", Level::Size}, {"-O0", Level::Off}});
 constexpr auto encodings = std::to_array<Named<Encoding>>(
     {{"-mfmt=bin", Encoding::Binary}, {"-mfmt=num", Encoding::Numbers}, {"-mfmt=c", Encoding::CInitializer}});
 constexpr auto glsl_switches = std::to_array<Named<bool GlslSwitches::*>>({
@@ -64,7 +64,7 @@ constexpr auto hlsl_prefixes =
 class Parser {
  public:
   explicit Parser(std::span<char*> words) : words_(words) {
-    line_.options = {.level = Level::None, .target_env = "vulkan1.0", .keep_unknown = true};
+    line_.options = {.level = Level::Off, .target_env = "vulkan1.0", .keep_unknown = true};
     line_.extras.switches.all_errors = true;
     line_.extras.limits = default_limits;
   }
@@ -83,7 +83,7 @@ class Parser {
     }
     check_combination();
     Options& options = line_.options;
-    options.strip_debug = options.level != Level::None && !line_.extras.switches.debug_lines;
+    options.strip_debug = options.level != Level::Off && !line_.extras.switches.debug_lines;
     if (line_.mode == Mode::Disassemble) options.format = Format::SpirvAssembly;
     line_.no_warnings |= line_.mode >= Mode::Preprocess;
     if (const std::optional<Diagnostic> error = check_options(options)) refuse(error->message);

@@ -105,14 +105,14 @@ void Reflection::add_resource(Id variable, bool takes_scenes) {
 uint32_t Reflection::value_of(Id constant) const {
   if (shader.op(constant) == Op::Constant) return shader[constant].literal(0);
   std::optional<uint32_t>& value = values_[constant];
-  if (!value) value = static_cast<uint32_t>(cpu::measure(shader, constant, constants_));
+  if (!value) value = static_cast<uint32_t>(cpu::specialised_value(shader, constant, constants_));
   return *value;
 }
 
 uint64_t Reflection::shared_bytes() const {
   uint64_t total = 0;
   for (const Id type : shared_types_) {
-    const uint64_t size = cpu::measure(shader, type, constants_);
+    const uint64_t size = cpu::specialised_size(shader, type, constants_);
     total =
         has_decoration(shader, type, spv::Decoration::Block) ? std::max(total, size) : total + size;  // blocks alias
   }
@@ -140,7 +140,9 @@ std::array<uint32_t, 3> Reflection::workgroup_size() const {
 
 uint32_t Reflection::descriptor_count(const Resource& resource) const {
   const bool is_sized = resource.array && shader.op(resource.array) == Op::TypeArray;
-  return is_sized ? value_of(shader[resource.array].operand(1)) : 1;
+  const uint32_t count = is_sized ? value_of(shader[resource.array].operand(1)) : 1;
+  if (count == 0) fail("{} is specialised to an array of no descriptors", describe(resource));
+  return count;
 }
 
 const Inst& Reflection::image_type(const Resource& resource) const {

@@ -1,6 +1,7 @@
 // AmberScript's top level, shaders and commands.
 
 #include "script/amber_parser.h"
+#include "script/shader_source.h"
 #include "system/files.h"
 #include "system/located_error.h"
 #include "system/source_text.h"

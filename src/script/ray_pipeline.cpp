@@ -67,7 +67,7 @@ class FusedPipeline final : public run::ComputePipeline {
 
 void split_shaders(run::RayPipeline& pipeline, const Options& options, Messages& messages) {
   Options afterwards = options;
-  if (afterwards.passes.empty()) afterwards.level = Level::None;
+  if (afterwards.passes.empty()) afterwards.level = Level::Off;
   for (run::RayShader& shader : pipeline.shaders) {
     rt::blame(shader.name, [&] {
       Shader module = run::read_module(shader.code.words);

@@ -136,6 +136,13 @@ uint32_t Reader::count(std::string_view what, uint32_t least, uint32_t most) {
   return static_cast<uint32_t>(integer->magnitude);
 }
 
+uint8_t Reader::hexadecimal_byte() {
+  const std::string_view text = word("a byte");
+  const std::optional<Integer> byte = parse_integer(text.starts_with("0x") ? std::string(text) : format("0x{}", text));
+  if (!byte || byte->magnitude > 0xFF) reject("expected a byte in hexadecimal, not '{}'", text);
+  return static_cast<uint8_t>(byte->magnitude);
+}
+
 double Reader::real(std::string_view what) {
   const std::optional<double> value = parse_real(peek());
   if (!value) reject_unexpected(what);
@@ -220,34 +227,6 @@ void Reader::throw_error(const std::string& message, uint32_t line, uint32_t col
 std::optional<std::string> feature_name(std::string_view word) {
   if (!word.starts_with("SubgroupSupported")) word.remove_prefix(word.find('.') + 1);
   return run::is_vulkan_feature(word) ? std::optional<std::string>(word) : std::nullopt;
-}
-
-void set_source_text(ShaderSource& shader, const std::string& path, std::string_view content, uint32_t first_line) {
-  shader.path = path;
-  const std::string padding(first_line - 1, '\n');
-  // GLSL for embedded systems allows nothing before its #version.
-  std::string_view rest = trimmed(content);
-  const std::string_view version = take_line(rest);
-  if (shader.language == SourceLanguage::Glsl && version.starts_with("#version") &&
-      version.find("es") != std::string_view::npos) {
-    const size_t at = version.data() - content.data();
-    shader.content = format("{}{}{}{}", version, padding, content.substr(0, at), content.substr(at + version.size()));
-  } else {
-    shader.content = format("{}{}\n", padding, content);
-  }
-}
-
-void set_source_hex(ShaderSource& shader, const std::string& path, std::string_view content, uint32_t first_line) {
-  set_source_text(shader, path, content, first_line);
-  const std::string text = std::exchange(shader.content, "");
-  std::vector<Diagnostic> warnings;
-  for (Reader reader(path, text, warnings); reader.next_statement();) {
-    const std::string_view word = reader.word("a byte");
-    const std::optional<Integer> byte =
-        parse_integer(word.starts_with("0x") ? std::string(word) : format("0x{}", word));
-    if (!byte || byte->magnitude > 0xFF) reader.reject("expected a byte in hexadecimal, not '{}'", word);
-    shader.content += static_cast<char>(byte->magnitude);
-  }
 }
 
 }  // namespace sheen::script

@@ -38,6 +38,8 @@ class Reader {
   // The index of the keyword that comes next.
   size_t choice(std::initializer_list<std::string_view> keywords);
   uint32_t count(std::string_view what, uint32_t least = 0, uint32_t most = ~0U);
+  // With or without "0x".
+  uint8_t hexadecimal_byte();
   double real(std::string_view what);
   Value value(NumberType type);
   // The rest of the statement: at least one.
@@ -82,13 +84,7 @@ class Reader {
   uint32_t word_column_ = 0;
 };
 
-// What both formats share.
-
 // A feature's name for Device::supports, without the structure that Amber puts before it. None if Vulkan has no such.
 std::optional<std::string> feature_name(std::string_view word);
-// `content` starts on line `first_line` of the file `path`.
-void set_source_text(ShaderSource& shader, const std::string& path, std::string_view content, uint32_t first_line);
-// The same for a module written as bytes in hexadecimal.
-void set_source_hex(ShaderSource& shader, const std::string& path, std::string_view content, uint32_t first_line);
 
 }  // namespace sheen::script

@@ -107,7 +107,7 @@ class ScriptRun {
     Options options = options_;
     if (source.ray_stage && ray_tracing_ != RayTracing::Native && !options.passes.empty()) {
       options.passes.clear();
-      options.level = Level::None;
+      options.level = Level::Off;
     }
     return options;
   }

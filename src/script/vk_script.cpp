@@ -3,6 +3,7 @@
 #include <map>
 
 #include "script/reader.h"
+#include "script/shader_source.h"
 #include "system/source_text.h"
 
 namespace sheen::script {

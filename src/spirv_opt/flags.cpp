@@ -13,7 +13,7 @@ struct Flag {
   void (*set)(Recipe& recipe, std::string_view value) = nullptr;
   std::string_view passes;
   Edit edit = nullptr;
-  Level level = Level::None;
+  Level level = Level::Off;
 
   std::string_view name() const { return usage.substr(0, usage.find_first_of("[=")); }
 };
@@ -175,7 +175,7 @@ void add_flag(Recipe& recipe, std::string_view name, std::string_view value, boo
   if (has_value && !takes_value) fail("it takes no value");
   if (takes_value && value.empty() && (has_value || !flag.usage.ends_with(']'))) fail("write {}", flag.usage);
   if (flag.set) flag.set(recipe, value);
-  if (flag.level != Level::None) {
+  if (flag.level != Level::Off) {
     // As in `--legalize-hlsl -O`.
     if (!recipe.steps.empty() && recipe.steps.back().level == flag.level) return;
   } else if (!flag.edit && flag.passes.empty()) {

@@ -20,7 +20,7 @@ struct Step {
   std::string_view flag;
   std::string_view passes;  // Sheen's, between spaces
   void (*edit)(Shader& shader, const Recipe& recipe, std::string_view value) = nullptr;
-  Level level = Level::None;
+  Level level = Level::Off;
   std::string value;  // what followed the flag's "="
 };
 

@@ -29,7 +29,7 @@ void apply(const Step& step, const Recipe& recipe, Shader& shader) {
   PassRunner runner(shader, options);
   runner.context().must_unroll = true;  // --loop-unroll has no budget for the loops that ask for it
   for (const std::string_view pass : split_words(step.passes)) runner.run(pass);
-  if (step.level != Level::None) run_pipeline(shader, options);
+  if (step.level != Level::Off) run_pipeline(shader, options);
 }
 
 class RecipeRun {
@@ -69,9 +69,9 @@ class RecipeRun {
   void transform(Shader& shader, bool may_inline) {
     bool may_be_illegal = false;
     for (const Step& step : recipe_.steps) {
-      if (!may_inline && (step.level != Level::None || step.passes == "inline")) continue;
+      if (!may_inline && (step.level != Level::Off || step.passes == "inline")) continue;
       run_step(step, shader);
-      may_be_illegal = step.level == Level::None && (may_be_illegal || !step.passes.empty());
+      may_be_illegal = step.level == Level::Off && (may_be_illegal || !step.passes.empty());
     }
     if (!may_be_illegal || is_legal(shader)) return;
     // Sheen's passes may leave resources in places that only the whole pipeline takes them out of.

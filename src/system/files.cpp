@@ -10,7 +10,9 @@
 #include <csignal>
 #include <list>
 #include <optional>
+#include <set>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 #include "system/located_error.h"
@@ -175,6 +177,16 @@ class Draft {
   std::string own_path_;
 };
 
+// The same for every spelling of a path, whether or not the file exists yet.
+using FolderEntry = std::tuple<dev_t, ino_t, std::string>;
+
+FolderEntry entry_of(const std::string& path) {
+  const std::string_view folder = folder_of(path);
+  struct stat status{};
+  if (stat(format("{}.", folder).c_str(), &status) != 0) fail_to("write", path);
+  return {status.st_dev, status.st_ino, path.substr(folder.size())};
+}
+
 void append_to_device(const std::string& path, std::string_view bytes) {
   OpenFile file(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
   if (file.get() < 0 || !write_all(file.get(), bytes) || !file.close()) fail_to("write", path);
@@ -194,10 +206,13 @@ void write_file(const std::string& path, std::string_view bytes) { write_files({
 void write_files(const std::vector<FileContents>& files) {
   std::optional<HeldSignals> held;  // it has to outlive the drafts
   std::list<Draft> drafts;
+  std::set<FolderEntry> taken;
   for (const auto& [path, bytes] : files) {
     if (path == standard_stream) {
       if (!write_all(STDOUT_FILENO, bytes)) fail_to("write", "<stdout>");
     } else if (Destination destination = find_destination(path); destination.mode == 0 || S_ISREG(destination.mode)) {
+      if (files.size() > 1 && !taken.insert(entry_of(destination.path)).second)
+        throw LocatedError({.file = path, .message = "two outputs would be written to this file"});
       drafts.emplace_back(path, std::move(destination), bytes, drafts.size() < max_nameless_drafts);
     } else {
       append_to_device(path, bytes);

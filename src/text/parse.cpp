@@ -154,7 +154,7 @@ Shader parse_sir(std::string_view text) {
   try {
     text::parse_module(parser);
     verify(shader);
-  } catch (const text::SyntaxError&) {
+  } catch (const SirError&) {
     throw;
   } catch (const VerifyError& error) {
     scanner.fail_at(parser.offset_of(error.at()), error.what());

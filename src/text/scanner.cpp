@@ -5,6 +5,8 @@
 #include "text/numbers.h"
 #include "text/syntax.h"
 
+#include "text/text.h"
+
 namespace sheen::text {
 
 Scanner::Scanner(std::string_view text) : text_(text) {
@@ -104,7 +106,8 @@ std::string Scanner::string() {
 void Scanner::fail_at(size_t offset, std::string_view cause) const {
   const std::string_view before = text_.substr(0, offset);
   const size_t line_start = before.rfind('\n') + 1;  // 0 on the first line
-  fail<SyntaxError>("{}:{}: {}", std::ranges::count(before, '\n') + 1, offset - line_start + 1, cause);
+  throw SirError(static_cast<uint32_t>(std::ranges::count(before, '\n') + 1),
+                 static_cast<uint32_t>(offset - line_start + 1), cause);
 }
 
 void Scanner::fail_expecting(std::string_view wanted) const {

@@ -8,12 +8,6 @@
 
 namespace sheen::text {
 
-// An error that has its "LINE:COLUMN: " already.
-class SyntaxError : public CompileError {
- public:
-  using CompileError::CompileError;
-};
-
 class Scanner {
  public:
   explicit Scanner(std::string_view text);

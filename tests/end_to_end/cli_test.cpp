@@ -50,7 +50,7 @@ class Cli : public ShellTest {
     write("a.spv", module_);
   }
 
-  const std::string module_ = compile_checked("a.frag", fragment, {.level = Level::None});
+  const std::string module_ = compile_checked("a.frag", fragment, {.level = Level::Off});
   const std::string optimised_ = compile_checked("a.spv", module_, {});
 };
 

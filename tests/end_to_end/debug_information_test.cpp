@@ -76,8 +76,8 @@ class DebugListing : public Listing {
 
 // As .sir, which does not show the order of constants.
 std::string code_of(const std::string& module) {
-  const std::string stripped = compile("module.spv", module, {.level = Level::None, .strip_debug = true}).output;
-  const Result result = compile("stripped.spv", stripped, {.level = Level::None, .format = Format::Sir});
+  const std::string stripped = compile("module.spv", module, {.level = Level::Off, .strip_debug = true}).output;
+  const Result result = compile("stripped.spv", stripped, {.level = Level::Off, .format = Format::Sir});
   return result.ok ? result.output : throw std::runtime_error(to_string(result.diagnostics.back()));
 }
 
@@ -141,7 +141,7 @@ INSTANTIATE_TEST_SUITE_P(Valid, ShaderWithDebugInformation, testing::ValuesIn(sh
 TEST_P(ShaderWithDebugInformation, GivesTheSameCodeStrippedBeforeOrAfter) {
   const ShaderFile file(GetParam());
   const std::string& target = file.targets.front();
-  const std::string module = file.compile({.level = Level::None, .target_env = target, .glsl = {.debug_info = true}});
+  const std::string module = file.compile({.level = Level::Off, .target_env = target, .glsl = {.debug_info = true}});
   expect_same_code_stripped_before_or_after(module,
                                             {.target_env = target, .layout = {.scalar_block = file.scalar_layout}});
 }

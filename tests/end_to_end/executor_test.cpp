@@ -18,7 +18,7 @@ TEST_P(Script, PassesOnBothDevicesAtEachLevel) {
   lavapipe();
   for (const DeviceKind kind : {DeviceKind::Cpu, DeviceKind::Vulkan}) {
     Executor executor({.kind = kind});
-    for (const Level level : {Level::None, Level::Speed, Level::Size}) {
+    for (const Level level : {Level::Off, Level::Speed, Level::Size}) {
       const TestResult result = executor.test(SHEEN_TESTS_DIR "/" + GetParam(), {.level = level, .check_passes = true});
       EXPECT_EQ(result.verdict, Verdict::Passed) << to_string(result);
       EXPECT_EQ(to_string(result), "");
@@ -28,7 +28,7 @@ TEST_P(Script, PassesOnBothDevicesAtEachLevel) {
 
 TEST_P(Script, PassesAtAnySubgroupSizeAndWithoutChecks) {
   for (const DeviceOptions& device : {DeviceOptions{.subgroup_size = 4}, {.subgroup_size = 64}, {.checks = false}})
-    EXPECT_EQ(to_string(Executor(device).test(SHEEN_TESTS_DIR "/" + GetParam(), {.level = Level::None})), "");
+    EXPECT_EQ(to_string(Executor(device).test(SHEEN_TESTS_DIR "/" + GetParam(), {.level = Level::Off})), "");
 }
 
 TEST(Devices, FollowDeviceAddresses) {
@@ -58,7 +58,7 @@ class Executing : public ShellTest {
   // What `sheen test` would print for the script, without the folder's name and the quoted lines.
   std::string report(const std::string& script, const DeviceOptions& device = {}) const {
     write("t", script);
-    const TestResult result = Executor(device).test(path("t"), {.level = Level::None});
+    const TestResult result = Executor(device).test(path("t"), {.level = Level::Off});
     std::string text = result.verdict == Verdict::Skipped ? "skipped: " + result.skip_reason : "";
     for (const Diagnostic& diagnostic : result.diagnostics) {
       EXPECT_EQ(diagnostic.file, path("t"));
@@ -300,6 +300,14 @@ TEST_F(Executing, AnArrayOfDescriptorsIsBoundInFull) {
       "15: 'b' (set 0, binding 1) is an array of 3, but has only 2 bound");
 }
 
+TEST_F(Executing, AnArrayOfDescriptorsIsNotEmpty) {
+  EXPECT_TRUE(holds(
+      report(script_declaring(
+          "layout(constant_id = 0) const uint n = 2; layout(binding = 1) buffer B { uint x; } b[n];", "b[0].x = 1;",
+          "ATTACH s SPECIALIZE 0 AS uint32 0\nBIND BUFFER data AS storage DESCRIPTOR_SET 0 BINDING 1")),
+      "is specialised to an array of no descriptors"));
+}
+
 TEST_F(Executing, ALongSeriesWrapsOnlyWhereItsTypeDoes) {
   EXPECT_EQ(report("#!amber\nBUFFER a DATA_TYPE vec3<uint16> SIZE 200000 SERIES_FROM 1 INC_BY 3\n"
                    "BUFFER b DATA_TYPE uint32 SIZE 200000 SERIES_FROM 1 INC_BY 3\n"
@@ -409,7 +417,7 @@ TEST_F(Executing, TheDevicesAgreeOnBuiltInFunctions) {
   for (const auto& [name, size] : request.sizes) request.inputs[name] = path("numbers.bin");
   request.sizes["results"] = "1024";
   const auto results_on = [&](DeviceKind kind) {
-    const RunResult result = Executor({.kind = kind}).run(request, {.level = Level::None});
+    const RunResult result = Executor({.kind = kind}).run(request, {.level = Level::Off});
     EXPECT_TRUE(result.ok) << to_string(result.diagnostics.at(0));
     return words_of_bytes(read("results.bin"));
   };

@@ -28,7 +28,7 @@ TEST(Growth, ACallTreeWithinTheLimitIsInlined) {
 }
 
 TEST(Growth, AnExponentialCallTreeStaysCalls) {
-  const std::string module = compile("a.frag", doubling_calls(70), {.level = Level::None}).output;
+  const std::string module = compile("a.frag", doubling_calls(70), {.level = Level::Off}).output;
   for (const Level level : {Level::Speed, Level::Size}) {
     const Result result = compile("a.spv", module, {.level = level, .validate = true});
     EXPECT_TRUE(result.ok && result.diagnostics.empty());

@@ -54,7 +54,7 @@ std::string without_repeats(const std::string& pairs) {
 
 TEST_P(Hlsl, IsIllegalBeforeAndValidAfter) {
   const std::string module = front_end();
-  const Result before = compile("raw.spv", module, {.level = Level::None, .validate = true});
+  const Result before = compile("raw.spv", module, {.level = Level::Off, .validate = true});
   EXPECT_FALSE(before.ok) << "it is legal already";
   for (const Level level : {Level::Speed, Level::Size}) {
     const Listing listing(compile_checked("raw.spv", module, {.level = level, .format = Format::SpirvAssembly}));

@@ -44,8 +44,15 @@ TEST_F(CliSources, SurviveARunThatReplacesAllItsOutputsOrNone) {
   EXPECT_TRUE(holds(run(command + "./kernel", 1), "which is the shader"));
   EXPECT_TRUE(holds(run(command + "part.h", 1), "GLSL source that it read"));
   EXPECT_TRUE(holds(run(command + "missing/b.txt", 1), "cannot write"));
+  EXPECT_TRUE(holds(run(command + "./a.txt", 1), "two outputs would be written"));
   EXPECT_EQ(read("kernel") + read("part.h") + read("a.txt"), source + part + "old");
   EXPECT_EQ(run(command + "b.txt && cat a.txt b.txt"), "7\n7\n");
+}
+
+TEST_F(CliSources, GetNoOutputThatIsAlsoItsDepfile) {
+  write("a.vert", "#version 450\nvoid main() {}\n");
+  EXPECT_TRUE(holds(run("sheen-glslc a.vert -MD -MF ./x -o x", 1), "two outputs would be written"));
+  EXPECT_EQ(run("ls -A"), "a.vert\n");
 }
 
 TEST_F(CliSources, SurviveAReportOfTests) {

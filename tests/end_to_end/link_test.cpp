@@ -116,7 +116,7 @@ TEST(Link, KeepsWhatMoreThanTheNextStageSees) {
       {{{"vert", two_outputs}, {"frag", showing("AT(0) in vec3 x; AT(1) in float y;", "x.y * y")}},
        {"ptr<Output, f32>", "!ptr<Output, vec3"},
        {.glsl = {.debug_info = true}}},
-      {{{"vert", two_outputs}, {"frag", reads_v}}, {"!@u", "!@x"}, {.level = Level::None}},
+      {{{"vert", two_outputs}, {"frag", reads_v}}, {"!@u", "!@x"}, {.level = Level::Off}},
   };
   for (const LinkCase& test : cases) check_link(test, true);
 }

@@ -137,7 +137,7 @@ void main() {
 })";
   Buffer data(305);
   std::iota(data.begin(), data.end(), 2);
-  const std::string input = compile_checked("a.comp", large, {.level = Level::None, .target_env = "vulkan1.3"});
+  const std::string input = compile_checked("a.comp", large, {.level = Level::Off, .target_env = "vulkan1.3"});
   for (const Passes& passes :
        {Passes{"lower-large-values"}, Passes{"promote-variables", "simplify", "lower-large-values"}}) {
     const std::string output = compile_checked("a.spv", input, {.passes = passes});
@@ -234,7 +234,7 @@ void main() {
 })";
     Buffer data(128, 1);
     for (uint32_t word = 1; word < data.size(); ++word) data[word] = std::bit_cast<uint32_t>(static_cast<float>(word));
-    const Result module = compile("a.comp", glsl, {.level = Level::None});
+    const Result module = compile("a.comp", glsl, {.level = Level::Off});
     const Result text = compile("a.comp", glsl, {.passes = {"backend"}, .format = Format::Sir});
     EXPECT_EQ(run_lowered(text.output, {.buffers = {data}}),
               run_compute(lavapipe(), module.output, {.buffers = {data}}))
@@ -300,7 +300,7 @@ void main() {
 })";
   const std::string module =
       compile_checked("gl.comp", glsl, {.passes = {"inline", "lower-atomic-counters"}, .target_env = "opengl"});
-  EXPECT_NO_THROW(compile_checked("vulkan.spv", module, {.level = Level::None, .target_env = "vulkan1.0"}));
+  EXPECT_NO_THROW(compile_checked("vulkan.spv", module, {.level = Level::Off, .target_env = "vulkan1.0"}));
   const std::string text =
       compile_checked("gl.comp", glsl, {.passes = {"backend"}, .format = Format::Sir, .target_env = "opengl"});
   for (const bool on_lavapipe : {true, false}) {

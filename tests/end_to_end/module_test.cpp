@@ -31,7 +31,7 @@ Node first(Module& module, std::string_view op) {
 std::string error_of(const Module& module) { return module.ok() ? "" : to_string(module.diagnostics().back()); }
 
 TEST(Module, ReadsOptimisesAndWritesAsCompileDoes) {
-  const std::string input = compile("a.comp", glsl, {.level = Level::None}).output;
+  const std::string input = compile("a.comp", glsl, {.level = Level::Off}).output;
   Module module = Module::read("a.spv", input);
   EXPECT_TRUE(module.optimise());
   EXPECT_TRUE(module.write() == compile("a.spv", input).output);
@@ -294,7 +294,7 @@ void main() {
   if (false) count = 0;
   for (uint i = 0; i < count; ++i) switch (i) { case 1: points[i].x = twice(points[0].y); default: continue; }
 })",
-                                    {.level = Level::None})
+                                    {.level = Level::Off})
                                 .output;
   uint32_t valid = 0;
   for (uint32_t seed = 0; seed < 1000; ++seed) {

@@ -40,7 +40,7 @@ TEST_F(CliNarrowConstructors, ArithmeticTypesNeedNoWorkaround) {
     for (const std::string& from : types)
       body.append("some_").append(to).append(" = ").append(to).append("(some_").append(from).append(");\n");
   }
-  const Result result = compile("a.comp", source + "void main() {" + body + "}", {.level = Level::None});
+  const Result result = compile("a.comp", source + "void main() {" + body + "}", {.level = Level::Off});
   EXPECT_TRUE(result.ok) << to_string(result.diagnostics.back());
 }
 

@@ -63,7 +63,7 @@ TEST_F(Reports, ReflectDescribesLayoutsAndWhatSurvivesOptimisation) {
        })
     EXPECT_TRUE(holds(json, part));
   EXPECT_TRUE(
-      holds(reflected("a.comp", source, {.level = Level::None}), "component_type:int},binding:2,set:0,used_by:[0]}"));
+      holds(reflected("a.comp", source, {.level = Level::Off}), "component_type:int},binding:2,set:0,used_by:[0]}"));
 }
 
 // Keys may be added within a version, but none that a stored file has may go or change.
@@ -118,7 +118,7 @@ TEST_F(Reports, ReflectTellsEntryPointsApart) {
     fn @all() {
       %both: @Pair = Load @pair
     })",
-                                     {.level = Level::None});
+                                     {.level = Level::Off});
   for (const char* part : {"{name:a,type:float,offset:0,used_by:[1],", "{name:b,type:float,offset:4,used_by:[0,1],",
                            "{name:wide,type:mat2,location:3,used:false},{name:next,type:float,location:5,used:true}",
                            "{name:next,type:float,location:5,used:false}"})
@@ -141,7 +141,7 @@ TEST_F(Reports, ReflectRefusesALayoutThatIsTooDeep) {
     text.append("@s").append(std::to_string(level)).append(" = struct {\n").append(inner).append(inner).append("}\n");
   }
   const Result result =
-      reflect("a.sir", text + "@v: ptr<Uniform, @s70> = Variable\nfn @main() {}\n", {.level = Level::None});
+      reflect("a.sir", text + "@v: ptr<Uniform, @s70> = Variable\nfn @main() {}\n", {.level = Level::Off});
   ASSERT_FALSE(result.ok);
   EXPECT_TRUE(holds(result.diagnostics.back().message, "too deep to describe"));
 }

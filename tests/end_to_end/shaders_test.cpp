@@ -16,7 +16,7 @@ struct Setting {
 };
 
 constexpr auto every_setting = std::to_array<Setting>({
-    {"-O0", Level::None},
+    {"-O0", Level::Off},
     {"-O", Level::Speed},
     {"-Os", Level::Size},
     {"-O --exact-float", Level::Speed, true},
@@ -84,11 +84,11 @@ TEST_P(AnyShader, StaysValidWithAndWithoutDebugInformation) {
 TEST_P(AnyShader, RoundTripsThroughSir) {
   const ShaderFile file(GetParam());
   for (const bool debug_info : {false, true}) {
-    for (const Level level : {Level::None, Level::Speed}) {
+    for (const Level level : {Level::Off, Level::Speed}) {
       Options options{.level = level, .format = Format::Sir, .target_env = file.targets.front()};
       options.glsl.debug_info = debug_info;
       const std::string text = file.compile(options);
-      options.level = Level::None;
+      options.level = Level::Off;
       options.layout.scalar_block = file.scalar_layout;
       EXPECT_EQ(compile_checked("printed.sir", text, options), text);
     }
@@ -97,7 +97,7 @@ TEST_P(AnyShader, RoundTripsThroughSir) {
 
 TEST_P(AnyShader, ReadsTheSameInEitherByteOrderAndAtAnyAlignment) {
   const ShaderFile file(GetParam());
-  const std::string module = file.compile({.level = Level::None});
+  const std::string module = file.compile({.level = Level::Off});
   std::string swapped = module;
   for (auto word = swapped.begin(); word != swapped.end(); word += 4) std::reverse(word, word + 4);
   const Result expected = compile("module.spv", module);
@@ -122,7 +122,7 @@ TEST(Property, AccessChainsHaveTheStorageClassOfTheirVariable) {
       EXPECT_EQ(storage_class, listing.root_of(chain.result).operands.at(1)) << chain.result;
       private_chains += storage_class == "Private";
     }
-    EXPECT_EQ(private_chains > 0, level == Level::None);
+    EXPECT_EQ(private_chains > 0, level == Level::Off);
   });
 }
 
@@ -154,9 +154,9 @@ TEST(Property, MediumpArithmeticIsDecoratedExactlyOnce) {
 // The continue block uses a value of the loop's body, and has a phi of its own.
 TEST(Lesson, PhisAreResolvedWithTheControlFlowAndSsaIsRepairedAfterwards) {
   const ShaderFile file("cases/phi_through_continue_block.spvasm");
-  const std::string text = file.compile({.level = Level::None, .format = Format::Sir});
+  const std::string text = file.compile({.level = Level::Off, .format = Format::Sir});
   // Parsing verifies that every use sees its definition.
-  const std::string module = compile_checked("read.sir", text, {.level = Level::None});
+  const std::string module = compile_checked("read.sir", text, {.level = Level::Off});
   const Buffer& expected = file.expectations.at(0).output;
   EXPECT_EQ(run_compute(lavapipe(), module, {.buffers = {file.input, Buffer(expected.size())}})[1], expected);
 }
@@ -179,7 +179,7 @@ TEST(Lesson, EachMemoryIntrinsicIsBuiltOnceAndItsRealResultIsUsed) {
       const auto reads_it = [&](const Line& load) { return origin_of(listing, load.result) == buffer; };
       EXPECT_EQ(std::ranges::count_if(listing.find("OpLoad"), reads_it), 1) << buffer;
     }
-    if (level == Level::None) return;  // the results are still behind calls
+    if (level == Level::Off) return;  // the results are still behind calls
 
     std::vector<std::string> stored;
     for (const Line& store : listing.find("OpStore")) stored.push_back(origin_of(listing, store.operands.at(1)));

@@ -55,7 +55,7 @@ Result specialize_text(const std::string& statements, const std::vector<SpecValu
 
 TEST(Specialize, GivesWhatTheDriverGivesWithTheSameValues) {
   const std::string source = tunable_shader(all_tunables_used);
-  const std::string original = compile_checked("a.comp", source, {.level = Level::None});
+  const std::string original = compile_checked("a.comp", source, {.level = Level::Off});
   const std::array<std::map<uint32_t, uint32_t>, 6> settings{{
       {{0, 4}, {1, 1}, {2, 2}, {3, 3}},
       {{0, 2}, {1, 0}, {2, 1}, {3, 1}},
@@ -66,7 +66,7 @@ TEST(Specialize, GivesWhatTheDriverGivesWithTheSameValues) {
   }};
   const std::array prepared{PreparedModule::read("a.spv", original, {.validate = true, .check_passes = true}),
                             PreparedModule::read("a.spv", original, {.level = Level::Size, .validate = true}),
-                            PreparedModule::read("a.spv", original, {.level = Level::None, .validate = true}),
+                            PreparedModule::read("a.spv", original, {.level = Level::Off, .validate = true}),
                             PreparedModule::read("a.comp", source, {.validate = true, .glsl = {.debug_info = true}})};
   for (size_t index = 0; const std::map<uint32_t, uint32_t>& constants : settings) {
     const WordDispatch dispatch{.buffers = {{1, 2, 3, 4, 5, 6, 7, 8}}, .constants = constants};
@@ -159,7 +159,7 @@ TEST(Specialize, ConstantArraysMustFitTheirNewLength) {
   };
   for (const auto& [value, fits] : values) {
     const PreparedModule module =
-        PreparedModule::read("a.spvasm", (start + value).append(end), {.level = Level::None, .validate = true});
+        PreparedModule::read("a.spvasm", (start + value).append(end), {.level = Level::Off, .validate = true});
     EXPECT_TRUE(module.specialize(std::vector<SpecBits>{{0, 2}}).ok) << value;
     const Result shorter = module.specialize(std::vector<SpecBits>{{0, 1}});
     ASSERT_EQ(shorter.ok, fits) << value;

@@ -34,11 +34,11 @@ class SpirvOpt : public ShellTest {
  protected:
   void SetUp() override {
     ShellTest::SetUp();
-    static const std::string module = compile_checked("a.frag", shader_for_flags, {.level = Level::None});
+    static const std::string module = compile_checked("a.frag", shader_for_flags, {.level = Level::Off});
     write("in.spv", module);
   }
   std::string assembly_of(const std::string& name) const {
-    return compile_checked(name, read(name), {.level = Level::None, .format = Format::SpirvAssembly});
+    return compile_checked(name, read(name), {.level = Level::Off, .format = Format::SpirvAssembly});
   }
   std::vector<uint32_t> words_in(const std::string& name) const { return words_of_bytes(read(name)); }
 };

@@ -28,7 +28,7 @@ void main() {{ {} }})",
 }
 
 Shader shader_of(const std::string& stage, const std::string& statements) {
-  const std::string module = compile_checked("a." + stage, source_of(stage, statements), {.level = Level::None});
+  const std::string module = compile_checked("a." + stage, source_of(stage, statements), {.level = Level::Off});
   Shader shader = read_spirv(words_of_bytes(module));
   resolve_all_operands(shader);
   return shader;
@@ -44,7 +44,7 @@ struct Rewrite {
 void expect_verdicts(Kind kind, std::initializer_list<Rewrite> rewrites) {
   for (const Rewrite& rewrite : rewrites) {
     Shader before = shader_of(rewrite.stage, rewrite.before);
-    if (rewrite.exact_float) run_pipeline(before, {.level = Level::None, .exact_float = true});
+    if (rewrite.exact_float) run_pipeline(before, {.level = Level::Off, .exact_float = true});
     const Shader after = shader_of(rewrite.stage, rewrite.after);
     const run::Verdict verdict = run::verify_claim({before, before.entry_points[0], after, rewrite.exact_float});
     EXPECT_EQ(verdict.kind, kind) << rewrite.before << " -> " << rewrite.after << ": " << verdict.detail;

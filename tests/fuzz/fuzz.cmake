@@ -10,8 +10,8 @@ endif()
 
 # The parsers outside the core, without the devices and plug-ins that their libraries would bring.
 file(GLOB parser_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/script/amber_*.cpp)
-set(more_sources script/vk_script script/reader script/data_type run/format vk/features png/picture
-                 driver/pipeline_files system/files system/plugin system/source_text system/target_env)
+set(more_sources script/vk_script script/reader script/shader_source script/data_type run/format vk/features
+                 png/picture driver/pipeline_files system/files system/plugin system/source_text system/target_env)
 list(TRANSFORM more_sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/\\0.cpp")
 add_library(fuzzed_parsers STATIC ${parser_sources} ${more_sources})
 target_link_libraries(fuzzed_parsers PUBLIC sheen_core PRIVATE nlohmann_json::nlohmann_json Vulkan::Headers)

@@ -185,7 +185,7 @@ void check_pipeline(const run::vulkan::Context& context, const Paths& paths, Opt
   try {
     options.layout.scalar_block = true;
     Options as_given = options;
-    as_given.level = Level::None;
+    as_given.level = Level::Off;
     Modules originals;
     std::array<Modules, VersionCount> versions;
     for (const std::string& path : paths) {
@@ -202,7 +202,7 @@ void check_pipeline(const run::vulkan::Context& context, const Paths& paths, Opt
     // The outputs must match each other too.
     for (const Version version : {Linked, Packed}) {
       for (size_t index = 0; index < paths.size(); ++index) inputs[index].bytes = versions[version][index];
-      checked(link_stages(inputs, {.level = Level::None}));
+      checked(link_stages(inputs, {.level = Level::Off}));
     }
     on_error = NotDrawn;
     compare_drawings(context, originals, versions, outcome);

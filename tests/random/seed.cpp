@@ -172,7 +172,7 @@ std::vector<Recipe> Seed::recipes() {
   add(level, random_order());
   if (random_.percent(50)) all[random_.below(3)].specialize = true;
   if (settings_.vulkan) {
-    add(Level::None).vulkan = true;
+    add(Level::Off).vulkan = true;
     all.back().untouched = !crossing_arms_;  // lavapipe gets those wrong
     add(level).vulkan = true;
   }

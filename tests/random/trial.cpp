@@ -41,7 +41,7 @@ run::Memory random_memory(Random& random) {
 std::string Recipe::describe() const {
   if (untouched) return "the input on vulkan";
   constexpr const char* levels[] = {"-O0", "-O", "-Os"};
-  std::string text = levels[pipeline.level == Level::None ? 0 : pipeline.level == Level::Speed ? 1 : 2];
+  std::string text = levels[pipeline.level == Level::Off ? 0 : pipeline.level == Level::Speed ? 1 : 2];
   for (const std::string& pass : pipeline.passes)
     text += format("{}{}", &pass == pipeline.passes.data() ? " --passes=" : ",", pass);
   return format("{}{}{} on {}", text, pipeline.exact_float ? " --exact-float" : "", specialize ? ", specialised," : "",

@@ -162,7 +162,7 @@ class Pipelines {
       const std::vector<uint32_t> expected = run(seed, pipeline, RayTracing::Native, {});
       calls += expected.back();
       with_calls += expected.back() > 0 ? 1 : 0;
-      const Options options{.level = seed % 4 == 1 ? Level::None : Level::Speed,
+      const Options options{.level = seed % 4 == 1 ? Level::Off : Level::Speed,
                             .validate = seed % 7 == 0,
                             .check_passes = seed % 31 == 0};
       const auto differs = [&](const char* name, RayTracing how, uint32_t budget) {

@@ -28,8 +28,7 @@ std::string replaced_once(std::string text, const std::string& old, const std::s
 struct CallablePipeline {
   CallablePipeline(const std::string& start, const std::string& callable) {
     for (const auto& [stage, text] : {std::pair{RayGeneration, start}, {Callable, callable}}) {
-      const std::string module =
-          compile_checked(stage == Callable ? "t.rcall" : "t.rgen", text, {.level = Level::None});
+      const std::string module = compile_checked(stage == Callable ? "t.rcall" : "t.rgen", text, {.level = Level::Off});
       source.groups.emplace_back()[stage] = source.shaders.size();
       source.shaders.push_back(
           {"shader", {.words = words_of_bytes(module), .execution_model = execution_model(stage)}});
@@ -151,7 +150,7 @@ TEST_P(RayScript, PassesEveryWay) {
   lavapipe();
   const std::string script = read_whole_file(SHEEN_TESTS_DIR "/" + GetParam());
   for (const RayTracing way : ways) EXPECT_EQ(report(script, DeviceKind::Cpu, way), "");
-  EXPECT_EQ(report(script, DeviceKind::Cpu, RayTracing::Split, {.level = Level::None}), "");
+  EXPECT_EQ(report(script, DeviceKind::Cpu, RayTracing::Split, {.level = Level::Off}), "");
   for (const RayTracing way : ways) EXPECT_EQ(report(script, DeviceKind::Cpu, way, {.passes = {"backend"}}), "");
   EXPECT_EQ(report(script, DeviceKind::Vulkan, RayTracing::Fuse), "");
   // A callable that could call itself brings in the stack.

@@ -154,6 +154,19 @@ void decode_used(Decoder& decoder, SideTable<bool> used, std::span<const SpecCon
   decoder.finish_constants();
 }
 
+// One global and its parts, decoded without an entry point.
+struct LoneGlobal {
+  LoneGlobal(const Shader& shader, Id global, std::span<const SpecConstant> constants)
+      : program(shader, {.subgroup_size = 1}), decoder(program) {
+    SideTable<bool> used;
+    used[global] = true;
+    decode_used(decoder, std::move(used), constants);
+  }
+
+  Program program;
+  Decoder decoder;
+};
+
 }  // namespace
 
 void decode_globals(Decoder& decoder, Id entry_point, SideTable<bool> used, std::span<const SpecConstant> constants) {
@@ -163,13 +176,12 @@ void decode_globals(Decoder& decoder, Id entry_point, SideTable<bool> used, std:
     decode_local_size(decoder, decoder.shader[entry_point].operand(0));
 }
 
-uint64_t measure(const Shader& shader, Id global, std::span<const SpecConstant> constants) {
-  Program program(shader, {.subgroup_size = 1});
-  Decoder decoder(program);
-  SideTable<bool> used;
-  used[global] = true;
-  decode_used(decoder, std::move(used), constants);
-  return shader[global].has(Trait::Type) ? program.types[global].size : decoder.known(global).value_or(0);
+uint64_t specialised_value(const Shader& shader, Id constant, std::span<const SpecConstant> constants) {
+  return LoneGlobal(shader, constant, constants).decoder.known(constant).value_or(0);
+}
+
+uint64_t specialised_size(const Shader& shader, Id type, std::span<const SpecConstant> constants) {
+  return LoneGlobal(shader, type, constants).program.types[type].size;
 }
 
 }  // namespace sheen::run::cpu

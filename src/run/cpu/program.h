@@ -89,7 +89,9 @@ Id find_entry_point(const Shader& shader, const ComputeShader& source);
 // instruction that the interpreter lacks.
 Program decode(const Shader& shader, Id entry_point, std::span<const SpecConstant> constants, const Options& options);
 
-// After specialisation: the value of a scalar constant, or the bytes that a type takes.
-uint64_t measure(const Shader& shader, Id global, std::span<const SpecConstant> constants);
+// Of a scalar constant.
+uint64_t specialised_value(const Shader& shader, Id constant, std::span<const SpecConstant> constants);
+// In bytes.
+uint64_t specialised_size(const Shader& shader, Id type, std::span<const SpecConstant> constants);
 
 }  // namespace sheen::run::cpu
