@@ -58,6 +58,7 @@ TEST(Verify, FindsDifferences) {
           {"comp", "u[i] = int(n) / 2;", "u[i] = int(n) >> 1;"},
           {"comp", "f[i] = a * b;", "f[i] = a * b * 1.001;"},
           {"comp", "f[i] = (a + b) + c;", "f[i] = a + (b + c);", true},
+          {"comp", "u[i] = uintBitsToFloat(n) >= a ? 1 : 2;", "u[i] = uintBitsToFloat(n) < a ? 2 : 1;", true},
           {"comp", "u[i] = 1;", "u[i] = 1; f[i] = 9;"},
           {"comp", "u[i] = mode;", "u[i] = 0;"},
           {"comp", "u[i] = gl_WorkGroupSize.x;", "u[i] = 1;"},
@@ -74,16 +75,18 @@ TEST(Verify, FindsDifferences) {
 }
 
 TEST(Verify, AllowsWhatAnOptimiserMayDo) {
-  expect_verdicts(Kind::Same, {
-                                  {"comp", "u[i] = n * 8;", "u[i] = n << 3;", true},
-                                  {"comp", "f[i] = (a + b) + c;", "f[i] = a + (b + c);"},
-                                  {"comp", "f[i] = ((a + 1000) - 1000) * b;", "f[i] = a * b;"},
-                                  {"comp", "uint x; if (n > 1) x = 7; u[i] = x;", "u[i] = 7;"},
-                                  {"comp", "f[i] = a / a;", "f[i] = 1;"},
-                                  {"comp", "uint x; u[0] = x; u[0] = 3; f[i] = a;",
-                                   "uint x; if (i == 0) x = 1; u[0] = x; u[0] = 3; f[i] = a;"},
-                                  {"frag", "made = given; if (a < 0) discard;", "if (a < 0) discard; made = given;"},
-                              });
+  expect_verdicts(
+      Kind::Same,
+      {
+          {"comp", "u[i] = n * 8;", "u[i] = n << 3;", true},
+          {"comp", "f[i] = (a + b) + c;", "f[i] = a + (b + c);"},
+          {"comp", "f[i] = ((a + 1000) - 1000) * b;", "f[i] = a * b;"},
+          {"comp", "uint x; if (n > 1) x = 7; u[i] = x;", "u[i] = 7;"},
+          {"comp", "u[i] = uintBitsToFloat(n) >= a ? 1 : 2;", "u[i] = uintBitsToFloat(n) < a ? 2 : 1;"},
+          {"comp", "f[i] = a / a;", "f[i] = 1;"},
+          {"comp", "uint x; u[0] = x; u[0] = 3; f[i] = a;", "uint x; if (i == 0) x = 1; u[0] = x; u[0] = 3; f[i] = a;"},
+          {"frag", "made = given; if (a < 0) discard;", "if (a < 0) discard; made = given;"},
+      });
 }
 
 TEST(Verify, NeverPassesWhatItCouldNotCheck) {

@@ -98,6 +98,25 @@ void apply_freedoms(Subgroup& group, const Step& step) {
   }
 }
 
+// in: the operand's first row, its number of rows and its width.
+void ignore_nan_operand(Subgroup& group, const Step& step) {
+  const auto [first, rows, width, unused] = step.in;
+  for (uint32_t row = 0; row < rows; ++row) {
+    for (const uint32_t lane : LanesOf{group.active}) {
+      if (magnitude_bits(group.row(first + row)[lane], width) <= infinity_bits(width)) continue;
+      for (uint32_t result = 0; result < step.rows; ++result) {
+        if (rows != step.rows || result == row) group.undefined[step.result + result] |= lane_bit(lane);
+      }
+    }
+  }
+}
+
+// Most ops pass a NaN on, which apply_freedoms notices. These may not, and a Bitcast can hand them one that is defined.
+bool may_swallow_nan(Op op) {
+  return is_op_between(op, Op::FOrdEqual, Op::FUnordGreaterThanEqual) || is_op_between(op, Op::FMin, Op::SmoothStep) ||
+         op == Op::FSign || op == Op::Pow || op == Op::FaceForward;
+}
+
 bool rounds_result(Op op) {
   return !is_op_between(op, Op::Round, Op::Ceil) && !is_op_between(op, Op::FMin, Op::SClamp) &&
          !is_op_between(op, Op::NMin, Op::NClamp) && op != Op::FNegate && op != Op::Step && op != Op::ConvertSToF &&
@@ -106,9 +125,17 @@ bool rounds_result(Op op) {
 
 void emit_freedoms(Decoder& decoder, const Operation& operation) {
   const TypeInfo& type = decoder.types[operation.type];
-  if (!decoder.program.options.undefined_results || !type.is_float || decoder.shader.is_global(operation.id)) return;
-  if (operation.op == Op::Bitcast || operation.op == Op::Transpose || operation.op == Op::PackDouble2x32) return;
+  if (!decoder.program.options.undefined_results || decoder.shader.is_global(operation.id)) return;
   const Flags flags = decoder.shader[operation.id].flags;
+  for (const Id operand : operation.operands) {
+    const TypeInfo& given = decoder.type_of(operand);
+    if (given.is_float && may_swallow_nan(operation.op) && !flags.any(Flag::KeepNaN))
+      decoder.emit(ignore_nan_operand, decoder.row(operation.id), type.rows,
+                   {decoder.row(operand), given.rows, given.width});
+  }
+  if (!type.is_float || operation.op == Op::Bitcast || operation.op == Op::Transpose ||
+      operation.op == Op::PackDouble2x32)
+    return;
   const Freedoms freedoms{flags, type.width, rounds_result(operation.op) && !flags.all(keep_rounding)};
   decoder.emit(apply_freedoms, decoder.row(operation.id), type.rows, {}, decoder.keep(freedoms));
 }
