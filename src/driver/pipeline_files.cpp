@@ -73,7 +73,7 @@ struct Node {
       if (std::ranges::count(known, key) > 0) continue;
       std::string names;
       for (const std::string_view name : known) names += format(" {}", name);
-      fail("{} is unknown; choose from{}", (*this)[key].place, names);
+      fail("the key {} is unknown; choose from{}", (*this)[key].place, names);
     }
   }
   std::vector<Node> elements() const {

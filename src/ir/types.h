@@ -50,6 +50,10 @@ inline bool is_global_variable(const Shader& shader, Id id) {
 inline Id pointee_type(const Shader& shader, Id pointer) {
   return shader.op(pointer) == Op::TypePointer ? shader[pointer].operand(0) : Id{};
 }
+inline Id without_array_levels(const Shader& shader, Id type) {
+  while (shader.op(type) == Op::TypeArray || shader.op(type) == Op::TypeRuntimeArray) type = shader[type].operand(0);
+  return type;
+}
 
 // The members, elements, columns or components of a composite. 0 if that is not known until specialisation or run
 // time, or if the type is no composite.

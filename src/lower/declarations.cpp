@@ -10,11 +10,6 @@
 
 namespace sheen {
 
-Id without_array_levels(const Shader& shader, Id type) {
-  while (shader.op(type) == Op::TypeArray || shader.op(type) == Op::TypeRuntimeArray) type = shader[type].operand(0);
-  return type;
-}
-
 Modes mode_bit(const Shader& shader, Id root) {
   switch (mode_of(shader, root)) {
     case Mode::Function:

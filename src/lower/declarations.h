@@ -9,7 +9,6 @@
 
 namespace sheen {
 
-Id without_array_levels(const Shader& shader, Id type);
 inline Id held_type(const Shader& shader, Id pointer) { return pointee_type(shader, shader.type_of(pointer)); }
 // The one member of Modes that a variable, or a pointer of unknown origin, belongs to.
 Modes mode_bit(const Shader& shader, Id root);

@@ -1,5 +1,6 @@
 #include "spirv/read_code.h"
 
+#include "analysis/memory.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
 #include "ir/placement.h"
@@ -50,6 +51,8 @@ Id CodeReader::translate(const Decoded& decoded) {
   }
   if ((op == Op::Variable || op == Op::UntypedVariableKHR) && mode_of(shader_, id) != Mode::Function)
     fail("a variable in a function must have the storage class Function");
+  if (op == Op::Store && mode_of(shader_, operands[0]) == Mode::Uniform)
+    written_uniforms_.push_back(root_of(shader_, operands[0]));
   if (decoded.result != 0) shader_[id].flags = define(decoded.result, id).flags;
   names_functions_ |= op == Op::FunctionCall || has_trait(op, Trait::Unlisted);
   tests_special_floats_ |= op == Op::IsNan || op == Op::IsInf;

@@ -29,6 +29,8 @@ class CodeReader {
   // Whether a value was used outside its block since the last call.
   bool take_need_for_repair() { return std::exchange(needs_repair_, false); }
   bool names_functions() const { return names_functions_; }
+  // The roots of stores in the storage class Uniform, which before SPIR-V 1.3 holds storage buffers too.
+  Ids written_uniforms() const { return written_uniforms_; }
   bool tests_special_floats() const { return tests_special_floats_; }
   bool passes_mismatched_pointers() const { return passes_mismatched_pointers_; }
 
@@ -46,6 +48,7 @@ class CodeReader {
   std::vector<Id> open_blocks_;
   SourceLocation location_;
   bool needs_repair_ = false;
+  std::vector<Id> written_uniforms_;
   bool names_functions_ = false;
   bool tests_special_floats_ = false;
   bool passes_mismatched_pointers_ = false;

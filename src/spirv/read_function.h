@@ -21,6 +21,7 @@ class FunctionReader {
   // Fills the body of `function` from the instructions after its OpFunction, which start at `offset`.
   void read(Id function, uint32_t offset);
   bool names_functions() const { return code_.names_functions(); }
+  Ids written_uniforms() const { return code_.written_uniforms(); }
   bool tests_special_floats() const { return code_.tests_special_floats(); }
   bool passes_mismatched_pointers() const { return code_.passes_mismatched_pointers(); }
 

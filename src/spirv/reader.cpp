@@ -68,6 +68,7 @@ class ModuleReader {
     annotations_.attach_all();
     binary_.forget_place();
     check_whole();
+    for (const Id root : functions.written_uniforms()) check_writable(root);
     if (functions.names_functions()) check_no_recursion(shader_);
     if (functions.passes_mismatched_pointers()) match_pointer_arguments(shader_);
     resolve_float_controls(shader_, functions.tests_special_floats());
@@ -157,6 +158,12 @@ class ModuleReader {
     }
     if (shader_.entry_points.empty() && !shader_.has_capability(spv::Capability::Linkage))
       fail("the module has no entry point");
+  }
+
+  void check_writable(Id uniform) const {
+    const Id held = pointee_type(shader_, shader_.type_of(uniform));
+    if (held && has_decoration(shader_, without_array_levels(shader_, held), spv::Decoration::Block))
+      fail("a uniform block cannot be written");
   }
 
   Binary& binary_;

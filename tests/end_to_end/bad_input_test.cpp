@@ -51,6 +51,9 @@ std::string try_assembly(std::string_view parts) {
 TEST(BadInputs, Spirv) {
   const std::string image =
       "||%vec4 = OpTypeVector %float 4 %image = OpTypeImage %float 1D 0 0 0 1 Unknown %texture = OpUndef %image|";
+  const std::string stores_to_uniform =
+      "%s = OpTypeStruct %uint %uint %whole = OpTypePointer Uniform %s %part = OpTypePointer Function %uint"
+      " %block = OpVariable %whole Uniform|%member = OpAccessChain %part %block %one OpStore %member %one";
   const auto nested_types = [](int depth) {
     return "||%t0 = OpTypeInt 32 1 " + numbered(depth, "%t{1} = OpTypeArray %t{0} %one ");
   };
@@ -62,6 +65,8 @@ TEST(BadInputs, Spirv) {
              {"||%nothing = OpTypePointer Function %void|%v = OpVariable %nothing Function OpCopyMemory %v %v",
               "cannot copy void"},
              {"|||%local = OpVariable %private Private", "must have the storage class Function"},
+             {"|OpDecorate %s Block|" + stores_to_uniform, "a uniform block cannot be written"},
+             {"|OpDecorate %s BufferBlock|" + stores_to_uniform, ""},
              {"|OpDecorate %uint Binding 0", "Binding cannot decorate %"},
              {"|OpDecorate %one SpecId 0", "SpecId cannot decorate %"},
              {"|OpMemberDecorate %s 0 Block|%s = OpTypeStruct %uint", "Block cannot decorate a member of %"},
@@ -126,6 +131,7 @@ TEST(BadInputs, PipelineDescriptions) {
   replay(fuzz::try_pipeline, {
                                  {numbered(100, "["), "nests more than 16 deep"},
                                  {"[" + numbered(20000, "{0},"), "limit of 16384 values"},
+                                 {R"({"sheen_pipeline": 1, "internal error": 0})", "the key internal error is unknown"},
                              });
 }
 
