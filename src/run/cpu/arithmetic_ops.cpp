@@ -70,11 +70,17 @@ struct Freedoms {
   bool rounds;
 };
 
-uint64_t vary_float(uint64_t bits, const Freedoms& freedoms, uint64_t noise) {
+uint64_t vary_float(uint64_t bits, const Freedoms& freedoms, uint64_t variation, uint64_t noise) {
   constexpr uint64_t most_ulps = 4;
   const uint64_t magnitude = magnitude_bits(bits, freedoms.width);
   if (magnitude == 0 && !freedoms.withheld.any(Flag::KeepSignedZero)) return noise & sign_bit(freedoms.width);
-  if (!freedoms.rounds || magnitude <= most_ulps || magnitude >= infinity_bits(freedoms.width) - most_ulps) return bits;
+  const uint64_t infinity = infinity_bits(freedoms.width);
+  if (!freedoms.rounds || magnitude >= infinity - most_ulps) return bits;
+  const bool is_denormal = (magnitude & infinity) == 0;
+  if (is_denormal && noise % 2 == 0) return bits & sign_bit(freedoms.width);
+  if (magnitude <= most_ulps) return bits;
+  // Errors that all lean one way add up in a long loop, where random ones cancel.
+  if (variation % 16 == 0) return variation % 32 == 0 ? bits + 1 : bits - 1;
   return bits - most_ulps + noise % (2 * most_ulps + 1);
 }
 
@@ -92,8 +98,26 @@ void apply_freedoms(Subgroup& group, const Step& step) {
         if (!freedoms.withheld.any(magnitude == infinity ? Flag::KeepInf : Flag::KeepNaN))
           group.undefined[row] |= lane_bit(lane);
       } else if (variation != 0) {
-        bits = vary_float(bits, freedoms, scramble(seed ^ bits));
+        bits = vary_float(bits, freedoms, variation, scramble(seed ^ bits));
       }
+    }
+  }
+}
+
+// Regrouping can send the terms of a sum through a value as large as the largest, whose rounding outlives cancellation.
+void vary_sum(Subgroup& group, const Step& step) {
+  const uint64_t variation = group.workgroup->variation();
+  if (variation % 4 != 1) return;
+  const auto [first, second, width, unused] = step.in;
+  for (uint32_t row = 0; row < step.rows; ++row) {
+    for (const uint32_t lane : LanesOf{group.active}) {
+      uint64_t& bits = group.row(step.result + row)[lane];
+      const uint64_t largest = std::max(magnitude_bits(group.row(first + row)[lane], width),
+                                        magnitude_bits(group.row(second + row)[lane], width));
+      if (magnitude_bits(bits, width) == 0 || largest + 1 >= infinity_bits(width)) continue;
+      const double unit = to_double(largest + 1, width) - to_double(largest, width);
+      const double units = static_cast<double>(scramble(variation << 32 ^ bits) % 65) / 16 - 2;
+      bits = from_double(to_double(bits, width) + units * unit, width);
     }
   }
 }
@@ -137,6 +161,10 @@ void emit_freedoms(Decoder& decoder, const Operation& operation) {
       operation.op == Op::PackDouble2x32)
     return;
   const Freedoms freedoms{flags, type.width, rounds_result(operation.op) && !flags.all(keep_rounding)};
+  if (freedoms.rounds && (operation.op == Op::FAdd || operation.op == Op::FSub)) {
+    decoder.emit(vary_sum, decoder.row(operation.id), type.rows,
+                 {decoder.row(operation.operands[0]), decoder.row(operation.operands[1]), type.width});
+  }
   decoder.emit(apply_freedoms, decoder.row(operation.id), type.rows, {}, decoder.keep(freedoms));
 }
 
