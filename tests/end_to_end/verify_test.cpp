@@ -89,6 +89,8 @@ TEST(Verify, AllowsWhatAnOptimiserMayDo) {
            "u[i] = 0; f[i] = a;"},
           {"comp", "f[i] = (uintBitsToFloat(0x43FA0001 + i) - 500) + (uintBitsToFloat(0x43FA4000 + 2 * i) - 500);",
            "f[i] = (uintBitsToFloat(0x43FA0001 + i) + uintBitsToFloat(0x43FA4000 + 2 * i)) - 1000;"},
+          {"comp", "float x = uintBitsToFloat(0x19000000 + i); f[i] = sqrt(x * x) * 1e22; u[i] = n;",
+           "f[i] = uintBitsToFloat(0x19000000 + i) * 1e22; u[i] = n;"},
           {"comp", "f[i] = a / a;", "f[i] = 1;"},
           {"comp", "uint x; u[0] = x; u[0] = 3; f[i] = a;", "uint x; if (i == 0) x = 1; u[0] = x; u[0] = 3; f[i] = a;"},
           {"frag", "made = given; if (a < 0) discard;", "if (a < 0) discard; made = given;"},

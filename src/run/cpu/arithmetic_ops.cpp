@@ -68,11 +68,13 @@ struct Freedoms {
   Flags withheld;
   uint32_t width;
   bool rounds;
+  bool can_underflow;
 };
 
 uint64_t vary_float(uint64_t bits, const Freedoms& freedoms, uint64_t variation, uint64_t noise) {
   constexpr uint64_t most_ulps = 4;
   const uint64_t magnitude = magnitude_bits(bits, freedoms.width);
+  if (magnitude == 0 && freedoms.rounds && freedoms.can_underflow && variation % 32 == 0) return bits + 1;
   if (magnitude == 0 && !freedoms.withheld.any(Flag::KeepSignedZero)) return noise & sign_bit(freedoms.width);
   const uint64_t infinity = infinity_bits(freedoms.width);
   if (!freedoms.rounds || magnitude >= infinity - most_ulps) return bits;
@@ -160,7 +162,9 @@ void emit_freedoms(Decoder& decoder, const Operation& operation) {
   if (!type.is_float || operation.op == Op::Bitcast || operation.op == Op::Transpose ||
       operation.op == Op::PackDouble2x32)
     return;
-  const Freedoms freedoms{flags, type.width, rounds_result(operation.op) && !flags.all(keep_rounding)};
+  const bool multiplies = operation.op == Op::FMul || operation.op == Op::FDiv ||
+                          is_op_between(operation.op, Op::VectorTimesScalar, Op::Dot);
+  const Freedoms freedoms{flags, type.width, rounds_result(operation.op) && !flags.all(keep_rounding), multiplies};
   if (freedoms.rounds && (operation.op == Op::FAdd || operation.op == Op::FSub)) {
     decoder.emit(vary_sum, decoder.row(operation.id), type.rows,
                  {decoder.row(operation.operands[0]), decoder.row(operation.operands[1]), type.width});
