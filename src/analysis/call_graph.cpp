@@ -19,7 +19,7 @@ CallGraph::CallGraph(Shader& shader) {
     if (has_decoration(shader, function, spv::Decoration::LinkageAttributes)) add_root(function);
   }
   for (const Id global : shader.globals) {
-    if (shader.op(global) != Op::ExtInst) continue;
+    if (!is_ext_inst(shader.op(global))) continue;
     for (const Id operand : shader[global].operands()) {
       if (shader.op(operand) == Op::Function) add_root(operand);
     }

@@ -45,7 +45,7 @@ class Counter {
   }
 
   bool is_code(const RawInst& inst) const {
-    if (inst.op == Op::ExtInst || inst.op == Op::ExtInstWithForwardRefsKHR) {
+    if (is_ext_inst(inst.op)) {
       return !non_semantic_sets_.contains(inst.word(2));
     }
     return inst.op != Op::Label && inst.op != Op::Line && inst.op != Op::NoLine;

@@ -15,8 +15,7 @@ inline bool is_debug_import(const Inst& inst) {
 // What later revisions of the set add has no Op of its own.
 inline bool is_debug_info(const Shader& shader, Id id) {
   const Inst& inst = shader[id];
-  return inst.has(Trait::Weak) || ((inst.op == Op::ExtInst || inst.op == Op::ExtInstWithForwardRefsKHR) &&
-                                   is_debug_import(shader[inst.operand(0)]));
+  return inst.has(Trait::Weak) || (is_ext_inst(inst.op) && is_debug_import(shader[inst.operand(0)]));
 }
 
 }  // namespace sheen

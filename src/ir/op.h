@@ -60,4 +60,7 @@ extern const TraitTable trait_table;
 inline Traits traits(Op op) { return trait_table.of[static_cast<size_t>(op)]; }
 inline bool has_trait(Op op, Traits any_of) { return traits(op).any(any_of); }
 
+// An extended instruction that has no op of its own.
+constexpr bool is_ext_inst(Op op) { return op == Op::ExtInst || op == Op::ExtInstWithForwardRefsKHR; }
+
 }  // namespace sheen

@@ -63,10 +63,7 @@ inline Placement placement_of(Op op) {
 }
 
 // Whether a global of this op may name one that comes after it.
-inline bool may_refer_forward(Op op) {
-  return op == Op::TypePointer || op == Op::ExtInst || op == Op::ExtInstWithForwardRefsKHR ||
-         has_trait(op, Trait::Weak);
-}
+inline bool may_refer_forward(Op op) { return op == Op::TypePointer || is_ext_inst(op) || has_trait(op, Trait::Weak); }
 
 // Whether types or constants of this op are interned, unless they are decorated.
 inline bool is_interned_op(Op op) {

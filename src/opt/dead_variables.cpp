@@ -22,14 +22,17 @@ bool remove_dead_variables(PassContext& context) {
   SideTable<bool> dead;
   std::vector<Id> candidates;
   for (const Id global : shader.globals) {
-    if (shader.op(global) != Op::Variable && shader.op(global) != Op::ExtInst) continue;
-    for (const Id operand : shader[global].operands()) dead[operand] = false;
     if (shader.op(global) != Op::Variable) continue;
     if (mode_of(shader, global) != Mode::Private && mode_of(shader, global) != Mode::Workgroup) continue;
     dead[global] = memory.root(global).distinct && !memory.root(global).is_volatile;
     candidates.push_back(global);
   }
   if (candidates.empty()) return false;
+  // In a loop of its own, since an ExtInst may come before the variable that it names.
+  for (const Id global : shader.globals) {
+    if (shader.op(global) != Op::Variable && !is_ext_inst(shader.op(global))) continue;
+    for (const Id operand : shader[global].operands()) dead[operand] = false;
+  }
 
   std::vector<Id> writers;
   for_each_in_shader(shader, [&](Id id) {

@@ -73,7 +73,7 @@ bool lower_global_vars_to_local(PassContext& context) {
   if (variables.empty()) return false;
   SideTable<Usage> usage = find_usage(shader);
   for (const Id global : shader.globals) {
-    if (shader.op(global) != Op::Variable && shader.op(global) != Op::ExtInst) continue;
+    if (shader.op(global) != Op::Variable && !is_ext_inst(shader.op(global))) continue;
     for (const Id operand : shader[global].operands()) usage[operand].must_stay = true;
   }
 

@@ -33,7 +33,7 @@ Decoded Decoder::decode(const RawInst& raw) {
   if (op_info(raw.op).has_type) decoded.type = raw.word(first++);
   if (op_info(raw.op).has_result) decoded.result = raw.word(first++);
   std::span<const uint32_t> operands = raw.words.subspan(first);
-  if (raw.op == Op::ExtInst || raw.op == Op::ExtInstWithForwardRefsKHR) operands = flatten(decoded, operands);
+  if (is_ext_inst(raw.op)) operands = flatten(decoded, operands);
 
   const OpInfo& info = op_info(decoded.op);
   if (operands.size() < info.leading_ids) RawInst::report_missing_operand();

@@ -69,8 +69,7 @@ class Decoder {
   Id create(const Decoded& decoded);
   // Whether this is an ExtInst of a set that is being stripped.
   bool is_ignored(const Decoded& decoded) {
-    return (decoded.op == Op::ExtInst || decoded.op == Op::ExtInstWithForwardRefsKHR) &&
-           entry(decoded.ids[0]).kind == IdKind::IgnoredSet;
+    return is_ext_inst(decoded.op) && entry(decoded.ids[0]).kind == IdKind::IgnoredSet;
   }
 
  private:

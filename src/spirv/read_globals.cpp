@@ -33,7 +33,7 @@ void GlobalReader::read(const RawInst& raw) {
     forget_location();
   } else if (raw.op == Op::ExtInstImport) {
     read_import(decoded);
-  } else if (raw.op == Op::ExtInst || raw.op == Op::ExtInstWithForwardRefsKHR) {
+  } else if (is_ext_inst(raw.op)) {
     read_extended(raw, decoded);
   } else if (const Id declared = decoder_.entry(decoded.result).id; incomplete_.get(declared)) {
     complete_forward_pointer(declared, decoded);

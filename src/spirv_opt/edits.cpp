@@ -43,8 +43,7 @@ void merge_returns_of(Shader& shader, Id function) {
 bool is_non_semantic(const Shader& shader, Id id) {
   const Inst& inst = shader[id];
   if (inst.has(Trait::Weak)) return true;
-  const Inst& import =
-      inst.op == Op::ExtInst || inst.op == Op::ExtInstWithForwardRefsKHR ? shader[inst.operand(0)] : inst;
+  const Inst& import = is_ext_inst(inst.op) ? shader[inst.operand(0)] : inst;
   return import.op == Op::ExtInstImport && string_in(import.literals()).starts_with("NonSemantic.");
 }
 

@@ -51,6 +51,12 @@ std::string try_assembly(std::string_view parts) {
 TEST(BadInputs, Spirv) {
   const std::string image =
       "||%vec4 = OpTypeVector %float 4 %image = OpTypeImage %float 1D 0 0 0 1 Unknown %texture = OpUndef %image|";
+  const auto names_later = [](std::string_view op) {
+    return format(
+        "%notes = OpExtInstImport \"NonSemantic.Notes\"||%note = {} %void %notes 1 %later"
+        " %later = OpVariable %private Private|OpStore %later %one",
+        op);
+  };
   const std::string stores_to_uniform =
       "%s = OpTypeStruct %uint %uint %whole = OpTypePointer Uniform %s %part = OpTypePointer Function %uint"
       " %block = OpVariable %whole Uniform|%member = OpAccessChain %part %block %one OpStore %member %one";
@@ -67,6 +73,8 @@ TEST(BadInputs, Spirv) {
              {"|||%local = OpVariable %private Private", "must have the storage class Function"},
              {"|OpDecorate %s Block|" + stores_to_uniform, "a uniform block cannot be written"},
              {"|OpDecorate %s BufferBlock|" + stores_to_uniform, ""},
+             {names_later("OpExtInst"), ""},
+             {names_later("OpExtInstWithForwardRefsKHR"), ""},
              {"|OpDecorate %uint Binding 0", "Binding cannot decorate %"},
              {"|OpDecorate %one SpecId 0", "SpecId cannot decorate %"},
              {"|OpMemberDecorate %s 0 Block|%s = OpTypeStruct %uint", "Block cannot decorate a member of %"},

@@ -105,7 +105,7 @@ void decode_printf(Decoder& decoder, std::span<const Id> operands) {
 }  // namespace
 
 bool decode_extended(Decoder& decoder, const Operation& operation) {
-  if (operation.op != Op::ExtInst && operation.op != Op::ExtInstWithForwardRefsKHR) return false;
+  if (!is_ext_inst(operation.op)) return false;
   const std::string_view set = string_in(decoder.shader[operation.operands[0]].literals());
   if (!set.starts_with("NonSemantic.")) decoder.unsupported(format("the instruction set {}", set));
   if (set == "NonSemantic.DebugPrintf") decode_printf(decoder, operation.operands.subspan(1));
