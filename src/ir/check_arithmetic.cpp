@@ -26,7 +26,8 @@ void check_bitcast(const Subject& subject) {
   subject.require((to.lanes == Numbers::matrix_lanes) == (from.lanes == Numbers::matrix_lanes),
                   "a cooperative matrix casts only to and from another");
   if (to.lanes_known() && from.lanes_known())
-    subject.require(uint64_t{to.lanes} * to.width == uint64_t{from.lanes} * from.width, "it must keep the size");
+    subject.require(uint64_t{to.components()} * to.width == uint64_t{from.components()} * from.width,
+                    "it must keep the size");
 }
 
 void check_select(const Subject& subject) {

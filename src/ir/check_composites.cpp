@@ -24,14 +24,14 @@ Id follow_path(const Subject& subject, Id type) {
 void check_shuffle(const Subject& subject) {
   const Numbers result = subject.numbers(subject.inst.type);
   const std::span<const uint32_t> lanes = subject.literals();
-  if (!result.is_vector() || (result.lanes_known() && result.lanes != lanes.size()))
+  if (!result.is_vector() || (result.lanes_known() && result.components() != lanes.size()))
     subject.reject_type("the result", subject.inst.type, format("a vector of {} components", lanes.size()));
   uint64_t available = 0;
   for (size_t index = 0; index < 2; ++index) {
     const Numbers source = subject.numbers(subject.operand_type(index));
     if (!source.is_vector() || source.scalar != result.scalar)
       subject.reject_operand(index, format("a vector of {}", describe_type(subject.shader, result.scalar)));
-    available += source.lanes;
+    available += source.components();
   }
   for (const uint32_t lane : lanes) {
     if (lane >= available && lane != ~uint32_t{0}) subject.reject(format("its operands have no component {}", lane));
@@ -49,11 +49,11 @@ void check_construct(const Subject& subject) {
     const Numbers part = subject.numbers(subject.operand_type(index));
     if (part.scalar != result.scalar || part.lanes == Numbers::matrix_lanes)
       subject.reject_operand(index, format("{} or a vector of it", describe_type(subject.shader, result.scalar)));
-    lanes += part.lanes;
+    lanes += part.components();
   }
   if (!result.lanes_known() || lanes >= Numbers::unknown_lanes) return;
-  if (lanes != result.lanes) subject.reject(format("it gives {} components for {}", lanes, result.lanes));
-  subject.require(subject.operand_count() > 1, "a vector needs at least two parts");
+  if (lanes != result.components()) subject.reject(format("it gives {} components for {}", lanes, result.components()));
+  subject.require(subject.operand_count() > 1 || lanes == 1, "a vector needs at least two parts");
 }
 
 bool same_length(const Shader& shader, const Inst& left, const Inst& right) {

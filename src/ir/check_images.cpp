@@ -95,7 +95,7 @@ void check_image(const Subject& subject) {
     check_texel(subject, image);
     check_image_operands(subject);
     const uint32_t least = least_coordinates(subject.inst.op, image);
-    if (subject.numbers(subject.operand_type(1)).lanes < least)
+    if (subject.numbers(subject.operand_type(1)).components() < least)
       subject.reject_operand(1, format("a coordinate of at least {} components", least));
   }
 }

@@ -64,6 +64,7 @@ std::string describe_numbers(const Subject& subject, std::string_view noun, Want
   const uint32_t lanes = wanted_lanes(subject, want);
   if (lanes == Numbers::matrix_lanes) return format("a cooperative matrix of {}s", one);
   if (want.lanes == Want::several || lanes == Numbers::unknown_lanes) return format("a vector of {}s", one);
+  if (lanes == Numbers::lone_lane) return format("a vector of one {}", one);
   return lanes == 1 ? format("a scalar {}", one) : format("a vector of {} {}s", lanes, one);
 }
 

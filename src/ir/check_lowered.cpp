@@ -31,7 +31,7 @@ void require_memory(const Subject& subject, MemorySpace space) {
 
 void require_numbers(const Subject& subject, Id type) {
   const Numbers numbers = subject.numbers(type);
-  if (numbers.width == 0 || !numbers.lanes_known())
+  if (numbers.width == 0 || !numbers.lanes_known() || numbers.lanes == Numbers::lone_lane)
     subject.reject_type("the value", type, "a scalar or vector of integers or floats");
 }
 

@@ -10,9 +10,10 @@ namespace sheen::check {
 
 // A type seen as numbers. For a type that is neither a scalar nor a container of scalars, `scalar` is the type itself.
 struct Numbers {
-  // The lanes of a cooperative matrix, and of a vector whose length is an id or 1.
+  // The lanes of a cooperative matrix, of a vector whose length is an id, and of a vector of one, which is no scalar.
   static constexpr uint32_t matrix_lanes = 0;
   static constexpr uint32_t unknown_lanes = ~uint32_t{0};
+  static constexpr uint32_t lone_lane = unknown_lanes - 1;
 
   Id scalar;
   Op kind;
@@ -20,6 +21,7 @@ struct Numbers {
   uint32_t width;  // 0 unless it holds integers or floats
 
   bool lanes_known() const { return lanes != matrix_lanes && lanes != unknown_lanes; }
+  uint32_t components() const { return lanes == lone_lane ? 1 : lanes; }
   bool is_vector() const { return lanes > 1; }
   bool may_have_lanes(uint32_t count) const {
     return lanes == count || (lanes == unknown_lanes && count > 1) || (count == unknown_lanes && lanes > 1);
@@ -54,7 +56,7 @@ struct Subject {
     const Inst* part = &shader[type];
     uint32_t lanes = 1;
     switch (part->op) {
-      case Op::TypeVector: lanes = part->literal(0) > 1 ? part->literal(0) : Numbers::unknown_lanes; break;
+      case Op::TypeVector: lanes = part->literal(0) > 1 ? part->literal(0) : Numbers::lone_lane; break;
       case Op::TypeVectorIdEXT: lanes = Numbers::unknown_lanes; break;
       case Op::TypeCooperativeMatrixKHR:
       case Op::TypeCooperativeMatrixNV: lanes = Numbers::matrix_lanes; break;

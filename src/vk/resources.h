@@ -49,7 +49,7 @@ class Resources {
   VkDescriptorBufferInfo buffer_range(const Descriptor& descriptor, VkDeviceSize alignment, size_t max_size) const;
   VkBufferView texel_view(const Descriptor& descriptor, DescriptorKind kind);
   VkImageView image_view(const Descriptor& descriptor);
-  VkSampler sampler(const Sampler& settings);
+  VkSampler sampler(const Sampler& given);
   void check_filter(const Descriptor& image) const;
 
   // scenes.cpp

@@ -57,6 +57,9 @@ TEST(BadInputs, Spirv) {
         " %later = OpVariable %private Private|OpStore %later %one",
         op);
   };
+  const std::string lone =
+      "OpCapability LongVectorEXT||%vec1 = OpTypeVector %float 1 %vec2 = OpTypeVector %float 2"
+      "|%lone = OpCompositeConstruct %vec1 %half ";
   const std::string stores_to_uniform =
       "%s = OpTypeStruct %uint %uint %whole = OpTypePointer Uniform %s %part = OpTypePointer Function %uint"
       " %block = OpVariable %whole Uniform|%member = OpAccessChain %part %block %one OpStore %member %one";
@@ -75,6 +78,11 @@ TEST(BadInputs, Spirv) {
              {"|OpDecorate %s BufferBlock|" + stores_to_uniform, ""},
              {names_later("OpExtInst"), ""},
              {names_later("OpExtInstWithForwardRefsKHR"), ""},
+             {lone + "%x = OpVectorShuffle %vec1 %lone %lone 1", ""},
+             {lone + "%x = OpVectorShuffle %vec1 %lone %lone 66", "have no component 66"},
+             {lone + "%x = OpVectorShuffle %vec1 %lone %lone 0 1", "a vector of 2 components"},
+             {lone + "%x = OpCompositeConstruct %vec1 %half %half", "it gives 2 components for 1"},
+             {lone + "%x = OpFNegate %vec2 %lone", "must be vec2<f32>"},
              {"|OpDecorate %uint Binding 0", "Binding cannot decorate %"},
              {"|OpDecorate %one SpecId 0", "SpecId cannot decorate %"},
              {"|OpMemberDecorate %s 0 Block|%s = OpTypeStruct %uint", "Block cannot decorate a member of %"},
