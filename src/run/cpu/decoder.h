@@ -129,6 +129,9 @@ bool decode_pointer(Decoder& decoder, const Operation& operation);
 bool decode_ray_tracing(Decoder& decoder, const Operation& operation);
 bool decode_subgroup(Decoder& decoder, const Operation& operation);
 
+// After the step of an arithmetic operation. It adds nothing unless Options::undefined_results is set.
+void emit_freedoms(Decoder& decoder, const Operation& operation);
+
 constexpr bool is_op_between(Op op, Op first, Op last) { return op >= first && op <= last; }
 
 }  // namespace sheen::run::cpu
