@@ -9,7 +9,7 @@ dependencies:
   - cli11=2.7.2
   - embree=4.4.1
   - fmt=12.2.0
-  - glslang=16.3.0  # later ones emit capabilities that these SPIR-V headers lack
+  - glslang=16.6.0
   - libpng=1.6.59
   - libvulkan-headers=1.4.341.0
   - libvulkan-loader=1.4.341.0
