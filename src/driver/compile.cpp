@@ -9,6 +9,7 @@
 #include "driver/verification.h"
 #include "driver/with_extras.h"
 #include "glsl/glsl.h"
+#include "glsl/strip_unread.h"
 #include "ir/lowered.h"
 #include "ir/walk.h"
 #include "lower/legalize.h"
@@ -40,7 +41,7 @@ class Compilation {
       : path_(path), options_(options), extras_(extras), result_(result), trace_(path, options, result.trace) {}
 
   void run(std::string_view input) {
-    language_ = detect_language(path_, input);
+    language_ = detect_language(extras_.any_name ? "" : path_, input);
     if (language_ == Language::Sir) {
       read_input_ = [&] { return parse_sir_file(input); };
       optimise_and_emit(read_sir(input));
@@ -117,14 +118,20 @@ class Compilation {
     emit(std::move(shader));
   }
 
+  // GLSL compiles whatever glslang makes of it, unless passes were named, which may be lowerings.
   void keep_unknown(std::string_view module, const UnknownFeatureError& error) {
     if (options_.format == Format::Sir) throw error;
-    if (!options_.keep_unknown) fail("{}; --keep-unknown copies such a module unchanged", error.what());
-    result_.output = options_.format == Format::Spirv ? std::string(module) : disassemble_spirv(module);
+    const bool is_source = language_ == Language::Glsl && options_.passes.empty();
+    if (!is_source && !options_.keep_unknown) fail("{}; --keep-unknown copies such a module unchanged", error.what());
+    result_.output = is_source && options_.strip_debug ? strip_unread_module(module) : std::string(module);
+    if (options_.format == Format::SpirvAssembly) result_.output = disassemble_spirv(result_.output);
+    const bool optimises = options_.level != Level::Off;
+    if (is_source && !optimises && !options_.validate && !options_.verify) return;
+    const char* const outcome = is_source && optimises ? "left unoptimised" : "copied unchanged";
     result_.diagnostics.push_back(
         {.severity = Severity::Warning,
          .file = std::string(path_),
-         .message = format("{}; copied unchanged{}{}", error.what(), options_.validate ? " and not validated" : "",
+         .message = format("{}; {}{}{}", error.what(), outcome, options_.validate ? " and not validated" : "",
                            options_.verify ? " and not verified" : "")});
   }
 
@@ -216,7 +223,8 @@ Result compile_with_extras(std::string_view path, std::string_view input, const 
 
 Result preprocess(std::string_view path, std::string_view input, const Options& options, const GlslExtras& extras) {
   return result_of(path, options, [&](Result& result) {
-    if (!input.empty() && detect_language(path, input) != Language::Glsl) fail("only GLSL can be preprocessed");
+    if (!trimmed(input).empty() && detect_language(extras.any_name ? "" : path, input) != Language::Glsl)
+      fail("only GLSL can be preprocessed");
     result.output = preprocess_glsl(path, clean_text(input), find_target_env(options.target_env), options.glsl,
                                     result.diagnostics, result.includes, extras);
   });

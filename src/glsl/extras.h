@@ -27,6 +27,7 @@ struct GlslSwitches {
 
 struct GlslExtras {
   GlslSwitches switches;
+  bool any_name = false;                   // the input's name does not tell its language
   std::string version;                     // such as "450" or "310es", in place of the source's #version
   std::string spirv_version;               // such as "spv1.4", in place of the target environment's
   std::string limits;                      // such as "MaxDrawBuffers 4 MaxClipDistances 6"

@@ -49,7 +49,8 @@ bool run_tool(const spvtools::SpirvTools& tools, const ToolRequest& request, std
   const size_t count = request.input.size / sizeof(uint32_t);
   if (request.tool == Tool::Validator) return validate(tools, request, words, count);
   return tools.Disassemble(words, count, &output,
-                           SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES);
+                           SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES |
+                               SPV_BINARY_TO_TEXT_OPTION_HANDLE_UNKNOWN_OPCODES);
 }
 
 void run(const ToolRequest& request, Receiver receiver) {
