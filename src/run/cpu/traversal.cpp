@@ -2,35 +2,19 @@
 
 #include <bit>
 #include <cmath>
-#include <map>
 #include <tuple>
 
-#include "embree/abi.h"
-#include "system/plugin.h"
+#include "run/cpu/triangle.h"
 
 namespace sheen::run::cpu {
 namespace {
 
 using enum spv::RayFlagsMask;
 
-const abi::Embree& embree() {
-  static const auto* const functions = static_cast<const abi::Embree*>(find_plugin_symbol("embree", "sheen_embree"));
-  return *functions;
-}
-
-std::shared_ptr<void> owned(void* built) {
-  if (built == nullptr) fail("Embree cannot build an acceleration structure");
-  return {built, embree().release};
-}
-
-template <class Real>
-std::array<Real, 3> cross(std::array<Real, 3> a, std::array<Real, 3> b) {
+Vector cross(Vector a, Vector b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
-template <class Real>
-Real dot(std::array<Real, 3> a, std::array<Real, 3> b) {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
+float dot(Vector a, Vector b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 Vector row_of(const Transform& matrix, size_t row) {
   return {matrix[4 * row], matrix[4 * row + 1], matrix[4 * row + 2]};
 }
@@ -49,38 +33,13 @@ Transform inverse_of(const Transform& matrix) {
   return inverse;
 }
 
-// Where the ray enters the box, if it does.
-std::optional<float> enter_box(const Ray& ray, std::span<const float> box) {
-  float enters = ray.t_min;
-  float leaves = ray.t_max;
-  for (size_t axis = 0; axis < 3; ++axis) {
-    const float low = box[axis] - ray.origin[axis];
-    const float high = box[3 + axis] - ray.origin[axis];
-    if (ray.direction[axis] == 0) {
-      if (low > 0 || high < 0) return std::nullopt;
-      continue;
-    }
-    enters = std::max(enters, std::min(low / ray.direction[axis], high / ray.direction[axis]));
-    leaves = std::min(leaves, std::max(low / ray.direction[axis], high / ray.direction[axis]));
-  }
-  return enters <= leaves ? std::optional(enters) : std::nullopt;
+Vector moved_by(const Transform& matrix, const Vector& point) {
+  const auto coordinate = [&](size_t row) { return dot(row_of(matrix, row), point) + matrix[4 * row + 3]; };
+  return {coordinate(0), coordinate(1), coordinate(2)};
 }
 
-// Embree's own distances and weights come from an approximate reciprocal, which differs between processors.
-void measure_triangle(const Ray& ray, std::span<const float> corners, Hit& hit) {
-  const auto from_first = [&](std::span<const float> point) {
-    return std::array{double{point[0]} - corners[0], double{point[1]} - corners[1], double{point[2]} - corners[2]};
-  };
-  const auto second = from_first(corners.subspan(3));
-  const auto third = from_first(corners.subspan(6));
-  const auto origin = from_first(ray.origin);
-  const std::array<double, 3> direction{ray.direction[0], ray.direction[1], ray.direction[2]};
-  const auto normal = cross(second, third);
-  const double approach = dot(normal, direction);
-  const auto weight = [&](double volume) { return static_cast<float>(std::max(0.0, volume / approach)); };
-  hit.t = static_cast<float>(-dot(normal, origin) / approach);
-  hit.barycentrics = {weight(dot(cross(origin, third), direction)), weight(dot(cross(second, origin), direction))};
-  hit.is_front = approach < 0;
+Vector point_in(std::span<const float> numbers, size_t index) {
+  return {numbers[3 * index], numbers[3 * index + 1], numbers[3 * index + 2]};
 }
 
 bool is_opaque(const Ray& ray, const Instance& instance, const Geometry& geometry) {
@@ -104,36 +63,45 @@ Answer answer_of(std::span<const float> numbers) {
   return words;
 }
 
-bool Ray::is_valid() const {
-  const auto is_finite = [](float number) { return std::isfinite(number); };
-  return std::ranges::all_of(origin, is_finite) && std::ranges::all_of(direction, is_finite) && t_min >= 0 &&
-         t_min <= t_max;
+SceneIndex::SceneIndex(const Scene& scene) : scene_(scene), instances_(index_instances()) {}
+
+SceneIndex::ModelIndex SceneIndex::index_model(const Model& model) {
+  std::vector<Hit> primitives;
+  std::vector<Box> boxes;
+  for (uint32_t number = 0; number < model.size(); ++number) {
+    const Geometry& geometry = model[number];
+    const size_t corners = geometry.is_boxes ? 2 : 3;
+    for (uint32_t primitive = 0; primitive < geometry.primitive_count(); ++primitive) {
+      primitives.push_back({.geometry = number, .primitive = primitive, .is_box = geometry.is_boxes});
+      Box& box = boxes.emplace_back();
+      for (size_t corner = 0; corner < corners; ++corner)
+        box.include(point_in(geometry.numbers, corners * primitive + corner));
+    }
+  }
+  return {std::move(primitives), BoxTree(std::move(boxes))};
 }
 
-SceneIndex::SceneIndex(const Scene& scene) : scene_(scene) {
-  std::map<const Model*, void*> models;
-  std::vector<abi::EmbreeInstance> instances;
-  for (const Instance& instance : scene.instances) {
-    void*& model = models[instance.model];
-    if (model == nullptr) {
-      std::vector<abi::EmbreeGeometry> geometries;
-      for (const Geometry& geometry : *instance.model)
-        geometries.push_back({geometry.is_boxes, geometry.numbers.data(), geometry.primitive_count()});
-      model = built_.emplace_back(owned(embree().build_model(geometries.data(), geometries.size()))).get();
-    }
-    instances.push_back({model, instance.transform.data()});
+// Returns their bounds in the world.
+std::vector<Box> SceneIndex::index_instances() {
+  std::vector<Box> boxes;
+  for (const Instance& instance : scene_.instances) {
     inverses_.push_back(inverse_of(instance.transform));
+    if (!models_.contains(instance.model)) models_.emplace(instance.model, index_model(*instance.model));
+    const Box& local = models_.at(instance.model).tree.bounds();
+    Box& box = boxes.emplace_back();
+    for (uint32_t corner = 0; corner < 8; ++corner) {
+      const auto side = [&](size_t axis) { return (corner >> axis & 1 ? local.greatest : local.least)[axis]; };
+      box.include(moved_by(instance.transform, {side(0), side(1), side(2)}));
+    }
   }
-  built_.push_back(owned(embree().build_scene(instances.data(), instances.size())));
+  return boxes;
 }
 
 Ray SceneIndex::in_object_space(const Ray& ray, const Hit& hit) const {
   const Transform& matrix = world_to_object(hit);
   Ray moved = ray;
-  for (size_t row = 0; row < 3; ++row) {
-    moved.origin[row] = dot(row_of(matrix, row), ray.origin) + matrix[4 * row + 3];
-    moved.direction[row] = dot(row_of(matrix, row), ray.direction);
-  }
+  moved.origin = moved_by(matrix, ray.origin);
+  for (size_t row = 0; row < 3; ++row) moved.direction[row] = dot(row_of(matrix, row), ray.direction);
   return moved;
 }
 
@@ -142,24 +110,29 @@ std::span<const float> SceneIndex::primitive_of(const Hit& hit) const {
   return std::span((*instance_of(hit).model)[hit.geometry].numbers).subspan(count * hit.primitive, count);
 }
 
-// Fills in what Embree does not know. False if the ray culls or misses it.
+// Fills in where and how the ray, in object space, meets the primitive. False if it culls or misses it.
 bool SceneIndex::complete(const Ray& ray, Hit& hit) const {
   const Instance& instance = instance_of(hit);
   const Geometry& geometry = (*instance.model)[hit.geometry];
-  hit.is_box = geometry.is_boxes;
   hit.is_opaque = is_opaque(ray, instance, geometry);
   if ((instance.mask & ray.cull_mask & 0xFF) == 0 || ray.has(hit.is_box ? SkipAABBsKHR : SkipTrianglesKHR) ||
       ray.has(hit.is_opaque ? CullOpaqueKHR : CullNoOpaqueKHR))
     return false;
-  const Ray local = in_object_space(ray, hit);
   const std::span<const float> numbers = primitive_of(hit);
   if (hit.is_box) {
-    const std::optional<float> entry = enter_box(local, numbers);
-    hit.t = entry.value_or(0);
-    return entry.has_value();
+    const auto inside = cross_box(ray, {point_in(numbers, 0), point_in(numbers, 1)});
+    hit.t = inside ? static_cast<float>(inside->first) : 0;
+    return inside.has_value();
   }
-  measure_triangle(local, numbers, hit);
-  if (instance.flags & Instance::flip_facing) hit.is_front = !hit.is_front;
+  // With the world's axes as nudges, instances that meet at an edge agree on it too.
+  const Transform& inverse = world_to_object(hit);
+  const std::optional<TriangleCrossing> crossing =
+      cross_triangle(ray, {point_in(numbers, 0), point_in(numbers, 1), point_in(numbers, 2)},
+                     {column_of(inverse, 0), column_of(inverse, 1), column_of(inverse, 2)});
+  if (!crossing) return false;
+  hit.t = crossing->t;
+  hit.barycentrics = crossing->barycentrics;
+  hit.is_front = crossing->is_front != ((instance.flags & Instance::flip_facing) != 0);
   const bool is_culled = ray.has(hit.is_front ? CullFrontFacingTrianglesKHR : CullBackFacingTrianglesKHR) &&
                          (instance.flags & Instance::cull_disable) == 0;
   return !is_culled && hit.t > ray.t_min && hit.t < ray.t_max;
@@ -167,17 +140,15 @@ bool SceneIndex::complete(const Ray& ray, Hit& hit) const {
 
 void SceneIndex::find_candidates(const Ray& ray, std::vector<Hit>& hits) const {
   hits.clear();
-  const auto note = [](void* list, const abi::EmbreeCandidate* found) noexcept {
-    static_cast<std::vector<Hit>*>(list)->push_back(
-        {.instance = found->instance, .geometry = found->geometry, .primitive = found->primitive});
-  };
-  const abi::EmbreeRay query{ray.origin.data(), ray.direction.data(), ray.t_min, ray.t_max, &hits, note};
-  embree().find_candidates(built_.back().get(), &query);
-  size_t kept = 0;
-  for (Hit& hit : hits) {
-    if (complete(ray, hit)) hits[kept++] = hit;
+  for (const uint32_t instance : instances_.find(ray)) {
+    const ModelIndex& model = models_.at(scene_.instances[instance].model);
+    const Ray local = in_object_space(ray, {.instance = instance});
+    for (const uint32_t index : model.tree.find(local)) {
+      Hit hit = model.primitives[index];
+      hit.instance = instance;
+      if (complete(local, hit)) hits.push_back(hit);
+    }
   }
-  hits.resize(kept);
   const auto key = [](const Hit& hit) { return std::tie(hit.t, hit.instance, hit.geometry, hit.primitive); };
   std::ranges::sort(hits, {}, key);
   hits.erase(std::ranges::unique(hits, {}, key).begin(), hits.end());
@@ -188,8 +159,7 @@ void Traversal::start(const SceneIndex& scene, const Ray& ray) {
   ray_ = ray;
   next_ = 0;
   candidate_ = committed_ = std::nullopt;
-  hits_.clear();
-  if (ray.is_valid()) scene.find_candidates(ray, hits_);
+  scene.find_candidates(ray, hits_);
 }
 
 bool Traversal::proceed() {

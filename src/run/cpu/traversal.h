@@ -1,28 +1,15 @@
 // Follows a ray through a scene by Vulkan's rules, for ray queries and pipelines alike.
 #pragma once
 
-#include <spirv/unified1/spirv.hpp11>
+#include <map>
 
+#include "run/cpu/box_tree.h"
 #include "run/ray_tracing.h"
 #include "support/small_vector.h"
 
 namespace sheen::run::cpu {
 
-using Vector = std::array<float, 3>;
 using Transform = std::array<float, 12>;  // three rows
-
-struct Ray {
-  uint32_t flags = 0;
-  uint32_t cull_mask = 0;
-  Vector origin{};
-  float t_min = 0;
-  Vector direction{};
-  float t_max = 0;
-
-  bool has(spv::RayFlagsMask flag) const { return (flags & static_cast<uint32_t>(flag)) != 0; }
-  // Vulkan leaves any other ray undefined.
-  bool is_valid() const;
-};
 
 struct Hit {
   float t = 0;  // for a box that is a candidate, where the ray enters it
@@ -35,7 +22,7 @@ struct Hit {
   bool is_front = false;
 };
 
-// A scene made ready for rays. Embree is loaded for the first. The source must outlive it.
+// A scene made ready for rays. The source must outlive it.
 class SceneIndex {
  public:
   explicit SceneIndex(const Scene& scene);
@@ -49,11 +36,19 @@ class SceneIndex {
   std::span<const float> primitive_of(const Hit& hit) const;
 
  private:
+  struct ModelIndex {
+    std::vector<Hit> primitives;
+    BoxTree tree;
+  };
+
+  static ModelIndex index_model(const Model& model);
+  std::vector<Box> index_instances();
   bool complete(const Ray& ray, Hit& hit) const;
 
   const Scene& scene_;
   std::vector<Transform> inverses_;
-  std::vector<std::shared_ptr<void>> built_;  // the models, then the scene
+  std::map<const Model*, ModelIndex> models_;
+  BoxTree instances_;
 };
 
 // Words, in the order of a value's rows.
