@@ -46,6 +46,7 @@ bool changes_while_running(spv::BuiltIn built_in) {
     case spv::BuiltIn::HelperInvocation:
     case spv::BuiltIn::RayTmaxKHR:
     case spv::BuiltIn::HitTNV:
+    case spv::BuiltIn::HitTriangleVertexPositionsKHR:  // so that a copy made before a call is not bypassed
     case spv::BuiltIn::SMIDNV:
     case spv::BuiltIn::WarpIDNV:
     case spv::BuiltIn::SubgroupSize:

@@ -6,6 +6,7 @@
 #include "ir/annotations.h"
 #include "ir/strings.h"
 #include "ir/walk.h"
+#include "raytracing/positions.h"
 #include "raytracing/split/flow_graph.h"
 #include "raytracing/split/frame_variables.h"
 #include "raytracing/split/source_names.h"
@@ -18,14 +19,21 @@ namespace {
 constexpr uint32_t address_bytes = 8;
 
 // A call replaces the current ray and hit, so the shader reads what it needs of them first.
-void read_hit_at_start(Shader& shader, Id function) {
+void read_hit_before_calls(Shader& shader, Id function) {
   std::vector<Id> variables = variables_used(shader, function);
   std::erase_if(variables, [&](Id variable) {
     return mode_of(shader, variable) != Mode::HitAttributeKHR && !describes_ray(built_in_of(shader, variable));
   });
   Builder builder(shader, after_params(shader, body_of(shader, function)));
   const SideTable<Id> locals = make_local(shader, function, variables);
-  for (const Id variable : variables) builder.store(locals.get(variable), builder.load(variable));
+  for (const Id variable : variables) {
+    const Id local = locals.get(variable);
+    if (built_in_of(shader, variable) == spv::BuiltIn::HitTriangleVertexPositionsKHR) {
+      fetch_positions_late(shader, function, local, is_shader_call, [&](Code& at) { return at.load(variable); });
+    } else {
+      builder.store(local, builder.load(variable));
+    }
+  }
 }
 
 // For each call, the incoming payload and the shader record if they are used after it.
@@ -143,7 +151,7 @@ std::vector<CallCost> lower_shader_calls(Shader& shader, const Optimiser& optimi
   const Id function = flatten_stage(shader);
   const std::vector<Id> texts = mark_variable_names(shader, function);
   if (optimise) optimise(shader);
-  if (!calls_in(shader, function).empty()) read_hit_at_start(shader, function);
+  if (!calls_in(shader, function).empty()) read_hit_before_calls(shader, function);
   clean_up(shader, function);
   CostReport report(shader, function);
   for (const Id text : texts) shader.remove(text);

@@ -7,7 +7,7 @@ target_link_options(path_tracer PRIVATE -fno-sanitize=all)
 set_target_properties(path_tracer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 sheen_prefer_dependencies_runtime(path_tracer)
 
-target_sources(end_to_end_tests PRIVATE ray_tracing/ray_tracing_test.cpp)
+target_sources(end_to_end_tests PRIVATE ray_tracing/positions_test.cpp ray_tracing/ray_tracing_test.cpp)
 add_dependencies(end_to_end_tests path_tracer)
 
 add_executable(random_pipelines ray_tracing/random_pipelines.cpp)

@@ -391,32 +391,6 @@ void main() { TRACE(accelerationStructureEXT(address), FLAGS); colour += texture
   EXPECT_TRUE(holds(run(fuse + "0"), "each invocation has a stack of"));
 }
 
-TEST_F(Rays, FuseFetchesPositionsOnlyWhereTheyExist) {
-  const std::string start = glsl(R"(#extension GL_EXT_ray_tracing_position_fetch : require
-layout(binding = 0) uniform accelerationStructureEXT scene;
-layout(binding = 1) buffer Data { uint wanted; vec3 edge; };
-layout(location = 0) rayPayloadEXT uint payload;
-#define TRACE traceRayEXT(scene, 0, 1, 0, 0, 0, vec3(0), 0, vec3(1), 1, 0)
-)");
-  write("a.rgen", start + "void main() { TRACE; }");
-  write("b.rchit", start + R"(void main() {
-  FIRST;
-  if (wanted == 77) edge = gl_HitTriangleVertexPositionsEXT[1] - gl_HitTriangleVertexPositionsEXT[0];
-})");
-  write("c.rint", glsl("void main() { reportIntersectionEXT(1, gl_PrimitiveID); }"));
-  write("p.json",
-        R"({"sheen_pipeline": 1, "recursion_depth": 1, "shaders": {"a": "a.rgen", "b": "b.rchit", "c": "c.rint"},
-  "groups": [{"raygen": "a"}, {"closest_hit": "b"}, {"closest_hit": "b", "intersection": "c"}]})");
-  // The constants of the two tests, and the fetch, in their order.
-  const auto outline = [&](const std::string& first) {
-    run("sheen rt fuse p.json -o f.sir --validate --check-passes -DFIRST=" + first);
-    return run(
-        "grep -oE '(Than|Equal).* (77|25[34])u$|VertexPositions' f.sir | grep -oE '(77|25.u|Positions)' | xargs");
-  };
-  EXPECT_EQ(outline(""), "77 Positions\n");
-  EXPECT_EQ(outline("TRACE"), "254u Positions 77\n");
-}
-
 TEST_F(Rays, DescriptorHeapsKeepTheirStrides) {
   write("a.rgen", glsl(R"(#extension GL_EXT_descriptor_heap : require
 layout(descriptor_heap) buffer Data { uint word; } buffers[];

@@ -8,7 +8,7 @@
 #include "ir/annotations.h"
 #include "ir/grammar.h"
 #include "ir/walk.h"
-#include "raytracing/split/flow_graph.h"
+#include "raytracing/positions.h"
 #include "raytracing/word_access.h"
 #include "support/error.h"
 
@@ -93,7 +93,10 @@ class StageLowering {
     const Id type = storable_type(machine_, variable);
     const Id local = locals_.get(variable);
     if (built_in_of(shader_, variable) == BuiltIn::HitTriangleVertexPositionsKHR) {
-      receive_positions(code, variable, type);
+      // A callable shader cannot trace, so it leaves the query as it is.
+      fetch_positions_late(
+          shader_, function_, local, [](Op call) { return call == Op::TraceRayKHR; },
+          [&](Code& at) { return built_in(at, variable, type); });
     } else if (mode == Mode::Input) {
       code.assign(local, built_in(code, variable, type));
       if (built_in_of(shader_, variable) == BuiltIn::RayTmaxKHR) t_max_ = local;
@@ -105,29 +108,6 @@ class StageLowering {
       attributes_ = local;
       if (stage_ != Intersection) code.store(local, machine_.get(code, machine_.attributes, type));
     }
-  }
-
-  // Only triangles have positions, and only in a structure that was built to keep them. So the query is asked where the
-  // shader reads them, unless a call may have used it again by then.
-  void receive_positions(Code& code, Id variable, Id type) {
-    const Id local = locals_.get(variable);
-    const auto fetch = [&](Code at) { at.store(local, built_in(at, variable, type)); };
-    FlowGraph graph(shader_, function_);
-    std::vector<Id> readers;  // the first of each node
-    std::vector<FlowGraph::Node> nodes;
-    for_each_in_function(shader_, function_, [&](Id id) {
-      const auto reads = [&](Id operand) { return root_of(shader_, operand) == local; };
-      if (is_access_chain(shader_.op(id)) || std::ranges::none_of(shader_[id].operands(), reads)) return;
-      if (!nodes.empty() && nodes.back() == graph.node_of(id)) return;
-      readers.push_back(id);
-      nodes.push_back(graph.node_of(id));
-    });
-    if (graph.calls_before(graph.reach(nodes, FlowGraph::Direction::Backward, [](auto...) { return true; })).empty()) {
-      for (const Id reader : readers) fetch(Code(shader_, reader));
-      return;
-    }
-    code.when(code.test(Op::UGreaterThanEqual, code.load(machine_.hit_kind), code.word(front_facing_triangle)),
-              [&] { fetch(code); });
   }
 
   Id built_in(Code& code, Id variable, Id type) {
