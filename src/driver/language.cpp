@@ -31,6 +31,14 @@ void reject_other_languages(std::string_view path) {
   }
 }
 
+// Of C and its relatives, of other languages that embed shaders, and of the shading languages that Sheen does not read.
+bool is_named_like_host_source(std::string_view path) {
+  constexpr std::string_view extensions =
+      " h hh hp hpp hxx h++ c cc cp cpp cxx c++ inc inl ipp tcc tpp txx ixx cppm ccm cxxm c++m i ii def m mm cu cuh hip"
+      " cl cs rs zig go java kt swift js mjs ts py hlsl hlsli fx fxh slang wgsl metal msl glsli glslh ";
+  return extensions.find(sheen::format(" {} ", extension_of(path))) != std::string_view::npos;
+}
+
 Language language_from_start(std::string_view text) {
   bool has_comment = false;
   for (text = trimmed(text); text.starts_with(';') || text.starts_with("//"); text = trimmed(text)) {
@@ -54,6 +62,8 @@ std::optional<Language> language_from_path(std::string_view path) {
 void refuse_source_as_output(std::string_view path) {
   if (language_from_path(path) == Language::Glsl)
     fail("will not write to {}, which is named like GLSL source; add .spv", path);
+  if (is_named_like_host_source(path))
+    fail("will not write to {}, which is named like a source or header file; add .spv", path);
 }
 
 Language detect_language(std::string_view path, std::string_view bytes) {

@@ -11,7 +11,8 @@ enum class Language : uint8_t { Spirv, SpirvAssembly, Sir, Glsl };
 
 std::optional<Language> language_from_path(std::string_view path);
 
-// Throws a CompileError for an output that is named like GLSL, since it is likely someone's source.
+// Throws a CompileError for an output that is named like GLSL, C or other source. It is likely someone's work, and a
+// compiler could not read what Sheen would put there.
 void refuse_source_as_output(std::string_view path);
 
 // SPIR-V goes by its magic number, and text by its extension or else by how it starts. Throws a CompileError for a
