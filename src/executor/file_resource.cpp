@@ -11,7 +11,8 @@ namespace {
 using run::DescriptorKind;
 
 bool is_text_file(const std::string& path) {
-  return path == standard_stream || extension_of(path) == "txt" || extension_of(path) == "csv";
+  const std::string extension = extension_of(path);
+  return path == standard_stream || extension == "txt" || extension == "csv" || extension == "tsv";
 }
 bool is_png_file(const std::string& path) { return extension_of(path) == "png"; }
 
@@ -35,10 +36,18 @@ void FileResource::load(const FileResource* other_image) {
     if (!has_texels() && !texel_format.empty()) fail("{} is {}, which has no format", name, describe(kind));
     is_image() ? load_image(other_image) : load_buffer();
   }
-  // Vulkan filters only floats.
-  if (kind == DescriptorKind::Sampler || !descriptor_.format.is_integer()) {
+  if (kind == DescriptorKind::Sampler || !descriptor_.format.is_integer())
     descriptor_.sampler.magnify = descriptor_.sampler.minify = run::Filter::Linear;
-  }
+}
+
+void FileResource::suit_sampler_to(const run::ImageUse& use) {
+  run::Sampler& sampler = descriptor_.sampler;
+  // Vulkan filters only floats.
+  if (is_int(reflection_.shader, reflection_.image_type(reflection_.resource_of(use.image.variable)).operand(0)))
+    sampler.magnify = sampler.minify = run::Filter::Nearest;
+  if (!use.compares()) return;
+  sampler.compare = true;
+  sampler.comparison = run::Comparison::LessOrEqual;
 }
 
 void FileResource::choose_format() {
@@ -53,6 +62,8 @@ void FileResource::choose_format() {
       fail("{} cannot have the format {}", reflection_.describe(resource_), texel_format);
     }
     chosen = given;
+  } else if (!chosen && is_int(shader, sampled) && bit_width(shader, sampled) == 64) {
+    chosen = run::find_texel_format(is_signed(shader, sampled) ? "R64_SINT" : "R64_UINT");
   } else if (!chosen && is_int(shader, sampled)) {
     chosen = run::find_texel_format(is_signed(shader, sampled) ? "R32G32B32A32_SINT" : "R32G32B32A32_UINT");
   } else if (!chosen) {
@@ -159,6 +170,7 @@ std::string FileResource::encode() const {
   if (is_text_file(output)) {
     std::string text = print_contents(layout_, memory_);
     if (extension_of(output) == "csv") std::ranges::replace(text, ' ', ',');
+    if (extension_of(output) == "tsv") std::ranges::replace(text, ' ', '\t');
     return text;
   }
   if (!is_png_file(output)) return memory_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "executor/contents.h"
+#include "run/image_uses.h"
 
 namespace sheen {
 
@@ -20,6 +21,8 @@ class FileResource {
   bool is_image() const { return run::is_image(kind()); }
   // An image that has neither an input nor a size takes that of `other_image`, if there is one.
   void load(const FileResource* other_image);
+  // For a loaded sampler that the instruction may take.
+  void suit_sampler_to(const run::ImageUse& use);
   const run::Descriptor& descriptor() const { return descriptor_; }
   // The invocations that would give one to each texel or element; none for a block of a fixed size.
   std::optional<std::array<uint32_t, 3>> extent() const;

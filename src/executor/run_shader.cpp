@@ -8,6 +8,7 @@
 #include "ir/annotations.h"
 #include "ir/strings.h"
 #include "run/cpu/execute.h"
+#include "run/rules.h"
 #include "script/assembly_lines.h"
 #include "system/files.h"
 #include "system/source_text.h"
@@ -61,6 +62,7 @@ class FileBindings {
         if (!first_image && with_input && file.is_image()) first_image = &file;
       }
     }
+    for (const run::ImageUse& use : run::find_image_uses(reflection)) suit_samplers_to(use);
   }
 
   std::vector<run::Binding> bindings() const {
@@ -69,6 +71,14 @@ class FileBindings {
       const auto [set, binding, index] = key;
       if (index == 0) result.push_back({set, binding, file.kind()});
       result.back().elements.push_back(file.descriptor());
+    }
+    // HLSL's texture and its sampler may share a binding.
+    for (const run::Resource& resource : reflection_.resources) {
+      for (run::Binding& binding : result) {
+        if (binding.set == resource.set && binding.binding == resource.binding &&
+            binding.kind == run::DescriptorKind::SampledImage && resource.kind < binding.kind)
+          binding.kind = run::DescriptorKind::CombinedImageSampler;
+      }
     }
     return result;
   }
@@ -105,6 +115,15 @@ class FileBindings {
     for (uint32_t i = 0; i <= index; ++i)
       files_.try_emplace({resource.set, resource.binding, i}, reflection_, resource);
     return files_.at({resource.set, resource.binding, index});
+  }
+
+  void suit_samplers_to(const run::ImageUse& use) {
+    if (!use.samples() || !use.image.variable || !use.sampler.variable) return;
+    const run::Resource& sampler = reflection_.resource_of(use.sampler.variable);
+    for (auto& [key, file] : files_) {
+      if (key == std::array{sampler.set, sampler.binding, use.sampler.element.value_or(key[2])})
+        file.suit_sampler_to(use);
+    }
   }
 
   FileResource& find(const std::string& full_name) {
@@ -215,6 +234,7 @@ void run_shader(const ShaderRun& request, run::Device& device, Options options, 
   const FileBindings files(reflection, request);
   const run::Dispatch work{request.groups ? *request.groups : files.groups_for_first_output(), files.bindings(),
                            parse_push_constants(reflection, request.push_constants)};
+  check_rules(reflection, work, device);
 
   shader.words = script::words_of(script::compile_for_device(request.shader, module, options, messages));
   if (!device.prints() && module.find("NonSemantic.DebugPrintf") != std::string::npos) {

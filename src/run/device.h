@@ -136,6 +136,13 @@ struct Dispatch {
   Memory push_constants;
   std::vector<DeviceAddress> addresses;
   const ShaderTables* tables = nullptr;  // for a ray-tracing pipeline, whose `groups` are the size of the launch
+
+  // Null if nothing is bound there.
+  const Binding* find(uint32_t set, uint32_t binding) const {
+    const auto found =
+        std::ranges::find_if(bindings, [&](const Binding& one) { return one.set == set && one.binding == binding; });
+    return found == bindings.end() ? nullptr : &*found;
+  }
 };
 
 struct Outcome {
@@ -172,6 +179,28 @@ struct SubgroupSizes {
   uint32_t most = 1;
 };
 
+// Those of Vulkan's limits that every device has. The defaults are the cpu device's.
+struct Limits {
+  struct Buffers {
+    uint64_t alignment = 16;  // of offsets
+    uint32_t range = ~0U;     // in bytes, or in texels
+  };
+  struct Offsets {
+    int64_t least = -32;
+    int64_t most = 31;
+
+    bool holds(int64_t offset) const { return offset >= least && offset <= most; }
+  };
+
+  uint32_t push_constant_bytes = 256;
+  uint32_t descriptor_sets = 32;
+  Buffers uniform_buffers{.range = 65536};
+  Buffers storage_buffers;
+  Buffers texel_buffers;
+  Offsets texel_offsets;
+  Offsets gather_offsets;
+};
+
 // For one thread at a time.
 class Device {
  public:
@@ -183,6 +212,9 @@ class Device {
   // spells them, "SubgroupSupportedOperations.ballot" and "SubgroupSupportedStages.compute".
   virtual bool supports(std::string_view feature) const = 0;
   virtual SubgroupSizes subgroup_sizes() const = 0;
+  virtual Limits limits() const = 0;
+  // Whether a linear sampler may be used on images of a float format.
+  virtual bool filters(const TexelFormat& texels) const = 0;
   // Whether it fills Outcome::printed.
   virtual bool prints() const { return false; }
 

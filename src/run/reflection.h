@@ -25,6 +25,12 @@ class Reflection {
   // Throws a CompileError if the module lacks the entry point, and Unsupported for resources that no device takes.
   explicit Reflection(const ComputeShader& source, bool takes_scenes = false);
 
+  Id function() const { return function_; }
+  std::span<const SpecConstant> constants() const { return constants_; }
+  // The variable must be one of `resources`.
+  const Resource& resource_of(Id variable) const {
+    return *std::ranges::find(resources, variable, &Resource::variable);
+  }
   // Of a scalar integer constant, as it is specialised.
   uint32_t value_of(Id constant) const;
   std::array<uint32_t, 3> workgroup_size() const;

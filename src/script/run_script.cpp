@@ -1,7 +1,7 @@
 #include "script/run_script.h"
 
 #include "driver/failure.h"
-#include "run/reflection.h"
+#include "run/rules.h"
 #include "script/build_shader.h"
 #include "script/expectations.h"
 #include "script/ray_pipeline.h"
@@ -11,44 +11,10 @@
 namespace sheen::script {
 namespace {
 
-using run::DescriptorKind;
-
 constexpr size_t max_failures_shown = 10;
 // What a fused pipeline does without.
 constexpr std::string_view pipeline_features[] = {"VK_KHR_ray_tracing_pipeline", "rayTracingPipeline",
                                                   "VK_KHR_pipeline_library"};
-
-bool can_stand_for(DescriptorKind bound, DescriptorKind used) {
-  switch (bound) {
-    case DescriptorKind::CombinedImageSampler: return used <= DescriptorKind::SampledImage;
-    case DescriptorKind::UniformBufferDynamic: return used == DescriptorKind::UniformBuffer;
-    case DescriptorKind::StorageBufferDynamic: return used == DescriptorKind::StorageBuffer;
-    default: return bound == used;
-  }
-}
-
-// A driver would crash on these mistakes.
-void check_bindings(const run::ComputeShader& shader, const std::vector<run::Binding>& bindings) {
-  const run::Reflection reflection(shader, true);
-  for (const run::Resource& used : reflection.resources) {
-    const auto bound = std::ranges::find_if(bindings, [&](const run::Binding& binding) {
-      return binding.set == used.set && binding.binding == used.binding;
-    });
-    if (bound == bindings.end()) fail("the shader uses {}, but nothing is bound there", reflection.describe(used));
-    if (!can_stand_for(bound->kind, used.kind)) {
-      fail("the shader uses {} as {}, but it is bound as {}", reflection.describe(used), describe(used.kind),
-           describe(bound->kind));
-    }
-    if (const uint32_t count = reflection.descriptor_count(used); bound->elements.size() < count)
-      fail("{} is an array of {}, but has only {} bound", reflection.describe(used), count, bound->elements.size());
-  }
-  for (const run::Binding& binding : bindings) {
-    for (const run::Descriptor& descriptor : binding.elements) {
-      if (!descriptor.memory || !descriptor.memory->empty()) continue;
-      fail("the buffer at set {}, binding {} is empty", binding.set, binding.binding);
-    }
-  }
-}
 
 class ScriptRun {
  public:
@@ -138,13 +104,13 @@ class ScriptRun {
     return pipeline;
   }
 
-  std::unique_ptr<run::ComputePipeline> load(const Pipeline& pipeline) {
+  std::unique_ptr<run::ComputePipeline> load(const Pipeline& pipeline, const run::Dispatch& work) {
     if (!pipeline.rays) {
-      check_bindings(shaders_.at(&pipeline), pipeline.bindings);
+      check_rules(run::Reflection(shaders_.at(&pipeline), true), work, device_);
       return device_.load(shaders_.at(&pipeline));
     }
     const run::RayPipeline& rays = ray_pipelines_.at(&pipeline);
-    for (const run::RayShader& shader : rays.shaders) check_bindings(shader.code, pipeline.bindings);
+    for (const run::RayShader& shader : rays.shaders) check_rules(run::Reflection(shader.code, true), work, device_);
     return load_ray_pipeline(device_, rays, ray_tracing_, for_device(options_), messages_);
   }
 
@@ -173,13 +139,13 @@ class ScriptRun {
   void perform(const RunPipeline& command) {
     const Pipeline& pipeline = *command.pipeline;
     std::unique_ptr<run::ComputePipeline>& loaded = loaded_[&pipeline];
-    if (!loaded) loaded = load(pipeline);
+    const run::Dispatch work{.groups = command.groups,
+                             .bindings = pipeline.bindings,
+                             .push_constants = pipeline.push_constants ? pipeline.push_constants->bytes : "",
+                             .tables = &command.tables};
+    if (!loaded) loaded = load(pipeline, work);
     dispatching_ = true;
-    messages_.dispatch(*loaded, {command.groups,
-                                 pipeline.bindings,
-                                 pipeline.push_constants ? pipeline.push_constants->bytes : "",
-                                 {},
-                                 &command.tables});
+    messages_.dispatch(*loaded, work);
     dispatching_ = false;
   }
 

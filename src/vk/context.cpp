@@ -13,17 +13,6 @@ namespace {
   fail("no Vulkan device: {}; try --device=cpu, which needs none", cause);
 }
 
-// For the functions that give a count first, and then that many things.
-template <class Thing, class List>
-std::vector<Thing> list_of(List list) {
-  uint32_t count = 0;
-  list(&count, nullptr);
-  std::vector<Thing> things(count);
-  list(&count, things.data());
-  things.resize(count);
-  return things;
-}
-
 PFN_vkGetInstanceProcAddr open_loader() {
   try {
     return reinterpret_cast<PFN_vkGetInstanceProcAddr>(find_plugin_symbol("vk", "sheen_find_vulkan_function"));

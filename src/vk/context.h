@@ -28,7 +28,9 @@ namespace sheen::run::vulkan {
   F(QueueWaitIdle) F(UpdateDescriptorSets) \
   F(CmdBuildAccelerationStructuresKHR) F(CmdTraceRaysKHR) F(CreateAccelerationStructureKHR) \
   F(CreateRayTracingPipelinesKHR) F(DestroyAccelerationStructureKHR) F(GetAccelerationStructureBuildSizesKHR) \
-  F(GetAccelerationStructureDeviceAddressKHR) F(GetRayTracingShaderGroupHandlesKHR)
+  F(GetAccelerationStructureDeviceAddressKHR) F(GetRayTracingShaderGroupHandlesKHR) \
+  F(GetPhysicalDeviceCooperativeMatrixPropertiesKHR) \
+  F(GetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV)
 // clang-format on
 
 struct Functions {
@@ -39,6 +41,17 @@ struct Functions {
 
 // Throws a CompileError unless `result` is a success. `action` follows "Vulkan cannot".
 void check(VkResult result, const char* action);
+
+// For the functions that give a count first, and then that many things.
+template <class Thing, class List>
+std::vector<Thing> list_of(List list, const Thing& blank = {}) {
+  uint32_t count = 0;
+  list(&count, nullptr);
+  std::vector<Thing> things(count, blank);
+  list(&count, things.data());
+  things.resize(count);
+  return things;
+}
 
 // Calls its cleanups, from the last to the first, when it is destroyed.
 class Cleanups {

@@ -3,9 +3,10 @@
 #include "ir/grammar.h"
 #include "ir/strings.h"
 #include "run/module_words.h"
-#include "run/reflection.h"
+#include "run/rules.h"
 #include "spirv/writer.h"
 #include "system/target_env.h"
+#include "vk/matrix_shapes.h"
 #include "vk/names.h"
 
 namespace sheen::run::vulkan {
@@ -13,10 +14,6 @@ namespace {
 
 void require(const Context& context, std::string_view feature) {
   if (!context.enables(feature)) fail<Unsupported>("the device lacks {}", feature);
-}
-
-void require_at_most(uint64_t count, uint32_t most, std::string_view things) {
-  if (count > most) fail<Unsupported>("the device takes at most {} {}, not {}", most, things, count);
 }
 
 void require_declared(const Context& context, std::string_view kind, std::string_view name) {
@@ -124,6 +121,7 @@ void check_descriptor_counts(const VkPhysicalDeviceLimits& limits, const std::ve
   check_count({StorageBuffer, StorageBufferDynamic}, limits.maxPerStageDescriptorStorageBuffers, "storage buffers");
   check_count({UniformBufferDynamic}, limits.maxDescriptorSetUniformBuffersDynamic, "dynamic uniform buffers");
   check_count({StorageBufferDynamic}, limits.maxDescriptorSetStorageBuffersDynamic, "dynamic storage buffers");
+  // A fused pipeline adds a set to those that check_rules saw.
   for (const Binding& binding : bindings)
     require_at_most(uint64_t{binding.set} + 1, limits.maxBoundDescriptorSets, "descriptor sets");
 }
@@ -134,8 +132,10 @@ ComputeShader fit_to_device(const Context& context, ComputeShader shader) {
   Reflection reflection(shader, true);
   const bool changed = strengthen_reconvergence(context, reflection.shader);
   require_declarations(context, reflection.shader);
-  if (shader.execution_model == static_cast<uint32_t>(spv::ExecutionModel::GLCompute))
+  if (shader.execution_model == static_cast<uint32_t>(spv::ExecutionModel::GLCompute)) {
     check_workgroup(context, shader, reflection);
+    require_matrix_shapes(context, reflection);
+  }
   if (changed || holds_text(shader.words)) shader.words = write_spirv(reflection.shader);
   return shader;
 }
@@ -145,12 +145,6 @@ Sampler fit_to_device(const Context& context, Sampler sampler) {
       !context.enables("VK_KHR_sampler_mirror_clamp_to_edge"))
     require(context, "samplerMirrorClampToEdge");
   if (sampler.normalized) return sampler;
-  const auto clamps = [](AddressMode mode) {
-    return mode == AddressMode::ClampToEdge || mode == AddressMode::ClampToBorder;
-  };
-  if (!clamps(sampler.address[0]) || !clamps(sampler.address[1]) || sampler.magnify != sampler.minify ||
-      sampler.compare)
-    fail<Unsupported>("with unnormalised coordinates, Vulkan needs U and V clamped, one filter and no comparison");
   sampler.between_levels = Filter::Nearest;
   sampler.min_lod = sampler.max_lod = 0;
   return sampler;
@@ -167,7 +161,6 @@ void check_limits(const Context& context, const Dispatch& work, bool traces_rays
     const uint64_t layer = std::min<uint64_t>(uint64_t{work.groups[0]} * work.groups[1], UINT32_MAX);
     require_at_most(layer * work.groups[2], context.rays.maxRayDispatchInvocationCount, "rays in a launch");
   }
-  require_at_most(work.push_constants.size(), limits.maxPushConstantsSize, "bytes of push constants");
   check_descriptor_counts(limits, work.bindings);
 }
 

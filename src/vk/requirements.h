@@ -10,7 +10,7 @@ namespace sheen::run::vulkan {
 ComputeShader fit_to_device(const Context& context, ComputeShader shader);
 Sampler fit_to_device(const Context& context, Sampler sampler);
 
-// The numbers of workgroups or rays, descriptors and push constants.
+// The numbers of workgroups or rays, and of descriptors. See also run/rules.h.
 void check_limits(const Context& context, const Dispatch& work, bool traces_rays);
 
 }  // namespace sheen::run::vulkan

@@ -42,6 +42,12 @@ std::vector<VkBufferImageCopy> level_copies(const Descriptor& image) {
 
 }  // namespace
 
+VkFormatProperties format_properties(const Context& context, const TexelFormat& format) {
+  VkFormatProperties properties{};
+  context.vk.GetPhysicalDeviceFormatProperties(context.physical, vulkan_format(format), &properties);
+  return properties;
+}
+
 Resources::Resources(const Context& context, const Dispatch& work)
     : context_(context), vk_(context.vk), work_(work), push_constants_(work.push_constants) {
   for (const Binding& binding : work.bindings) {
@@ -167,32 +173,22 @@ void Resources::add_addresses(uint64_t factor) {
   }
 }
 
-VkDescriptorBufferInfo Resources::buffer_range(const Descriptor& descriptor, VkDeviceSize alignment,
-                                               size_t max_size) const {
-  if (descriptor.offset % alignment != 0 || descriptor.dynamic_offset % alignment != 0) {
-    fail<Unsupported>("the device needs offsets into buffers to be multiples of {}", alignment);
-  }
-  if (descriptor.size() > max_size) fail<Unsupported>("the device binds at most {} bytes of such a buffer", max_size);
+VkDescriptorBufferInfo Resources::buffer_range(const Descriptor& descriptor) const {
   return {buffers_.at(descriptor.memory), descriptor.offset, descriptor.size()};
 }
 
 VkBufferView Resources::texel_view(const Descriptor& descriptor, Kind kind) {
-  const VkFormat format = vulkan_format(descriptor.format);
-  VkFormatProperties can{};
-  vk_.GetPhysicalDeviceFormatProperties(context_.physical, format, &can);
   const VkFlags needed = kind == Kind::StorageTexelBuffer ? VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT
                                                           : VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT;
-  if (!(can.bufferFeatures & needed)) {
+  if (!(format_properties(context_, descriptor.format).bufferFeatures & needed)) {
     fail<Unsupported>("the device lacks such texel buffers of {}", descriptor.format.name);
   }
-  const VkPhysicalDeviceLimits& limits = context_.properties.limits;
   const size_t texel = descriptor.format.size;
-  const VkDescriptorBufferInfo range =
-      buffer_range(descriptor, limits.minTexelBufferOffsetAlignment, limits.maxTexelBufferElements * texel);
+  const VkDescriptorBufferInfo range = buffer_range(descriptor);
   return context_.make(vk_.CreateBufferView, vk_.DestroyBufferView,
                        {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
                         .buffer = range.buffer,
-                        .format = format,
+                        .format = vulkan_format(descriptor.format),
                         .offset = range.offset,
                         .range = range.range / texel * texel},
                        "make a texel buffer", owner_);
@@ -207,16 +203,6 @@ VkImageView Resources::image_view(const Descriptor& descriptor) {
                         .subresourceRange = {aspect_of(descriptor.format), descriptor.base_level,
                                              VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS}},
                        "make an image view", owner_);
-}
-
-void Resources::check_filter(const Descriptor& image) const {
-  const Sampler& settings = image.sampler;
-  if (settings.compare || std::max({settings.magnify, settings.minify, settings.between_levels}) == Filter::Nearest)
-    return;
-  VkFormatProperties can{};
-  vk_.GetPhysicalDeviceFormatProperties(context_.physical, vulkan_format(image.format), &can);
-  if (!(can.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT))
-    fail<Unsupported>("the device does not filter images of {}", image.format.name);
 }
 
 VkSampler Resources::sampler(const Sampler& given) {
@@ -239,7 +225,6 @@ VkSampler Resources::sampler(const Sampler& given) {
 }
 
 void Resources::write_descriptors(const Binding& binding, VkDescriptorSet set) {
-  const VkPhysicalDeviceLimits& limits = context_.properties.limits;
   const Kind kind = binding.kind;
   for (uint32_t element = 0; element < binding.elements.size(); ++element) {
     const Descriptor& descriptor = binding.elements[element];
@@ -250,17 +235,14 @@ void Resources::write_descriptors(const Binding& binding, VkDescriptorSet set) {
     const VkWriteDescriptorSetAccelerationStructureKHR scenes{
         VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, nullptr, 1, &scene};
     if (kind == Kind::Sampler || kind == Kind::CombinedImageSampler) image.sampler = sampler(descriptor.sampler);
-    if (kind == Kind::CombinedImageSampler) check_filter(descriptor);
     if (is_image(kind)) {
       image.imageView = image_view(descriptor);
     } else if (kind == Kind::UniformTexelBuffer || kind == Kind::StorageTexelBuffer) {
       texels = texel_view(descriptor, kind);
-    } else if (kind == Kind::UniformBuffer || kind == Kind::UniformBufferDynamic) {
-      buffer = buffer_range(descriptor, limits.minUniformBufferOffsetAlignment, limits.maxUniformBufferRange);
     } else if (kind == Kind::AccelerationStructure) {
       scene = build_scene(*descriptor.scene);
     } else if (kind != Kind::Sampler) {
-      buffer = buffer_range(descriptor, limits.minStorageBufferOffsetAlignment, limits.maxStorageBufferRange);
+      buffer = buffer_range(descriptor);
     }
     const VkWriteDescriptorSet write{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                      scene ? &scenes : nullptr,

@@ -12,6 +12,8 @@ inline VkDescriptorType descriptor_type(DescriptorKind kind) {
                                                        : static_cast<VkDescriptorType>(kind);
 }
 
+VkFormatProperties format_properties(const Context& context, const TexelFormat& format);
+
 // The device's copies of what one dispatch uses. Buffers and images lie in the device's own memory, which the host
 // reads slowly if at all, so every Memory also gets a staging buffer.
 class Resources {
@@ -46,11 +48,10 @@ class Resources {
   void create_image(Image& image);
   VkDeviceMemory allocate(const VkMemoryRequirements& needs, Place place, bool has_address = false);
   void add_addresses(uint64_t factor);
-  VkDescriptorBufferInfo buffer_range(const Descriptor& descriptor, VkDeviceSize alignment, size_t max_size) const;
+  VkDescriptorBufferInfo buffer_range(const Descriptor& descriptor) const;
   VkBufferView texel_view(const Descriptor& descriptor, DescriptorKind kind);
   VkImageView image_view(const Descriptor& descriptor);
   VkSampler sampler(const Sampler& given);
-  void check_filter(const Descriptor& image) const;
 
   // scenes.cpp
   VkDeviceAddress address_of(VkBuffer buffer) const;

@@ -93,6 +93,20 @@ class VulkanDevice : public Device {
   SubgroupSizes subgroup_sizes() const override {
     return {context_.subgroups.minSubgroupSize, context_.subgroups.maxSubgroupSize};
   }
+  Limits limits() const override {
+    const VkPhysicalDeviceLimits& own = context_.properties.limits;
+    return {.push_constant_bytes = own.maxPushConstantsSize,
+            .descriptor_sets = own.maxBoundDescriptorSets,
+            .uniform_buffers = {own.minUniformBufferOffsetAlignment, own.maxUniformBufferRange},
+            .storage_buffers = {own.minStorageBufferOffsetAlignment, own.maxStorageBufferRange},
+            .texel_buffers = {own.minTexelBufferOffsetAlignment, own.maxTexelBufferElements},
+            .texel_offsets = {own.minTexelOffset, own.maxTexelOffset},
+            .gather_offsets = {own.minTexelGatherOffset, own.maxTexelGatherOffset}};
+  }
+  bool filters(const TexelFormat& texels) const override {
+    return format_properties(context_, texels).optimalTilingFeatures &
+           VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+  }
 
   std::unique_ptr<ComputePipeline> load(const ComputeShader& shader) override {
     return std::make_unique<Pipeline>(context_, fit_to_device(context_, shader), repeats_);

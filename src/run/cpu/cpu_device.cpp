@@ -93,6 +93,8 @@ class CpuDevice final : public Device {
     return cpu_features.find(format(" {} ", feature)) != std::string_view::npos;
   }
   SubgroupSizes subgroup_sizes() const override { return {4, cpu::largest_subgroup}; }
+  Limits limits() const override { return {}; }
+  bool filters(const TexelFormat& /*texels*/) const override { return true; }
   bool prints() const override { return true; }
 
   std::unique_ptr<ComputePipeline> load(const ComputeShader& shader) override {

@@ -135,7 +135,23 @@ void sample_lane(const ImageLane& view, const Texture& texture, const Sampler& s
   view.put(texture.sample(sampler, request), lod.has_value());
 }
 
+// Only a gather can have offsets that are not constants.
+void check_gather_offsets(const ImageLane& view) {
+  constexpr Limits::Offsets allowed = Limits().gather_offsets;
+  const Numbers& offsets = view.access.offset;
+  if (view.group.workgroup->checks != Checks::Report ||
+      has_lane(view.group.undefined_in(offsets.row, offsets.rows), view.lane))
+    return;
+  for (uint32_t index = 0; index < offsets.rows; ++index) {
+    if (const int64_t offset = view.integer(offsets, index); !allowed.holds(offset)) {
+      fault(view.group, view.step, view.lane,
+            format("the gather offset {} lies outside {} to {}", offset, allowed.least, allowed.most));
+    }
+  }
+}
+
 void gather_lane(const ImageLane& view, const Texture& texture, const Sampler& sampler) {
+  check_gather_offsets(view);
   constexpr uint32_t corners[] = {2, 3, 1, 0};
   const bool has_four_offsets = view.access.offset.rows == 8;
   for (uint32_t index = 0; index < 4; ++index) {
