@@ -45,7 +45,7 @@ int run_command(Arguments& arguments) {
   std::vector<std::string> formats;
   std::vector<std::string> constants;
   arguments.required("SHADER", request.shader, "A compute shader: GLSL, SPIR-V, .spvasm or .sir");
-  arguments.repeated("--in", "NAME=FILE", inputs, "Fill a buffer or image from a .txt, .csv, .png or raw file");
+  arguments.repeated("--in", "NAME=FILE", inputs, "Fill a buffer or image from a .txt, .csv, .tsv, .png or raw file");
   arguments.repeated("--out", "NAME=FILE", outputs, "Save it afterwards; - is text on standard output");
   arguments.repeated("--size", "NAME=SIZE", sizes, "A buffer's elements, or an image's WIDTHxHEIGHT");
   arguments.repeated("--format", "NAME=FORMAT", formats, "An image's format, such as R8G8B8A8_SRGB");

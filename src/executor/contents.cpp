@@ -1,5 +1,6 @@
 #include "executor/contents.h"
 
+#include "executor/number_marks.h"
 #include "ir/annotations.h"
 #include "ir/types.h"
 #include "system/files.h"
@@ -89,6 +90,8 @@ std::string type_name(text::NumberType type) {
                 type.width);
 }
 
+std::string_view separator_name(char mark) { return mark == ',' ? "comma" : "semicolon"; }
+
 // A space must follow the mark, or a spreadsheet's #DIV/0! would hide the rest of its row.
 std::string_view without_comment(std::string_view line) {
   return trimmed(line) == "#" ? line.substr(0, 0) : line.substr(0, line.find("# "));
@@ -100,6 +103,7 @@ class ContentParser {
       : layout_(layout), path_(path), memory_(layout.head.size, '\0') {}
 
   run::Memory parse(std::string_view text) && {
+    reject_ambiguous_numbers(text);
     while (!text.empty()) {
       line_ = take_line(text);
       ++line_number_;
@@ -115,15 +119,45 @@ class ContentParser {
   }
 
  private:
+  void reject_ambiguous_numbers(std::string_view text) {
+    std::vector<std::string_view> rows;
+    for (std::string_view rest = text; !rest.empty();) rows.push_back(without_comment(take_line(rest)));
+    const std::vector<Field>& element = layout_.element.fields;
+    const bool has_floats = std::ranges::any_of(element, [](const Field& field) { return field.type.is_float(); });
+    const auto found = find_ambiguous_number(rows, {layout_.head.fields.size(), element.size(), has_floats});
+    if (!found) return;
+    line_number_ = static_cast<uint32_t>(found->row + 1);
+    line_ = line_of(text, line_number_);
+    reject(found->text,
+           sheen::format(
+               "'{}' is ambiguous: its marks may part values, decimals or thousands. Write numbers with a decimal "
+               "point and no thousands separators, and put a comma and a space between them",
+               found->text.substr(0, 80)));
+  }
+
   void parse_line(std::string_view rest) {
+    if (extension_ == "tsv" && !trimmed(rest).empty()) reject_empty_cell(rest);
     for (rest = trimmed(rest); !rest.empty(); rest = trimmed(rest)) {
-      const std::string_view word = rest.substr(0, rest.find_first_of(" \t,"));
-      if (word.empty()) reject(rest, "a value is missing before this comma");
-      add_value(word);
+      const std::string_view word = rest.substr(0, rest.find_first_of(" \t,;"));
+      if (word.empty()) reject(rest, format("a value is missing before this {}", separator_name(rest[0])));
+      add_value(unquoted(word));
       rest = trimmed(rest.substr(word.size()));
-      if (rest == "," && extension_of(path_) == "csv") reject(rest, "a value is missing after this comma");
-      take_prefix(rest, ",");
+      if ((rest == "," || rest == ";") && extension_ == "csv")
+        reject(rest, format("a value is missing after this {}", separator_name(rest[0])));
+      if (!take_prefix(rest, ",")) take_prefix(rest, ";");
     }
+  }
+
+  std::string_view unquoted(std::string_view word) const {
+    if (!word.starts_with('"')) return word;
+    if (word.size() < 2 || !word.ends_with('"'))
+      reject(word, "quotes must hold one number, with a decimal point and no thousands separators");
+    return word.substr(1, word.size() - 2);
+  }
+
+  void reject_empty_cell(std::string_view row) const {
+    const size_t gap = row.starts_with('\t') ? 0 : row.ends_with('\t') ? row.size() - 1 : row.find("\t\t");
+    if (gap != std::string_view::npos) reject(row.substr(gap), "a value is missing beside this tab");
   }
 
   void add_value(std::string_view word) {
@@ -147,6 +181,7 @@ class ContentParser {
 
   const ContentLayout& layout_;
   const std::string& path_;
+  std::string extension_ = extension_of(path_);
   run::Memory memory_;
   size_t count_ = 0;
   std::string_view line_;

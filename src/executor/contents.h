@@ -18,7 +18,7 @@ struct ContentLayout {
 // A block's members in the order of their declaration. Without `all_fields` only the sizes are right, but it is quick.
 ContentLayout block_layout(const run::Reflection& reflection, Id block, bool all_fields);
 
-// Numbers apart by blanks or commas; '#' starts a comment. Throws a LocatedError that names `path`.
+// Numbers apart by blanks, commas or semicolons; '#' starts a comment. Throws a LocatedError that names `path`.
 run::Memory parse_contents(const ContentLayout& layout, std::string_view bytes, const std::string& path);
 // One line for each element, or for each vector or scalar of the fixed part.
 std::string print_contents(const ContentLayout& layout, const run::Memory& memory);
