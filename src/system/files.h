@@ -13,7 +13,8 @@ inline std::string name_in_messages(const std::string& input) { return input == 
 
 std::string read_file(const std::string& path);
 
-// A regular file, also behind symbolic links, is replaced in one step or not at all. Devices and pipes are written to.
+// A regular file, also behind symbolic links, is replaced in one step or not at all. It is written in place if it would
+// otherwise lose a name, a descriptor or its owner, or if its folder is read-only. Devices and pipes are written to.
 void write_file(const std::string& path, std::string_view bytes);
 
 struct FileContents {

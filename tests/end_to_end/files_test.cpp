@@ -30,6 +30,17 @@ class Files : public ShellTest {
     waitpid(child, &status, 0);
     return status;
   }
+
+  // Root may write anywhere.
+  template <class Action>
+  static int without_privileges(const Action& action) {
+    return in_child([&] {
+      if (geteuid() == 0 && (setgid(nobody) != 0 || setuid(nobody) != 0)) _exit(2);
+      action();
+    });
+  }
+
+  static constexpr uid_t nobody = 65534;
 };
 
 TEST_F(Files, AProcessKilledWhileWritingLeavesTheOldFileAndNoOther) {
@@ -50,18 +61,71 @@ TEST_F(Files, AProcessKilledWhileWritingLeavesTheOldFileAndNoOther) {
 TEST_F(Files, NoneIsReplacedIfOneIsInAReadOnlyFolderOrOnAFullDisk) {
   write("open/a.spv", "old");
   write("closed/b.spv", "old");
-  run("chmod 755 . && chmod 777 open && chmod 555 closed");
-  for (const std::string& other : {path("closed/b.spv").string(), std::string("/dev/full")}) {
-    const int status = in_child([&] {
-      constexpr uid_t nobody = 65534;
-      if (geteuid() == 0 && setuid(nobody) != 0) return;  // root may write anywhere
-      write_files({{path("open/a.spv"), "new"}, {other, "new"}});
-    });
+  run("chmod 755 . && chmod 777 open && chmod 666 open/a.spv && chmod 444 closed/b.spv && chmod 555 closed");
+  for (const std::string& other :
+       {path("closed/b.spv").string(), path("closed/c.spv").string(), std::string("/dev/full")}) {
+    const int status = without_privileges([&] { write_files({{path("open/a.spv"), "new"}, {other, "new"}}); });
     EXPECT_TRUE(WIFEXITED(status) && WEXITSTATUS(status) == 1) << status;
     EXPECT_EQ(files_in("."), "closed/b.spv open/a.spv ");
     EXPECT_EQ(read("open/a.spv") + read("closed/b.spv"), "oldold");
   }
   run("chmod 755 closed");
+}
+
+TEST_F(Files, AWritableFileInAReadOnlyFolderIsWrittenInPlace) {
+  write("closed/a.spv", "old and long");
+  run("chmod 755 . && chmod 666 closed/a.spv && chmod 555 closed");
+  EXPECT_EQ(without_privileges([&] { write_file(path("closed/a.spv"), "new"); }), 0);
+  EXPECT_EQ(read("closed/a.spv"), "new");
+  run("chmod 755 closed");
+}
+
+TEST_F(Files, AReadOnlyFileIsRefusedEvenInAWritableFolder) {
+  write("a.spv", "old");
+  run("chmod 777 . && chmod 444 a.spv && ln -s a.spv link.spv");
+  for (const char* name : {"a.spv", "link.spv"}) {
+    EXPECT_EQ(WEXITSTATUS(without_privileges([&] { write_file(path(name), "new"); })), 1);
+  }
+  EXPECT_EQ(read("a.spv"), "old");
+  EXPECT_EQ(files_in("."), "a.spv link.spv ");
+}
+
+TEST_F(Files, AFileKeepsItsOwnerAndMode) {
+  if (geteuid() != 0) GTEST_SKIP() << "only root can make files of two owners";
+  write("roots.spv", "old");
+  write("nobodys.spv", "old");
+  run("chmod 1777 . && chmod 666 roots.spv && chmod 600 nobodys.spv && chown 65534:65534 nobodys.spv");
+  write_file(path("nobodys.spv"), "new");
+  EXPECT_EQ(without_privileges([&] { write_file(path("roots.spv"), "new"); }), 0);
+  EXPECT_EQ(run("stat -c '%u %a' nobodys.spv roots.spv && cat *.spv"), "65534 600\n0 666\nnewnew");
+  EXPECT_EQ(files_in("."), "nobodys.spv roots.spv ");
+}
+
+TEST_F(Files, EveryHardLinkGetsTheNewContentsOrKeepsTheOld) {
+  write("a.spv", "old and long");
+  run("ln a.spv b.spv");
+  write_file(path("a.spv"), "new");
+  EXPECT_EQ(read("b.spv"), "new");
+  EXPECT_THROW(write_files({{path("a.spv"), "one"}, {path("b.spv"), "two"}}), std::exception);
+  const int status = in_child([&] {
+    const rlimit ten_bytes{10, 10};
+    setrlimit(RLIMIT_FSIZE, &ten_bytes);
+    write_file(path("a.spv"), std::string(100, 'x'));
+  });
+  EXPECT_TRUE(WIFEXITED(status) && WEXITSTATUS(status) == 1) << status;
+  EXPECT_EQ(read("b.spv"), "new");
+}
+
+TEST_F(Files, EveryProgramReplacesWhatADescriptorHolds) {
+  write("a.spvasm", "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n");
+  run("sheen opt a.spvasm -o a.spv && ln -s /dev/fd descriptors");
+  for (const char* program : {"sheen opt", "sheen-spirv-opt -O", "sheen-glslc"}) {
+    for (const char* output : {"/dev/fd/3", "/proc/self/fd/3", "descriptors/3", "/dev/stdout >&3"}) {
+      write("out", std::string(1000, 'x'));
+      run(std::string("exec 3<>out 4<out; p='") + program + "'; $p a.spv -o wanted && $p a.spv -o " + output +
+          " && cmp wanted - <&4");
+    }
+  }
 }
 
 TEST_F(Files, AnOversizedFileOrHlslIsNamedAsSuch) {
