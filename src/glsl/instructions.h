@@ -44,6 +44,8 @@ class Instructions {
            instruction[set_word] == debug_set;
   }
 
+  uint32_t new_id() { return words_[id_bound_word]++; }
+
   std::string bytes() const {
     std::string module(reinterpret_cast<const char*>(words_.data()), header_size * sizeof(uint32_t));
     for (const Instruction next : list) module.append(reinterpret_cast<char*>(next.data()), next.size_bytes());
@@ -54,6 +56,7 @@ class Instructions {
   uint32_t debug_set = 0;
 
  private:
+  static constexpr size_t id_bound_word = 3;
   static constexpr size_t header_size = 5;
 
   std::vector<uint32_t> words_;

@@ -1,13 +1,10 @@
 #include "glsl/narrow_constructors.h"
 
 #include <algorithm>
-#include <cstring>
-#include <span>
-#include <spirv/unified1/spirv.hpp11>
 #include <unordered_map>
 #include <unordered_set>
-#include <vector>
 
+#include "glsl/instructions.h"
 #include "support/error.h"
 #include "system/source_text.h"
 
@@ -92,12 +89,9 @@ class SuspectFinder {
 }  // namespace
 
 std::set<NarrowType> find_suspect_constructors(std::string_view module) {
-  constexpr size_t first_instruction = 5;
-  std::vector<uint32_t> words(module.size() / sizeof(uint32_t));
-  std::memcpy(words.data(), module.data(), module.size());
+  const glsl::Instructions instructions(module);
   SuspectFinder finder;
-  for (size_t at = first_instruction; at < words.size(); at += words[at] >> spv::WordCountShift)
-    finder.visit({&words[at], words[at] >> spv::WordCountShift});
+  for (const glsl::Instruction next : instructions.list) finder.visit(next);
   return std::move(finder.found);
 }
 
