@@ -36,7 +36,32 @@ void require_plain_numbers() {
     throw std::runtime_error("SPIR-V assembly cannot be read or written while std::locale::global formats numbers");
 }
 
-bool run_tool(const spvtools::SpirvTools& tools, const ToolRequest& request, std::string& output) {
+// What SPIRV-Tools' grammar lacks becomes OpUnknown with plain words, so ids cannot have names. It still gives up at a
+// constant of such a type, so each instruction that it refuses is handed to it again with an opcode that nobody knows.
+bool disassemble_unknown(spvtools::SpirvTools& tools, std::vector<uint32_t> words, std::string& text) {
+  constexpr uint32_t opcode_bits = 0xFFFF;
+  constexpr uint32_t options = SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_HANDLE_UNKNOWN_OPCODES;
+  std::vector<size_t> starts;
+  for (size_t at = 5; at < words.size() && words[at] >> 16 != 0; at += words[at] >> 16) starts.push_back(at);
+  size_t refused = 0;  // counted from 1
+  tools.SetMessageConsumer(
+      [&](spv_message_level_t, const char*, const spv_position_t& at, const char*) { refused = at.index; });
+  std::vector<uint32_t> opcodes;
+  for (size_t last = 0; !tools.Disassemble(words, &text, options); last = refused) {
+    if (refused <= last || refused > starts.size()) return false;
+    uint32_t& first_word = words[starts[refused - 1]];
+    opcodes.push_back(first_word & opcode_bits);
+    first_word |= opcode_bits;
+  }
+  const std::string hidden = "OpUnknown(" + std::to_string(opcode_bits);
+  for (size_t at = 0; const uint32_t opcode : opcodes) {
+    at = text.find(hidden, at);
+    text.replace(at, hidden.size(), "OpUnknown(" + std::to_string(opcode));
+  }
+  return true;
+}
+
+bool run_tool(spvtools::SpirvTools& tools, const ToolRequest& request, std::string& output) {
   if (request.tool == Tool::Assembler || request.tool == Tool::Disassembler) require_plain_numbers();
   if (request.tool == Tool::Assembler) {
     std::vector<uint32_t> words;
@@ -49,8 +74,8 @@ bool run_tool(const spvtools::SpirvTools& tools, const ToolRequest& request, std
   const size_t count = request.input.size / sizeof(uint32_t);
   if (request.tool == Tool::Validator) return validate(tools, request, words, count);
   return tools.Disassemble(words, count, &output,
-                           SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES |
-                               SPV_BINARY_TO_TEXT_OPTION_HANDLE_UNKNOWN_OPCODES);
+                           SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES) ||
+         disassemble_unknown(tools, {words, words + count}, output);
 }
 
 void run(const ToolRequest& request, Receiver receiver) {
