@@ -44,10 +44,17 @@ function(sheen_add_shaders target)
     set_property(GLOBAL PROPERTY "sheen_source_of_${stem}" "${shader}")
 
     cmake_path(GET stem PARENT_PATH folder)
+    # A depfile cannot name every folder that a build may be in, such as /home/o'brien.
+    set(module "${stem}.spv")
+    cmake_path(IS_PREFIX CMAKE_CURRENT_BINARY_DIR "${module}" is_inside)
+    if(is_inside)
+      cmake_path(RELATIVE_PATH module BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+      set(module "./${module}")
+    endif()
     add_custom_command(
       OUTPUT "${stem}.spv"
       COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-      COMMAND sheen::program opt "${shader}" -o "${stem}.spv" --depfile "${stem}.spv.d" ${flags} ${arg_OPTIONS}
+      COMMAND sheen::program opt "${shader}" -o "${module}" --depfile "${stem}.spv.d" ${flags} ${arg_OPTIONS}
       DEPENDS "${shader}" sheen::program
       DEPFILE "${stem}.spv.d"
       COMMENT "Compiling shader ${name}"

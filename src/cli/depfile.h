@@ -1,4 +1,5 @@
-// Dependencies in the syntax that Make, Ninja and CMake read.
+// Dependencies in the syntax that Make, Ninja and CMake read. A path that one of them would misread however it is
+// spelled throws a CompileError, since the build would miss changes or never be done.
 #pragma once
 
 #include <span>
@@ -7,11 +8,9 @@
 
 namespace sheen::cli {
 
-// What has no escape, such as ";", after which Make would run a command, becomes "?". Make matches that to the file,
-// and Ninja finds no file and so rebuilds.
-std::string escaped_for_make(std::string_view path);
+std::string make_target(const std::string& output);
 
 // One line. `target` is written as it is. Standard input is no dependency.
-std::string make_rule(std::string target, std::string_view input, std::span<const std::string> others);
+std::string make_rule(std::string target, const std::string& input, std::span<const std::string> others);
 
 }  // namespace sheen::cli

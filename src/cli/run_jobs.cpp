@@ -1,5 +1,6 @@
 #include "cli/run_jobs.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include "cli/compile_workers.h"
 #include "cli/depfile.h"
 #include "cli/messages.h"
+#include "support/error.h"
 #include "system/files.h"
 
 namespace sheen::cli {
@@ -60,6 +62,27 @@ bool run_all(std::span<const Job> jobs, const Options& options, unsigned threads
   return compile_in_workers(jobs, [&](const Job& job) { return compile_file(job, options); }, threads, report);
 }
 
+std::optional<std::string> rule_for(const Job& job, std::span<const std::string> includes) try {
+  return make_rule(make_target(job.output), job.input, includes);
+} catch (const CompileError& error) {
+  print_diagnostic({.file = name_in_messages(job.input), .message = error.what()});
+  return std::nullopt;
+}
+
+bool all_have_rules(std::span<const Job> jobs) {
+  return std::ranges::all_of(jobs, [](const Job& job) { return rule_for(job, {}).has_value(); });
+}
+
+// Includes are known only once the output is written. If it stayed without its rule, Make would take it for done.
+bool add_rule(const Job& job, const Result& result, std::string& rules) {
+  const std::optional<std::string> rule = rule_for(job, result.includes);
+  rules += rule.value_or("");
+  struct stat status{};
+  if (!rule && job.output != standard_stream && lstat(job.output.c_str(), &status) == 0 && S_ISREG(status.st_mode))
+    unlink(job.output.c_str());
+  return rule.has_value();
+}
+
 }  // namespace
 
 void refuse_binary_on_terminal(const std::string& output, Format format) {
@@ -69,16 +92,18 @@ void refuse_binary_on_terminal(const std::string& output, Format format) {
 
 int run_jobs(const Batch& batch, const Options& options, unsigned threads, const BuildFlags& build) {
   for (const Job& job : batch.jobs) refuse_binary_on_terminal(job.output, options.format);
+  if (!build.depfile.empty() && !all_have_rules(batch.jobs)) return exit_failure;
   print_diagnostics(batch.errors);
   ProgressBar progress(batch.jobs.size());
   std::string rules;
+  bool rules_are_whole = true;
   bool depfile_is_in_use = false;
   const auto is_depfile = [&](const std::string& path) { return is_same_regular_file(path, build.depfile); };
   const bool all_ok = run_all(batch.jobs, options, threads, build.axes, [&](const Job& job, const Result& result) {
     const bool axes_are_bad = !build.axes.empty() && !result.ok && result.diagnostics.back().file.empty();
     if (axes_are_bad) usage_error(result.diagnostics.back().message);
     if (!build.depfile.empty()) {
-      rules += make_rule(escaped_for_make(job.output), job.input, result.includes);
+      rules_are_whole &= !result.ok || add_rule(job, result, rules);
       depfile_is_in_use |=
           is_depfile(job.input) || is_depfile(job.output) || std::ranges::any_of(result.includes, is_depfile);
     }
@@ -89,7 +114,7 @@ int run_jobs(const Batch& batch, const Options& options, unsigned threads, const
     progress.advance();
   });
   progress.erase();
-  if (!all_ok || !batch.errors.empty()) return exit_failure;
+  if (!all_ok || !rules_are_whole || !batch.errors.empty()) return exit_failure;
   if (depfile_is_in_use) usage_error("--depfile needs a file of its own");
   if (!build.depfile.empty()) write_file(build.depfile, rules);
   return 0;

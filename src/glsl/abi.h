@@ -36,7 +36,7 @@ struct GlslRequest {
   TargetEnv env;
   GlslVersion version;
   const char* limits;
-  std::array<uint32_t, 5> binding_bases;  // by BindingBase::Kind
+  std::array<uint32_t, 6> binding_bases;  // by BindingBase::Kind
   bool preprocess_only;
   bool debug_info;
   GlslSwitches switches;

@@ -9,7 +9,7 @@ namespace sheen {
 
 // Added to the binding of each resource of one kind, whether the source gives it or auto_bindings does.
 struct BindingBase {
-  enum class Kind : uint8_t { Sampler, Texture, Image, UniformBuffer, StorageBuffer };
+  enum class Kind : uint8_t { Sampler, Texture, Image, UniformBuffer, StorageBuffer, UnorderedAccess };
   Kind kind = Kind::Sampler;
   std::string stage;  // empty for every stage
   uint32_t base = 0;
@@ -18,10 +18,13 @@ struct BindingBase {
 struct GlslSwitches {
   bool debug_lines = false;  // OpLine and OpSource alone, which need no extension
   bool all_errors = false;   // go on after the first
+  bool warnings_are_errors = false;
   bool auto_bindings = false;
   bool auto_locations = false;
   bool combine_samplers = false;
   bool hlsl_offsets = false;
+  bool hlsl_bindings = false;
+  bool invert_y = false;
   bool nan_clamp = false;
 };
 

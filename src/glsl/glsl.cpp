@@ -52,36 +52,69 @@ class FrontEnd {
         main_(sources_.add(std::string(path), std::move(source))) {}
 
   std::string preprocess(std::vector<Diagnostic>& warnings) {
-    const Stage stage =
-        options_.stage.empty() ? stage_from_path(path_).value_or(Stage::Vertex) : stage_named(options_.stage);
+    if (!options_.stage.empty()) return preprocess_as(stage_named(options_.stage), warnings);
+    const size_t earlier = warnings.size();
+    const Stage guess = stage_from_path(path_).value_or(Stage::Vertex);
+    std::string text = preprocess_as(guess, warnings);
+    Stage stage = guess;
+    try {
+      stage = stage_from_pragma(text).value_or(guess);
+    } catch (const CompileError&) {
+      return text;  // a bad pragma is an error only when compiling
+    }
+    if (stage == guess) return text;
+    start_again(warnings, earlier);
+    return preprocess_as(stage, warnings);
+  }
+
+  // Preprocessing to look for a pragma waits until a file that may hold one has been seen.
+  std::string compile(std::vector<Diagnostic>& warnings) {
+    if (!options_.stage.empty()) return compile_as(stage_named(options_.stage), warnings);
+    const size_t earlier = warnings.size();
+    const std::optional<Stage> by_path = stage_from_path(path_);
+    if (by_path && !may_name_stage()) {
+      try {
+        std::string module = compile_as(*by_path, warnings);
+        if (!may_name_stage()) return module;
+      } catch (const CompileError&) {
+        if (!may_name_stage()) throw;
+      }
+    }
+    std::vector<Diagnostic> repeated_later;
+    const std::optional<Stage> by_pragma =
+        stage_from_pragma(preprocess_as(by_path.value_or(Stage::Vertex), repeated_later));
+    if (!by_pragma && !by_path) {
+      fail(
+          "the file is not SPIR-V, and as GLSL it has no stage; give it an extension such as .frag, "
+          "add `#pragma shader_stage(fragment)` or pass --stage (to sheen-glslc, -fshader-stage)");
+    }
+    start_again(warnings, earlier);
+    return compile_as(by_pragma ? *by_pragma : *by_path, warnings);
+  }
+
+  std::vector<std::string> includes() const { return sources_.included_by(path_); }
+
+ private:
+  bool may_name_stage() const { return sources_.any_holds("shader_stage"); }
+
+  // Another stage may include other files, and has other warnings.
+  void start_again(std::vector<Diagnostic>& warnings, size_t kept) {
+    warnings.resize(kept);
+    sources_.forget_includes(path_);
+  }
+
+  std::string preprocess_as(Stage stage, std::vector<Diagnostic>& warnings) {
     const std::string text = run_glslang(stage, true, warnings);
     return without_preamble(text, path_, !includes().empty());
   }
 
-  std::string compile(std::vector<Diagnostic>& warnings) {
-    const Stage stage = choose_stage();
+  std::string compile_as(Stage stage, std::vector<Diagnostic>& warnings) {
     std::string module = run_glslang(stage, false, warnings);
     // Even if the constants look right: they vary from run to run, and the output must not.
     if (const std::set<NarrowType> types = find_suspect_constructors(module); !types.empty()) {
       module = compile_widened(stage, types);
     }
     return options_.debug_info ? repair_debug_info(module, sources_) : module;
-  }
-
-  std::vector<std::string> includes() const { return sources_.included_by(path_); }
-
- private:
-  Stage choose_stage() {
-    if (!options_.stage.empty()) return stage_named(options_.stage);
-    const std::optional<Stage> by_path = stage_from_path(path_);
-    if (by_path && abi::view(main_.text).find("shader_stage") == std::string_view::npos) return *by_path;
-    // The pragma may be under an #if, or in an included file.
-    std::vector<Diagnostic> repeated_later;
-    if (const std::optional<Stage> stage = stage_from_pragma(preprocess(repeated_later))) return *stage;
-    if (by_path) return *by_path;
-    fail(
-        "the file is not SPIR-V, and as GLSL it has no stage; give it an extension such as .frag, "
-        "add `#pragma shader_stage(fragment)` or pass --stage (to sheen-glslc, -fshader-stage)");
   }
 
   std::string compile_widened(Stage stage, const std::set<NarrowType>& types) {
@@ -126,7 +159,7 @@ class FrontEnd {
     static auto* const glslang = find_plugin_function<abi::GlslRequest>("glsl", "sheen_compile_glsl");
     PluginReply reply;
     glslang(&request, reply.receiver());
-    report(reply.log, warnings);
+    report(reply.log, extras_.switches.warnings_are_errors && !preprocess_only, warnings);
     if (!reply.ok) fail("glslang failed: {}", trimmed(reply.log));
     return std::move(reply.output);
   }
@@ -144,10 +177,11 @@ class FrontEnd {
   }
 
   // Errors after the first mostly follow from it, and those after a failed #include always do.
-  void report(std::string_view log, std::vector<Diagnostic>& warnings) const {
+  void report(std::string_view log, bool warnings_are_errors, std::vector<Diagnostic>& warnings) const {
     std::optional<Diagnostic> last_error;
     for (Diagnostic& diagnostic : parse_glslang_log(log)) {
       locate(diagnostic);
+      if (warnings_are_errors) diagnostic.severity = Severity::Error;
       if (diagnostic.severity == Severity::Warning) {
         warnings.push_back(std::move(diagnostic));
         continue;

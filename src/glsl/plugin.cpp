@@ -1,5 +1,7 @@
 // The plug-in around glslang.
 
+#define ENABLE_HLSL  // or else the header hides setHlslIoMapping
+
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
@@ -70,33 +72,37 @@ void set_options(glslang::TShader& shader, const GlslRequest& request) {
   shader.setDebugInfo(request.debug_info);
   shader.setAutoMapBindings(request.switches.auto_bindings);
   shader.setAutoMapLocations(request.switches.auto_locations);
+  shader.setHlslIoMapping(request.switches.hlsl_bindings);
+  shader.setInvertY(request.switches.invert_y);
   shader.setNanMinMaxClamp(request.switches.nan_clamp);
   if (request.switches.combine_samplers)
     shader.setTextureSamplerTransformMode(EShTexSampTransUpgradeTextureRemoveSampler);
-  constexpr std::array kinds{glslang::EResSampler, glslang::EResTexture, glslang::EResImage, glslang::EResUbo,
-                             glslang::EResSsbo};
+  constexpr std::array kinds{glslang::EResSampler, glslang::EResTexture, glslang::EResImage,
+                             glslang::EResUbo,     glslang::EResSsbo,    glslang::EResUav};
   for (size_t kind = 0; kind < kinds.size(); ++kind) shader.setShiftBinding(kinds[kind], request.binding_bases[kind]);
 }
 
 // glslang would print its complaints on standard output, and go on.
-void check_limits(const std::string& settings) {
+std::string checked_limits(const std::string& settings) {
   static const std::string known = std::string("\n").append(GetDefaultTBuiltInResourceString());
   std::istringstream words(settings);
   words.imbue(std::locale::classic());
+  std::string plain;
   for (std::string name; words >> name;) {
     if (known.find("\n" + name + " ") == std::string::npos) throw std::runtime_error("ERROR: unknown limit " + name);
     int value = 0;
-    if ((words >> std::ws).peek() == '+' || !(words >> value) || (!words.eof() && words.peek() > ' ')) {
+    if (!(words >> value) || (!words.eof() && words.peek() > ' ')) {
       throw std::runtime_error("ERROR: the limit " + name + " needs a whole number");
     }
+    plain.append(name).append(" ").append(std::to_string(value)).append(" ");
   }
+  return plain;
 }
 
-TBuiltInResource limits_for(std::string settings) {
-  check_limits(settings);
+TBuiltInResource limits_for(const std::string& settings) {
   TBuiltInResource limits = *GetDefaultResources();
   limits.maxAtomicCounterBindings = 16;  // glslang's default of 1 is far below any device's
-  DecodeResourceLimits(&limits, settings.data());
+  DecodeResourceLimits(&limits, checked_limits(settings).data());
   return limits;
 }
 

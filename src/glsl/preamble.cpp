@@ -27,9 +27,11 @@ std::map<std::string_view, std::string_view> definitions_by_name(std::span<const
     const std::string_view name = head.substr(0, head.find('('));
     if (!is_identifier(name)) fail("-D{}: a macro's name must be an identifier", definition);
     if (name.starts_with("GL_")) fail("-D{}: names that begin with GL_ are reserved", name);
-    const bool opens_comment = definition.find("/*") != std::string_view::npos;
+    const size_t comment = definition.rfind("/*");
+    const bool opens_comment =
+        comment != std::string_view::npos && definition.find("*/", comment + 2) == std::string_view::npos;
     if (definition.find_first_of("\r\n") != std::string_view::npos || definition.ends_with('\\') || opens_comment) {
-      fail("-D{}: a definition must be one line, without a block comment", head);
+      fail("-D{}: a definition must be one line, without an open comment", head);
     }
     definitions[name] = definition;
   }

@@ -10,7 +10,7 @@
 namespace sheen {
 namespace {
 
-constexpr size_t max_include_depth = 100;
+constexpr size_t max_include_depth = 10'000;
 // Thirty files that each include the next twice would otherwise be read a billion times.
 constexpr size_t max_inclusions = 100'000;
 
@@ -41,6 +41,16 @@ abi::SourceFile Sources::include(const abi::Include& include) noexcept {
   return {};
 }
 
+void Sources::forget_includes(std::string_view main) {
+  std::erase_if(texts_, [&](const auto& file) { return file.first != main; });
+  inclusions_ = 0;
+  include_failure_.clear();
+}
+
+bool Sources::any_holds(std::string_view word) const {
+  return std::ranges::any_of(texts_, [&](const auto& file) { return file.second.find(word) != std::string::npos; });
+}
+
 std::string_view Sources::text_of(const std::string& path) const {
   const auto found = texts_.find(path);
   return found == texts_.end() ? std::string_view() : found->second;
@@ -61,7 +71,10 @@ abi::SourceFile Sources::search(const abi::Include& include) {
   if (inclusions_ == max_inclusions) fail("the number of inclusions is over the limit of {}", max_inclusions);
   std::string name = include.name;
   std::ranges::replace(name, '\\', '/');  // as written on Windows
-  const auto look_in = [&](std::string_view folder) { return load(std::filesystem::path(folder) / name); };
+  const auto look_in = [&](const std::filesystem::path& folder) {
+    const abi::SourceFile as_written = load(folder / include.name);
+    return as_written.path || name == include.name ? as_written : load(folder / name);
+  };
   if (include.beside_includer) return look_in(folder_of(include.includer));
   for (const std::string& folder : include_folders_) {
     if (const abi::SourceFile file = look_in(folder); file.path) return file;

@@ -17,7 +17,9 @@ class Sources {
 
   abi::SourceFile add(std::string path, std::string text);
   abi::SourceFile include(const abi::Include& include) noexcept;
+  void forget_includes(std::string_view main);
 
+  bool any_holds(std::string_view word) const;
   // Empty if the file is not one of these.
   std::string_view text_of(const std::string& path) const;
   // All but the main file, sorted.

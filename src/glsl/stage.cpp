@@ -33,13 +33,6 @@ constexpr auto stages = std::to_array<StageNames>({
     {Stage::Mesh, "mesh", "mesh"},
 });
 
-std::optional<Stage> find_stage(std::string_view name) {
-  for (const StageNames& names : stages) {
-    if (name == names.extension || name == names.word) return names.stage;
-  }
-  return std::nullopt;
-}
-
 std::string unknown_stage(std::string_view name) {
   std::string message = format("unknown stage '{}'; choose from", name);
   for (const StageNames& names : stages) message += format(" {}", names.extension);
@@ -72,6 +65,13 @@ void follow_line_directive(std::string_view directive, Diagnostic& place) {
 }
 
 }  // namespace
+
+std::optional<Stage> find_stage(std::string_view name) {
+  for (const StageNames& names : stages) {
+    if (name == names.extension || name == names.word) return names.stage;
+  }
+  return std::nullopt;
+}
 
 Stage stage_named(std::string_view name) {
   if (const std::optional<Stage> stage = find_stage(name)) return *stage;

@@ -23,7 +23,8 @@ enum class Stage : uint8_t {
   Mesh,
 };
 
-// Takes "frag" or "fragment". Throws a CompileError that lists the names.
+// These take "frag" or "fragment". The second throws a CompileError that lists the names.
+std::optional<Stage> find_stage(std::string_view name);
 Stage stage_named(std::string_view name);
 
 // From "x.frag" or "x.frag.glsl".

@@ -41,12 +41,14 @@ constexpr auto glsl_switches = std::to_array<Named<bool GlslSwitches::*>>({
     {"-fauto-map-locations", &GlslSwitches::auto_locations},
     {"-fauto-combined-image-sampler", &GlslSwitches::combine_samplers},
     {"-fhlsl-offsets", &GlslSwitches::hlsl_offsets},
+    {"-fhlsl-iomap", &GlslSwitches::hlsl_bindings},
+    {"-finvert-y", &GlslSwitches::invert_y},
     {"-fnan-clamp", &GlslSwitches::nan_clamp},
+    {"-Werror", &GlslSwitches::warnings_are_errors},
 });
 constexpr auto own_switches = std::to_array<Named<bool CommandLine::*>>({
     {"-MD", &CommandLine::also_dependencies},
     {"-w", &CommandLine::no_warnings},
-    {"-Werror", &CommandLine::warnings_are_errors},
 });
 constexpr auto binding_kinds = std::to_array<Named<BindingBase::Kind>>({
     {"-fsampler-binding-base", BindingBase::Kind::Sampler},
@@ -55,9 +57,10 @@ constexpr auto binding_kinds = std::to_array<Named<BindingBase::Kind>>({
     {"-fubo-binding-base", BindingBase::Kind::UniformBuffer},
     {"-fcbuffer-binding-base", BindingBase::Kind::UniformBuffer},
     {"-fssbo-binding-base", BindingBase::Kind::StorageBuffer},
+    {"-fuav-binding-base", BindingBase::Kind::UnorderedAccess},
 });
-constexpr auto hlsl_prefixes =
-    std::to_array<std::string_view>({"-fhlsl", "-fentry-point=", "-fuav-binding-base", "-fresource-set-binding"});
+constexpr auto only_for_hlsl =
+    std::to_array<std::string_view>({"-fhlsl-16bit-types", "-fhlsl-functionality1", "-fhlsl_functionality1"});
 
 [[noreturn]] void refuse(const std::string& message) { throw CompileError(message); }
 
@@ -66,6 +69,7 @@ class Parser {
   explicit Parser(std::span<char*> words) : words_(words) {
     line_.options = {.level = Level::Off, .target_env = "vulkan1.0", .keep_unknown = true};
     line_.extras.switches.all_errors = true;
+    line_.extras.any_name = true;
     line_.extras.limits = default_limits;
   }
 
@@ -76,9 +80,9 @@ class Parser {
       if (word_ == "--show-limits") return {.answer = limits_by_line()};
       if (word_ == "--version") return {.answer = "sheen-glslc " + std::string(version()) + "\n"};
       if (word_ == "-" || !word_.starts_with('-')) {
-        line_.inputs.push_back({word_, stage_});
+        line_.inputs.push_back({word_, stage_, language_.empty() ? word_.ends_with(".hlsl") : language_ == "hlsl"});
       } else if (!take_switch() && !take_option()) {
-        refuse_word();
+        refuse("unsupported argument: '" + word_ + "'; see `sheen-glslc --help`");
       }
     }
     check_combination();
@@ -86,6 +90,7 @@ class Parser {
     options.strip_debug = options.level != Level::Off && !line_.extras.switches.debug_lines;
     if (line_.mode == Mode::Disassemble) options.format = Format::SpirvAssembly;
     line_.no_warnings |= line_.mode >= Mode::Preprocess;
+    if (line_.no_warnings) line_.extras.switches.warnings_are_errors = false;
     if (const std::optional<Diagnostic> error = check_options(options)) refuse(error->message);
     check_glsl_extras(line_.extras);
     return std::move(line_);
@@ -116,8 +121,8 @@ class Parser {
       line_.extras.switches.** of_glsl = true;
     } else if (const auto own = look_up(own_switches, word_)) {
       line_.** own = true;
-    } else {
-      return word_ == "-fpreserve-bindings" || word_ == "-fentry-point=main";  // Sheen always does so
+    } else if (std::ranges::count(only_for_hlsl, word_) == 0 && !word_.starts_with("-fentry-point=")) {
+      return word_.starts_with("-fpreserve-bindings");  // Sheen always does so
     }
     return true;
   }
@@ -126,18 +131,25 @@ class Parser {
     std::optional<std::string> value;
     if (const auto kind = look_up(binding_kinds, word_)) {
       take_binding_base(*kind);
+    } else if (word_ == "-fresource-set-binding") {
+      skip_hlsl_registers();
+    } else if ((value = value_of("-fmax-id-bound="))) {
+      number_in(*value);  // Sheen numbers ids afresh, so it does not run out of them
     } else if ((value = value_of("-o"))) {
       line_.output = *value;
     } else if ((value = value_of("-I"))) {
       glsl().include_folders.push_back(*value);
+    } else if (word_ == "-D" && !definition_follows()) {
+      line_.warnings.emplace_back("argument to '-D' is missing");
     } else if ((value = value_of("-D"))) {
-      glsl().defines.push_back(value->find('=') == std::string::npos ? *value + "=" : *value);
+      define(*value);
     } else if ((value = value_of("-MF"))) {
       line_.depfile = *value;
     } else if ((value = value_of("-MT"))) {
       line_.depfile_target = *value;
     } else if ((value = value_of("-x"))) {
-      if (value != "glsl") refuse("-x " + *value + ": Sheen reads only GLSL");
+      if (value != "glsl" && value != "hlsl") refuse("language not recognized: '" + *value + "'");
+      language_ = *value;
     } else if ((value = value_of("-flimit="))) {
       line_.extras.limits += " " + *value;
     } else if ((value = value_of("-flimit-file"))) {
@@ -159,15 +171,54 @@ class Parser {
     return true;
   }
 
+  uint32_t number_in(const std::string& text) const {
+    std::string_view digits = text;
+    take_prefix(digits, "+");
+    const bool is_hex = take_prefix(digits, "0x") || take_prefix(digits, "0X");
+    const int radix = is_hex ? 16 : digits.starts_with('0') ? 8 : 10;  // as in C, and in glslc
+    const char* const end = digits.data() + digits.size();
+    uint32_t number = 0;
+    const auto [rest, error] = std::from_chars(digits.data(), end, number, radix);
+    if (error != std::errc() || rest != end) refuse("invalid value '" + text + "' for " + word_);
+    return number;
+  }
+
+  std::string take_optional_stage() { return !words_.empty() && find_stage(words_[0]) ? next_word() : ""; }
+
   void take_binding_base(BindingBase::Kind kind) {
-    BindingBase base{.kind = kind};
-    std::string number = next_word();
-    if (number[0] >= 'a' && number[0] <= 'z') base.stage = std::exchange(number, next_word());
-    const int radix = number.starts_with("0x") ? 16 : number.starts_with('0') ? 8 : 10;  // as in C, and in glslc
-    const char* const end = number.data() + number.size();
-    const auto [rest, error] = std::from_chars(number.data() + (radix == 16 ? 2 : 0), end, base.base, radix);
-    if (error != std::errc() || rest != end) refuse("invalid offset value " + number + " for " + word_);
-    line_.extras.binding_bases.push_back(std::move(base));
+    line_.extras.binding_bases.push_back({kind, take_optional_stage(), number_in(next_word())});
+  }
+
+  // Each is a register, a set and a binding. GLSL has no registers.
+  void skip_hlsl_registers() {
+    const auto has_triple = [&] {
+      return words_.size() >= 3 && std::ranges::none_of(words_.first(3), [](const char* word) { return *word == '-'; });
+    };
+    take_optional_stage();
+    if (!has_triple()) refuse(word_ + " needs a register, a set and a binding");
+    while (has_triple()) {
+      next_word();
+      number_in(next_word());
+      number_in(next_word());
+    }
+  }
+
+  // glslc takes no word after a bare -D, which is what -D$(EMPTY) leaves. Here one that can be a macro is taken.
+  bool definition_follows() const {
+    const std::string_view next = words_.empty() ? "" : words_[0];
+    return !next.empty() && next.substr(0, next.find('=')).find_first_of("-./") == std::string_view::npos;
+  }
+
+  // glslc writes "#define" and then the word, with a space for its first "=".
+  void define(std::string_view word) {
+    std::string definition(trimmed(word));
+    if (definition.find('=') == std::string::npos) definition += '=';
+    const size_t equals = definition.find('=');
+    if (definition.find("__") < equals)
+      line_.warnings.push_back(word_ + ": names with consecutive underscores are reserved");
+    char& after_name = definition[definition.find_first_of(" \t=(")];
+    if (after_name != '(') std::swap(after_name, definition[equals]);
+    glsl().defines.push_back(std::move(definition));
   }
 
   void read_limits(const std::string& path) {
@@ -177,14 +228,6 @@ class Parser {
       refuse(path + ": " + error.what());
     }
     if (path != standard_stream) line_.limit_files.push_back(path);
-  }
-
-  [[noreturn]] void refuse_word() const {
-    if (std::ranges::any_of(hlsl_prefixes, [&](std::string_view prefix) { return word_.starts_with(prefix); })) {
-      refuse("'" + word_ + "' is for HLSL, which Sheen does not read");
-    }
-    if (word_ == "-finvert-y") refuse("'-finvert-y' is not supported; flip the viewport, or negate gl_Position.y");
-    refuse("unsupported argument: '" + word_ + "'; see `sheen-glslc --help`");
   }
 
   void check_combination() const {
@@ -217,6 +260,7 @@ class Parser {
   std::span<char*> words_;
   std::string word_;
   std::string stage_;
+  std::string language_;
   CommandLine line_;
 };
 

@@ -16,6 +16,10 @@ enum class Encoding : uint8_t { Binary, Numbers, CInitializer };
 struct Input {
   std::string path;
   std::string stage;  // of the last -fshader-stage before it
+  bool is_hlsl = false;
+
+  bool is_assembly() const { return stage.empty() && path.ends_with(".spvasm"); }
+  bool operator==(const Input& other) const = default;
 };
 
 struct CommandLine {
@@ -31,7 +35,7 @@ struct CommandLine {
   std::string depfile_target;
   std::vector<std::string> limit_files;
   bool no_warnings = false;
-  bool warnings_are_errors = false;
+  std::vector<std::string> warnings;  // about the command line itself
 };
 
 // Throws a CompileError for bad arguments.

@@ -4,32 +4,18 @@
 #include <array>
 #include <cstdio>
 #include <cstring>
-#include <filesystem>
 
 #include "cli/depfile.h"
 #include "driver/failure.h"
 #include "driver/with_extras.h"
-#include "sheen/batch.h"
+#include "glslc/file_names.h"
+#include "spirv_tools/spirv_tools.h"
 #include "system/files.h"
 #include "system/located_error.h"
+#include "system/source_text.h"
 
 namespace sheen::glslc {
 namespace {
-
-// In the current folder: a.frag gives a.frag.spv, and a.glsl gives a.spv.
-std::string name_after(const std::filesystem::path& input, Mode mode) {
-  constexpr std::array stages{".vert", ".tesc", ".tese", ".geom",  ".frag",  ".comp",  ".task",
-                              ".mesh", ".rgen", ".rint", ".rahit", ".rchit", ".rmiss", ".rcall"};
-  const bool names_stage = std::ranges::count(stages, input.extension().native()) > 0;
-  return (names_stage ? input.filename() : input.stem()).native() + (mode == Mode::Disassemble ? ".spvasm" : ".spv");
-}
-
-std::string output_for(const CommandLine& line, const Input& input) {
-  if (line.mode == Mode::ListDependencies && !line.depfile.empty()) return line.depfile;
-  if (!line.output.empty()) return line.output;
-  if (line.mode >= Mode::Preprocess) return "-";
-  return line.mode == Mode::Link ? "a.spv" : name_after(input.path, line.mode);
-}
 
 std::string encoded(std::string module, Encoding encoding) {
   if (encoding == Encoding::Binary) return module;
@@ -45,32 +31,35 @@ std::string encoded(std::string module, Encoding encoding) {
   return encoding == Encoding::Numbers ? text + "\n" : "{" + text + "}\n";
 }
 
-void apply_warning_flags(const CommandLine& line, Result& result) {
-  if (line.no_warnings)
-    std::erase_if(result.diagnostics, [](auto& each) { return each.severity == Severity::Warning; });
-  if (!line.warnings_are_errors) return;
-  for (Diagnostic& diagnostic : result.diagnostics) diagnostic.severity = Severity::Error;
-  result.ok = result.diagnostics.empty();
-}
-
 // The depfile goes first, so that a new output never has an old one.
-void write_outputs(const CommandLine& line, const Input& input, Result& result) {
-  result.includes.insert(result.includes.end(), line.limit_files.begin(), line.limit_files.end());
-  const bool named = !line.output.empty() && line.mode < Mode::Preprocess;
-  const std::string module = named ? line.output : name_after(input.path, line.mode);
-  const std::string target = line.depfile_target.empty() ? cli::escaped_for_make(module) : line.depfile_target;
-  const std::string rule = cli::make_rule(target, input.path, result.includes);
-  const std::string output = encoded(std::move(result.output), line.encoding.value_or(Encoding::Binary));
+void write_outputs(const CommandLine& line, const Input& input, const FileNames& names, Result& result) {
+  const bool lists = line.mode == Mode::ListDependencies;
+  std::string rule;
+  if (lists || line.also_dependencies) {
+    const std::string target = line.depfile_target.empty() ? cli::make_target(names.target) : line.depfile_target;
+    rule = cli::make_rule(target, input.path, result.includes);
+  }
+  const std::string output = lists ? rule : encoded(std::move(result.output), line.encoding.value_or(Encoding::Binary));
 
   std::vector<FileContents> files;
-  if (line.also_dependencies) files.push_back({line.depfile.empty() ? module + ".d" : line.depfile, rule});
-  files.push_back({output_for(line, input), line.mode == Mode::ListDependencies ? rule : output});
+  if (line.also_dependencies) files.push_back({names.depfile, rule});
+  files.push_back({names.output, output});
   for (const FileContents& file : files) {
     const auto is_replaced = [&](const std::string& path) { return is_same_regular_file(path, file.path); };
-    if (is_replaced(input.path) || std::ranges::any_of(result.includes, is_replaced))
+    if (is_replaced(input.path) || std::ranges::any_of(result.includes, is_replaced) ||
+        std::ranges::any_of(line.limit_files, is_replaced))
       throw LocatedError({.file = file.path, .message = "will not write over an input"});
   }
   write_files(files);
+}
+
+Result translate_input(const CommandLine& line, const Input& input, const std::string& name, std::string_view source) {
+  // As in glslc, no option applies to assembly.
+  if (input.is_assembly()) return {.ok = true, .output = assemble_spirv(clean_text(source), "vulkan1.0")};
+  if (input.is_hlsl) fail("Sheen does not read HLSL; if the file is GLSL, give -x glsl before it");
+  Options options = line.options;
+  options.glsl.stage = input.stage;
+  return (line.mode >= Mode::Preprocess ? preprocess : compile_with_extras)(name, source, options, line.extras);
 }
 
 }  // namespace
@@ -80,12 +69,12 @@ Result compile_input(const CommandLine& line, const Input& input) {
   Result result;
   try {
     const std::string source = read_file(input.path);
-    if (format_for(input.path) == Format::SpirvAssembly && line.mode > Mode::Compile) return {.ok = true};
-    Options options = line.options;
-    options.glsl.stage = input.stage;
-    result = (line.mode >= Mode::Preprocess ? preprocess : compile_with_extras)(name, source, options, line.extras);
-    apply_warning_flags(line, result);
-    if (result.ok) write_outputs(line, input, result);
+    const FileNames names = file_names(line, input);
+    if (names.output.empty()) return {.ok = true};
+    result = translate_input(line, input, name, source);
+    if (line.no_warnings)
+      std::erase_if(result.diagnostics, [](const Diagnostic& each) { return each.severity == Severity::Warning; });
+    if (result.ok) write_outputs(line, input, names, result);
   } catch (...) {
     result.ok = false;
     result.diagnostics.push_back(describe_current_exception(name));

@@ -6,6 +6,7 @@
 #include "cli/compile_workers.h"
 #include "cli/heap.h"
 #include "glslc/compile_input.h"
+#include "glslc/file_names.h"
 
 namespace sheen::glslc {
 namespace {
@@ -38,6 +39,9 @@ class Messages {
 
 bool run(const CommandLine& line) {
   if (!line.answer.empty()) return std::fputs(line.answer.c_str(), stdout) >= 0 && std::fflush(stdout) == 0;
+  for (const std::string& warning : line.warnings)
+    Messages().print({.severity = Severity::Warning, .message = warning});
+  refuse_clashing_files(line);
   std::vector<Job> jobs;
   for (const Input& input : line.inputs) jobs.push_back({.input = input.path});
   Messages messages;

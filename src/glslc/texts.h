@@ -23,18 +23,20 @@ Source
   -DNAME[=VALUE]           Define a macro (default: empty)
   -I FOLDER                Look here for #include files
   -std=VERSION             Override #version, as in 450core or 310es
-  -x glsl                  The only language
+  -x glsl                  Read the files that follow as GLSL, even those named .hlsl
   -flimit='NAME N ...'     Set resource limits
   -flimit-file FILE        Read them from a file
   --show-limits            Print their names and defaults
   -fnan-clamp              Make min, max and clamp prefer the operand that is not NaN
+  -finvert-y               Negate y wherever a statement assigns the whole of gl_Position
   -fhlsl-offsets           Pack blocks by HLSL's rules
 
 Bindings
   -fauto-bind-uniforms     Give bindings to resources without one
   -fauto-map-locations     Give locations to inputs and outputs without one
   -fKIND-binding-base [STAGE] N
-                           Add N to the bindings of a KIND: sampler, texture, image, ubo, cbuffer or ssbo
+                           Add N to the bindings of a KIND: sampler, texture, image, ubo, cbuffer, ssbo or uav
+  -fhlsl-iomap             Tell those kinds apart as HLSL does
   -fauto-combined-image-sampler
                            Make each texture a combined sampler, and drop the samplers
   -fpreserve-bindings      Keep unused bindings, as Sheen always does

@@ -62,13 +62,6 @@ TEST_F(CliBuild, NoPermutationIsReplacedUnlessAllCanBeWritten) {
   EXPECT_EQ(run("rmdir out/m.99.spv; " + command + " && ls -A ../out | wc -l"), "101\n");
 }
 
-TEST_F(CliBuild, ADepfileHasWildcardsForWhatMakeWouldMisread) {
-  for (const std::string name : {"a;b|c\nd.spvasm", "e.spvasm"}) write(name, empty_library);
-  EXPECT_EQ(run("sheen opt *.spvasm --out-dir out --depfile rule -j2 && cat rule"),
-            "out/a?b?c?d.spv: a?b?c?d.spvasm\nout/e.spv: e.spvasm\n");
-  EXPECT_EQ(run("sheen opt out/e.spv -o 'f\\' --depfile -"), "f?: out/e.spv\n");
-}
-
 // The second run has only the files that the first one's depfile lists.
 TEST_F(CliBuild, TheBytesDependOnNothingButTheArgumentsAndTheDepfile) {
   write("my src/unread.h", "");

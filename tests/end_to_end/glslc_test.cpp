@@ -37,7 +37,7 @@ TEST_F(CliGlslc, NamesOutputsAndDepfilesAfterItsInputs) {
   EXPECT_EQ(numbers.size(), read("b.spv").size() / 4 * 11 + (read("b.spv").size() - 1) / 16);
   EXPECT_EQ("{" + numbers.substr(0, numbers.size() - 1) + "}\n", read("a.spv"));
   EXPECT_TRUE(holds(run("sheen-glslc b.spv -o ./b.spv", 1), "will not write over an input"));
-  EXPECT_TRUE(holds(run(glslc_ + "b.glsl -M -MF lib/../lib/stage.h", 1), "will not write over an input"));
+  EXPECT_TRUE(holds(run(glslc_ + "b.glsl -M -o lib/../lib/stage.h", 1), "will not write over an input"));
 }
 
 TEST_F(CliGlslc, PreprocessedTextAndWindowsFilesCompileToTheSame) {
@@ -64,7 +64,7 @@ void main() { n = gl_MaxDrawBuffers; m = gl_MaxClipDistances;
       "-fubo-binding-base frag 7 -fssbo-binding-base 0x32 -MD -MF - -MT t");
   for (const char* part : {"; Version: 1.4", "OpSource GLSL 460", "OpLine", "%s Binding 10", "%t Binding 20",
                            "%i Binding 30", "Binding 40", "Binding 52", "%p Location 0", "%U 1 Offset 4", "NMax",
-                           "OpConstant %int 8", "OpConstant %int 5", "t: limits\n"}) {
+                           "OpConstant %int 8", "OpConstant %int 5", "t:\n"}) {
     EXPECT_TRUE(holds(listing, part));
   }
   EXPECT_FALSE(holds(listing, "NonSemantic"));
@@ -92,17 +92,16 @@ TEST_F(CliGlslc, RefusesWhatItCannotDo) {
   for (const auto& [arguments, message] : std::vector<std::pair<std::string, std::string>>{
            {"-O3", "unsupported argument: '-O3'"},
            {"-mfmt=wgsl", "unsupported"},
-           {"-finvert-y", "not supported"},
-           {"-x hlsl", "only GLSL"},
-           {"-fhlsl-iomap", "is for HLSL"},
-           {"-fentry-point=other", "is for HLSL"},
+           {"-x c", "language not recognized"},
+           {"-fresource-set-binding t0 1", "needs a register, a set and a binding"},
+           {"-fmax-id-bound=many", "invalid value"},
            {"-o", "argument to '-o' is missing"},
            {"-std=451", "unknown GLSL version"},
            {"-DGL_X", "reserved"},
            {"-fshader-stage=pixel", "unknown stage"},
            {"--target-env=opengl_compat", "unknown target"},
            {"--target-spv=vulkan1.1", "unknown SPIR-V version"},
-           {"-fubo-binding-base vert -1", "invalid offset"},
+           {"-fubo-binding-base vert -1", "invalid value"},
            {"'-flimit=MaxNothing 1'", "unknown limit MaxNothing"},
            {"'-flimit=MaxLights 1x'", "needs a whole number"},
            {"-MF d", "need -M or -MD"},
@@ -124,7 +123,7 @@ TEST_F(CliGlslc, IncludesHaveLimits) {
   write("30", "");
   write("self", "#include \"self\"\n");
   const std::string messages = run("sheen-glslc -c -fshader-stage=vert self 0", 1);
-  EXPECT_TRUE(holds(messages, "self:1: error: cannot include 'self': the include depth is over the limit of 100;"));
+  EXPECT_TRUE(holds(messages, "self:1: error: cannot include 'self': the include depth is over the limit of 10000;"));
   EXPECT_TRUE(holds(messages, "the number of inclusions is over the limit of 100000\n2 errors generated.\n"));
 }
 
