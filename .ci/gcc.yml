@@ -1,0 +1,7 @@
+# A current g++, for .ci/other-compilers. It is apart from the linters, which would otherwise read its headers.
+name: sheen-gcc
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx_impl_linux-64=16.2.0
