@@ -46,7 +46,7 @@ class Node {
   std::optional<uint32_t> member_decoration(size_t member, std::string_view decoration_name) const;
   // Whether it has to run even if its result is unused.
   bool has_effect() const;
-  // Whether a pass may change its rounding, and ignore NaN, infinity and the sign of zero.
+  // Whether it asks for fast math, so that a pass may change its rounding and ignore NaN and infinity.
   bool allows_fast_math() const;
 
   // Of a function or a construct.

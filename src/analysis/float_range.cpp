@@ -18,14 +18,17 @@ FloatRange either(const FloatRange& a, const FloatRange& b) {
 
 FloatRange negated(const FloatRange& a) { return {-a.high, -a.low, a.may_be_nan}; }
 
-FloatRange larger(const FloatRange& a, const FloatRange& b) {
+// NMax prefers a number to a NaN. FMax does so on some devices only.
+FloatRange larger(const FloatRange& a, const FloatRange& b, bool prefers_number) {
   double low = std::max(a.low, b.low);
   if (a.may_be_nan) low = std::min(low, b.low);
   if (b.may_be_nan) low = std::min(low, a.low);
-  return {low, std::max(a.high, b.high), a.may_be_nan && b.may_be_nan};
+  return {low, std::max(a.high, b.high), prefers_number ? a.may_be_nan && b.may_be_nan : a.may_be_nan || b.may_be_nan};
 }
 
-FloatRange smaller(const FloatRange& a, const FloatRange& b) { return negated(larger(negated(a), negated(b))); }
+FloatRange smaller(const FloatRange& a, const FloatRange& b, bool prefers_number) {
+  return negated(larger(negated(a), negated(b), prefers_number));
+}
 
 bool is_finite(const FloatRange& a) { return std::isfinite(a.low) && std::isfinite(a.high); }
 
@@ -60,11 +63,11 @@ FloatRange from_operands(const Shader& shader, const Inst& inst, int depth) {
     }
     case Op::Dot: return is_square() ? FloatRange{0} : FloatRange{};
     case Op::FMin:
-    case Op::NMin: return smaller(of(0), of(1));
+    case Op::NMin: return smaller(of(0), of(1), inst.op == Op::NMin);
     case Op::FMax:
-    case Op::NMax: return larger(of(0), of(1));
+    case Op::NMax: return larger(of(0), of(1), inst.op == Op::NMax);
     case Op::FClamp:
-    case Op::NClamp: return smaller(larger(of(0), of(1)), of(2));
+    case Op::NClamp: return smaller(larger(of(0), of(1), inst.op == Op::NClamp), of(2), inst.op == Op::NClamp);
     case Op::Select: return either(of(1), of(2));
     case Op::ConvertUToF: return {0, static_cast<double>(known_bits(shader, inst.operand(0)).most), false};
     case Op::Step:
@@ -74,7 +77,6 @@ FloatRange from_operands(const Shader& shader, const Inst& inst, int depth) {
     case Op::UnpackSnorm2x16: return {-1, 1, false};
     case Op::Fract: return {0, 1, true};
     case Op::Sqrt:
-    case Op::InverseSqrt:
     case Op::Exp:
     case Op::Exp2:
     case Op::Length:
@@ -97,7 +99,6 @@ FloatRange find(const Shader& shader, Id id, int depth) {
   }
   if (depth == max_depth || inst.flags.any(Flag::Pinned | Flag::FloatMode)) return {};
   const FloatRange range = from_operands(shader, inst, depth);
-
   return {rounded(range.low, width), rounded(range.high, width), range.may_be_nan};
 }
 

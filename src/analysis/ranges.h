@@ -17,8 +17,7 @@ struct KnownBits {
 struct FloatRange {
   double low = -std::numeric_limits<double>::infinity();
   double high = std::numeric_limits<double>::infinity();
-  // The bounds say nothing about NaNs. FMin, FMax and FClamp count as preferring a number, as they do on real devices.
-  bool may_be_nan = true;
+  bool may_be_nan = true;  // the bounds say nothing about NaNs
 };
 
 KnownBits known_bits(const Shader& shader, Id integer);

@@ -244,7 +244,7 @@ bool Node::has_effect() const {
 
 bool Node::allows_fast_math() const {
   const View view(*this);
-  return view && !view->flags.any(exact_float | Flag::FloatMode | Flag::Pinned);
+  return view && withheld_freedoms(view->flags).empty() && !view->flags.any(Flag::FloatMode | Flag::Pinned);
 }
 
 std::vector<Node> Node::blocks() const {

@@ -16,6 +16,10 @@ Shader ready_to_run(Shader shader, bool exact = false) {
   return shader;
 }
 
+bool lowers_formulas(const std::string& pass) {
+  return pass == "backend" || pass == "lower-std450" || pass == "lower-matrices" || pass == "scalarize";
+}
+
 struct Culprit {
   std::string pass;   // empty if the difference appears only when the shader is written
   std::string input;  // the IR that the pass was given
@@ -26,7 +30,7 @@ Culprit find_culprit(const Verification& verification, const run::Claim& claim, 
   PipelineOptions pipeline = verification.pipeline;
   pipeline.after_pass = [&](const Shader& shader, const PassReport& report) {
     if (!report.progress || !culprit.pass.empty()) return;
-    if (run::differs_on({claim.before, claim.entry_point, shader, claim.exact_float}, recipe))
+    if (run::differs_on({claim.before, claim.entry_point, shader, claim.exact_float, claim.lowers_formulas}, recipe))
       culprit.pass = report.name;
     else
       culprit.input = print_sir(shader);
@@ -44,7 +48,8 @@ bool reproduces_alone(const Verification& verification, const Culprit& culprit) 
   verification.optimise(after, {.passes = {culprit.pass}, .exact_float = exact});
   resolve_all_operands(after);
   return std::ranges::any_of(before.entry_points, [&](Id entry_point) {
-    return run::verify_claim({before, entry_point, after, exact}).kind == run::Verdict::Kind::Different;
+    const run::Claim claim{before, entry_point, after, exact, lowers_formulas(culprit.pass)};
+    return run::verify_claim(claim).kind == run::Verdict::Kind::Different;
   });
 } catch (const CompileError&) {
   return false;
@@ -79,7 +84,8 @@ void verify_output(const Verification& verification, Shader output, Result& resu
   };
   if (before.entry_points.empty()) warn("not verified: the module has no entry point");
   for (const Id entry_point : before.entry_points) {
-    const run::Claim claim{before, entry_point, after, exact};
+    const run::Claim claim{before, entry_point, after, exact,
+                           std::ranges::any_of(verification.pipeline.passes, lowers_formulas)};
     const run::Verdict verdict = run::verify_claim(claim);
     const std::string name = format("{:?}", string_in(before[entry_point].literals().subspan(1)));
     if (verdict.kind == run::Verdict::Kind::Same) {

@@ -39,8 +39,12 @@ double dot(const Value& a, const Value& b) {
   return sum(a.shape.rows, [&](uint32_t lane) { return a.real(lane) * b.real(lane); });
 }
 
-double distance(const Value& a, const Value& b) {
-  return std::sqrt(sum(a.shape.rows, [&](uint32_t lane) { return std::pow(a.real(lane) - b.real(lane), 2); }));
+// A device holds the square in the vector's own type, where it may overflow or lose its digits.
+double length(const Value& vector) {
+  const double square = dot(vector, vector);
+  const uint32_t width = vector.shape.width;
+  const uint64_t exponent = from_double(square, width) & infinity_bits(width);
+  return std::sqrt(exponent == 0 || exponent == infinity_bits(width) ? rounded(square, width) : square);
 }
 
 Value combine(double a_weight, const Value& a, double b_weight, const Value& b) {
@@ -95,11 +99,11 @@ std::optional<Value> evaluate_geometry(Op op, Shape result, std::span<const Valu
   switch (op) {
     case Op::Dot:
       return scalar(result, sum_of_products(result, a.shape.rows, [&](uint32_t k) { return a.real(k) * b.real(k); }));
-    case Op::Length: return scalar(result, std::sqrt(dot(a, a)));
-    case Op::Distance: return scalar(result, distance(a, b));
+    case Op::Length: return scalar(result, length(a));
+    case Op::Distance: return scalar(result, length(combine(1, a, -1, b)));
     case Op::Determinant: return scalar(result, determinant(a));
     case Op::MatrixInverse: return inverse(a);
-    case Op::Normalize: return dot(a, a) == 0 ? std::nullopt : std::optional(scale(a, 1 / std::sqrt(dot(a, a))));
+    case Op::Normalize: return length(a) == 0 ? std::nullopt : std::optional(scale(a, 1 / length(a)));
     case Op::FaceForward: return scale(a, dot(operands[2], b) < 0 ? 1 : -1);
     case Op::Reflect: return combine(1, a, -2 * dot(a, b), b);
     case Op::Refract: return refract(a, b, operands[2].real(0));

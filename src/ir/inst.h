@@ -10,7 +10,8 @@
 
 namespace sheen {
 
-// The decorations that passes reason about. Each float flag takes a freedom away, so the union of two sets is safe.
+// The decorations that passes reason about. Floats keep their rounding, NaNs and infinities unless a flag of
+// `fast_math_requests` gives freedoms. Each other float flag takes one away.
 enum class Flag : uint16_t {
   RelaxedPrecision = 1 << 0,
   NonUniform = 1 << 1,
@@ -30,6 +31,7 @@ enum class Flag : uint16_t {
   FastMathMode = 1 << 13,
   // It carries a decoration that Sheen has no rules for. It may be deleted when unused, but not rewritten or merged.
   Pinned = 1 << 14,
+  FastMathDefault = 1 << 15,  // the module's FPFastMathDefault applies to it
 };
 template <>
 inline constexpr bool is_bit_enum<Flag> = true;
@@ -38,8 +40,14 @@ using Flags = BitSet<Flag>;
 inline constexpr Flags keep_special_floats = Flag::KeepNaN | Flag::KeepInf | Flag::KeepSignedZero;
 inline constexpr Flags keep_rounding = Flag::NoReciprocal | Flag::NoContract | Flag::NoReassociate | Flag::NoTransform;
 inline constexpr Flags exact_float = keep_special_floats | keep_rounding;
-inline constexpr Flags float_flags = exact_float | Flag::FloatMode | Flag::NoContraction | Flag::FastMathMode;
+inline constexpr Flags fast_math_requests = Flag::FastMathMode | Flag::FastMathDefault;
+inline constexpr Flags float_flags = exact_float | fast_math_requests | Flag::FloatMode | Flag::NoContraction;
 inline constexpr Flags wrap_flags = Flag::NoSignedWrap | Flag::NoUnsignedWrap;
+
+// The freedoms that no pass may take with an instruction that has these flags.
+constexpr Flags withheld_freedoms(Flags flags) {
+  return (flags.any(fast_math_requests) ? flags : flags | (exact_float - Flag::KeepSignedZero)) & exact_float;
+}
 
 // An index into a shader's table of SourceLocation.
 enum class Location : uint32_t { None };

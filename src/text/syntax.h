@@ -33,6 +33,7 @@ inline constexpr auto flag_words = std::to_array<FlagWord>({
     {"float_mode", Flag::FloatMode},
     {"precise", Flag::NoContraction},
     {"fast_math_mode", Flag::FastMathMode},
+    {"fast_math_default", Flag::FastMathDefault},
     {"pinned", Flag::Pinned},
 });
 

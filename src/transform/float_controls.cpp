@@ -96,7 +96,8 @@ void add_fast_math_defaults(const Shader& shader, ByWidth& defaults) {
   }
   if (!has_any) return;
   for (const uint32_t width : {8U, 16U, 32U, 64U}) {
-    if (declared[width].empty() || shader.entry_points.size() > 1) defaults[width] |= exact_float;
+    const bool is_granted = !declared[width].empty() && shader.entry_points.size() <= 1;
+    defaults[width] |= is_granted ? Flag::FastMathDefault : exact_float;
   }
 }
 

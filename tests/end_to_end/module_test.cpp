@@ -114,11 +114,11 @@ Module with_changed_float(const Options& options, Node (*change)(const Builder&,
 }
 
 TEST(Module, NewCodeKeepsToTheModulesRulesForFloats) {
-  const auto times_zero = [](const Builder& builder, Node x) {
-    return builder.emit("FMul", x.type(), {x, builder.real(x.type(), 0)});
+  const auto times_one = [](const Builder& builder, Node x) {
+    return builder.emit("FMul", x.type(), {x, builder.real(x.type(), 1)});
   };
   for (const bool exact : {false, true}) {
-    Module module = with_changed_float({.exact_float = exact}, times_zero);
+    Module module = with_changed_float({.exact_float = exact}, times_one);
     module.optimise();
     EXPECT_EQ(static_cast<bool>(first(module, "FMul")), exact) << error_of(module);
   }

@@ -2,6 +2,7 @@
 
 #include "driver/verification.h"
 #include "end_to_end/shell.h"
+#include "eval/evaluate.h"
 #include "ir/walk.h"
 #include "run/verify/verifier.h"
 #include "spirv/reader.h"
@@ -16,6 +17,7 @@ std::string source_of(const std::string& stage, const std::string& statements) {
   std::string interface = "layout(local_size_x_id = 0) in; uint i = gl_GlobalInvocationID.x; shared uint tile[128];";
   if (stage != "comp") interface = "layout(location = 0) in vec4 given; layout(location = 0) out vec4 made;";
   return format(R"(#version 450
+#extension GL_EXT_shader_explicit_arithmetic_types : require
 {}
 layout(constant_id = 1) const int mode = 0;
 layout(binding = 0) buffer Floats {{ float f[]; }};
@@ -38,15 +40,18 @@ struct Rewrite {
   const char* stage;
   const char* before;
   const char* after;
-  bool exact_float = false;
+  Flags flags;  // of the original's arithmetic
 };
 
 void expect_verdicts(Kind kind, std::initializer_list<Rewrite> rewrites) {
   for (const Rewrite& rewrite : rewrites) {
     Shader before = shader_of(rewrite.stage, rewrite.before);
-    if (rewrite.exact_float) run_pipeline(before, {.level = Level::Off, .exact_float = true});
+    for_each_in_shader(before, [&](Id id) {
+      if (is_arithmetic(before.op(id))) before[id].flags |= rewrite.flags;
+    });
     const Shader after = shader_of(rewrite.stage, rewrite.after);
-    const run::Verdict verdict = run::verify_claim({before, before.entry_points[0], after, rewrite.exact_float});
+    const run::Verdict verdict =
+        run::verify_claim({before, before.entry_points[0], after, rewrite.flags == exact_float});
     EXPECT_EQ(verdict.kind, kind) << rewrite.before << " -> " << rewrite.after << ": " << verdict.detail;
   }
 }
@@ -56,13 +61,7 @@ TEST(Verify, FindsDifferences) {
       Kind::Different,
       {
           {"comp", "u[i] = int(n) / 2;", "u[i] = int(n) >> 1;"},
-          {"comp", "f[i] = a * b;", "f[i] = a * b * 1.001;"},
-          {"comp", "f[i] = (a + b) + c;", "f[i] = a + (b + c);", true},
-          {"comp", "u[i] = uintBitsToFloat(n) >= a ? 1 : 2;", "u[i] = uintBitsToFloat(n) < a ? 2 : 1;", true},
-          {"comp", "f[i] = (i + 500.5) - 500;", "f[i] = i + 0.502;"},
-          {"comp", "float x = 1; for (int k = 0; k < 500; ++k) x += x * 0.002; f[i] = x;",
-           "float x = 1; for (int k = 0; k < 500; ++k) x *= 1.00201; f[i] = x;"},
-          {"comp", "f[i] = a * 0;", "f[i] = 0.0001;"},
+          {"comp", "f[i] = a * b + 0.0;", "f[i] = a * b;", exact_float},
           {"comp", "u[i] = 1;", "u[i] = 1; f[i] = 9;"},
           {"comp", "u[i] = mode;", "u[i] = 0;"},
           {"comp", "u[i] = gl_WorkGroupSize.x;", "u[i] = 1;"},
@@ -78,27 +77,68 @@ TEST(Verify, FindsDifferences) {
       });
 }
 
+constexpr Flags fast = Flag::FastMathMode;
+
+TEST(Verify, FindsWhatEvenFastMathDoesNotAllow) {
+  expect_verdicts(Kind::Different, {
+                                       {"comp", "f[i] = a * b;", "f[i] = a * b * 1.001;", fast},
+                                       {"comp", "f[i] = (i + 500.5) - 500;", "f[i] = i + 0.502;", fast},
+                                       {"comp", "float x = 1; for (int k = 0; k < 500; ++k) x += x * 0.002; f[i] = x;",
+                                        "float x = 1; for (int k = 0; k < 500; ++k) x *= 1.00201; f[i] = x;", fast},
+                                       {"comp", "f[i] = a * 0;", "f[i] = 0.0001;", fast},
+                                   });
+}
+
+TEST(Verify, AllowsAnInexactRewriteOnlyOnRequest) {
+  for (Rewrite rewrite : std::initializer_list<Rewrite>{
+           {"comp", "f[i] = (a + b) + c;", "f[i] = a + (b + c);"},
+           {"comp", "f[i] = ((a + 1000) - 1000) * b;", "f[i] = a * b;"},
+           {"comp", "u[i] = uintBitsToFloat(n) >= a ? 1 : 2;", "u[i] = uintBitsToFloat(n) < a ? 2 : 1;"},
+           {"comp", "float x = 1; for (int k = 0; k < 5000; ++k) x += x * 0.0001953; f[i] = x; u[i] = n;",
+            "float x = 1; for (int k = 0; k < 5000; ++k) x *= 1.0001953; f[i] = x; u[i] = n;"},
+           {"comp", "u[i] = floatBitsToUint(uintBitsToFloat(n & 3) + uintBitsToFloat(1)); f[i] = a;",
+            "u[i] = 0; f[i] = a;"},
+           {"comp", "f[i] = (uintBitsToFloat(0x43FA0001 + i) - 500) + (uintBitsToFloat(0x43FA4000 + 2 * i) - 500);",
+            "f[i] = (uintBitsToFloat(0x43FA0001 + i) + uintBitsToFloat(0x43FA4000 + 2 * i)) - 1000;"},
+           {"comp", "float x = uintBitsToFloat(0x19000000 + i); f[i] = sqrt(x * x) * 1e22; u[i] = n;",
+            "f[i] = uintBitsToFloat(0x19000000 + i) * 1e22; u[i] = n;"},
+           {"comp", "f[i] = a / a;", "f[i] = 1;"},
+           {"comp", "f[i] = f[i] * 0;", "f[i] = 0;"},
+       }) {
+    expect_verdicts(Kind::Different, {rewrite});
+    rewrite.flags = fast;
+    expect_verdicts(Kind::Same, {rewrite});
+  }
+}
+
+// The rules that fast math allows do break these shaders, so they stand in for an optimiser that applies them unasked.
+TEST(Verify, CatchesEachInexactRuleOnItsCase) {
+  for (const char* name : {"comparison_removes_nan", "noise_has_no_seams", "position_ignores_other_uses",
+                           "scale_before_normalize_stays", "split_constants_stay_split"}) {
+    const ShaderFile file(format("floats/{}.comp", name));
+    const std::vector<uint32_t> module = words_of_bytes(file.compile({.level = Level::Off}));
+    Shader before = read_spirv(module);
+    resolve_all_operands(before);
+    Shader after = read_spirv(module);
+    for_each_in_shader(after, [&](Id id) {
+      if (is_arithmetic(after.op(id))) after[id].flags |= Flag::FastMathDefault;
+    });
+    run_pipeline(after, {});
+    resolve_all_operands(after);
+    EXPECT_EQ(run::verify_claim({before, before.entry_points[0], after}).kind, Kind::Different) << name;
+  }
+}
+
 TEST(Verify, AllowsWhatAnOptimiserMayDo) {
-  expect_verdicts(
-      Kind::Same,
-      {
-          {"comp", "u[i] = n * 8;", "u[i] = n << 3;", true},
-          {"comp", "f[i] = (a + b) + c;", "f[i] = a + (b + c);"},
-          {"comp", "f[i] = ((a + 1000) - 1000) * b;", "f[i] = a * b;"},
-          {"comp", "uint x; if (n > 1) x = 7; u[i] = x;", "u[i] = 7;"},
-          {"comp", "u[i] = uintBitsToFloat(n) >= a ? 1 : 2;", "u[i] = uintBitsToFloat(n) < a ? 2 : 1;"},
-          {"comp", "float x = 1; for (int k = 0; k < 5000; ++k) x += x * 0.0001953; f[i] = x; u[i] = n;",
-           "float x = 1; for (int k = 0; k < 5000; ++k) x *= 1.0001953; f[i] = x; u[i] = n;"},
-          {"comp", "u[i] = floatBitsToUint(uintBitsToFloat(n & 3) + uintBitsToFloat(1)); f[i] = a;",
-           "u[i] = 0; f[i] = a;"},
-          {"comp", "f[i] = (uintBitsToFloat(0x43FA0001 + i) - 500) + (uintBitsToFloat(0x43FA4000 + 2 * i) - 500);",
-           "f[i] = (uintBitsToFloat(0x43FA0001 + i) + uintBitsToFloat(0x43FA4000 + 2 * i)) - 1000;"},
-          {"comp", "float x = uintBitsToFloat(0x19000000 + i); f[i] = sqrt(x * x) * 1e22; u[i] = n;",
-           "f[i] = uintBitsToFloat(0x19000000 + i) * 1e22; u[i] = n;"},
-          {"comp", "f[i] = a / a;", "f[i] = 1;"},
-          {"comp", "uint x; u[0] = x; u[0] = 3; f[i] = a;", "uint x; if (i == 0) x = 1; u[0] = x; u[0] = 3; f[i] = a;"},
-          {"frag", "made = given; if (a < 0) discard;", "if (a < 0) discard; made = given;"},
-      });
+  expect_verdicts(Kind::Same, {
+                                  {"comp", "u[i] = n * 8;", "u[i] = n << 3;"},
+                                  {"comp", "f[i] = a * b + 0.0; u[i] = floatBitsToUint(a * c + 0.0);",
+                                   "f[i] = a * b; u[i] = floatBitsToUint(a * c);"},
+                                  {"comp", "uint x; if (n > 1) x = 7; u[i] = x;", "u[i] = 7;"},
+                                  {"comp", "uint x; u[0] = x; u[0] = 3; f[i] = a;",
+                                   "uint x; if (i == 0) x = 1; u[0] = x; u[0] = 3; f[i] = a;"},
+                                  {"frag", "made = given; if (a < 0) discard;", "if (a < 0) discard; made = given;"},
+                              });
 }
 
 TEST(Verify, NeverPassesWhatItCouldNotCheck) {

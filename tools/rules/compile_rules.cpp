@@ -60,7 +60,7 @@ class Tables {
       std::ostringstream row;
       row << "{" << add_tree(form) << "," << replacement << "," << source_count_ << ","
           << (rule.freedoms | Flag::Pinned | Flag::FloatMode).bits() << "," << rule.conditions.size() << ","
-          << (rule.accepts_tie ? "true" : "false") << "},\n";
+          << std::boolalpha << rule.accepts_tie << "," << rule.is_inexact << "},\n";
       forms_[form.code].emplace(rank, Form{row.str(), screener_.screen_for(rule, form)});
     }
     sources_ << std::quoted(rule.place + ": " + rule.text) << ",\n";

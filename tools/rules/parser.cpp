@@ -17,13 +17,15 @@ constexpr QueryName queries[] = {{"Width", 1},     {"MayBeSet", 1}, {"SurelySet"
                                  {"Low", 1},       {"High", 1},     {"NotNegative", 1},     {"IsNormal", 1},
                                  {"IsUniform", 1}, {"Narrower", 2}, {"SelectsByScalar", 0}, {"As", 2}};
 
-Flags freedom(const std::string& name) {
-  const std::map<std::string, Flags> freedoms = {{"nan", Flag::KeepNaN},         {"inf", Flag::KeepInf},
-                                                 {"zero", Flag::KeepSignedZero}, {"recip", Flag::NoReciprocal},
-                                                 {"contract", Flag::NoContract}, {"reassoc", Flag::NoReassociate},
-                                                 {"fast", exact_float}};
-  if (!freedoms.contains(name)) throw std::runtime_error("unknown freedom '" + name + "'");
-  return freedoms.at(name);
+void add_freedom(SourceRule& rule, const std::string& name) {
+  const std::map<std::string, Flags> by_default = {{"zero", Flag::KeepSignedZero}, {"denormal", Flag::NoContract}};
+  const std::map<std::string, Flags> on_request = {{"nan", Flag::KeepNaN},           {"inf", Flag::KeepInf},
+                                                   {"recip", Flag::NoReciprocal},    {"contract", Flag::NoContract},
+                                                   {"reassoc", Flag::NoReassociate}, {"fast", exact_float}};
+  const bool is_inexact = on_request.contains(name);
+  if (!is_inexact && !by_default.contains(name)) throw std::runtime_error("unknown freedom '" + name + "'");
+  rule.freedoms |= (is_inexact ? on_request : by_default).at(name);
+  rule.is_inexact |= is_inexact;
 }
 
 Tree substitute(Tree tree, const Macro& macro, const std::vector<Tree>& arguments) {
@@ -61,7 +63,7 @@ class LineParser {
     if (!rule.accepts_tie) expect("->");
     rule.replacement = tree();
     for (bool more = accept("if "); more; more = accept(",")) rule.conditions.push_back(tree());
-    for (bool more = accept("given "); more; more = !at_end()) rule.freedoms |= freedom(word());
+    for (bool more = accept("given "); more; more = !at_end()) add_freedom(rule, word());
     return rule;
   }
 

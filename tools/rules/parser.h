@@ -28,6 +28,7 @@ struct SourceRule {
   Tree replacement;
   std::vector<Tree> conditions;
   Flags freedoms;  // the flags that would take them away
+  bool is_inexact = false;
   bool accepts_tie = false;
 };
 

@@ -58,7 +58,7 @@ signature::Filter Screener::field_for(const Tree& tree) {
 }
 
 Screen Screener::screen_for(const SourceRule& rule, const Tree& pattern) {
-  Screen screen;
+  Screen screen{.is_inexact = rule.is_inexact};
   std::array<std::string, signature::place_count> names;
   const auto note = [&](size_t place, const Tree& tree) {
     const signature::Filter field = field_for(tree);
@@ -95,7 +95,8 @@ std::string sieves_for(std::span<const Screen> screens) {
       text += "},";
     }
     const auto if_distinct = [](const Screen& screen) { return (screen.filter.mask & signature::pair_bit(0)) == 0; };
-    text += "}," + mask_of(group, if_distinct) + "},\n";
+    const auto is_exact = [](const Screen& screen) { return !screen.is_inexact; };
+    text += "}," + mask_of(group, if_distinct) + mask_of(group, is_exact) + "},\n";
   }
   return text;
 }

@@ -8,6 +8,7 @@ namespace sheen::rules {
 struct Screen {
   signature::Filter filter{};
   std::array<bool, 2> analysed{};  // a condition needs bits or bounds of this operand
+  bool is_inexact = false;
 };
 
 class Screener {

@@ -87,8 +87,9 @@ Applied apply_best_rule(Rewriter& rewriter, Id id) {
   for (size_t base = first / 64 * 64; base < end; base += 64) {
     const uint64_t in_range = low_mask(end - base) & ~low_mask(first > base ? first - base : 0);
     const signature::Sieve& sieve = sieves[base / 64];
-    const uint64_t possible =
-        sieve.by_class[0][left] & sieve.by_class[1][right] & (same ? in_range : in_range & sieve.if_distinct);
+    uint64_t possible = sieve.by_class[0][left] & sieve.by_class[1][right] & in_range;
+    if (!same) possible &= sieve.if_distinct;
+    if (!inst.flags.any(fast_math_requests)) possible &= sieve.without_fast_math;
     for (uint64_t rest = possible; rest != 0; rest &= rest - 1) {
       const size_t index = base + std::countr_zero(rest);
       if (!found) found = signature_of(shader, inst);

@@ -26,7 +26,8 @@ class Matcher {
     for (size_t index = 0; index < pattern_->size; ++index) {
       if (!has_details(index)) return false;
     }
-    return true;
+    // The replacement inherits a request, so one instruction's must not spread to another's arithmetic.
+    return !(rule_.is_inexact || match_.any_flags.any(fast_math_requests)) || all_ask_for_fast_math();
   }
 
  private:
@@ -92,6 +93,19 @@ class Matcher {
       places_[child].spread = lanewise ? place.spread : lane_count(shader_, shader_.type_of(places_[child].id));
       places_[child].mentions = static_cast<uint32_t>(std::ranges::count(inst.operands(), places_[child].id));
       places_[child].user_dies = dies;
+    }
+    return true;
+  }
+
+  bool all_ask_for_fast_math() const {
+    const auto holds_floats = [&](Id id) {
+      return !is_int(shader_, shader_.type_of(id)) && !is_bool(shader_, shader_.type_of(id));
+    };
+    for (size_t index = 0; index < pattern_->size; ++index) {
+      const Inst& inst = shader_[places_[index].id];
+      if (pattern_[index].kind != NodeKind::Op || pattern_[index].arity == 0 || moves_bits(inst.op)) continue;
+      const bool computes_floats = holds_floats(places_[index].id) || holds_floats(inst.operand(0));
+      if (computes_floats && !inst.flags.any(fast_math_requests)) return false;
     }
     return true;
   }

@@ -143,10 +143,8 @@ Id Plan::build(Builder& builder, const Term& result, Flags flags) const {
     const Step& step = steps_[index];
     std::array<Id, max_operands> operands;
     std::transform(step.operands.begin(), step.operands.begin() + step.arity, operands.begin(), find);
-    // The decorations behind the float flags belong on arithmetic.
-    const bool moves_bits = step.op == Op::CompositeConstruct || step.op == Op::Bitcast;
     made[index] = builder.emit(step.op, step.type, Ids(operands.data(), step.arity), {},
-                               moves_bits ? flags - float_flags : flags);
+                               moves_bits(step.op) ? flags - float_flags : flags);
   }
   return made[result.step];
 }

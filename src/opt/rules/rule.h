@@ -61,6 +61,7 @@ struct Rule {
   uint16_t forbidden;    // Flags that no matched instruction may have
   uint8_t condition_count;
   bool accepts_tie;
+  bool is_inexact;  // it is only for instructions that ask for fast math
 };
 
 // A signature sums up the top of an expression in a word, so that one comparison rules out most patterns. It has a
@@ -105,6 +106,7 @@ struct Filter {
 struct Sieve {
   uint64_t by_class[2][class_count];
   uint64_t if_distinct;
+  uint64_t without_fast_math;
 };
 
 }  // namespace signature

@@ -44,4 +44,7 @@ inline bool gives_only_unsigned(Op op) {
   return op == Op::UDiv || op == Op::UMod || op == Op::UConvert || op == Op::ConvertFToU;
 }
 
+// Such an op takes no float flags: the decorations behind them belong on arithmetic.
+inline bool moves_bits(Op op) { return op == Op::CompositeConstruct || op == Op::Bitcast; }
+
 }  // namespace sheen::rules

@@ -84,7 +84,7 @@ void decode_whole_values(Decoder& decoder, const Operation& operation) {
   const bool sums = is_op_between(op, Op::VectorTimesMatrix, Op::Dot) || is_op_between(op, Op::Cross, Op::Refract) ||
                     op == Op::Determinant || op == Op::MatrixInverse;
   details.rounds_within = sums && details.marks_undefined && !decoder.shader.is_global(operation.id) &&
-                          !decoder.shader[operation.id].flags.all(keep_rounding);
+                          !withheld_from(decoder, operation).all(keep_rounding);
   if (operation.op == Op::FrexpStruct)
     details.second_width = decoder.types[decoder.shader[operation.type].operand(1)].width;
   decoder.emit_simple(run_whole_values, operation, decoder.keep(details));

@@ -129,7 +129,9 @@ bool decode_pointer(Decoder& decoder, const Operation& operation);
 bool decode_ray_tracing(Decoder& decoder, const Operation& operation);
 bool decode_subgroup(Decoder& decoder, const Operation& operation);
 
-// After the step of an arithmetic operation. It adds nothing unless Options::undefined_results is set.
+// The freedoms that --verify grants to no optimiser.
+Flags withheld_from(const Decoder& decoder, const Operation& operation);
+// After the step of an arithmetic operation. It adds nothing unless the Options are those of --verify.
 void emit_freedoms(Decoder& decoder, const Operation& operation);
 
 constexpr bool is_op_between(Op op, Op first, Op last) { return op >= first && op <= last; }

@@ -1,4 +1,5 @@
-// The steps that --verify adds after arithmetic, to try what Vulkan leaves open (docs/executor.md).
+// The steps that --verify adds after arithmetic, to try what an optimiser may change (docs/executor.md). Without a
+// request for fast math, that is only the sign of a zero.
 
 #include "eval/constant.h"
 #include "run/cpu/decoder.h"
@@ -74,6 +75,17 @@ void vary_sum(Subgroup& group, const Step& step) {
   }
 }
 
+// in: the operand's first row and its width.
+void pass_nan_on(Subgroup& group, const Step& step) {
+  const uint32_t width = step.in[1];
+  for (uint32_t row = 0; row < step.rows; ++row) {
+    for (const uint32_t lane : LanesOf{group.active}) {
+      const uint64_t bits = group.row(step.in[0] + row)[lane];
+      if (is_nan(bits, width)) group.row(step.result + row)[lane] = bits;
+    }
+  }
+}
+
 // in: the operand's first row, its number of rows and its width.
 void ignore_nan_operand(Subgroup& group, const Step& step) {
   const auto [first, rows, width, unused] = step.in;
@@ -99,25 +111,38 @@ bool rounds_result(Op op) {
          op != Op::ConvertUToF && op != Op::FConvert && op != Op::FaceForward;
 }
 
+// A lowering may replace it by other arithmetic.
+bool is_formula(Op op) {
+  return is_op_between(op, Op::Round, Op::NClamp) || is_op_between(op, Op::MatrixTimesScalar, Op::Dot) ||
+         op == Op::FMod || op == Op::FRem;
+}
+
 }  // namespace
+
+Flags withheld_from(const Decoder& decoder, const Operation& operation) {
+  const Flags flags = decoder.shader[operation.id].flags;
+  return decoder.program.options.loose_formulas && is_formula(operation.op) ? flags : withheld_freedoms(flags);
+}
 
 void emit_freedoms(Decoder& decoder, const Operation& operation) {
   const TypeInfo& type = decoder.types[operation.type];
+  const Op op = operation.op;
+  if (decoder.program.options.nan_wins && (op == Op::FMin || op == Op::FMax || op == Op::FClamp)) {
+    for (const Id operand : operation.operands)
+      decoder.emit(pass_nan_on, decoder.row(operation.id), type.rows, {decoder.row(operand), type.width});
+  }
   if (!decoder.program.options.undefined_results || decoder.shader.is_global(operation.id)) return;
-  const Flags flags = decoder.shader[operation.id].flags;
+  const Flags flags = withheld_from(decoder, operation);
   for (const Id operand : operation.operands) {
     const TypeInfo& given = decoder.type_of(operand);
-    if (given.is_float && may_swallow_nan(operation.op) && !flags.any(Flag::KeepNaN))
+    if (given.is_float && may_swallow_nan(op) && !flags.any(Flag::KeepNaN))
       decoder.emit(ignore_nan_operand, decoder.row(operation.id), type.rows,
                    {decoder.row(operand), given.rows, given.width});
   }
-  if (!type.is_float || operation.op == Op::Bitcast || operation.op == Op::Transpose ||
-      operation.op == Op::PackDouble2x32)
-    return;
-  const bool multiplies = operation.op == Op::FMul || operation.op == Op::FDiv ||
-                          is_op_between(operation.op, Op::VectorTimesScalar, Op::Dot);
-  const Freedoms freedoms{flags, type.width, rounds_result(operation.op) && !flags.all(keep_rounding), multiplies};
-  if (freedoms.rounds && (operation.op == Op::FAdd || operation.op == Op::FSub)) {
+  if (!type.is_float || op == Op::Bitcast || op == Op::Transpose || op == Op::PackDouble2x32) return;
+  const bool multiplies = op == Op::FMul || op == Op::FDiv || is_op_between(op, Op::VectorTimesScalar, Op::Dot);
+  const Freedoms freedoms{flags, type.width, rounds_result(op) && !flags.all(keep_rounding), multiplies};
+  if (freedoms.rounds && (op == Op::FAdd || op == Op::FSub)) {
     decoder.emit(vary_sum, decoder.row(operation.id), type.rows,
                  {decoder.row(operation.operands[0]), decoder.row(operation.operands[1]), type.width});
   }

@@ -26,13 +26,14 @@ double tolerance(double wanted, Written kind) {
   return kind == Written::Float32 ? 1e-5 * std::abs(wanted) + 1e-6 : 1e-12 * std::abs(wanted) + 1e-14;
 }
 
-bool is_same(uint64_t wanted, uint64_t got, Written kind, bool exact) {
+bool is_same(uint64_t wanted, uint64_t got, Written kind, FloatMatch match) {
   if (wanted == got || !is_float_kind(kind)) return wanted == got;
   const double x = real_of(wanted, kind);
   const double y = real_of(got, kind);
   // The bits of a NaN are the device's choice.
   if (std::isnan(x) && std::isnan(y)) return true;
-  return !exact && std::isfinite(x) && std::abs(x - y) <= tolerance(x, kind);
+  if (match != FloatMatch::Near) return match == FloatMatch::Value && x == y;
+  return std::isfinite(x) && std::abs(x - y) <= tolerance(x, kind);
 }
 
 std::optional<uint64_t> value_at(const Record& record, size_t offset, uint32_t size) {
@@ -45,7 +46,7 @@ std::optional<uint64_t> value_at(const Record& record, size_t offset, uint32_t s
 
 }  // namespace
 
-Agreement compare(const Observation& before, const Observation& after, bool exact) {
+Agreement compare(const Observation& before, const Observation& after, FloatMatch match) {
   Agreement agreement;
   const Record absent;
   for (const auto& [name, record] : before) {
@@ -59,21 +60,21 @@ Agreement compare(const Observation& before, const Observation& after, bool exac
       if (kind != Written::Nothing) ++(wanted ? agreement.compared : agreement.undefined);
       if (!wanted) continue;
       const std::optional<uint64_t> got = value_at(other, offset, size);
-      if (!got || !is_same(*wanted, *got, kind, exact))
+      if (!got || !is_same(*wanted, *got, kind, match))
         agreement.mismatches.push_back({name, offset, kind, *wanted, got});
     }
   }
   return agreement;
 }
 
-bool explains(const Observation& variant, const Mismatch& mismatch, bool exact) {
+bool explains(const Observation& variant, const Mismatch& mismatch, FloatMatch match) {
   const auto found = variant.find(mismatch.record);
   if (found == variant.end()) return false;
   const std::optional<uint64_t> varied =
       value_at(found->second, mismatch.offset, bytes_in(mismatch.kind, found->second));
   if (!varied) return true;
-  if (is_same(mismatch.wanted, *varied, mismatch.kind, true)) return false;
-  if (!is_float_kind(mismatch.kind) || !mismatch.got || exact) return true;
+  if (is_same(mismatch.wanted, *varied, mismatch.kind, std::min(match, FloatMatch::Value))) return false;
+  if (!is_float_kind(mismatch.kind) || !mismatch.got || match != FloatMatch::Near) return true;
   const double wanted = real_of(mismatch.wanted, mismatch.kind);
   const double spread = std::abs(real_of(*varied, mismatch.kind) - wanted);
   const double error = std::abs(real_of(*mismatch.got, mismatch.kind) - wanted);

@@ -30,11 +30,18 @@ struct Agreement {
   std::vector<Mismatch> mismatches;
 };
 
-// Both hold the same records. Floats that are not `exact` may differ by a tolerance (docs/executor.md).
-Agreement compare(const Observation& before, const Observation& after, bool exact);
+// How alike two floats must be. All NaNs are alike.
+enum class FloatMatch : uint8_t {
+  Bits,
+  Value,  // zeros of either sign are alike
+  Near,   // within a tolerance (docs/executor.md)
+};
+
+// Both hold the same records.
+Agreement compare(const Observation& before, const Observation& after, FloatMatch match);
 
 // Whether a run of the original shader with other roundings or orders strays far enough to explain the mismatch.
-bool explains(const Observation& variant, const Mismatch& mismatch, bool exact);
+bool explains(const Observation& variant, const Mismatch& mismatch, FloatMatch match);
 
 std::string describe(const Mismatch& mismatch);
 

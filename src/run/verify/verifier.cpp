@@ -8,7 +8,7 @@
 namespace sheen::run {
 namespace {
 
-constexpr uint32_t plain_seeds = 17;               // one for each style of numbers
+constexpr uint32_t plain_seeds = NumberSource::style_count;
 constexpr uint32_t cheap_tries = 3 * plain_seeds;  // for a shader that takes no more than cheap_steps in all
 constexpr uint64_t cheap_steps = 100'000;
 constexpr uint32_t most_tries = 160;
@@ -25,6 +25,14 @@ Id counterpart_of(const Claim& claim) {
     if (std::ranges::equal(claim.after[id].literals(), claim.before[claim.entry_point].literals())) return id;
   }
   return {};
+}
+
+FloatMatch float_match_for(const Claim& claim) {
+  if (claim.exact_float) return FloatMatch::Bits;
+  bool may_round_otherwise = claim.lowers_formulas;
+  for (Id id{1}; id.index < claim.before.id_bound(); ++id.index)
+    may_round_otherwise |= !withheld_freedoms(claim.before[id].flags).all(keep_rounding);
+  return may_round_otherwise ? FloatMatch::Near : FloatMatch::Value;
 }
 
 // Generated constants that the shader cannot take.
@@ -44,7 +52,7 @@ cpu::Program decode_original(const Claim& claim, std::span<const SpecConstant> c
 
 class Session {
  public:
-  explicit Session(const Claim& claim) : claim_(claim) {}
+  explicit Session(const Claim& claim) : claim_(claim), float_match_(float_match_for(claim)) {}
 
   // Returns the difference, if there is one. Throws if the original cannot be decoded.
   std::optional<std::string> try_inputs(const Recipe& recipe, uint64_t step_limit) {
@@ -52,6 +60,7 @@ class Session {
     const std::vector<SpecConstant> constants = generate_constants(claim_.before, seed);
     cpu::Options options{.checks = cpu::Checks::Track,
                          .undefined_results = true,
+                         .loose_formulas = claim_.lowers_formulas,
                          .subgroup_size = seed % 4 == 3 ? 8U : 32U,
                          .step_limit = step_limit,
                          .memory_limit = size_t{256} << 20};
@@ -59,6 +68,7 @@ class Session {
     const Id entry_point = counterpart_of(claim_);
     if (!entry_point) return "the entry point is gone";
     options.undefined_results = false;
+    options.nan_wins = true;  // where the original has such a NaN, its result is undefined
     options.step_limit *= most_slowdown;
     options.memory_limit *= 4;
     const cpu::Program after = cpu::decode(claim_.after, entry_point, constants, options);
@@ -116,7 +126,7 @@ class Session {
     try {
       Observation got = trial.observe(after, {.quad = quad});
       trial.complete(wanted, got);
-      agreement = compare(wanted, got, claim_.exact_float);
+      agreement = compare(wanted, got, float_match_);
     } catch (const cpu::Fault& fault) {
       new_fault = format("now {}", fault.what());
     }
@@ -132,7 +142,7 @@ class Session {
         Observation variant = trial.observe(before, {quad, variation});
         trial.complete(wanted, variant);
         const size_t excused = std::erase_if(
-            mismatches, [&](const Mismatch& mismatch) { return explains(variant, mismatch, claim_.exact_float); });
+            mismatches, [&](const Mismatch& mismatch) { return explains(variant, mismatch, float_match_); });
         agreement.compared -= std::min<uint64_t>(excused, agreement.compared);
         unstable_ += excused;
       } catch (const cpu::Fault&) {
@@ -176,6 +186,7 @@ class Session {
   enum class Coverage : uint8_t { Unknown, Missed, Reached };
 
   const Claim& claim_;
+  FloatMatch float_match_;
   uint64_t steps_ = 0;
   uint32_t runs_ = 0;
   uint64_t compared_ = 0;

@@ -22,6 +22,7 @@ struct Claim {
   Id entry_point;  // of `before`
   const Shader& after;
   bool exact_float = false;
+  bool lowers_formulas = false;  // GLSL.std.450 and matrix ops may have become other arithmetic
 };
 
 Verdict verify_claim(const Claim& claim);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "eval/constant.h"
 #include "ir/constants.h"
@@ -66,9 +67,37 @@ bool Comparison::run(Step& step) {
   return value.has_value();
 }
 
+// For a float that SPIR-V leaves undefined, such as sqrt(-1).
+void Comparison::give_device_result(Step& step) const {
+  constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+  const auto choose = [&](double first, double second, bool least) {
+    if (!std::isunordered(first, second) || nan_choice_ == NanChoice::Number)
+      return least ? std::fmin(first, second) : std::fmax(first, second);
+    if (nan_choice_ == NanChoice::Nan) return nan;
+    return nan_choice_ == NanChoice::First ? first : second;
+  };
+  for (uint32_t lane = 0; lane < step.value.shape.size(); ++lane) {
+    const auto value = [&](size_t index) {
+      return steps_[step.operands[std::min(index, step.operands.size() - 1)]].value;
+    };
+    const auto operand = [&](size_t index) { return value(index).real(lane); };
+    const uint32_t width = step.value.shape.width;
+    const Lane computed = evaluate_lane(
+        step.op, true,
+        {value(0).lanes[lane], value(1).lanes[lane], value(2).lanes[lane], 0, width, value(1).shape.width, width});
+    double result = step.op == Op::Pow && operand(0) < 0 ? nan : to_double(computed.bits, width);
+    if (step.op == Op::FMin || step.op == Op::FMax) result = choose(operand(0), operand(1), step.op == Op::FMin);
+    if (step.op == Op::FClamp) result = choose(choose(operand(0), operand(1), false), operand(2), true);
+    step.value.set_real(lane, result);
+  }
+}
+
 bool Comparison::run(size_t first, size_t end) {
-  for (size_t index = first; index < end; ++index) {
-    if (!steps_[index].operands.empty() && !run(steps_[index])) return false;
+  for (Step& step : std::span(steps_).subspan(first, end - first)) {
+    if (step.operands.empty() || run(step)) continue;
+    const bool is_float_lanewise = step.value.shape.is_float && has_trait(step.op, Trait::Componentwise);
+    if (!is_float_lanewise || freedoms_.any(exact_float - Flag::KeepSignedZero)) return false;
+    give_device_result(step);
   }
   return true;
 }
@@ -88,6 +117,18 @@ bool Comparison::uses_a_freedom(double& scale) const {
   return false;
 }
 
+// Whether the original turns the sign of a zero, or of a NaN, into a larger difference.
+bool Comparison::shows_sign_of_zero() const {
+  return std::ranges::any_of(std::span(steps_).first(original_ + 1), [&](const Step& step) {
+    if (step.op != Op::FDiv && step.op != Op::Bitcast && step.op != Op::UnpackDouble2x32) return false;
+    const Step& operand = steps_[step.operands.back()];
+    for (uint32_t lane = 0; operand.value.shape.is_float && lane < operand.value.shape.size(); ++lane) {
+      if (!operand.operands.empty() && !(std::abs(operand.value.real(lane)) > 0)) return true;
+    }
+    return false;
+  });
+}
+
 bool Comparison::agree(uint64_t expected, uint64_t got, Shape shape, double scale) const {
   if (expected == got || !shape.is_float) return expected == got;
   const double x = to_double(expected, shape.width);
@@ -98,6 +139,17 @@ bool Comparison::agree(uint64_t expected, uint64_t got, Shape shape, double scal
 }
 
 void Comparison::compare() {
+  const auto chooses = [](const Step& step) {
+    return step.op == Op::FMin || step.op == Op::FMax || step.op == Op::FClamp;
+  };
+  for (const NanChoice choice : {NanChoice::Number, NanChoice::Nan, NanChoice::First, NanChoice::Second}) {
+    nan_choice_ = choice;
+    compare_on_this_device();
+    if (std::ranges::none_of(steps_, chooses)) return;
+  }
+}
+
+void Comparison::compare_on_this_device() {
   double scale = 1;
   if (!failure_.empty() || !run(0, original_ + 1) || (has_floats_ && uses_a_freedom(scale))) return;
   ++compared_;
@@ -106,7 +158,7 @@ void Comparison::compare() {
   bool same = defined;
   for (uint32_t lane = 0; lane < expected.shape.size(); ++lane)
     same = same && agree(expected.lanes[lane], steps_[replacement_].value.lanes[lane], expected.shape, scale);
-  if (same) return;
+  if (same || (freedoms_.any(Flag::KeepSignedZero) && shows_sign_of_zero())) return;
   failure_ = format("{} and {} differ{}:", original_, replacement_, defined ? "" : ", being undefined");
   for (size_t index = 0; index < steps_.size(); ++index) {
     const Step& step = steps_[index];

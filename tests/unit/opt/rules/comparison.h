@@ -23,6 +23,9 @@ class Comparison {
   const std::string& failure() const { return failure_; }
 
  private:
+  // What FMin and FMax give when one operand is NaN. SPIR-V leaves it open, but shaders rely on their device's choice.
+  enum class NanChoice : uint8_t { Number, Nan, First, Second };
+
   struct Step {
     Id id;
     Op op;
@@ -34,12 +37,16 @@ class Comparison {
   size_t add(Id id);
   bool run(size_t first, size_t end);
   bool run(Step& step);
+  void give_device_result(Step& step) const;
   bool uses_a_freedom(double& scale) const;
+  bool shows_sign_of_zero() const;
   bool agree(uint64_t expected, uint64_t got, Shape shape, double scale) const;
   void compare();
+  void compare_on_this_device();
 
   const Shader& shader_;
   Flags freedoms_;
+  NanChoice nan_choice_ = NanChoice::Number;
   std::vector<Step> steps_;
   std::vector<size_t> inputs_;
   size_t original_;

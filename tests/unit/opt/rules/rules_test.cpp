@@ -9,6 +9,7 @@
 #include "ir/constants.h"
 #include "ir/types.h"
 #include "opt/rules/replace.h"
+#include "opt/rules/typing.h"
 
 namespace sheen::rules {
 namespace {
@@ -79,7 +80,8 @@ class RuleCheck {
     if (!root) return Outcome::Invalid;
     const Id inner = sample.matched()[dice_.below(sample.matched().size())];
     const Flags forbidden = static_cast<Flag>(rule.forbidden);
-    const Flags allowed = (exact_float - forbidden) | Flag::NoContraction;
+    const Flags request = rule.is_inexact ? dice_.pick({Flag::FastMathMode, Flag::FastMathDefault}) : Flags{};
+    const Flags allowed = (exact_float - forbidden) | request | Flag::NoContraction;
     const bool shared = inner != root && dice_.one_in(4);
     if (shared) ++sample.use_counts()[inner];
     // A commuted form may take an instruction that bounds a variable for the inner one.
@@ -88,6 +90,7 @@ class RuleCheck {
         if (id == inner || std::ranges::count(sample.matched(), id) == 0) shader_[id].flags = flags;
       }
     };
+    for (const Id id : sample.matched()) shader_[id].flags = request;
     set_flags(allowed | wrap_flags | Flag::RelaxedPrecision);
 
     Rewriter rewriter(shader_, root, sample.use_counts());
@@ -98,10 +101,14 @@ class RuleCheck {
     expect(shader_.type_of(applied.value) == shader_.type_of(root), "it changed the type");
     const auto size_with = [&](Id result) { return live_count(shader_, {result, shared ? inner : result}); };
     expect(size_with(applied.value) <= size_with(root), "it grew the code");
-    compare(root, applied.value, forbidden);
+    compare(root, applied.value, rule.is_inexact ? forbidden : forbidden & Flag::KeepSignedZero);
     for (uint32_t rest = rule.forbidden; rest != 0; rest &= rest - 1) {
-      set_flags(static_cast<Flag>(1U << std::countr_zero(rest)));
+      set_flags(request | static_cast<Flag>(1U << std::countr_zero(rest)));
       expect(!is_this_rule(apply_best_rule(rewriter, root)), "it ignored a flag");
+    }
+    if (rule.is_inexact && !moves_bits(shader_.op(inner))) {
+      set_flags({});
+      expect(!is_this_rule(apply_best_rule(rewriter, root)), "it applied without being asked for");
     }
     return Outcome::Fired;
   }
@@ -181,21 +188,23 @@ void for_random_expressions(int count, Check check) {
 }
 
 TEST(Rules, TogetherTheyTerminate) {
-  for_random_expressions(random_samples, [](Shader& shader, Id block, Id root, Dice&) {
+  for_random_expressions(random_samples, [](Shader& shader, Id block, Id root, Dice& dice) {
+    const Flags request = dice.one_in(4) ? Flags{} : Flag::FastMathDefault;
+    for (const Id id : instructions(shader, block)) shader[id].flags = request;
     const Op op = shader.op(root);
     EXPECT_TRUE(settle(shader, block, root)) << op_name(op);
   });
 }
 
-TEST(Rules, TogetherTheyKeepExactValues) {
+void expect_same_values(Flags flags, Flags freedoms) {
   size_t compared = 0;
   for_random_expressions(random_samples, [&](Shader& shader, Id block, Id root, Dice& dice) {
     const std::vector<Id> all = instructions(shader, block);
     for (const Id id : all) {
-      shader[id].flags = exact_float;
+      shader[id].flags = flags;
       if (std::ranges::any_of(shader[id].operands(), [&](Id operand) { return is_undef(shader, operand); })) return;
     }
-    Comparison comparison(shader, root, {});
+    Comparison comparison(shader, root, freedoms);
     const Id result = settle(shader, block, root);
     ASSERT_TRUE(result);
     comparison.set_replacement(result);
@@ -205,6 +214,9 @@ TEST(Rules, TogetherTheyKeepExactValues) {
   });
   EXPECT_GT(compared, 3 * random_samples);
 }
+
+TEST(Rules, TogetherTheyKeepExactValues) { expect_same_values(exact_float, {}); }
+TEST(Rules, ByDefaultTheyChangeOnlyTheSignOfZero) { expect_same_values({}, Flag::KeepSignedZero); }
 
 class Code : public testing::Test {
  protected:
@@ -247,10 +259,17 @@ TEST_F(Code, SignCastsVanishIntoProducersWithOneUse) {
   EXPECT_FALSE(rewrite(builder.emit(Op::Bitcast, i32, {make(Op::UDiv, {input(u32), input(u32)})})));
 }
 
-TEST_F(Code, FloatIdiomsSurvive) {
+TEST_F(Code, ARequestForFastMathDoesNotSpread) {
+  const Id negated = builder.emit(Op::FNegate, f32, {input(f32)}, {}, Flag::FastMathMode);
+  EXPECT_FALSE(rewrite(make(Op::FAdd, {input(f32), negated})));
+  EXPECT_TRUE(rewrite(builder.emit(Op::FAdd, f32, {input(f32), negated}, {}, Flag::FastMathMode)));
+}
+
+TEST_F(Code, FloatIdiomsSurviveEvenFastMath) {
   const Id x = input(f32);
-  EXPECT_FALSE(rewrite(builder.emit(Op::FUnordNotEqual, bool_type(shader), {x, x})));
-  EXPECT_FALSE(rewrite(builder.emit(Op::FOrdEqual, bool_type(shader), {x, x})));
+  const auto make = [&](Op op, Ids operands) { return builder.emit(op, f32, operands, {}, Flag::FastMathMode); };
+  EXPECT_FALSE(rewrite(builder.emit(Op::FUnordNotEqual, bool_type(shader), {x, x}, {}, Flag::FastMathMode)));
+  EXPECT_FALSE(rewrite(builder.emit(Op::FOrdEqual, bool_type(shader), {x, x}, {}, Flag::FastMathMode)));
   EXPECT_FALSE(rewrite(make(Op::FAdd, {make(Op::FAdd, {x, real(0x1p23)}), real(-0x1p23)})));
   EXPECT_FALSE(rewrite(make(Op::FAdd, {make(Op::FSub, {real(1), x}), real(1e-9)})));
   EXPECT_FALSE(rewrite(make(Op::FMul, {make(Op::FMul, {x, real(1e30)}), real(1e30)})));
@@ -326,14 +345,15 @@ TEST_F(Analysis, KnownBitsHold) {
 TEST_F(Analysis, FloatRangesHold) {
   using enum Op;
   sample(
-      f32, {FAdd, FSub, FMul, NMin, NMax, NMin, NMax, Step}, [&] { return dice.edge_float(32, false); },
+      f32, {FAdd, FSub, FMul, NMin, NMax, NMin, NMax, FMin, FMax, Step}, [&] { return dice.edge_float(32, false); },
       [&](Id id, uint64_t bits) {
         const FloatRange range = float_range(shader, id);
         const double value = to_double(bits, 32);
         EXPECT_TRUE(is_nan(bits, 32) ? range.may_be_nan : range.low <= value && value <= range.high);
       });
-  const FloatRange range = float_range(shader, make(FSub, {real(3), make(FClamp, {input(f32), real(0), real(1)})}));
+  const FloatRange range = float_range(shader, make(FSub, {real(3), make(NClamp, {input(f32), real(0), real(1)})}));
   EXPECT_TRUE(range.low == 2 && range.high == 3 && !range.may_be_nan);
+  EXPECT_TRUE(float_range(shader, make(FClamp, {input(f32), real(0), real(1)})).may_be_nan);
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ uint64_t Dice::edge_float(uint32_t width, bool tame) {
                                 magnitude_bits(bits(), width)});
 }
 
-bool may_round_differently(const Rule& rule) { return (rule.forbidden & keep_rounding.bits()) != 0; }
+bool may_round_differently(const Rule& rule) { return rule.is_inexact && (rule.forbidden & keep_rounding.bits()) != 0; }
 
 Shader capable_shader() {
   using spv::Capability;
