@@ -90,7 +90,7 @@ class OptimizerOptions {
   void set_validator_options(const ValidatorOptions& options) { validator_ = options; }
   void set_max_id_bound(uint32_t bound) { max_id_bound_ = bound; }
   void set_preserve_bindings(bool preserve) { preserve_bindings_ = preserve; }
-  void set_preserve_spec_constants(bool /*preserve*/) {}  // they always stay
+  void set_preserve_spec_constants(bool preserve) { preserve_spec_constants_ = preserve; }
 
  private:
   friend class Optimizer;
@@ -99,6 +99,7 @@ class OptimizerOptions {
   ValidatorOptions validator_;
   uint32_t max_id_bound_ = 0x3FFFFF;
   bool preserve_bindings_ = false;
+  bool preserve_spec_constants_ = false;
 };
 
 // Any number of threads may call Run at once.
@@ -118,25 +119,28 @@ class Optimizer {
     if (!pass.flag.empty()) flags_.push_back(std::move(pass.flag));
     return *this;
   }
-  // These keep the interface in any case.
-  Optimizer& RegisterPerformancePasses(bool /*preserve_interface*/ = false) { return RegisterPass({"-O"}); }
-  Optimizer& RegisterSizePasses(bool /*preserve_interface*/ = false) { return RegisterPass({"-Os"}); }
-  Optimizer& RegisterLegalizationPasses(bool /*preserve_interface*/ = false) {
-    return RegisterPass({"--legalize-hlsl"});
+  Optimizer& RegisterPerformancePasses(bool preserve_interface = false) {
+    return RegisterPass({preserving("-O", preserve_interface)});
+  }
+  Optimizer& RegisterSizePasses(bool preserve_interface = false) {
+    return RegisterPass({preserving("-Os", preserve_interface)});
+  }
+  Optimizer& RegisterLegalizationPasses(bool preserve_interface = false) {
+    return RegisterPass({preserving("--legalize-hlsl", preserve_interface)});
   }
 
   bool FlagHasValidForm(const std::string& flag) const {
     return flag == "-O" || flag == "-Os" || (flag.size() > 2 && flag.compare(0, 2, "--") == 0);
   }
-  bool RegisterPassFromFlag(const std::string& flag, bool /*preserve_interface*/ = false) {
+  bool RegisterPassFromFlag(const std::string& flag, bool preserve_interface = false) {
     const char* const word = flag.c_str();
     if (!report(Answer(sheen_spirv_opt(nullptr, 0, &word, 1), sheen_result_free))) return false;
-    flags_.push_back(flag);
+    flags_.push_back(preserving(flag, preserve_interface));
     return true;
   }
-  bool RegisterPassesFromFlags(const std::vector<std::string>& flags, bool /*preserve_interface*/ = false) {
+  bool RegisterPassesFromFlags(const std::vector<std::string>& flags, bool preserve_interface = false) {
     return std::all_of(flags.begin(), flags.end(),
-                       [this](const std::string& flag) { return RegisterPassFromFlag(flag); });
+                       [&](const std::string& flag) { return RegisterPassFromFlag(flag, preserve_interface); });
   }
   // The flags that were registered.
   std::vector<const char*> GetPassNames() const {
@@ -169,6 +173,7 @@ class Optimizer {
     for (const std::string& flag : options.validator_.flags_) flags.push_back(flag.c_str());
     if (options.validation_) flags.push_back(options.validation_);
     if (options.preserve_bindings_) flags.push_back("--preserve-bindings");
+    if (options.preserve_spec_constants_) flags.push_back("--preserve-spec-constants");
     if (print_all_) flags.push_back("--print-all");
     if (time_report_) flags.push_back("--time-report");
     if (validate_after_all_) flags.push_back("--validate-after-all");
@@ -192,6 +197,12 @@ class Optimizer {
 
  private:
   using Answer = std::unique_ptr<SheenResult, void (*)(SheenResult*)>;
+
+  static std::string preserving(const std::string& flag, bool preserve_interface) {
+    const bool removes =
+        flag == "-O" || flag == "-Os" || flag == "--legalize-hlsl" || flag == "--eliminate-dead-code-aggressive";
+    return removes && preserve_interface ? flag + "=preserve-interface" : flag;
+  }
 
   bool report(const Answer& answer) const {
     for (size_t index = 0; const SheenMessage* message = sheen_result_message(answer.get(), index); ++index) {
@@ -228,8 +239,9 @@ class Optimizer {
 };
 
 // Where a pass has a limit or a threshold, Sheen's own applies.
-inline Optimizer::PassToken CreateAggressiveDCEPass(bool /*preserve_interface*/ = false) {
-  return {"--eliminate-dead-code-aggressive"};
+inline Optimizer::PassToken CreateAggressiveDCEPass(bool preserve_interface = false, bool remove_outputs = false) {
+  const std::string flag = "--eliminate-dead-code-aggressive";
+  return {preserve_interface ? flag + "=preserve-interface" : remove_outputs ? flag + "=remove-outputs" : flag};
 }
 inline Optimizer::PassToken CreateBlockMergePass() { return {"--merge-blocks"}; }
 inline Optimizer::PassToken CreateCCPPass() { return {"--ccp"}; }

@@ -1,7 +1,5 @@
 #include "driver/failure.h"
 
-#include "system/located_error.h"
-
 namespace sheen {
 
 Diagnostic describe_current_exception(std::string_view file) {

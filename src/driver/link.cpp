@@ -1,9 +1,11 @@
 #include "sheen/link.h"
 
 #include <algorithm>
+#include <deque>
 #include <iterator>
 
 #include "driver/failure.h"
+#include "driver/session.h"
 #include "driver/steps.h"
 #include "link/link.h"
 #include "system/files.h"
@@ -17,12 +19,15 @@ class LinkJob {
 
   void run(std::span<const LinkInput> inputs, const LinkOptions& linking) {
     try {
-      link_all(inputs, linking);
+      result_.outputs = link_all(inputs, linking);
+      result_.ok = true;
     } catch (const linking::StageError& error) {
-      result_.diagnostics.push_back({.file = error.path, .message = error.what()});
+      messages_.diagnostics.push_back({.file = error.path, .message = error.what()});
     } catch (...) {
-      result_.diagnostics.push_back(describe_current_exception(""));
+      messages_.diagnostics.push_back(describe_current_exception(""));
     }
+    result_.diagnostics = std::move(messages_.diagnostics);
+    result_.trace = std::move(messages_.trace);
   }
 
   void write(std::span<const Job> jobs) const {
@@ -32,50 +37,63 @@ class LinkJob {
   }
 
  private:
-  void link_all(std::span<const LinkInput> inputs, const LinkOptions& linking) {
+  std::vector<std::string> link_all(std::span<const LinkInput> inputs, const LinkOptions& linking) {
+    if (const std::optional<Diagnostic> error = check_options(options_)) throw LocatedError(*error);
     if (options_.verify) fail("--verify runs one stage at a time, so it cannot check a link");
     if (inputs.size() < 2) fail("linking needs two stages or more");
-    Options each = options_;
-    each.format = Format::Spirv;
-    each.strip_debug = each.keep_unknown = false;  // messages need the names, and linking the IR
-    std::vector<linking::Stage> stages;
-    for (const auto& [path, bytes] : inputs) stages.push_back({std::string(path), optimise(path, bytes, each)});
+    std::vector<std::string> outputs(inputs.size());
+    for (size_t index = 0; index < inputs.size(); ++index)
+      outputs[index] = blaming(inputs[index].path, [&] { return add_stage(inputs[index]); });
 
-    each.validate = false;
     const auto again = [&](linking::Stage& stage) {
-      stage.shader = optimise(stage.path, module_of(stage.shader), each);
+      Session& session = sessions_[static_cast<size_t>(&stage - stages_.data())];
+      session.set_original([module = module_of(stage.shader)] { return read_binary(module); });
+      stage.shader = blaming(stage.path, [&] { return optimised(session, session.original()); });
     };
     const auto warn = [&](const linking::Stage& stage, const std::string& message) {
-      result_.diagnostics.push_back({.severity = Severity::Warning, .file = stage.path, .message = message});
+      messages_.diagnostics.push_back({.severity = Severity::Warning, .file = stage.path, .message = message});
     };
-    linking::link(stages, {linking.pack, options_.exact_float, again, warn});
+    if (std::ranges::all_of(outputs, &std::string::empty)) {
+      linking::link(stages_, {linking.pack, options_.exact_float, again, warn});
+    } else {
+      warn({}, "the stages are not linked, since Sheen cannot read them all");
+    }
 
-    std::vector<std::string> outputs;
-    for (linking::Stage& stage : stages) outputs.push_back(emit(stage));
-    result_.outputs = std::move(outputs);
-    result_.ok = true;
+    for (size_t index = 0; index < outputs.size(); ++index) {
+      if (!outputs[index].empty()) continue;
+      outputs[index] =
+          blaming(stages_[index].path, [&] { return sessions_[index].write(stages_[index].shader, options_.format); });
+    }
+    return outputs;
   }
 
-  std::string compile_stage(std::string_view path, std::string_view bytes, const Options& options) {
-    Result compiled = compile(path, bytes, options);
-    std::ranges::copy(sources_of(path, bytes, compiled), std::back_inserter(sources_));
-    return output_or_throw(std::move(compiled), result_.diagnostics, result_.trace);
+  // Returns the output of a stage that can only be copied, and nothing for any other.
+  std::string add_stage(const LinkInput& input) {
+    // Messages about mismatches need the names.
+    Session& session = sessions_.emplace_back(input.path, options_, messages_, SessionExtras{.needs_names = true});
+    linking::Stage& stage = stages_.emplace_back(linking::Stage{.path = session.path()});
+    std::string copied;
+    try {
+      stage.shader = optimised(session, session.read(input.bytes));
+    } catch (const UnknownFeatureError& error) {
+      copied = session.copy_unread(error);
+    }
+    std::ranges::copy(sources_of(input.path, input.bytes, {.ok = true, .includes = messages_.includes}),
+                      std::back_inserter(sources_));
+    return copied;
   }
 
-  Shader optimise(std::string_view path, std::string_view bytes, const Options& options) {
-    return read_binary(compile_stage(path, bytes, options));
-  }
-
-  std::string emit(linking::Stage& stage) {
-    const std::string module = module_of(stage.shader);
-    validate_if_asked(module, stage.shader.version, options_,
-                      format("internal error: Sheen's output for {}", stage.path));
-    return compile_stage(stage.path, module,
-                         {.level = Level::Off, .format = options_.format, .strip_debug = options_.strip_debug});
+  // The linker wants a shader as the reader leaves it.
+  static Shader optimised(Session& session, Shader shader) {
+    session.optimise(shader);
+    return read_binary(module_of(shader));
   }
 
   const Options& options_;
   LinkResult& result_;
+  Result messages_;  // of all the sessions
+  std::deque<Session> sessions_;
+  std::vector<linking::Stage> stages_;
   std::vector<std::string> sources_;
 };
 

@@ -9,11 +9,9 @@
 #include "ir/verify.h"
 #include "ir/walk.h"
 #include "lower/declarations.h"
-#include "specialize/values.h"
-#include "spirv_tools/spirv_tools.h"
+#include "specialize/blueprint.h"
 #include "system/files.h"
 #include "system/located_error.h"
-#include "text/text.h"
 #include "transform/float_controls.h"
 
 namespace sheen {
@@ -51,16 +49,42 @@ void apply_float_rules(Shader& shader, bool exact) {
 
 }  // namespace
 
-void ir::State::read(std::string_view input, const Options& options) {
-  Result front_end = result_of(path, {.target_env = options.target_env, .glsl = options.glsl},
-                               [&](Result& result) { shader = read_shader(path, input, options, result); });
-  diagnostics = std::move(front_end.diagnostics);
-  includes = std::move(front_end.includes);
-  failed = !front_end.ok;
-  if (failed) return;
-  if (options.exact_float) require_exact_floats(shader);
-  exact_float = options.exact_float;
+void ir::State::read(std::string_view input, Options options) {
+  // The caller chooses these later, or has no way to see their effect.
+  options.level = Level::Speed;
+  options.passes = options.print_after = {};
+  options.verify = options.time_passes = false;
   pipeline = {.lowering = options.lowering, .check_passes = options.check_passes};
+  if (const std::optional<Diagnostic> error = check_options(options)) {
+    result.diagnostics.push_back(*error);
+    failed = true;
+    return;
+  }
+  session.emplace(path, std::move(options), result, SessionExtras{.output_in_messages = "the output"});
+  shader = session->read(input);
+  if (session->options().exact_float) require_exact_floats(shader);
+}
+
+bool ir::State::optimise(Level level) {
+  check_edits();
+  if (!is_as_read) {
+    const auto saved = std::make_shared<Shader>(copy_of(shader));
+    session->set_original([saved] { return copy_of(*saved); });
+  }
+  bool progress = false;
+  uint32_t old_ids = 0;
+  PipelineOptions options = pipeline;
+  options.level = level;
+  const auto run_level = [&](Shader& changed, const PipelineOptions&) {
+    old_ids = changed.id_bound();
+    return progress = run_pipeline(changed, options);
+  };
+  if (!session->optimise(shader, run_level)) {
+    shader = copy_of(shader, old_ids);  // so that no Node that the caller holds names something else
+    apply_float_rules(shader, session->options().exact_float);
+  }
+  is_as_read &= !progress;
+  return progress;
 }
 
 void ir::State::fail_at(Id place, std::string message) const {
@@ -75,13 +99,14 @@ void ir::State::fail_at(Id place, std::string message) const {
 
 void ir::State::check_edits(std::string_view culprit) {
   if (!std::exchange(edited, false)) return;
+  is_as_read = false;
   resolve_all_operands(shader);
   try {
     verify(shader);
   } catch (const VerifyError& error) {
     fail_at(error.at(), format("{}: {}", culprit, error.what()));
   }
-  apply_float_rules(shader, exact_float);
+  apply_float_rules(shader, session->options().exact_float);
 }
 
 Module::Module(std::unique_ptr<ir::State> state) : state_(std::move(state)) {}
@@ -112,7 +137,7 @@ ir::State& Module::state() const {
 }
 
 bool Module::ok() const { return !state().failed; }
-const std::vector<Diagnostic>& Module::diagnostics() const { return state().diagnostics; }
+const std::vector<Diagnostic>& Module::diagnostics() const { return state().result.diagnostics; }
 
 void Module::fail(ir::Node place, std::string_view message) {
   state().attempt([&] { state().fail_at(state().id(place), std::string(message)); });
@@ -129,6 +154,7 @@ void Module::add_pass(std::string name, Pass pass) {
 
 void Module::require(std::string_view feature) {
   state().attempt([&] {
+    state().is_as_read = false;
     if (feature.starts_with("SPV_")) {
       add_extension(state().shader, feature);
       return;
@@ -141,20 +167,16 @@ void Module::require(std::string_view feature) {
 
 void Module::set_spec_defaults(std::span<const SpecValue> values) {
   state().attempt([&] {
+    state().is_as_read = false;
     Shader& shader = state().shader;
-    sheen::set_spec_defaults(
-        shader, parse_spec_values(state().path, shader, find_settable_constants(shader), values, state().diagnostics));
+    sheen::set_spec_defaults(shader, parse_spec_values(state().path, shader, find_settable_constants(shader), values,
+                                                       state().result.diagnostics));
   });
 }
 
 bool Module::optimise(Level level) {
   bool progress = false;
-  state().attempt([&] {
-    state().check_edits();
-    PipelineOptions options = state().pipeline;
-    options.level = level;
-    progress = run_pipeline(state().shader, options);
-  });
+  state().attempt([&] { progress = state().optimise(level); });
   return progress;
 }
 
@@ -170,6 +192,7 @@ bool Module::run(const std::vector<std::string>& passes) {
       }
       PipelineOptions options = state().pipeline;
       options.passes = {name};
+      state().is_as_read = false;
       progress |= run_pipeline(state().shader, options);
     });
   }
@@ -181,12 +204,7 @@ std::string Module::write(Format format) {
   state().attempt([&] {
     state().check_edits();
     resolve_all_operands(state().shader);
-    if (format == Format::Sir) {
-      output = print_sir(state().shader);
-      return;
-    }
-    output = module_of(state().shader);
-    if (format == Format::SpirvAssembly) output = disassemble_spirv(output);
+    output = state().session->write(state().shader, format);
   });
   return output;
 }

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "driver/failure.h"
-#include "driver/pipeline.h"
+#include "driver/session.h"
 #include "ir/grammar.h"
 #include "sheen/module.h"
 
@@ -32,23 +32,23 @@ struct State {
     try {
       action();
     } catch (...) {
-      if (!std::exchange(failed, true)) diagnostics.push_back(describe_current_exception(path));
+      if (!std::exchange(failed, true)) result.diagnostics.push_back(describe_current_exception(path));
     }
   }
-  // Unless it fails, or sets `failed`, this fills `shader` and what the options say about it.
-  void read(std::string_view input, const Options& options);
+  void read(std::string_view input, Options options);
+  bool optimise(Level level);
   // Throws an error at the source location of `place`.
   [[noreturn]] void fail_at(Id place, std::string message) const;
   // Verifies what a caller has edited. `culprit` starts the message.
   void check_edits(std::string_view culprit = "the edits left the IR invalid");
 
   std::string path;
-  std::vector<std::string> includes;
+  Result result;
+  std::optional<Session> session;
   Shader shader;
   PipelineOptions pipeline;
   std::map<std::string, Module::Pass, std::less<>> passes;
-  std::vector<Diagnostic> diagnostics;
-  bool exact_float = false;
+  bool is_as_read = true;
   bool failed = false;
   bool edited = false;
 };

@@ -6,8 +6,8 @@
 #include "driver/pipeline.h"
 #include "driver/pipeline_files.h"
 #include "driver/ray_tracing.h"
+#include "driver/session.h"
 #include "driver/steps.h"
-#include "driver/with_extras.h"
 #include "glsl/stage.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
@@ -54,36 +54,26 @@ class RayJob {
 
   // `stage` is for GLSL that does not say which it has.
   Shader load(const std::string& path, GlslOptions glsl, std::string_view stage = "", const GlslExtras& extras = {}) {
-    std::string bytes = read_file(path);
-    try {
-      const Language language = detect_language(path, bytes);
-      if (language == Language::Glsl && glsl.stage.empty() && !stage_from_path(path) &&
+    const std::string bytes = read_file(path);
+    return blaming(path, [&] {
+      if (detect_language(path, bytes) == Language::Glsl && glsl.stage.empty() && !stage_from_path(path) &&
           !stage_from_pragma(clean_text(bytes)))
         glsl.stage = stage;
-      if (language != Language::Spirv) {
-        Result compiled = compile_with_extras(
-            path, bytes, {.level = Level::Off, .target_env = options_.target_env, .glsl = glsl}, extras);
-        std::ranges::copy(sources_of(path, bytes, compiled), std::back_inserter(sources_));
-        bytes = output_or_throw(std::move(compiled), result_.diagnostics, result_.trace);
-      }
-      if (options_.validate) validate(path, bytes);
-      return read_binary(bytes);
-    } catch (const CompileError&) {
-      throw LocatedError(describe_current_exception(path));
-    }
+      const Options reading{
+          .target_env = options_.target_env, .validate = options_.validate, .layout = options_.layout, .glsl = glsl};
+      Shader shader;
+      Result read = result_of(path, reading, [&](Result& result) {
+        shader = Session(path, reading, result, {.glsl = extras}).read(bytes);
+      });
+      std::ranges::copy(sources_of(path, bytes, read), std::back_inserter(sources_));
+      output_or_throw(std::move(read), result_.diagnostics, result_.trace);
+      return shader;
+    });
   }
 
   void write(const std::vector<FileContents>& files) const { write_files_sparing(sources_, files); }
 
  private:
-  // By optimising it, which forgives what legalisation cures.
-  void validate(const std::string& path, std::string_view module) {
-    Options checked{.target_env = options_.target_env};
-    checked.validate = true;
-    checked.layout = options_.layout;
-    compile_or_throw(path, module, checked);
-  }
-
   const Options& options_;
   RayTracingResult result_;
   std::vector<std::string> sources_;  // the GLSL that was read

@@ -1,6 +1,7 @@
 #include "sheen/reflect.h"
 
 #include "driver/report_file.h"
+#include "driver/session.h"
 #include "driver/steps.h"
 #include "ir/constants.h"
 #include "ir/walk.h"
@@ -27,13 +28,11 @@ SideTable<Id> default_values(Shader& shader) {
 }  // namespace
 
 Result reflect(std::string_view path, std::string_view input, const Options& options) {
-  Options to_module = options;
-  to_module.format = Format::Spirv;
-  to_module.keep_unknown = false;
   return result_of(path, options, [&](Result& result) {
-    Result compiled = compile(path, input, to_module);
-    result.includes = compiled.includes;
-    Shader shader = read_binary(output_or_throw(std::move(compiled), result.diagnostics, result.trace));
+    Session session(path, options, result);
+    Shader shader = session.read(input);
+    session.optimise(shader);
+    shader = read_binary(session.write(shader, Format::Spirv));
     resolve_all_operands(shader);
     result.output = describe_as_json(shader, default_values(shader));
   });

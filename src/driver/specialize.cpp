@@ -1,54 +1,19 @@
 #include "sheen/specialize.h"
 
-#include "driver/module_state.h"
+#include "driver/failure.h"
+#include "driver/session.h"
 #include "driver/steps.h"
-#include "driver/trace.h"
-#include "driver/verification.h"
-#include "ir/annotations.h"
-#include "ir/walk.h"
 #include "specialize/blueprint.h"
-#include "spirv_tools/spirv_tools.h"
 #include "system/files.h"
-#include "text/text.h"
+#include "transform/float_controls.h"
 #include "transform/strip_debug.h"
 
 namespace sheen {
 
-struct PreparedModule::State {
-  void prepare(std::string_view input);
-  template <class Values>
-  Result attempt(Values values, Unset unset) const;
-  void specialize(std::span<const SpecBits> values, Unset unset, Result& result) const;
-  Shader original_with(std::span<const SpecBits> values, Unset unset) const;
-
-  Options options;
-  ir::State module;
-  std::optional<Blueprint> blueprint;
-  std::string original;  // only to verify against
-  bool is_legal = true;
-};
-
-void PreparedModule::State::prepare(std::string_view input) {
-  Options named = options;
-  named.strip_debug = false;  // values may be given by name, so each result is stripped instead
-  module.read(input, named);
-  if (module.failed && options.strip_debug) module.read(input, options);  // some debug information can only be skipped
-  if (module.failed) return;
-  if (options.verify) {
-    Shader copy = sheen::specialize(Blueprint(module.shader), {}, Unset::StaySymbolic).shader;  // writing restructures
-    original = module_of(copy);
-  }
-  module.pipeline.level = options.level;
-  module.pipeline.specializing = true;
-  is_legal = prepare_for_specialization(module.shader, module.pipeline);
-  // A copy lies densely, in the order in which it will be read.
-  module.shader = sheen::specialize(Blueprint(module.shader), {}, Unset::StaySymbolic).shader;
-  blueprint.emplace(module.shader);
-}
+namespace {
 
 // The interpreter evaluates these constants itself, and varies only those that have an id.
-Shader PreparedModule::State::original_with(std::span<const SpecBits> values, Unset unset) const {
-  Shader shader = read_binary(original);
+Shader with_values(Shader shader, std::span<const SpecBits> values, Unset unset) {
   set_spec_defaults(shader, values);
   for (const auto& [constant, spec_id] : find_settable_constants(shader)) {
     if (unset == Unset::TakeDefaults || find_bits(values, spec_id)) shader.clear_annotations(constant);
@@ -56,71 +21,105 @@ Shader PreparedModule::State::original_with(std::span<const SpecBits> values, Un
   return shader;
 }
 
+PipelineOptions for_specialization(PipelineOptions pipeline) {
+  pipeline.specializing = true;
+  return pipeline;
+}
+
+// All the steps at once, on a shader from with_values.
+bool replay_specialization(Shader& shader, const PipelineOptions& pipeline) {
+  if (!pipeline.passes.empty()) return run_pipeline(shader, pipeline);
+  if (pipeline.exact_float) require_exact_floats(shader);
+  prepare_for_specialization(shader, for_specialization(pipeline));
+  run_pipeline(shader, {.passes = {"fold-spec-constants"}, .after_pass = pipeline.after_pass});
+  finish_specialization(shader, for_specialization(pipeline), false);
+  return true;
+}
+
+}  // namespace
+
+struct PreparedModule::State {
+  // `input` gives the bytes.
+  template <class Input>
+  State(std::string_view path, Options options, Input input);
+  void prepare(std::string_view path, std::string_view input, const Options& options);
+  template <class Values>
+  Result attempt(Values values, Unset unset) const;
+  void specialize(std::span<const SpecBits> values, Unset unset, Result& result) const;
+
+  Result reading;
+  std::optional<Session> session;
+  Shader prepared;
+  std::optional<Blueprint> blueprint;
+  bool is_legal = true;
+};
+
+template <class Input>
+PreparedModule::State::State(std::string_view path, Options options, Input input) {
+  options.passes.clear();
+  if (const std::optional<Diagnostic> error = check_options(options)) {
+    reading.diagnostics.push_back(*error);
+    return;
+  }
+  try {
+    prepare(path, input(), options);
+    reading.ok = true;
+  } catch (...) {
+    reading.diagnostics.push_back(describe_current_exception(path));
+  }
+}
+
+void PreparedModule::State::prepare(std::string_view path, std::string_view input, const Options& options) {
+  // Values may be given by name.
+  session.emplace(path, options, reading,
+                  SessionExtras{.needs_names = true, .output_in_messages = "with these values, the output"});
+  Shader shader = session->read(input);
+  if (options.exact_float) require_exact_floats(shader);
+  PipelineOptions pipeline = for_specialization(session->pipeline());
+  pipeline.after_pass = nullptr;  // the trace is of each specialisation
+  is_legal = prepare_for_specialization(shader, pipeline);
+  prepared = copy_of(shader);
+  blueprint.emplace(prepared);
+}
+
 void PreparedModule::State::specialize(std::span<const SpecBits> values, Unset unset, Result& result) const {
-  result.includes = module.includes;
+  Session own(*session, result);
+  own.set_original([&] { return with_values(session->original(), values, unset); });
   Specialized copy = sheen::specialize(*blueprint, values, unset);
-  Shader& shader = copy.shader;
-  if (options.strip_debug) strip_debug(shader);
-  if (copy.changed || !is_legal) {
-    Trace trace(module.path, options, result.trace);
-    PipelineOptions pipeline = module.pipeline;
-    if (trace.watches_passes()) pipeline.after_pass = std::bind_front(&Trace::after_pass, &trace);
-    finish_specialization(shader, pipeline, is_legal);
-    trace.finish();
+  const auto finish = [&](Shader& shader, const PipelineOptions& pipeline) {
+    if (own.options().strip_debug) strip_debug(shader);  // sooner than the session would, to spare the passes
+    finish_specialization(shader, for_specialization(pipeline), is_legal);
+    return true;
+  };
+  if ((copy.changed || !is_legal) && !own.optimise(copy.shader, finish)) {
+    if (own.options().exact_float) require_exact_floats(copy.shader);
+    fold_spec_constants(copy.shader);
   }
-  if (options.format == Format::Sir) {
-    resolve_all_operands(shader);
-    result.output = print_sir(shader);
-    if (!options.validate && !options.verify) return;
-  }
-  std::string bytes = module_of(shader);
-  validate_if_asked(bytes, shader.version, options, "with these values, the output");
-  if (options.verify) {
-    PipelineOptions pipeline = module.pipeline;
-    pipeline.exact_float = options.exact_float;
-    const auto optimise = [](Shader& input, const PipelineOptions& steps) {
-      if (!steps.passes.empty()) return run_pipeline(input, steps);
-      prepare_for_specialization(input, steps);
-      run_pipeline(input, {.passes = {"fold-spec-constants"}, .after_pass = steps.after_pass});
-      finish_specialization(input, steps, false);
-      return true;
-    };
-    verify_output({module.path, [&] { return original_with(values, unset); }, pipeline, optimise}, read_binary(bytes),
-                  result);
-  }
-  if (options.format != Format::Sir)
-    result.output = options.format == Format::Spirv ? std::move(bytes) : disassemble_spirv(bytes);
+  result.output = own.write(copy.shader, own.options().format, replay_specialization);
 }
 
 // `values` is called with the result, and gives the bits.
 template <class Values>
 Result PreparedModule::State::attempt(Values values, Unset unset) const {
-  if (module.failed) return {.diagnostics = {module.diagnostics.back()}};
-  return result_of(module.path, {}, [&](Result& result) { specialize(values(result), unset, result); });
+  if (!reading.ok) return {.diagnostics = {reading.diagnostics.back()}};
+  return result_of(session->path(), {}, [&](Result& result) { specialize(values(result), unset, result); });
 }
 
 PreparedModule PreparedModule::read(std::string_view path, std::string_view input, const Options& options) {
-  auto state = std::make_shared<State>();
-  state->options = options;
-  state->module.path = path;
-  state->module.attempt([&] { state->prepare(input); });
-  return PreparedModule(std::move(state));
+  return PreparedModule(std::make_shared<State>(path, options, [&] { return input; }));
 }
 
 PreparedModule PreparedModule::read_file(const std::string& path, const Options& options) {
-  auto state = std::make_shared<State>();
-  state->options = options;
-  state->module.path = name_in_messages(path);
-  state->module.attempt([&] { state->prepare(sheen::read_file(path)); });
-  return PreparedModule(std::move(state));
+  return PreparedModule(
+      std::make_shared<State>(name_in_messages(path), options, [&] { return sheen::read_file(path); }));
 }
 
-bool PreparedModule::ok() const { return !state_->module.failed; }
-const std::vector<Diagnostic>& PreparedModule::diagnostics() const { return state_->module.diagnostics; }
+bool PreparedModule::ok() const { return state_->reading.ok; }
+const std::vector<Diagnostic>& PreparedModule::diagnostics() const { return state_->reading.diagnostics; }
 
 Result PreparedModule::specialize(std::span<const SpecValue> values, Unset unset) const {
   const auto parse = [&](Result& result) {
-    return parse_spec_values(state_->module.path, state_->module.shader, state_->blueprint->settable, values,
+    return parse_spec_values(state_->session->path(), state_->prepared, state_->blueprint->settable, values,
                              result.diagnostics);
   };
   return state_->attempt(parse, unset);

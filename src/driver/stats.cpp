@@ -6,11 +6,11 @@
 #include "analysis/divergence.h"
 #include "analysis/liveness.h"
 #include "driver/failure.h"
-#include "driver/language.h"
+#include "driver/session.h"
+#include "driver/steps.h"
 #include "ir/strings.h"
 #include "ir/walk.h"
 #include "spirv/binary.h"
-#include "spirv/reader.h"
 #include "support/error.h"
 #include "system/files.h"
 
@@ -69,11 +69,9 @@ void analyse(Shader shader, ModuleStats& stats) {
   stats.pressure = pressure.words;
 }
 
-ModuleStats count(std::string_view path, std::string_view module) {
-  if (detect_language(path, module) != Language::Spirv) fail("not binary SPIR-V; compile it with `sheen opt` first");
-  if (module.size() % sizeof(uint32_t) != 0) fail("the file ends inside a word");
+ModuleStats count_instructions(std::string_view module) {
   std::vector<uint32_t> words(module.size() / sizeof(uint32_t));
-  std::memcpy(words.data(), module.data(), module.size());
+  std::memcpy(words.data(), module.data(), words.size() * sizeof(uint32_t));
   Binary binary(words);
   Counter counter;
   for (uint32_t offset = header_words; offset < binary.size();) {
@@ -81,13 +79,22 @@ ModuleStats count(std::string_view path, std::string_view module) {
     counter.add(inst);
     offset = inst.end();
   }
-  ModuleStats stats = counter.finish(module.size());
+  return counter.finish(module.size());
+}
+
+ModuleStats count(std::string_view path, std::string_view input) {
+  const Language language = detect_language(path, input);
+  if (language == Language::Glsl) fail("not binary SPIR-V; compile it with `sheen opt` first");
+  Result ignored;
+  Session session(path, {.keep_unknown = true}, ignored);
   try {
-    analyse(read_spirv(words), stats);
-  } catch (const UnknownFeatureError&) {
-    return stats;  // the module may be sound, and counting needs less of it than reading does
+    Shader shader = session.read(input);
+    ModuleStats stats = count_instructions(language == Language::Spirv ? input : module_of(shader));
+    analyse(std::move(shader), stats);
+    return stats;
+  } catch (const UnknownFeatureError& error) {
+    return count_instructions(session.copy_unread(error));  // counting needs less of a module than reading does
   }
-  return stats;
 }
 
 }  // namespace

@@ -4,13 +4,9 @@
 #include <cstring>
 
 #include "driver/failure.h"
-#include "glsl/glsl.h"
+#include "lower/legalize.h"
 #include "spirv/writer.h"
-#include "spirv_tools/spirv_tools.h"
 #include "system/located_error.h"
-#include "system/source_text.h"
-#include "text/text.h"
-#include "transform/strip_debug.h"
 
 namespace sheen {
 namespace {
@@ -41,65 +37,11 @@ std::string module_of(Shader& shader) {
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
 }
 
-Shader parse_sir_file(std::string_view bytes) {
-  const std::string text = clean_text(bytes);
-  try {
-    return parse_sir(text);
-  } catch (const SirError& error) {
-    throw LocatedError({.line = error.line,
-                        .column = error.column,
-                        .message = error.cause,
-                        .excerpt = std::string(line_of(text, error.line))});
-  }
-}
-
-PipelineOptions pipeline_for(const Options& options) {
-  return {.level = options.level,
-          .passes = options.passes,
-          .exact_float = options.exact_float,
-          .lowering = options.lowering,
-          .check_passes = options.check_passes};
-}
-
-std::string translate(std::string_view path, std::string_view text, Language language, const Options& options,
-                      Result& result, const GlslExtras& extras) {
-  if (language == Language::SpirvAssembly) return assemble_spirv(clean_text(text), options.target_env);
-  return compile_glsl(path, clean_text(text), find_target_env(options.target_env), options.glsl, result.diagnostics,
-                      &result.includes, extras);
-}
-
-Shader read_shader(std::string_view path, std::string_view input, const Options& options, Result& result,
-                   const GlslExtras& extras) {
-  const Language language = detect_language(path, input);
-  if (language == Language::Sir) {
-    // Only what is written can be validated, and writing may restructure a shader, so this works on another copy.
-    const Options checked{.level = Level::Off,
-                          .format = Format::Sir,
-                          .target_env = options.target_env,
-                          .validate = true,
-                          .layout = options.layout};
-    if (options.validate) compile_or_throw(path, input, checked, result.diagnostics, result.trace);
-    Shader shader = parse_sir_file(input);
-    if (options.strip_debug) strip_debug(shader);
-    return shader;
-  }
-  const std::string module =
-      language == Language::Spirv ? std::string(input) : translate(path, input, language, options, result, extras);
-  Shader shader = read_binary(module, {.strip_debug = options.strip_debug});
-  validate_if_asked(module, shader.version, options, input_in_messages(language));
-  return shader;
-}
-
-const TargetEnv& env_to_validate_for(const Options& options, uint32_t version) {
-  return options.target_env.empty() ? oldest_vulkan_for(version) : find_target_env(options.target_env);
-}
-
-void validate_if_asked(std::string_view module, uint32_t version, const Options& options, std::string_view subject) {
-  if (options.validate) validate_spirv(module, env_to_validate_for(options, version), options.layout, subject);
-}
-
-std::string_view input_in_messages(Language language) {
-  return language == Language::Glsl ? "glslang's output" : "the input";
+bool is_legal(Shader& shader) try {
+  require_legal(shader);
+  return true;
+} catch (const IllegalShaderError&) {
+  return false;
 }
 
 std::string compile_or_throw(std::string_view path, std::string_view input, const Options& options,

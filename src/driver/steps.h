@@ -5,34 +5,15 @@
 
 #include "driver/language.h"
 #include "driver/pipeline.h"
-#include "glsl/extras.h"
 #include "sheen/batch.h"
 #include "spirv/reader.h"
 #include "system/files.h"
-#include "system/target_env.h"
 
 namespace sheen {
 
 Shader read_binary(std::string_view bytes, const ReadOptions& options = {});
 std::string module_of(Shader& shader);
-// parse_sir on a file's bytes, with its errors as LocatedErrors.
-Shader parse_sir_file(std::string_view bytes);
-
-PipelineOptions pipeline_for(const Options& options);
-
-// The module that GLSL or assembly gives. Warnings and includes go to `result`.
-std::string translate(std::string_view path, std::string_view text, Language language, const Options& options,
-                      Result& result, const GlslExtras& extras);
-// From any language. Options::validate applies to the input.
-Shader read_shader(std::string_view path, std::string_view input, const Options& options, Result& result,
-                   const GlslExtras& extras = {});
-
-// The one that the options name, or else the oldest Vulkan for the module's version.
-const TargetEnv& env_to_validate_for(const Options& options, uint32_t version);
-// `subject` starts the message.
-void validate_if_asked(std::string_view module, uint32_t version, const Options& options, std::string_view subject);
-// The subject for a module that was given in this language.
-std::string_view input_in_messages(Language language);
+bool is_legal(Shader& shader);
 
 // Adds to `warnings` and `trace` what the result has for them, and throws its error.
 std::string output_or_throw(Result result, std::vector<Diagnostic>& warnings, std::string& trace);

@@ -1,30 +1,31 @@
 #include "sheen/explain.h"
 
 #include "driver/report_file.h"
+#include "driver/session.h"
 #include "driver/steps.h"
-#include "driver/trace.h"
 #include "explain/page.h"
 #include "ir/walk.h"
 
 namespace sheen {
 
 Result explain(std::string_view path, std::string_view input, const Options& options) {
-  Options reading = options;
-  reading.validate = false;
   return result_of(path, options, [&](Result& result) {
-    Shader shader = read_shader(path, input, reading, result, {.switches = {.debug_lines = true}});
+    Session session(path, options, result, {.glsl = {.switches = {.debug_lines = true}}});
+    Shader shader = session.read(input);
     resolve_all_operands(shader);
     History history(shader);
-    Trace trace(path, options, result.trace);
-    PipelineOptions pipeline = pipeline_for(options);
-    pipeline.before_pass = std::bind_front(&History::before_pass, &history);
-    pipeline.after_pass = [&](const Shader& changed, const PassReport& report) {
-      history.after_pass(changed, report);
-      trace.after_pass(changed, report);
-    };
-    run_pipeline(shader, pipeline);
-    trace.finish();
+    // After a fall-back, the page shows the steps that led to it.
+    session.optimise(shader, [&](Shader& watched, const PipelineOptions& traced) {
+      PipelineOptions pipeline = traced;
+      pipeline.before_pass = std::bind_front(&History::before_pass, &history);
+      pipeline.after_pass = [&](const Shader& changed, const PassReport& report) {
+        history.after_pass(changed, report);
+        if (traced.after_pass) traced.after_pass(changed, report);
+      };
+      return run_pipeline(watched, pipeline);
+    });
     result.output = write_page(path, history);
+    session.write(shader, Format::Sir);  // for the checks that the options ask for
   });
 }
 

@@ -73,6 +73,10 @@ Specialized specialize(const Blueprint& blueprint, std::span<const SpecBits> val
   return result;
 }
 
+Shader copy_of(Shader& shader, uint32_t reserved_ids) {
+  return specialize(Blueprint(shader), {}, Unset::StaySymbolic, reserved_ids).shader;
+}
+
 bool freeze_spec_constants(Shader& shader) { return specialize_in_place(shader, Unset::TakeDefaults); }
 bool fold_spec_constants(Shader& shader) { return specialize_in_place(shader, Unset::StaySymbolic); }
 

@@ -30,6 +30,9 @@ struct Specialized {
 Specialized specialize(const Blueprint& blueprint, std::span<const SpecBits> values, Unset unset,
                        uint32_t reserved_ids = 0);
 
+// With every constant as it is. The copy lies densely, in the order in which it will be read.
+Shader copy_of(Shader& shader, uint32_t reserved_ids = 0);
+
 // As passes. On progress, every earlier id is that of a removed instruction.
 bool freeze_spec_constants(Shader& shader);
 bool fold_spec_constants(Shader& shader);

@@ -5,8 +5,7 @@
 #include "ir/debug_info.h"
 #include "ir/types.h"
 #include "ir/walk.h"
-#include "lower/lowerings.h"
-#include "sheen/lowering.h"
+#include "opt/unused_declarations.h"
 #include "specialize/values.h"
 #include "spirv_opt/values.h"
 
@@ -84,8 +83,8 @@ std::string sheen_spelling(const Shader& shader, Id constant, std::string_view t
   const std::string sign = !take_prefix(digits, "+") && take_prefix(digits, "-") ? "-" : "";
   const bool is_hex = digits.find_first_of("xX") != std::string_view::npos;
   if (is_float(shader, type)) {
-    if (is_hex) fail("write the value '{}' in decimal", text);  // Sheen would take it for the bits
-    return sign + std::string(digits);
+    // Sheen would take hex for the bits.
+    return sign + (is_hex ? format("{}", parse_hex_float(digits)) : std::string(digits));
   }
   const std::optional<uint64_t> number = parse_c_integer(digits);
   if (!number) fail("'{}' is not an integer in decimal, in octal after 0 or in hex after 0x", text);
@@ -94,19 +93,19 @@ std::string sheen_spelling(const Shader& shader, Id constant, std::string_view t
 
 }  // namespace
 
-void merge_returns(Shader& shader, const Recipe& /*recipe*/, std::string_view /*value*/) {
+void merge_returns(Shader& shader, std::string_view /*value*/) {
   for (const Id function : shader.functions) merge_returns_of(shader, function);
 }
 
-void remove_unreferenced_variables(Shader& shader, const Recipe& recipe, std::string_view /*value*/) {
-  LoweringOptions options{.unused_variables = {modes::local | modes::shared}};
-  if (!recipe.preserve_bindings && !recipe.preserve_interface)
-    options.unused_variables.modes |= modes::uniform | modes::storage | modes::handle | modes::push_constant;
-  PassContext context{.shader = shader, .lowering = &options};
-  remove_unused_variables(context);
+void remove_unreferenced_variables(Shader& shader, std::string_view /*value*/) {
+  remove_unused_declarations(shader, {.interface = true, .spec_constants = true});
 }
 
-void set_defaults(Shader& shader, const Recipe& /*recipe*/, std::string_view value) {
+void remove_unreferenced_constants(Shader& shader, std::string_view /*value*/) {
+  remove_unused_declarations(shader, {.variables = true, .types = true});
+}
+
+void set_defaults(Shader& shader, std::string_view value) {
   const std::vector<SettableConstant> constants = find_settable_constants(shader);
   for (auto [id, text] : parse_defaults(value)) {
     const auto found = std::ranges::find(constants, id, &SettableConstant::spec_id);
@@ -117,7 +116,7 @@ void set_defaults(Shader& shader, const Recipe& /*recipe*/, std::string_view val
   }
 }
 
-void strip_non_semantic(Shader& shader, const Recipe& /*recipe*/, std::string_view /*value*/) {
+void strip_non_semantic(Shader& shader, std::string_view /*value*/) {
   bool has_strings = false;
   std::vector<Id> doomed;  // removed last, since an instruction is known by its import
   const auto strip = [&](Id id) {
@@ -139,43 +138,11 @@ void strip_non_semantic(Shader& shader, const Recipe& /*recipe*/, std::string_vi
   });
 }
 
-void switch_descriptor_set(Shader& shader, const Recipe& /*recipe*/, std::string_view value) {
+void switch_descriptor_set(Shader& shader, std::string_view value) {
   const auto [from, to] = parse_sets(value);
   for (const Id id : shader.globals) {
     if (decoration_value(shader, id, spv::Decoration::DescriptorSet) == from)
       shader[find_decoration(shader, id, spv::Decoration::DescriptorSet)].literals()[1] = to;
-  }
-}
-
-void trim_interfaces(Shader& shader, const Recipe& recipe, std::string_view /*value*/) {
-  if (recipe.preserve_interface) return;
-  for (const Id entry_point : shader.entry_points) {
-    SideTable<bool> named;
-    std::vector<Id> waiting{shader[entry_point].operand(0)};
-    const auto note_operands = [&](Id user) {
-      if (shader[user].has(Trait::Weak)) return;
-      for (const Id id : shader[user].operands()) {
-        const bool leads_on = shader.op(id) == Op::Function || (shader.op(id) == Op::Variable && shader.is_global(id));
-        if (leads_on && !std::exchange(named[id], true)) waiting.push_back(id);
-      }
-    };
-    while (!waiting.empty()) {
-      const Id id = waiting.back();
-      waiting.pop_back();
-      if (shader.op(id) == Op::Function) {
-        for_each_in_function(shader, id, note_operands);
-      } else {
-        note_operands(id);
-      }
-    }
-    SmallVector<Id> kept;
-    for (const Id id : shader[entry_point].operands()) {
-      // An output's initialiser is a write.
-      const bool is_variable = shader.op(id) == Op::Variable;
-      const bool is_written = is_variable && mode_of(shader, id) == Mode::Output && !shader[id].operands().empty();
-      if (!is_variable || is_written || named.get(id)) kept.push_back(id);
-    }
-    shader.set_operands(entry_point, kept);
   }
 }
 

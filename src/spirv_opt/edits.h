@@ -5,11 +5,11 @@
 
 namespace sheen::spirv_opt {
 
-void merge_returns(Shader& shader, const Recipe& recipe, std::string_view value);
-void remove_unreferenced_variables(Shader& shader, const Recipe& recipe, std::string_view value);
-void set_defaults(Shader& shader, const Recipe& recipe, std::string_view value);
-void strip_non_semantic(Shader& shader, const Recipe& recipe, std::string_view value);
-void switch_descriptor_set(Shader& shader, const Recipe& recipe, std::string_view value);
-void trim_interfaces(Shader& shader, const Recipe& recipe, std::string_view value);
+void merge_returns(Shader& shader, std::string_view value);
+void remove_unreferenced_constants(Shader& shader, std::string_view value);
+void remove_unreferenced_variables(Shader& shader, std::string_view value);
+void set_defaults(Shader& shader, std::string_view value);
+void strip_non_semantic(Shader& shader, std::string_view value);
+void switch_descriptor_set(Shader& shader, std::string_view value);
 
 }  // namespace sheen::spirv_opt

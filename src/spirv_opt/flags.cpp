@@ -14,6 +14,8 @@ struct Flag {
   std::string_view passes;
   Edit edit = nullptr;
   Level level = Level::Off;
+  Removal removes;
+  bool is_step = false;  // although it has no passes
 
   std::string_view name() const { return usage.substr(0, usage.find_first_of("[=")); }
 };
@@ -54,15 +56,19 @@ void check_threshold(Recipe& /*recipe*/, std::string_view value) {
   if (value.find_first_not_of("0123456789.") != std::string_view::npos) fail("'{}' is not a number", value);
 }
 
-constexpr std::string_view always = "Always so";
+// Reading and writing a module has these effects, or inlining does not need them.
+constexpr Flag implied(std::string_view usage, std::string_view help = "Always so") {
+  return {.usage = usage, .help = help, .is_step = true};
+}
 
 constexpr Flag known_flags[] = {
-    {.usage = "-O", .help = "Optimise for speed", .level = Level::Speed},
-    {.usage = "-Os", .help = "Optimise for size", .level = Level::Size},
+    {.usage = "-O", .help = "Optimise for speed", .level = Level::Speed, .removes = {.unused = true}},
+    {.usage = "-Os", .help = "Optimise for size", .level = Level::Size, .removes = {.unused = true}},
     {.usage = "--legalize-hlsl",
-     .help = "As -O, which legalises",
+     .help = "As -O, which legalises, and --remove-unused-interface-variables",
      .set = waiver<&Leniency::before_legalization>("").set,
-     .level = Level::Speed},
+     .level = Level::Speed,
+     .removes = {.unused = true, .from_interfaces = true}},
     {"--target-env=ENV", "vulkan1.0 to vulkan1.4, opengl4.0 to opengl4.5, or spv1.0 to spv1.6", set_target_env},
 
     {"--strip-debug", "Drop names, lines, sources and debug information", turn_on<&Recipe::strip_debug>},
@@ -80,15 +86,21 @@ constexpr Flag known_flags[] = {
      .edit = switch_descriptor_set},
     {.usage = "--remove-unused-interface-variables",
      .help = "Take what an entry point never names out of its interface",
-     .edit = trim_interfaces},
+     .removes = {.from_interfaces = true}},
     {.usage = "--eliminate-dead-variables",
-     .help = "Remove the descriptors and private variables that no code names",
+     .help = "Remove the variables that no code names and no entry point lists",
      .edit = remove_unreferenced_variables},
-    {"--preserve-bindings", "Keep descriptors, even from --eliminate-dead-variables",
+    {.usage = "--eliminate-dead-const",
+     .help = "Remove the constants that nothing names",
+     .edit = remove_unreferenced_constants},
+    {.usage = "--eliminate-dead-code-aggressive",
+     .help = "Remove dead code, and then unused inputs, resources and constants",
+     .passes = "dead-functions dead-variables dce",
+     .removes = {.unused = true}},
+    {"--preserve-bindings", "Keep unused descriptors from that flag and the levels",
      turn_on<&Recipe::preserve_bindings>},
-    {"--preserve-interface", "Keep interfaces, even from the flags that trim them",
-     turn_on<&Recipe::preserve_interface>},
-    {"--preserve-spec-constants", always},
+    {"--preserve-interface", "Keep what the entry points list from them", turn_on<&Recipe::preserve_interface>},
+    {"--preserve-spec-constants", "Keep specialisation constants from them", turn_on<&Recipe::preserve_spec_constants>},
 
     {"--validate", "Run Khronos' validator on the input and the output", turn_on<&Recipe::validate>},
     {"--validate-after-all", "Run it on the input and after each flag", turn_on<&Recipe::validate_after_all>},
@@ -115,7 +127,6 @@ constexpr Flag known_flags[] = {
     runs("--convert-local-access-chains", "split-variables promote-variables"),
     runs("--copy-propagate-arrays", "array-copies"),
     runs("--eliminate-dead-branches", "prune-branches"),
-    runs("--eliminate-dead-code-aggressive", "dead-functions dead-variables dce"),
     runs("--eliminate-dead-functions", "dead-functions"),
     runs("--eliminate-dead-inserts", "dce"),
     runs("--eliminate-insert-extract", "simplify"),
@@ -141,15 +152,13 @@ constexpr Flag known_flags[] = {
     runs("--trim-capabilities", "unused-capabilities"),
     runs("--vector-dce", "dce"),
 
-    // Reading and writing a module has these effects, or inlining does not need them.
-    {"--compact-ids", always},
-    {"--eliminate-dead-const", always},
-    {"--fix-opextinst-opcodes", always},
-    {"--fix-storage-class", always},
-    {"--flatten-decorations", always},
-    {"--remove-duplicates", always},
-    {"--unify-const", always},
-    {"--wrap-opkill", "Sheen inlines functions that kill without it"},
+    implied("--compact-ids"),
+    implied("--fix-opextinst-opcodes"),
+    implied("--fix-storage-class"),
+    implied("--flatten-decorations"),
+    implied("--remove-duplicates"),
+    implied("--unify-const"),
+    implied("--wrap-opkill", "Sheen inlines functions that kill without it"),
 };
 
 constexpr std::string_view refused_flags =
@@ -172,16 +181,13 @@ const Flag& find_flag(std::string_view name) {
 void add_flag(Recipe& recipe, std::string_view name, std::string_view value, bool has_value) {
   const Flag& flag = find_flag(name);
   const bool takes_value = flag.usage.size() > name.size();
-  if (has_value && !takes_value) fail("it takes no value");
+  const bool is_library_argument = flag.removes.unused && (value == preserves_interface || value == removes_outputs);
+  if (has_value && !takes_value && !is_library_argument) fail("it takes no value");
   if (takes_value && value.empty() && (has_value || !flag.usage.ends_with(']'))) fail("write {}", flag.usage);
   if (flag.set) flag.set(recipe, value);
-  if (flag.level != Level::Off) {
-    // As in `--legalize-hlsl -O`.
-    if (!recipe.steps.empty() && recipe.steps.back().level == flag.level) return;
-  } else if (!flag.edit && flag.passes.empty()) {
+  if (!flag.is_step && !flag.edit && flag.passes.empty() && !flag.removes.unused && !flag.removes.from_interfaces)
     return;
-  }
-  recipe.steps.push_back({flag.name(), flag.passes, flag.edit, flag.level, std::string(value)});
+  recipe.steps.push_back({flag.name(), flag.passes, flag.edit, flag.level, flag.removes, std::string(value)});
 }
 
 }  // namespace

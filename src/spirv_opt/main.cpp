@@ -8,6 +8,7 @@
 #include "cli/messages.h"
 #include "driver/failure.h"
 #include "front/hand_over.h"
+#include "spirv_opt/hex_input.h"
 #include "spirv_opt/recipe.h"
 #include "spirv_opt/values.h"
 #include "system/files.h"
@@ -26,11 +27,13 @@ Options:
   -Oconfig=FILE                         Take more flags from this file
 )";
 
+// spirv-opt runs the passes of the files before those of the command line, wherever -Oconfig stands.
 std::vector<std::string> expand_config_files(std::span<char*> arguments) {
   std::vector<std::string> words;
+  std::vector<std::string> given;
   for (std::string_view argument : arguments) {
     if (!take_prefix(argument, "-Oconfig=")) {
-      words.emplace_back(argument);
+      given.emplace_back(argument);
       continue;
     }
     const std::string contents = read_file(std::string(argument));
@@ -44,6 +47,7 @@ std::vector<std::string> expand_config_files(std::span<char*> arguments) {
       }
     }
   }
+  words.insert(words.end(), given.begin(), given.end());
   return words;
 }
 
@@ -94,7 +98,7 @@ int run_program(std::span<char*> arguments) {
     return front::hand_over("sheen-spirv-opt", expanded.data());
   }
 
-  const Result result = run(recipe, name_in_messages(line.input), read_file(line.input));
+  const Result result = run(recipe, name_in_messages(line.input), decode_if_hex(read_file(line.input)));
   cli::print_messages(result);
   if (result.ok) write_file(line.output, result.output);
   return result.ok ? 0 : 1;

@@ -1,9 +1,12 @@
+#include <algorithm>
 #include <chrono>
 
+#include "driver/drop_ins.h"
 #include "driver/pass_runner.h"
+#include "driver/session.h"
 #include "driver/steps.h"
 #include "ir/walk.h"
-#include "lower/legalize.h"
+#include "spirv_opt/edits.h"
 #include "spirv_opt/recipe.h"
 #include "spirv_opt/values.h"
 #include "spirv_tools/spirv_tools.h"
@@ -11,92 +14,129 @@
 namespace sheen::spirv_opt {
 namespace {
 
-bool is_legal(Shader& shader) try {
-  require_legal(shader);
-  return true;
-} catch (const IllegalShaderError&) {
-  return false;
+bool has_level(const Step& step) { return step.level != Level::Off; }
+
+Options options_for(const Recipe& recipe) {
+  return {.level = std::ranges::any_of(recipe.steps, has_level) ? Level::Speed : Level::Off,
+          .strip_debug = recipe.strip_debug,
+          .validate = recipe.validate || recipe.validate_after_all,
+          .layout = recipe.layout};
 }
 
-std::string write_module(Shader& shader) {
-  resolve_all_operands(shader);
-  return module_of(shader);
+SessionExtras extras_for(const Recipe& recipe) {
+  return {.env = recipe.env,
+          .leniency = recipe.leniency,
+          .trusts_input = recipe.skip_validation,
+          .output_in_messages = "the output"};
 }
 
-void apply(const Step& step, const Recipe& recipe, Shader& shader) {
-  if (step.edit) step.edit(shader, recipe, step.value);
-  const PipelineOptions options{.level = step.level};
-  PassRunner runner(shader, options);
-  runner.context().must_unroll = true;  // --loop-unroll has no budget for the loops that ask for it
-  for (const std::string_view pass : split_words(step.passes)) runner.run(pass);
-  if (step.level != Level::Off) run_pipeline(shader, options);
+std::string in_own_byte_order(std::string_view module) {
+  std::string copy(module);
+  if (module.starts_with("\x07\x23")) {
+    for (auto word = copy.begin(); word != copy.end(); word += sizeof(uint32_t))
+      std::reverse(word, word + sizeof(uint32_t));
+  }
+  return copy;
 }
 
 class RecipeRun {
  public:
-  RecipeRun(const Recipe& recipe, std::string_view module, Result& result)
-      : recipe_(recipe), module_(module), result_(result) {}
+  RecipeRun(const Recipe& recipe, std::string_view path, Result& result)
+      : recipe_(recipe), result_(result), session_(path, options_for(recipe), result, extras_for(recipe)) {}
 
-  void run(std::string_view path) {
-    Shader shader = read();  // first, because it is safe on any bytes, which the validator is not
-    if (!recipe_.skip_validation) check_input(shader);
-    try {
-      transform(shader, true);
-    } catch (const IllegalShaderError& error) {
-      // A valid function may return one of two resources, which is illegal only once it is inlined.
-      shader = read();
-      if (!is_legal(shader)) throw;
-      result_.diagnostics.push_back({.severity = Severity::Warning,
-                                     .file = std::string(path),
-                                     .message = format("{}; left without inlining", error.what())});
-      transform(shader, false);
-    }
-    std::string output = write_module(shader);
+  std::string run(std::string_view module) {
+    Shader shader = session_.read(module);
+    if (!recipe_.skip_validation && shader.version > recipe_.env.spirv_version())
+      fail("the module is SPIR-V 1.{}, which {} does not admit", shader.version >> 8 & 0xFF, recipe_.env.name);
+    if (recipe_.steps.empty() && !recipe_.strip_debug) return in_own_byte_order(module);
+
+    const auto all_steps = [&](Shader& input, const PipelineOptions&) { return transform(input, true); };
+    if (!session_.optimise(shader, all_steps)) transform(shader, false);
+    resolve_all_operands(shader);
+    std::string output = session_.write(shader, Format::Spirv);
     if (recipe_.print_all) result_.trace += format("; IR after last pass\n{}\n", disassemble_spirv(output));
-    if (recipe_.validate || recipe_.validate_after_all) validate(output, "the output");
-    result_.output = std::move(output);
+    return output;
   }
 
  private:
-  Shader read() const { return read_binary(module_, {.strip_debug = recipe_.strip_debug}); }
-
-  void check_input(const Shader& shader) const {
-    if (shader.version > recipe_.env.spirv_version())
-      fail("the module is SPIR-V 1.{}, which {} does not admit", shader.version >> 8 & 0xFF, recipe_.env.name);
-    if (recipe_.validate || recipe_.validate_after_all) validate(module_, "the input");
-  }
-
-  void transform(Shader& shader, bool may_inline) {
+  bool transform(Shader& shader, bool may_inline) {
     bool may_be_illegal = false;
-    for (const Step& step : recipe_.steps) {
-      if (!may_inline && (step.level != Level::Off || step.passes == "inline")) continue;
+    done_ = {};
+    for (Step step : recipe_.steps) {
+      if (!may_inline && step.passes == "inline") continue;
+      if (!may_inline && has_level(step)) {
+        step.level = Level::Off;
+        step.passes = "dead-functions dce";  // so that what is unused still goes
+      }
       run_step(step, shader);
-      may_be_illegal = step.level == Level::Off && (may_be_illegal || !step.passes.empty());
+      may_be_illegal = !has_level(step) && (may_be_illegal || !step.passes.empty());
     }
-    if (!may_be_illegal || is_legal(shader)) return;
     // Sheen's passes may leave resources in places that only the whole pipeline takes them out of.
-    if (Shader input = read(); is_legal(input)) run_pipeline(shader, {});
+    if (may_be_illegal && !is_legal(shader)) {
+      if (Shader input = session_.original(); is_legal(input)) run_pipeline(shader, {});
+    }
+    return true;
   }
 
   void run_step(const Step& step, Shader& shader) {
-    if (recipe_.print_all)
-      result_.trace += format("; IR before pass {}\n{}\n", step.flag, disassemble_spirv(write_module(shader)));
+    const auto module = [&] {
+      resolve_all_operands(shader);
+      return module_of(shader);
+    };
+    if (recipe_.print_all) result_.trace += format("; IR before pass {}\n{}\n", step.flag, disassemble_spirv(module()));
     const auto start = std::chrono::steady_clock::now();
-    apply(step, recipe_, shader);
+    apply(step, shader);
     if (recipe_.time_report) {
       const auto time = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - start);
       result_.trace += format("{:>9} us  {}\n", time.count(), step.flag);
     }
-    if (recipe_.validate_after_all) validate(write_module(shader), format("the module after {}", step.flag));
+    if (recipe_.validate_after_all)
+      session_.validate_output(module(), shader.version, format("the module after {}", step.flag));
   }
 
-  void validate(std::string_view module, std::string_view subject) const {
-    validate_spirv(module, recipe_.env, recipe_.layout, subject, recipe_.leniency);
+  void apply(const Step& step, Shader& shader) {
+    // Sheen's levels drop unused extensions, which spirv-opt would still see.
+    if (step.removes.unused && !done_.optimised) done_.drop_unused = originals_drop_unused(shader);
+    done_.optimised |= has_level(step);
+    done_.stripped |= step.edit == strip_non_semantic;
+
+    if (step.edit) step.edit(shader, step.value);
+    const PipelineOptions options{.level = step.level};
+    PassRunner runner(shader, options);
+    runner.context().must_unroll = true;  // --loop-unroll has no budget for the loops that ask for it
+    for (const std::string_view pass : split_words(step.passes)) runner.run(pass);
+    // Once is enough for `--legalize-hlsl -O`.
+    if (std::exchange(done_.last_level, step.level) != step.level && has_level(step)) run_pipeline(shader, options);
+
+    if (step.removes.unused && done_.drop_unused)
+      done_.spared = drop_as_the_originals(shader, kept_by(step), [&] { return edited_input(); });
+    if (step.removes.from_interfaces) trim_interfaces(shader, done_.spared);
+  }
+
+  Shader edited_input() const {
+    Shader input = session_.original();
+    if (done_.stripped) strip_non_semantic(input, "");  // debug printf uses things
+    return input;
+  }
+
+  KeptDeclarations kept_by(const Step& step) const {
+    return {.interface = recipe_.preserve_interface || step.value == preserves_interface,
+            .outputs = step.value != removes_outputs,
+            .bindings = recipe_.preserve_bindings,
+            .spec_constants = recipe_.preserve_spec_constants};
   }
 
   const Recipe& recipe_;
-  std::string_view module_;
   Result& result_;
+  Session session_;
+  // Of the steps so far.
+  struct {
+    Level last_level = Level::Off;
+    bool optimised = false;
+    bool stripped = false;
+    bool drop_unused = false;
+    std::vector<Id> spared;
+  } done_;
 };
 
 }  // namespace
@@ -104,7 +144,7 @@ class RecipeRun {
 Result run(const Recipe& recipe, std::string_view path, std::string_view module) {
   return result_of(path, {}, [&](Result& result) {
     if (detect_language(path, module) != Language::Spirv) fail("this is text, not a SPIR-V module; try `sheen opt`");
-    RecipeRun(recipe, module, result).run(path);
+    result.output = RecipeRun(recipe, path, result).run(module);
   });
 }
 

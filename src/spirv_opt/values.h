@@ -12,8 +12,7 @@
 
 namespace sheen::spirv_opt {
 
-inline std::vector<std::string_view> split_words(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
+inline std::vector<std::string_view> split_words(std::string_view text, std::string_view blanks = " \t\r\n") {
   std::vector<std::string_view> words;
   for (size_t start = 0; (start = text.find_first_not_of(blanks, start)) != std::string_view::npos;) {
     words.push_back(text.substr(start, text.find_first_of(blanks, start) - start));
@@ -42,6 +41,17 @@ inline std::optional<uint64_t> parse_c_integer(std::string_view text) {
   uint64_t number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, radix);
   return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+// Such as "0x1.8p1".
+inline double parse_hex_float(std::string_view text) {
+  const std::string_view digits = text.substr(std::min<size_t>(2, text.size()));
+  double number = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number, std::chars_format::hex);
+  const bool is_well_formed = (text.starts_with("0x") || text.starts_with("0X")) && !digits.starts_with('-') &&
+                              digits.find_first_of("pP") != std::string_view::npos;
+  if (!is_well_formed || error != std::errc() || end != digits.end()) fail("'{}' is not a float such as 0x1.8p1", text);
+  return number;
 }
 
 // Such as "1:100 2:true".

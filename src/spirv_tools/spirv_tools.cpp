@@ -59,10 +59,4 @@ void validate_spirv(std::string_view module, const TargetEnv& env, const LayoutR
                       .excerpt = std::string(trimmed(log))});
 }
 
-bool is_valid_before_legalization(std::string_view module, const TargetEnv& env) {
-  const LayoutRules layout{.skip_block = true};  // glslang's counters have none yet
-  const Leniency leniency{.before_legalization = true, .texture_offsets = true};
-  return run_tool({abi::Tool::Validator, abi::lend(module), env.name, layout, leniency}).ok;
-}
-
 }  // namespace sheen

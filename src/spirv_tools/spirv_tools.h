@@ -16,7 +16,4 @@ std::string disassemble_spirv(std::string_view module);
 void validate_spirv(std::string_view module, const TargetEnv& env, const LayoutRules& layout, std::string_view subject,
                     const Leniency& leniency = {});
 
-// By the laxer rules for what HLSL front ends hand to an optimiser.
-bool is_valid_before_legalization(std::string_view module, const TargetEnv& env);
-
 }  // namespace sheen
