@@ -121,8 +121,10 @@ class Parser {
       line_.extras.switches.** of_glsl = true;
     } else if (const auto own = look_up(own_switches, word_)) {
       line_.** own = true;
-    } else if (std::ranges::count(only_for_hlsl, word_) == 0 && !word_.starts_with("-fentry-point=")) {
-      return word_.starts_with("-fpreserve-bindings");  // Sheen always does so
+    } else if (word_.starts_with("-fpreserve-bindings")) {
+      line_.preserves_bindings = true;
+    } else {
+      return std::ranges::count(only_for_hlsl, word_) != 0 || word_.starts_with("-fentry-point=");
     }
     return true;
   }

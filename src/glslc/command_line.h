@@ -34,6 +34,7 @@ struct CommandLine {
   std::string depfile;
   std::string depfile_target;
   std::vector<std::string> limit_files;
+  bool preserves_bindings = false;
   bool no_warnings = false;
   std::vector<std::string> warnings;  // about the command line itself
 };

@@ -59,7 +59,10 @@ Result translate_input(const CommandLine& line, const Input& input, const std::s
   if (input.is_hlsl) fail("Sheen does not read HLSL; if the file is GLSL, give -x glsl before it");
   Options options = line.options;
   options.glsl.stage = input.stage;
-  return (line.mode >= Mode::Preprocess ? preprocess : compile_with_extras)(name, source, options, line.extras);
+  if (line.mode >= Mode::Preprocess) return preprocess(name, source, options, line.extras);
+  std::optional<KeptDeclarations> kept;
+  if (options.level != Level::Off) kept = {.outputs = true, .bindings = line.preserves_bindings};
+  return compile_with_extras(name, source, options, line.extras, kept);
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ Bindings
   -fhlsl-iomap             Tell those kinds apart as HLSL does
   -fauto-combined-image-sampler
                            Make each texture a combined sampler, and drop the samplers
-  -fpreserve-bindings      Keep unused bindings, as Sheen always does
+  -fpreserve-bindings      Keep the unused descriptors that -O and -Os remove
 
 Dependencies
   -M, -MM                  Only print a Make rule
