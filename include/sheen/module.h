@@ -16,7 +16,7 @@ namespace sheen {
 class Module {
  public:
   // These take what `compile` takes. Of the options, `format`, `level`, `passes`, `keep_unknown`, `verify`,
-  // `time_passes` and `print_after` are ignored, and `validate` applies to the input.
+  // `time_passes` and `print_after` are ignored, and `validate` applies to the input and to what is written.
   static Module read(std::string_view path, std::string_view input, const Options& options = {});
   static Module read_file(const std::string& path, const Options& options = {});
 
@@ -42,7 +42,8 @@ class Module {
   // The constants stay symbolic. Unknown names and ids are treated as by PreparedModule::specialize.
   void set_spec_defaults(std::span<const SpecValue> values);
 
-  // These return whether anything changed.
+  // These return whether anything changed. If `optimise` would make the module illegal, it warns and undoes its work,
+  // and every Node becomes null.
   bool optimise(Level level = Level::Speed);
   bool run(const std::vector<std::string>& passes);
 

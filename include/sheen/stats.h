@@ -23,7 +23,8 @@ struct ModuleStats {
   std::optional<Diagnostic> error;  // with one, every count is 0
 };
 
-// `module` is binary SPIR-V in either byte order. What `compile` cannot read is an error, which `path` names.
+// `module` is SPIR-V in either byte order, assembly or .sir. What `compile` cannot read is an error, which `path`
+// names.
 ModuleStats measure(std::string_view path, std::string_view module);
 
 // "-" is the standard input.

@@ -75,14 +75,14 @@ bool originals_drop_unused(const Shader& input) {
 
 std::vector<Id> drop_as_the_originals(Shader& shader, KeptDeclarations kept,
                                       const std::function<Shader()>& read_input) {
-  std::vector<Id> spared = find_unused_declarations(shader, kept);
+  std::vector<Id> spared = find_unused_declarations(shader, {});
   if (spared.empty()) return {};
 
   Shader input = read_input();
   const uint32_t first_new = input.id_bound();
   const auto spare_only_what_input_uses = [&] {
     SideTable<bool> is_unused;
-    for (const Id id : find_unused_declarations(input, kept)) is_unused[id] = true;
+    for (const Id id : find_unused_declarations(input, {})) is_unused[id] = true;
     std::erase_if(spared, [&](Id id) { return id.index >= first_new || input[id].removed() || is_unused.get(id); });
   };
   const PipelineOptions options;

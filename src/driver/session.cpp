@@ -103,7 +103,7 @@ Shader Session::read_module(std::string_view input) {
   }();
   trace_.after_step("read");
   // The reader goes first because it is safe on any bytes, which the validator is not.
-  if (options_.validate) validate_input(*module, shader);
+  if (options_.validate) validate_input(in_own_byte_order(*module), shader);
   return shader;
 }
 
@@ -134,7 +134,7 @@ std::string Session::copy_unread(const UnknownFeatureError& error) {
                        options_.validate ? " and not validated" : "", options_.verify ? " and not verified" : ""));
   }
   const std::string module = is_source && options_.strip_debug ? strip_unread_module(unread_) : unread_;
-  return options_.format == Format::Spirv ? module : disassemble_spirv(module);
+  return options_.format == Format::Spirv ? module : disassemble_spirv(in_own_byte_order(module));
 }
 
 bool Session::optimise(Shader& shader, const Passes& passes) {

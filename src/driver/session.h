@@ -59,6 +59,8 @@ class Session {
 
   // Validates and verifies on request. To find a pass to blame, Options::verify runs `passes` on the original.
   std::string write(Shader& shader, Format format, const Passes& passes = run_pipeline);
+  // For a caller that writes no shader.
+  void finish_trace() { trace_.finish(); }
   // Options::validate does not decide on this one. A fault that the input had too is blamed on the input.
   void validate_output(std::string_view module, uint32_t version, std::string_view subject);
 

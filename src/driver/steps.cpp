@@ -37,6 +37,15 @@ std::string module_of(Shader& shader) {
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
 }
 
+std::string in_own_byte_order(std::string_view module) {
+  std::string copy(module);
+  if (module.starts_with("\x07\x23")) {
+    for (auto word = copy.begin(); word != copy.end(); word += sizeof(uint32_t))
+      std::reverse(word, word + sizeof(uint32_t));
+  }
+  return copy;
+}
+
 bool is_legal(Shader& shader) try {
   require_legal(shader);
   return true;

@@ -13,6 +13,8 @@ namespace sheen {
 
 Shader read_binary(std::string_view bytes, const ReadOptions& options = {});
 std::string module_of(Shader& shader);
+// `module` is whole words, in either order.
+std::string in_own_byte_order(std::string_view module);
 bool is_legal(Shader& shader);
 
 // Adds to `warnings` and `trace` what the result has for them, and throws its error.

@@ -25,7 +25,7 @@ Result explain(std::string_view path, std::string_view input, const Options& opt
       return run_pipeline(watched, pipeline);
     });
     result.output = write_page(path, history);
-    session.write(shader, Format::Sir);  // for the checks that the options ask for
+    session.finish_trace();
   });
 }
 

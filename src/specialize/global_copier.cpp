@@ -6,6 +6,7 @@
 #include "ir/constants.h"
 #include "ir/grammar.h"
 #include "ir/types.h"
+#include "specialize/overlaps.h"
 #include "support/error.h"
 
 namespace sheen {
@@ -193,6 +194,7 @@ void GlobalCopier::finish() {
     }
   }
   if (changed_) check_workgroup_size();
+  if (sized_an_array_) check_arrays_fit(target_);
 }
 
 }  // namespace sheen

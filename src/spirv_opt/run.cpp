@@ -30,15 +30,6 @@ SessionExtras extras_for(const Recipe& recipe) {
           .output_in_messages = "the output"};
 }
 
-std::string in_own_byte_order(std::string_view module) {
-  std::string copy(module);
-  if (module.starts_with("\x07\x23")) {
-    for (auto word = copy.begin(); word != copy.end(); word += sizeof(uint32_t))
-      std::reverse(word, word + sizeof(uint32_t));
-  }
-  return copy;
-}
-
 class RecipeRun {
  public:
   RecipeRun(const Recipe& recipe, std::string_view path, Result& result)

@@ -49,8 +49,8 @@ TEST_F(SpirvOpt, FlagsHaveTheirEffects) {
     const char* present;
     const char* absent;
   } cases[] = {
-      {"-O", "%idle_texture Binding 5", "OpFunctionCall"},
-      {"--legalize-hlsl -Os", "%idle_input Location 1", "OpFunctionCall"},
+      {"-O --preserve-bindings", "%idle_texture Binding 5", "OpFunctionCall"},
+      {"--legalize-hlsl -Os --preserve-interface", "%idle_input Location 1", "OpFunctionCall"},
       {"--strip-debug", "OpExtInstImport \"NonSemantic.DebugPrintf\"", "OpName"},
       {"--strip-nonsemantic", "OpName", "emantic"},
       {"--set-spec-const-default-value '1:-7 2:0.5 9:1'", "OpSpecConstant %int -7", "OpSpecConstant %float 1"},
@@ -60,10 +60,9 @@ TEST_F(SpirvOpt, FlagsHaveTheirEffects) {
       {"--set-spec-const-default-value=1:5 --freeze-spec-const -O", "%int_15", "OpSpec"},
       {"--freeze-spec-const --set-spec-const-default-value=1:5 -O", "%int_6", "%int_15"},
       {"--switch-descriptorset=2:4", "DescriptorSet 4", "DescriptorSet 2"},
-      {"--eliminate-dead-variables", "%idle_input", "%idle_texture"},
-      {"--eliminate-dead-variables --preserve-bindings", "%idle_texture", "OpPhi"},
+      {"--set-spec-const-default-value 2:-0x1.8p1", "OpSpecConstant %float -3", "OpSpecConstant %float 1"},
       {"--remove-unused-interface-variables", "\"main\" %level %colour\n", "OpPhi"},
-      {"--remove-unused-interface-variables --preserve-interface", "%idle_input", "\"main\" %level %colour\n"},
+      {"--remove-unused-interface-variables --eliminate-dead-variables", "%level", "%idle_"},
       {"--merge-return", "OpReturnValue", "OpReturnValue %float_2"},
       {"--ssa-rewrite --loop-unroll", "OpFunctionCall", " Unroll"},
       {"--inline-entry-points-exhaustive --eliminate-dead-functions", "OpLoad", "%pick"},
@@ -93,16 +92,33 @@ Texture2D pick(float x) { if (x > 0) return a; return b; }
 float4 main(float x : X) : SV_Target { return pick(x).Load(0); })");
   run(SHEEN_GLSLANG " -D -V -Od -e main -S frag a.hlsl -o a.spv");
   for (const std::string flags : {"-O", "--inline-entry-points-exhaustive --ssa-rewrite"})
-    EXPECT_TRUE(holds(run("sheen-spirv-opt --validate a.spv -o out.spv " + flags), "left without inlining"));
+    EXPECT_TRUE(holds(run("sheen-spirv-opt --validate a.spv -o out.spv " + flags), "left unoptimised"));
 }
 
 TEST_F(SpirvOpt, ReadsConfigFilesAndTheStandardStreams) {
   write("flags", "\xEF\xBB\xBF# --loop-fusion\r\n-O\t--strip-debug\r\n--validate");
-  run("sheen opt --strip-debug in.spv -o wanted.spv && sheen-spirv-opt -Oconfig=flags -o - <in.spv | cmp - wanted.spv");
+  run("sheen-spirv-opt -O --strip-debug in.spv -o wanted.spv && sheen-spirv-opt -Oconfig=flags -o - <in.spv | cmp - "
+      "wanted.spv");
   run("cat flags | sheen-spirv-opt -Oconfig=/dev/stdin in.spv -o - | cmp - wanted.spv");
   const std::string trace = run("sheen-spirv-opt --print-all --time-report --validate-after-all -O in.spv -o out.spv");
   for (const char* part : {"; IR before pass -O", "OpFunctionCall", " us  -O", "; IR after last pass"})
     EXPECT_TRUE(holds(trace, part));
+}
+
+TEST_F(SpirvOpt, RunsTheFlagsOfAConfigFileFirst) {
+  write("flags", "--freeze-spec-const");
+  run("sheen-spirv-opt --set-spec-const-default-value 1:5 -Oconfig=flags -O in.spv -o out.spv");
+  EXPECT_TRUE(holds(assembly_of("out.spv"), "%int_6"));
+}
+
+TEST_F(SpirvOpt, CopiesAModuleWithoutFlagsAndReadsHex) {
+  write("a.frag", shader_for_flags);
+  run(SHEEN_GLSLANG " -V a.frag -o a.spv");
+  for (const std::string spelling :
+       {"cat", "od -An -v -tx1", "od -An -v -tx1 | tr -d ' '", "od -An -v -tx1 | sed 's/ /,0x/g'",
+        "od -An -v -tx4 | sed 's/ / 0X/g'", "od -An -v -tx4 --endian=big | sed 's/ / x/g'"})
+    run("<a.spv " + spelling + " | sheen-spirv-opt -o - | cmp - a.spv");
+  EXPECT_TRUE(holds(run("echo 0x07230203 0xfg | sheen-spirv-opt -o -", 1), "is not a word in hex"));
 }
 
 TEST_F(SpirvOpt, RefusesWhatItCannotDoAndKeepsTheOutput) {
@@ -125,7 +141,7 @@ TEST_F(SpirvOpt, RefusesWhatItCannotDoAndKeepsTheOutput) {
            {"--set-spec-const-default-value 1:#half in.spv", "'#half' is not an integer"},
            {"--set-spec-const-default-value 1:2147483648 in.spv", "cannot be '2147483648'"},
            {"--switch-descriptorset=1 in.spv", "FROM:TO"},
-           {"--set-spec-const-default-value 2:0x1p1 in.spv", "in decimal"},
+           {"--set-spec-const-default-value 2:0x1 in.spv", "not a float such as"},
            {"--max-id-bound=5 in.spv", "at least 4194303"},
            {"-Oconfig=nested in.spv", "may not name another file"},
            {"in.spv in.spv", "two inputs"},
