@@ -129,4 +129,12 @@ std::vector<InterfacePlace> Interface::scalars(Id variable) const {
   return places;
 }
 
+bool shares_outputs(const Shader& shader) {
+  using enum spv::ExecutionModel;
+  return std::ranges::any_of(shader.entry_points, [&](Id id) {
+    const auto stage = static_cast<spv::ExecutionModel>(shader[id].literal(0));
+    return stage == TessellationControl || stage == TaskNV || stage == MeshNV || stage == TaskEXT || stage == MeshEXT;
+  });
+}
+
 }  // namespace sheen

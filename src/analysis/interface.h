@@ -41,4 +41,7 @@ class Interface {
   SideTable<uint32_t> locations_;
 };
 
+// Whether an invocation may see the outputs of others, as in tessellation control, task and mesh shaders.
+bool shares_outputs(const Shader& shader);
+
 }  // namespace sheen

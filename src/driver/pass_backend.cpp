@@ -1,6 +1,7 @@
 // The order in which `backend` lowers an optimised shader to scalar registers.
 #include "driver/pass_backend.h"
 
+#include "lower/lowerings.h"
 #include "sheen/lowering.h"
 
 namespace sheen {
@@ -34,7 +35,8 @@ void lower_for_back_end(PassRunner& runner) {
     runner.run("scalarize-params");
     runner.run("scalarize");
   };
-  runner.run("lower-atomic-counters");
+  // A back end can have the rest of what OpenGL has.
+  runner.run_as("lower-atomic-counters", [&] { return lower_atomic_counters(runner.context()); });
   runner.run("allow-small-arithmetic");
   runner.run("lower-matrices");
   runner.run("lower-std450");

@@ -112,20 +112,24 @@ void optimise(PassRunner& runner, Shader& shader) {
 // Tries the remedies that add no code first, and lets the optimiser make the most of each.
 void legalize(PassRunner& runner, Shader& shader) {
   constexpr int most_remedies = 40;
-  constexpr std::string_view remedies[] = {"trace-resources", "trace-params",     "repair-descriptors",
-                                           "demand-inlining", "demand-unrolling", "index-by-switch"};
+  const bool for_opengl = runner.options().for_opengl;
+  constexpr std::string_view remedies[] = {"trace-resources",     "trace-params",       "repair-descriptors",
+                                           "flatten-descriptors", "trace-interpolants", "demand-inlining",
+                                           "demand-unrolling",    "index-by-switch"};
   const auto helps = [&](std::string_view pass) {
+    if (for_opengl && pass == "flatten-descriptors") return false;
     // Loops that already ask to be unrolled may only have been over budget.
     const bool lifts_budget = pass == "demand-unrolling" && !std::exchange(runner.context().must_unroll, true);
     return runner.run(pass) || lifts_budget;
   };
-  for (int count = 0; needs_legalization(shader); ++count) {
+  for (int count = 0; needs_legalization(shader, for_opengl); ++count) {
     if (count == most_remedies || std::ranges::none_of(remedies, helps)) {
-      require_legal(shader);
-      return;
+      require_legal(shader, for_opengl);
+      break;
     }
     optimise(runner, shader);
   }
+  if (declares_interlock(shader)) runner.run("place-interlocks");
 }
 
 constexpr PassSummary backend{"backend", "Inline and optimise, then lower to scalar registers"};
@@ -169,7 +173,8 @@ bool prepare_for_specialization(Shader& shader, const PipelineOptions& options) 
   if (options.level == Level::Off) return true;
   PassRunner runner(shader, options);
   optimise(runner, shader);
-  return !needs_legalization(shader);
+  if (declares_interlock(shader)) runner.run("place-interlocks");
+  return !needs_legalization(shader, options.for_opengl);
 }
 
 void finish_specialization(Shader& shader, const PipelineOptions& options, bool is_legal) {

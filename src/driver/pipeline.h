@@ -24,6 +24,7 @@ struct PipelineOptions {
   std::vector<std::string> passes;  // if not empty, these run in place of the level's
   bool exact_float = false;
   bool specializing = false;
+  bool for_opengl = false;
   LoweringOptions lowering;
   // After each pass, verify the shader, that "no progress" was true and that kept analyses still hold.
   bool check_passes = false;

@@ -1,4 +1,4 @@
-// Moves OpenGL's atomic counters into storage buffers, one for each binding, so that the shader is valid for Vulkan.
+// Moves OpenGL's atomic counters into storage buffers, one for each binding.
 #include <algorithm>
 #include <map>
 
@@ -23,6 +23,19 @@ bool declares_counters(const Inst& inst) {
   const auto capability = static_cast<spv::Capability>(inst.literal(0));
   return inst.op == Op::Capability &&
          (capability == spv::Capability::AtomicStorage || capability == spv::Capability::AtomicStorageOps);
+}
+
+// A shader without counters may still have a barrier for them alone, which Vulkan refuses.
+bool has_counter_barrier(Shader& shader) {
+  using Mask = spv::MemorySemanticsMask;
+  constexpr auto classes = static_cast<uint64_t>(Mask::AtomicCounterMemory | Mask::UniformMemory);
+  bool found = false;
+  for_each_in_shader(shader, [&](Id id) {
+    if (shader.op(id) != Op::MemoryBarrier && shader.op(id) != Op::ControlBarrier) return;
+    const uint64_t semantics = scalar_bits(shader, shader[id].operands().back()).value_or(0);
+    found |= (semantics & classes) == static_cast<uint64_t>(Mask::AtomicCounterMemory);
+  });
+  return found;
 }
 
 class CounterLowering {
@@ -121,7 +134,8 @@ class CounterLowering {
 
 bool lower_atomic_counters(PassContext& context) {
   Shader& shader = context.shader;
-  if (std::erase_if(shader.preamble, [&](Id id) { return declares_counters(shader[id]); }) == 0) return false;
+  const bool has_counters = std::erase_if(shader.preamble, [&](Id id) { return declares_counters(shader[id]); }) != 0;
+  if (!has_counters && !has_counter_barrier(shader)) return false;
   CounterLowering(shader, context.lowering->atomic_counters).run();
   add_capability(shader, spv::Capability::Shader);  // those that went implied it
   return true;

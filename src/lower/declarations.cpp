@@ -74,14 +74,6 @@ bool lists_variable(const Inst& entry_point, Id variable) {
   return std::ranges::find(entry_point.operands(), variable) != entry_point.operands().end();
 }
 
-bool shares_outputs(const Shader& shader) {
-  using enum spv::ExecutionModel;
-  return std::ranges::any_of(shader.entry_points, [&](Id id) {
-    const auto stage = static_cast<spv::ExecutionModel>(shader[id].literal(0));
-    return stage == TessellationControl || stage == TaskNV || stage == MeshNV || stage == TaskEXT || stage == MeshEXT;
-  });
-}
-
 Id add_global_variable(Shader& shader, Mode mode, Id type, Id initializer, Id like) {
   const Id variable = shader.add_global(Op::Variable, pointer_type(shader, mode, type),
                                         Ids(&initializer, initializer ? 1 : 0), {static_cast<uint32_t>(mode)});

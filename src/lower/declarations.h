@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "analysis/interface.h"
 #include "ir/types.h"
 #include "sheen/lowering.h"
 
@@ -24,9 +25,6 @@ std::array<Id, 3> workgroup_size(Shader& shader, Id entry_function);
 std::vector<Id> entry_functions(const Shader& shader);
 Id start_of(const Shader& shader, Id function);
 bool lists_variable(const Inst& entry_point, Id variable);
-
-// Whether an invocation may see the outputs of others, as in tessellation control, task and mesh shaders.
-bool shares_outputs(const Shader& shader);
 
 // It joins the interfaces that list `like`, or all if there is none, where the SPIR-V version wants it listed.
 Id add_global_variable(Shader& shader, Mode mode, Id type, Id initializer = {}, Id like = {});

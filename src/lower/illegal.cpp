@@ -135,9 +135,11 @@ std::vector<Id> find_illegal(Shader& shader, Id function) {
   return found;
 }
 
-Id find_illegal_global(const Shader& shader) {
-  const auto found = std::ranges::find_if(
-      shader.globals, [&](Id id) { return shader.op(id) == Op::Variable && is_illegal_variable(shader, id); });
+Id find_illegal_global(const Shader& shader, bool for_opengl) {
+  const auto found = std::ranges::find_if(shader.globals, [&](Id id) {
+    return shader.op(id) == Op::Variable &&
+           (is_illegal_variable(shader, id) || (!for_opengl && is_nested_descriptor_array(shader, id)));
+  });
   return found != shader.globals.end() ? *found : Id{};
 }
 
@@ -203,13 +205,16 @@ bool is_illegal(const Shader& shader, Id id) {
   }
 }
 
-bool needs_legalization(Shader& shader) {
-  return find_illegal_global(shader) ||
+bool needs_legalization(Shader& shader, bool for_opengl) {
+  return find_illegal_global(shader, for_opengl) ||
          std::ranges::any_of(shader.functions, [&](Id function) { return !find_illegal(shader, function).empty(); });
 }
 
-void require_legal(Shader& shader) {
-  if (const Id variable = find_illegal_global(shader)) {
+void require_legal(Shader& shader, bool for_opengl) {
+  if (const Id variable = find_illegal_global(shader, for_opengl)) {
+    if (is_nested_descriptor_array(shader, variable))
+      fail<IllegalShaderError>("{} is an array of arrays of descriptors that cannot be made one array",
+                               describe(shader, variable));
     // The name of a cbuffer is on its type.
     const Id named = name_of(shader, variable).empty() ? pointee_type(shader, shader.type_of(variable)) : variable;
     fail<IllegalShaderError>("{} holds resources that cannot be given descriptors of their own",

@@ -19,6 +19,7 @@ bool lower_io(PassContext& context);
 bool lower_system_values(PassContext& context);
 
 bool lower_atomic_counters(PassContext& context);
+bool opengl_to_vulkan(PassContext& context);
 bool lower_explicit_io(PassContext& context);
 bool lower_bounds_checks(PassContext& context, Id function);
 bool lower_buffer_addresses(PassContext& context, Id function);

@@ -55,7 +55,21 @@ bool only_reads(const Inst& user) {
          is_interpolation(user.op);
 }
 
-// The variables whose first use stores all of them, and whose other uses only read what it stored.
+bool bypass_copies(Shader& shader, Id function) {
+  bool progress = false;
+  for (const Id store : find_sole_stores(shader, function)) {
+    Builder builder(shader, store);
+    const Id deref = address_of(builder, shader[store].operand(1));
+    if (!deref) continue;
+    shader.replace(shader[store].operand(0), deref);
+    shader.remove(store);
+    progress = true;
+  }
+  return progress;
+}
+
+}  // namespace
+
 std::vector<Id> find_sole_stores(Shader& shader, Id function) {
   const Structure structure(shader, function);
   std::vector<Id> stores;
@@ -78,21 +92,6 @@ std::vector<Id> find_sole_stores(Shader& shader, Id function) {
   std::erase_if(stores, [&](Id store) { return changes.get(shader[store].operand(0)); });
   return stores;
 }
-
-bool bypass_copies(Shader& shader, Id function) {
-  bool progress = false;
-  for (const Id store : find_sole_stores(shader, function)) {
-    Builder builder(shader, store);
-    const Id deref = address_of(builder, shader[store].operand(1));
-    if (!deref) continue;
-    shader.replace(shader[store].operand(0), deref);
-    shader.remove(store);
-    progress = true;
-  }
-  return progress;
-}
-
-}  // namespace
 
 bool trace_resources(PassContext& context) {
   Shader& shader = context.shader;

@@ -7,6 +7,7 @@
 #include "ir/cases.h"
 #include "ir/constants.h"
 #include "ir/types.h"
+#include "opt/shared_accesses.h"
 #include "transform/reroute.h"
 
 namespace sheen {
@@ -21,6 +22,12 @@ std::optional<uint64_t> known_choice(const Shader& shader, Id value) {
 void make_plain_block(Shader& shader, Id block) {
   replace_params(shader, block, edge_values(shader[block]));
   shader.reshape(block, {}, {});
+}
+
+// Drivers run the first arm first, and join neighbouring ifs that have one condition whatever they do.
+bool may_swap_arms(const Shader& shader, const Inst& branch) {
+  MemoryModel memory(shader);
+  return !shared_accesses_from(shader, memory, shader[branch.operand(1)].next).any();
 }
 
 }  // namespace
@@ -45,7 +52,8 @@ void BranchPruning::keep_only(Id construct, Id block) {
 
 void BranchPruning::prune_if(Id id) {
   Inst& inst = shader_[id];
-  if (const Inst& condition = shader_[inst.operand(0)]; condition.op == Op::LogicalNot) {
+  if (const Inst& condition = shader_[inst.operand(0)];
+      condition.op == Op::LogicalNot && may_swap_arms(shader_, inst)) {
     inst.operand(0) = condition.operand(0);
     std::swap(inst.operand(1), inst.operand(2));
     progress = true;

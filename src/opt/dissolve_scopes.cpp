@@ -9,6 +9,7 @@
 #include "ir/builder.h"
 #include "ir/walk.h"
 #include "opt/passes.h"
+#include "opt/shared_accesses.h"
 #include "transform/reroute.h"
 
 namespace sheen {
@@ -21,7 +22,7 @@ constexpr size_t most_nested_conditional_exits = 2;
 
 class ScopeDissolver {
  public:
-  explicit ScopeDissolver(Shader& shader) : shader_(shader) {}
+  explicit ScopeDissolver(Shader& shader) : shader_(shader), memory_(shader) {}
 
   bool run(Id function) {
     walk(shader_, body_of(shader_, function), *this);
@@ -144,6 +145,14 @@ class ScopeDissolver {
     replace_scope(job.scope, branch);
   }
 
+  // The arm that leaves is written before what follows the if. An else would come to stand after it.
+  bool loses_order(Id branch, Id own_exit) {
+    const Inst& inst = shader_[branch];
+    if (terminator_of(shader_, inst.operand(1)) != own_exit) return false;
+    const SharedAccesses first = shared_accesses_from(shader_, memory_, shader_[inst.operand(2)].next);
+    return first.any() && first.conflict_with(shared_accesses_from(shader_, memory_, inst.next));
+  }
+
   void nest_in_arms(Id scope, Id branch) {
     const std::vector<Id> own_exits = exits_within(shader_, branch, branch);
     const auto ends_arm = [&](Id exit) {
@@ -154,7 +163,7 @@ class ScopeDissolver {
       std::vector<Id> exits = own_exits;
       reroute_exits(shader_, branch, scope, {}, exits);
       for (const Id exit : own_exits) shader_[exit].operand(0) = scope;
-    } else if (own_exits.size() == 1 && ends_arm(own_exits[0])) {
+    } else if (own_exits.size() == 1 && ends_arm(own_exits[0]) && !loses_order(branch, own_exits[0])) {
       replace_params(shader_, branch, edge_values(shader_[own_exits[0]]));
       shader_.move_before(own_exits[0], shader_[branch].next, terminator_of(shader_, body_of(shader_, scope)));
       shader_.remove(own_exits[0]);
@@ -176,6 +185,7 @@ class ScopeDissolver {
   }
 
   Shader& shader_;
+  MemoryModel memory_;
   SideTable<Span> spans_;
   SideTable<size_t> exit_counts_;
   std::vector<Id> open_;

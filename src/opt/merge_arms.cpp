@@ -44,11 +44,16 @@ Id param_at(const Shader& shader, Id label, size_t index) {
   return param;
 }
 
+// The invocations in the other arm may be waiting for a store, and then it cannot wait for them.
+bool may_be_awaited(MemoryModel& memory, const Inst& inst) {
+  return inst.op == Op::Store && (memory.root(inst.operand(0)).coherent || memory.root(inst.operand(0)).is_volatile);
+}
+
 // The last instruction of an arm has no user but the arm's exit.
-bool sink_last(Shader& shader, const TwoWay& branch) {
+bool sink_last(Shader& shader, MemoryModel& memory, const TwoWay& branch) {
   const Id last[2] = {previous_code(shader, branch.exits[0]), previous_code(shader, branch.exits[1])};
   const std::optional<size_t> differing = find_difference(shader, shader[last[0]], shader[last[1]]);
-  if (!differing) return false;
+  if (!differing || may_be_awaited(memory, shader[last[0]])) return false;
   const std::span<const Id> values[2] = {edge_values(shader[branch.exits[0]]), edge_values(shader[branch.exits[1]])};
   const auto index = static_cast<size_t>(std::ranges::find(values[0], last[0]) - values[0].begin());
   const bool has_result = static_cast<bool>(shader.type_of(last[0]));
@@ -99,9 +104,10 @@ bool replace_flags(Shader& shader, const TwoWay& branch) {
 
 }  // namespace
 
-bool merge_arms(Shader& shader, const TwoWay& branch) {
+bool merge_arms(Shader& shader, MemoryModel& memory, const TwoWay& branch) {
   bool progress = replace_flags(shader, branch);
-  while (edge_values(shader[branch.exits[0]]).size() < most_merged_params && sink_last(shader, branch)) progress = true;
+  while (edge_values(shader[branch.exits[0]]).size() < most_merged_params && sink_last(shader, memory, branch))
+    progress = true;
   return progress;
 }
 

@@ -3,6 +3,8 @@
 //   if a { if b { X } }                              =>   if a && b { X }
 //   if a { exit if b }                               =>   exit if a && b
 //   if c { A } else { B }; if c { C } else { D }     =>   if c { A; C } else { B; D }
+//
+// The last loses the order of A before D and of B before C, so it needs other invocations not to see that order.
 #include "opt/merge_branches.h"
 
 #include <algorithm>
@@ -10,6 +12,7 @@
 #include "ir/builder.h"
 #include "ir/walk.h"
 #include "opt/passes.h"
+#include "opt/shared_accesses.h"
 #include "opt/speculation.h"
 #include "transform/reroute.h"
 
@@ -29,8 +32,17 @@ class BranchMerger {
     return progress_;
   }
 
+  void enter_block(Id /*block*/) { open_accesses_.push_back({}); }
+
+  void leave_block(Id block) {
+    accesses_[block] = open_accesses_.back();
+    open_accesses_.pop_back();
+    if (!open_accesses_.empty()) open_accesses_.back() |= accesses_[block];
+  }
+
   void visit(Id id) {
     const Inst& inst = shader_[id];
+    open_accesses_.back() |= shared_accesses(shader_, memory_, inst);
     if (!inst.has(Trait::Weak)) ++count_;
     if (is_exit(inst.op)) ++edges_[exit_label(inst)];
     if (inst.has(Trait::Construct)) starts_.push_back(count_);
@@ -42,7 +54,7 @@ class BranchMerger {
     if (shader_.op(construct) == Op::Switch) progress_ |= merge_cases(shader_, memory_, edges_, construct);
     const std::optional<TwoWay> branch = as_two_way(construct);
     if (!branch) return;
-    progress_ |= merge_arms(shader_, *branch);
+    progress_ |= merge_arms(shader_, memory_, *branch);
     progress_ |= join_with_inner(*branch, 0) || join_with_inner(*branch, 1) ||
                  (size <= largest_appended_if && append_to_earlier(*branch));
   }
@@ -147,15 +159,20 @@ class BranchMerger {
     return earlier;
   }
 
+  bool loses_order(Id earlier, Id later, size_t side) const {
+    return accesses_.get(arm(earlier, side)).conflict_with(accesses_.get(arm(later, 1 - side)));
+  }
+
   bool append_to_earlier(const TwoWay& later) {
     SmallVector<Id> gap;
     const std::optional<TwoWay> earlier = find_earlier(later.id, gap);
-    if (!earlier) return false;
+    if (!earlier || loses_order(earlier->id, later.id, 0) || loses_order(earlier->id, later.id, 1)) return false;
     for (; !gap.empty(); gap.pop_back()) speculate(shader_, gap.back(), earlier->id);
     for (const size_t side : {0, 1}) {
       for_each_in_block(shader_, arm(later.id, side), [&](Id id) {
         for (Id& operand : shader_[id].operands()) operand = value_by(*earlier, side, operand);
       });
+      accesses_[arm(earlier->id, side)] |= accesses_.get(arm(later.id, side));
       inline_block(shader_, arm(later.id, side), earlier->exits[side]);
       for (const Id value : edge_values(shader_[later.exits[side]]))
         shader_.append_operand(earlier->exits[side], value);
@@ -169,6 +186,8 @@ class BranchMerger {
   Shader& shader_;
   MemoryModel memory_;
   EdgeCounts edges_;
+  SideTable<SharedAccesses> accesses_;  // by block
+  SmallVector<SharedAccesses> open_accesses_;
   SmallVector<uint32_t> starts_;  // of the open constructs
   uint32_t count_ = 0;
   bool progress_ = false;

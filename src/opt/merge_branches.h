@@ -17,7 +17,7 @@ struct TwoWay {
   Id exits[2];
 };
 
-bool merge_arms(Shader& shader, const TwoWay& branch);
+bool merge_arms(Shader& shader, MemoryModel& memory, const TwoWay& branch);
 bool merge_cases(Shader& shader, MemoryModel& memory, EdgeCounts& edges, Id choice);
 
 }  // namespace sheen

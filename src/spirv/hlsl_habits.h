@@ -3,16 +3,9 @@
 
 #include "ir/builder.h"
 #include "ir/types.h"
+#include "transform/stale_types.h"
 
 namespace sheen {
-
-// An access chain that claims to be local takes the mode of its base.
-inline void correct_chain_mode(Shader& shader, Inst& chain) {
-  const Id base = shader.type_of(chain.operand(0));
-  if (shader.op(chain.type) != Op::TypePointer || mode_of_type(shader, chain.type) != Mode::Function) return;
-  if (shader.op(base) == Op::TypePointer && mode_of_type(shader, base) != Mode::Function)
-    chain.type = pointer_type(shader, mode_of_type(shader, base), pointee_type(shader, chain.type));
-}
 
 // An instruction that needs the address of an input or image is given a copy, or a variable that holds one. It gets a
 // variable of its own that never changes, which lets the original be promoted and trace_resources find the source.
@@ -28,16 +21,15 @@ inline void isolate_copy(Shader& shader, Id user) {
   builder.store(operand, value);
 }
 
-// For an instruction that has been placed, but not yet checked.
-inline void accept_hlsl_habits(Shader& shader, Id id) {
+// For an instruction that has been placed, but not yet checked. Returns whether it leaves earlier ones with stale
+// types.
+inline bool accept_hlsl_habits(Shader& shader, Id id) {
   switch (shader.op(id)) {
-    case Op::AccessChain:
-    case Op::InBoundsAccessChain: correct_chain_mode(shader, shader[id]); break;
     case Op::ImageTexelPointer:
     case Op::InterpolateAtCentroid:
     case Op::InterpolateAtSample:
-    case Op::InterpolateAtOffset: isolate_copy(shader, id); break;
-    default: break;
+    case Op::InterpolateAtOffset: isolate_copy(shader, id); return false;
+    default: return follow_operand_types(shader, id);
   }
 }
 

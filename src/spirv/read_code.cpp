@@ -46,7 +46,7 @@ Id CodeReader::translate(const Decoded& decoded) {
   if (op == Op::FunctionCall && has_mismatched_pointer(shader_, shader_[id])) {
     passes_mismatched_pointers_ = true;
   } else if (op != Op::Return && op != Op::ReturnValue) {
-    accept_hlsl_habits(shader_, id);
+    passes_mismatched_pointers_ |= accept_hlsl_habits(shader_, id);
     check_instruction(shader_, id);
   }
   if ((op == Op::Variable || op == Op::UntypedVariableKHR) && mode_of(shader_, id) != Mode::Function)
@@ -116,7 +116,9 @@ Id CodeReader::value(uint32_t id) {
 Id CodeReader::value_of_type(uint32_t id, Id type) {
   const Id found = value(id);
   const Op op = shader_.op(found);
-  if (shader_.type_of(found) != type || op == Op::Function || shader_.op(type) == Op::TypeVoid) {
+  const bool is_stale = is_stale_type(shader_, type, shader_.type_of(found));
+  passes_mismatched_pointers_ |= is_stale;
+  if ((shader_.type_of(found) != type && !is_stale) || op == Op::Function || shader_.op(type) == Op::TypeVoid) {
     fail("%{} is not a value of the type needed here", id);
   }
   return found;

@@ -9,24 +9,18 @@
 #include "ir/walk.h"
 #include "support/error.h"
 #include "transform/clone.h"
-#include "transform/deref_modes.h"
+#include "transform/stale_types.h"
 
 namespace sheen {
 namespace {
 
 constexpr size_t most_copies = 1024;
 
-bool differs_in_mode_only(const Shader& shader, Id given, Id expected) {
-  return given != expected && shader.op(given) == Op::TypePointer && shader.op(expected) == Op::TypePointer &&
-         mode_of_type(shader, expected) == Mode::Function && mode_of_type(shader, given) != Mode::Function &&
-         pointee_type(shader, given) == pointee_type(shader, expected);
-}
-
 Id signature_for(Shader& shader, const Inst& call) {
   SmallVector<Id> types(shader[shader[call.operand(0)].operand(0)].operands());
   for (size_t index = 1; index < types.size(); ++index) {
     const Id given = shader.type_of(call.operand(index));
-    if (differs_in_mode_only(shader, given, types[index])) types[index] = given;
+    if (is_stale_type(shader, types[index], given)) types[index] = given;
   }
   return shader.intern(Op::TypeFunction, {}, types);
 }
@@ -45,7 +39,6 @@ Id copy_with_signature(Shader& shader, Id original, Id signature) {
     if (shader.op(id) == Op::DebugFunctionDefinition) shader.remove(id);
   }
   shader.functions.push_back(function);
-  fixup_deref_modes(shader, function);
   return function;
 }
 
@@ -56,7 +49,7 @@ bool has_mismatched_pointer(const Shader& shader, const Inst& call) {
   const std::span<const Id> types = shader[shader[call.operand(0)].operand(0)].operands();
   if (types.size() != call.operands().size()) return false;
   for (size_t index = 1; index < types.size(); ++index) {
-    if (differs_in_mode_only(shader, shader.type_of(call.operand(index)), types[index])) return true;
+    if (is_stale_type(shader, types[index], shader.type_of(call.operand(index)))) return true;
   }
   return false;
 }
@@ -65,6 +58,7 @@ void match_pointer_arguments(Shader& shader) {
   ankerl::unordered_dense::map<uint64_t, Id> copies;  // by callee and signature
   // The list grows meanwhile.
   for (size_t index = 0; index < shader.functions.size(); ++index) {  // NOLINT(modernize-loop-convert)
+    follow_types_in(shader, shader.functions[index]);
     for_each_in_function(shader, shader.functions[index], [&](Id id) {
       Inst& inst = shader[id];
       if (has_mismatched_pointer(shader, inst)) {
@@ -74,9 +68,9 @@ void match_pointer_arguments(Shader& shader) {
         if (!copy) copy = copy_with_signature(shader, inst.operand(0), signature);
         inst.operand(0) = copy;
       }
-      if (inst.op == Op::FunctionCall || inst.op == Op::Store) check_instruction(shader, id);
     });
   }
+  verify(shader);
 }
 
 }  // namespace sheen
