@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "ir/annotations.h"
+#include "ir/linkage.h"
 #include "ir/walk.h"
 #include "support/error.h"
 
@@ -16,13 +16,18 @@ CallGraph::CallGraph(Shader& shader) {
   };
   for (const Id entry_point : shader.entry_points) add_root(shader[entry_point].operand(0));
   for (const Id function : shader.functions) {
-    if (has_decoration(shader, function, spv::Decoration::LinkageAttributes)) add_root(function);
+    if (is_linked(shader, function)) add_root(function);
   }
   for (const Id global : shader.globals) {
     if (!is_ext_inst(shader.op(global))) continue;
     for (const Id operand : shader[global].operands()) {
       if (shader.op(operand) == Op::Function) add_root(operand);
     }
+  }
+  while (!mentioned_.empty()) {
+    const Id function = mentioned_.back();
+    mentioned_.pop_back();
+    add_root(function);
   }
 }
 
@@ -55,7 +60,7 @@ void CallGraph::explore(Shader& shader, Id root) {
         for (const Id operand : inst.operands()) {
           if (shader.op(operand) != Op::Function) continue;
           nodes_[operand].is_root = true;
-          steps.push_back({operand, false});
+          is_ext_inst(inst.op) ? mentioned_.push_back(operand) : steps.push_back({operand, false});
         }
       }
     });

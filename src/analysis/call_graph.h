@@ -17,7 +17,7 @@ class CallGraph {
   bool is_reachable(Id function) const { return nodes_.get(function).state == State::Done; }
   // Calls from reachable functions.
   uint32_t call_count(Id function) const { return nodes_.get(function).call_count; }
-  // Whether something other than a call needs it: it is an entry point, is exported or is an op's callback.
+  // Whether something other than a call needs it: it is an entry point, is linked or is an op's callback.
   bool is_root(Id function) const { return nodes_.get(function).is_root; }
 
   bool operator==(const CallGraph& other) const;
@@ -36,6 +36,7 @@ class CallGraph {
 
   SideTable<Node> nodes_;
   std::vector<Id> bottom_up_;
+  std::vector<Id> mentioned_;  // by non-semantic instructions, which call nothing; yet to be explored
 };
 
 // Throws a CompileError if any function, reachable or not, calls itself.

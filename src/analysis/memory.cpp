@@ -5,6 +5,7 @@
 
 #include "ir/annotations.h"
 #include "ir/constants.h"
+#include "ir/linkage.h"
 #include "support/small_vector.h"
 
 namespace sheen {
@@ -70,7 +71,8 @@ std::pair<Id, uint32_t> split_offset(const Shader& shader, Id index) {
   return {index, 0};
 }
 
-bool has_fragment_stage(const Shader& shader) {
+bool may_be_fragment_code(const Shader& shader) {
+  if (shader.has_capability(spv::Capability::Linkage)) return true;
   return std::ranges::any_of(shader.entry_points, [&](Id entry_point) {
     return static_cast<spv::ExecutionModel>(shader[entry_point].literal(0)) == spv::ExecutionModel::Fragment;
   });
@@ -102,7 +104,8 @@ const MemoryModel::Root& MemoryModel::root(Id deref) {
 }
 
 MemoryModel::Root MemoryModel::classify(Id root) {
-  const bool is_variable = shader_.op(root) == Op::Variable;
+  // Two imports may turn out to be one variable, so each counts as a pointer of unknown origin.
+  const bool is_variable = shader_.op(root) == Op::Variable && !(shader_.is_global(root) && is_imported(shader_, root));
   const Mode mode = mode_of(shader_, root);
   Root info{.region = OtherShared, .known = true};
   const auto spread = [&](uint32_t unnamed, uint32_t end, Regions any) {
@@ -141,10 +144,10 @@ MemoryModel::Root MemoryModel::classify(Id root) {
     default: info.coherent = true; info.written = shared_regions;
   }
   info.written |= bit(info.region);
-  info.may_ignore_stores = info.region == Buffers && has_fragment_stage(shader_);
+  info.may_ignore_stores = info.region == Buffers && may_be_fragment_code(shader_);
   info.may_end_early = mode == Mode::Uniform || mode == Mode::StorageBuffer;
   const bool is_shared = mode != Mode::Function && mode != Mode::Private && mode != Mode::UniformConstant;
-  if (is_variable || is_shared) read_decorations(root, info);
+  if (shader_.op(root) == Op::Variable || is_shared) read_decorations(root, info);
   // The variable that it came from may be volatile or coherent.
   if (!is_variable && is_shared &&
       (mode != Mode::PhysicalStorageBuffer || shader_.op(shader_.type_of(root)) != Op::TypePointer)) {

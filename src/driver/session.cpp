@@ -41,6 +41,7 @@ PipelineOptions pipeline_for(const Options& options) {
   return {.level = options.level,
           .passes = options.passes,
           .exact_float = options.exact_float,
+          .for_opengl = find_target_env(options.target_env).opengl,
           .lowering = options.lowering,
           .check_passes = options.check_passes};
 }

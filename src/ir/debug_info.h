@@ -6,10 +6,15 @@
 
 namespace sheen {
 
+inline constexpr std::string_view debug_set = "NonSemantic.Shader.DebugInfo.100";
 inline constexpr std::string_view debug_set_prefix = "NonSemantic.Shader.DebugInfo.";
+// The IR has the ops of the newer set for both. A shader that imports this one is written with it.
+inline constexpr std::string_view older_debug_set = "OpenCL.DebugInfo.100";
 
 inline bool is_debug_import(const Inst& inst) {
-  return inst.op == Op::ExtInstImport && string_in(inst.literals()).starts_with(debug_set_prefix);
+  if (inst.op != Op::ExtInstImport) return false;
+  const std::string_view name = string_in(inst.literals());
+  return name.starts_with(debug_set_prefix) || name == older_debug_set;
 }
 
 // What later revisions of the set add has no Op of its own.

@@ -3,6 +3,7 @@
 
 #include "ir/annotations.h"
 #include "ir/grammar.h"
+#include "ir/stale_annotations.h"
 #include "ir/types.h"
 #include "ir/verify_state.h"
 
@@ -176,7 +177,7 @@ void verify_annotations(VerifyState& state, Id target) {
   for (const Id id : annotations_of(state.shader, target)) {
     verify_form(state, id, Placement::Annotations);
     if (state.shader[id].operand(0) != target) fail("one of its annotations has another target");
-    check_instruction(state.shader, id);
+    if (!is_stale(state.shader, state.shader[id])) check_instruction(state.shader, id);
   }
 }
 

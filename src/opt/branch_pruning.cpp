@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "analysis/continue_scope.h"
+#include "ir/branch_weights.h"
 #include "ir/cases.h"
 #include "ir/constants.h"
 #include "ir/types.h"
@@ -56,6 +57,7 @@ void BranchPruning::prune_if(Id id) {
       condition.op == Op::LogicalNot && may_swap_arms(shader_, inst)) {
     inst.operand(0) = condition.operand(0);
     std::swap(inst.operand(1), inst.operand(2));
+    if (const std::optional<BranchWeights> weights = weights_of(inst)) set_weights(shader_, id, weights->inverted());
     progress = true;
   }
   if (const std::optional<uint64_t> known = known_choice(shader_, inst.operand(0)))
@@ -215,9 +217,10 @@ void BranchPruning::swap_last_exits(Id scope) {
   const Inst& conditional = shader_[edges[0]];
   const Id label = exit_label(shader_[last]);
   Builder builder(shader_, last);
-  add_edge(builder.exit_when(exit_condition(conditional), conditional.op == Op::ExitUnless, label,
-                             edge_values(shader_[last])),
-           label);
+  const Id swapped = builder.exit_when(exit_condition(conditional), conditional.op == Op::ExitUnless, label,
+                                       edge_values(shader_[last]));
+  set_weights(shader_, swapped, weights_of(conditional));
+  add_edge(swapped, label);
   add_edge(builder.exit(scope, edge_values(conditional)), scope);
   shader_.remove(edges[0]);
   shader_.remove(last);
@@ -286,7 +289,9 @@ void BranchPruning::straighten_if(Id id, const EdgeList& edges) {
     const Id exit = terminator_of(shader_, inst.operand(leaving));
     Builder builder(shader_, id);
     const Id label = exit_label(shader_[exit]);
-    add_edge(builder.exit_when(inst.operand(0), leaving == 1, label, edge_values(shader_[exit])), label);
+    const Id conditional = builder.exit_when(inst.operand(0), leaving == 1, label, edge_values(shader_[exit]));
+    set_weights(shader_, conditional, weights_of(inst));
+    add_edge(conditional, label);
     shader_.remove(exit);
   } else if (!is_unreachable(leaving)) {
     if (!edges.empty() && next_code(shader_, stays) == edges[0] && params_of(shader_, id).empty()) return;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/memory.h"
+#include "ir/linkage.h"
 #include "ir/walk.h"
 #include "opt/passes.h"
 
@@ -24,7 +25,7 @@ bool remove_dead_variables(PassContext& context) {
   for (const Id global : shader.globals) {
     if (shader.op(global) != Op::Variable) continue;
     if (mode_of(shader, global) != Mode::Private && mode_of(shader, global) != Mode::Workgroup) continue;
-    dead[global] = memory.root(global).distinct && !memory.root(global).is_volatile;
+    dead[global] = memory.root(global).distinct && !memory.root(global).is_volatile && !is_linked(shader, global);
     candidates.push_back(global);
   }
   if (candidates.empty()) return false;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "ir/branch_weights.h"
 #include "ir/builder.h"
 #include "ir/walk.h"
 #include "opt/passes.h"
@@ -136,6 +137,7 @@ class ScopeDissolver {
     const Inst& inst = shader_[exit];
     Builder builder(shader_, exit);
     const Id branch = builder.make_if(exit_condition(inst));
+    set_weights(shader_, branch, weights_of(inst));
     const size_t taken = inst.op == Op::ExitIf ? 1 : 2;
     builder.move_to(shader_[branch].operand(taken));
     builder.exit(job.scope, edge_values(inst));

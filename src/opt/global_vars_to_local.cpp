@@ -4,6 +4,7 @@
 #include "analysis/memory.h"
 #include "ir/annotations.h"
 #include "ir/builder.h"
+#include "ir/linkage.h"
 #include "ir/walk.h"
 #include "opt/passes.h"
 #include "transform/deref_modes.h"
@@ -69,7 +70,7 @@ bool lower_global_vars_to_local(PassContext& context) {
   Shader& shader = context.shader;
   std::vector<Id> variables;
   std::ranges::copy_if(shader.globals, std::back_inserter(variables),
-                       [&](Id id) { return is_private_variable(shader, id); });
+                       [&](Id id) { return is_private_variable(shader, id) && !is_linked(shader, id); });
   if (variables.empty()) return false;
   SideTable<Usage> usage = find_usage(shader);
   for (const Id global : shader.globals) {

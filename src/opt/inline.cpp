@@ -10,6 +10,7 @@
 #include "analysis/memory.h"
 #include "ir/annotations.h"
 #include "ir/function_parameter.h"
+#include "ir/linkage.h"
 #include "ir/walk.h"
 #include "opt/functions/legality.h"
 #include "opt/passes.h"
@@ -199,6 +200,7 @@ void keep_within_limit(Shader& shader, const CallGraph& calls, FunctionSet& kept
 
 bool inline_all_but(PassContext& context, FunctionSet kept, const FunctionAction& prepare) {
   if (context.shader.functions.size() == 1) return false;
+  for (const Id function : context.shader.functions) kept[function] |= is_imported(context.shader, function);
   keep_within_limit(context.shader, context.analyses.call_graph(), kept);
   if (!Inliner(context, std::move(kept)).run(prepare)) return false;
   context.analyses.keep_only({});

@@ -17,31 +17,37 @@ bool is_undeclared_join(const CfgBlock& block) { return block.forward_edges > 1 
 
 }  // namespace
 
-void Cfg::load(uint32_t offset) {
+void Cfg::load(uint32_t offset, uint32_t lead) {
   blocks_.clear();
   successors_.clear();
   phis_.clear();
   large_phis_.clear();
   for (RawInst raw = decoder_.binary.at(offset); raw.op != Op::FunctionEnd; raw = decoder_.binary.at(offset)) {
-    if (raw.op != Op::Label && raw.op != Op::Line && raw.op != Op::NoLine)
-      fail("this instruction is outside any block");
-    offset = raw.op == Op::Label ? scan_block(offset) : raw.end();
+    if (raw.op == Op::Label) {
+      offset = scan_block(offset, std::exchange(lead, 0));
+      continue;
+    }
+    if (!decoder_.is_debug(raw)) fail("this instruction is outside any block");
+    decoder_.foresee(raw);
+    if (lead == 0) lead = offset;
+    offset = raw.end();
   }
-  if (blocks_.empty()) fail("the function has no body: link the module before compiling it");
+  if (blocks_.empty()) fail("the function has no body, and is not imported");
   link_blocks();
   count_edges();
   if (std::ranges::any_of(blocks_, is_undeclared_join)) find_joins();
 }
 
 // Blocks refer to each other by label until link_blocks().
-uint32_t Cfg::scan_block(uint32_t offset) {
+uint32_t Cfg::scan_block(uint32_t offset, uint32_t lead) {
   RawInst raw = decoder_.binary.at(offset);
-  CfgBlock block{.label = raw.word(0), .begin = raw.end(), .first_phi = static_cast<uint32_t>(phis_.size())};
+  CfgBlock block{
+      .label = raw.word(0), .lead = lead, .begin = raw.end(), .first_phi = static_cast<uint32_t>(phis_.size())};
   decoder_.define(block.label, IdKind::Label).index = static_cast<uint32_t>(blocks_.size());
   for (raw = decoder_.binary.at(raw.end()); !ends_block(raw.op); raw = decoder_.binary.at(raw.end())) {
     if (raw.op == Op::Label || raw.op == Op::FunctionEnd) fail("block %{} has no terminator", block.label);
-    if (raw.op == Op::Line || raw.op == Op::NoLine) continue;
-    if (block.merge_instruction != 0) fail("a merge instruction must be followed by a branch");
+    if (block.merge_instruction != 0 && !decoder_.is_debug(raw))
+      fail("a merge instruction must be followed by a branch");
     if (raw.op == Op::SelectionMerge || raw.op == Op::LoopMerge) block.merge_instruction = raw.offset;
     if (raw.op == Op::Phi) phis_.push_back(raw.offset);
     decoder_.foresee(raw);

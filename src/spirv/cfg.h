@@ -15,6 +15,7 @@ inline constexpr BlockIndex no_block = ~0U;
 struct CfgBlock {
   uint32_t label = 0;
   // Word offsets.
+  uint32_t lead = 0;  // of the debug information before its label; 0 if there is none
   uint32_t begin = 0;
   uint32_t merge_instruction = 0;  // 0 if it has none
   uint32_t terminator = 0;
@@ -38,8 +39,8 @@ class Cfg {
  public:
   explicit Cfg(Decoder& decoder) : decoder_(decoder) {}
 
-  // Takes in the function whose first Label is at `offset`, in place of any earlier one.
-  void load(uint32_t offset);
+  // Takes in the function whose first Label is at `offset`, in place of any earlier one. `lead` is that block's.
+  void load(uint32_t offset, uint32_t lead);
 
   size_t size() const { return blocks_.size(); }
   const CfgBlock& operator[](BlockIndex block) const { return blocks_[block]; }
@@ -56,7 +57,7 @@ class Cfg {
   size_t case_width(const RawInst& switch_inst) { return decoder_.entry(switch_inst.word(0)).wide ? 2 : 1; }
 
  private:
-  uint32_t scan_block(uint32_t offset);
+  uint32_t scan_block(uint32_t offset, uint32_t lead);
   void scan_terminator(const RawInst& raw, CfgBlock& block);
   BlockIndex block_of(uint32_t label);
   void link_blocks();

@@ -1,8 +1,17 @@
 #include "spirv/decoder.h"
 
+#include "ir/debug_info.h"
 #include "support/error.h"
 
 namespace sheen {
+namespace {
+
+bool has_later_operands(Op op, size_t count) {
+  const OpInfo& info = op_info(op);
+  return count > info.slots.count && info.tail != ShapeTail::AnyIds && op != Op::DebugTypeEnum;
+}
+
+}  // namespace
 
 void Decoder::report_out_of_bound(uint32_t id) const { fail("id %{} is outside the bound {}", id, binary.id_bound()); }
 
@@ -50,13 +59,22 @@ Decoded Decoder::decode(const RawInst& raw) {
 
 std::span<const uint32_t> Decoder::flatten(Decoded& decoded, std::span<const uint32_t> operands) {
   if (operands.size() < 2) RawInst::report_missing_operand();
-  const IdKind kind = entry(operands[0]).kind;
-  if (kind != IdKind::GlslSet && kind != IdKind::DebugSet) return operands;
-  const std::optional<Op> op = find_op(kind == IdKind::GlslSet ? OpSet::Glsl : OpSet::DebugInfo, operands[1]);
-  if (!op && entry(operands[0]).id) return operands;  // a later revision of the debug information
-  if (!op) {
-    fail<UnknownFeatureError>("unknown {} instruction {}", kind == IdKind::GlslSet ? "GLSL.std.450" : "debug",
-                              operands[1]);
+  IdEntry& set = entry(operands[0]);
+  const std::optional<Op> op = find_op(set.kind == IdKind::GlslSet ? OpSet::Glsl : OpSet::DebugInfo, operands[1]);
+  switch (set.kind) {
+    case IdKind::GlslSet:
+      if (!op) fail<UnknownFeatureError>("unknown GLSL.std.450 instruction {}", operands[1]);
+      break;
+    case IdKind::DebugSet:
+      if (op && !has_later_operands(*op, operands.size() - 2)) break;
+      // What a later revision adds stays an ExtInst, and needs an import.
+      if (!set.id) set.id = shader.intern(Op::ExtInstImport, {}, {}, string_words(debug_set));
+      return operands;
+    case IdKind::OlderDebugSet:
+      // Only what stands in functions has the same form in both sets.
+      if (op == Op::DebugScope || op == Op::DebugNoScope || op == Op::DebugDeclare || op == Op::DebugValue) break;
+      return operands;
+    default: return operands;
   }
   decoded.op = *op;
   return operands.subspan(2);

@@ -13,9 +13,15 @@ enum class IdKind : uint8_t {
   Label,
   GlslSet,
   DebugSet,
-  IgnoredSet,
+  OlderDebugSet,
+  NonSemanticSet,  // any other
+  IgnoredSet,      // debug information that is dropped
   Ignored
 };
+
+inline bool is_debug_set(IdKind kind) {
+  return kind == IdKind::DebugSet || kind == IdKind::OlderDebugSet || kind == IdKind::IgnoredSet;
+}
 
 struct IdEntry {
   Id id;
@@ -25,6 +31,7 @@ struct IdEntry {
   IdKind kind = IdKind::Undefined;
   bool decorated : 1 = false;  // beyond what `flags` holds
   bool wide : 1 = false;       // a 64-bit integer, which changes how a switch on it is encoded
+  bool imported : 1 = false;   // its linkage is Import
   bool is_alias : 1 = false;   // it stands for a value that has another SPIR-V id
 };
 
@@ -67,9 +74,13 @@ class Decoder {
   Decoded decode(const RawInst& raw);
   // An instruction that is in no list, with all its ids looked up.
   Id create(const Decoded& decoded);
-  // Whether this is an ExtInst of a set that is being stripped.
-  bool is_ignored(const Decoded& decoded) {
-    return is_ext_inst(decoded.op) && entry(decoded.ids[0]).kind == IdKind::IgnoredSet;
+  // Whether this is an ExtInst that has no op of its own, from a set of this kind.
+  bool is_of_set(const Decoded& decoded, IdKind kind) {
+    return is_ext_inst(decoded.op) && entry(decoded.ids[0]).kind == kind;
+  }
+  // Whether this is a line or debug information, which may also stand between a function's blocks.
+  bool is_debug(const RawInst& raw) {
+    return raw.op == Op::Line || raw.op == Op::NoLine || (is_ext_inst(raw.op) && is_debug_set(entry(raw.word(2)).kind));
   }
 
  private:

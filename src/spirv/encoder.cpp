@@ -5,8 +5,10 @@
 #include "ir/annotations.h"
 #include "ir/debug_info.h"
 #include "ir/lowered.h"
+#include "ir/stale_annotations.h"
 #include "ir/strings.h"
 #include "ir/types.h"
+#include "spirv/older_debug_set.h"
 #include "support/error.h"
 #include "transform/float_controls.h"
 
@@ -29,6 +31,13 @@ void put(WordList& out, Op op, Words operands) {
   append(out, operands);
 }
 
+Encoder::Encoder(Shader& source) : shader(source), needs(source) {
+  const auto import = std::ranges::find_if(shader.globals, [&](Id id) { return is_debug_import(shader[id]); });
+  if (import == shader.globals.end()) return;
+  own_debug_import_ = *import;
+  writes_older_debug_set_ = string_in(shader[*import].literals()) == older_debug_set;
+}
+
 void Encoder::number_dependencies() {
   while (!unexplored_.empty()) {
     const Id id = unexplored_.back();
@@ -37,26 +46,34 @@ void Encoder::number_dependencies() {
     if (inst.op == Op::Function) continue;
     if (inst.type) number(inst.type);
     if (inst.has(Trait::Weak)) import_of(OpSet::DebugInfo);
-    for (const Id operand : inst.operands()) {
-      if (!shader[operand].removed()) number(operand);
-    }
-    if (inst.location() != Location::None) number(shader[inst.location()].file);
+    number_operands(inst);
+    if (const Id file = shader[inst.location()].file) number(file);
     for (const Id annotation : annotations_of(shader, id)) {
+      if (is_stale(shader, shader[annotation])) continue;
       for (const Id operand : shader[annotation].operands().subspan(1)) number(operand);
     }
   }
 }
 
+void Encoder::number_operands(const Inst& global) {
+  const auto number_if_kept = [&](Id operand) {
+    if (!shader[operand].removed()) number(operand);
+  };
+  if (writes_older_debug_set_ && global.has(Trait::Weak)) {
+    for_each_older_operand(shader, global, [&](OlderOperand role, Id operand) {
+      if (role != OlderOperand::Number) number_if_kept(operand);
+    });
+  } else {
+    for (const Id operand : global.operands()) number_if_kept(operand);
+  }
+}
+
 uint32_t Encoder::import_of(OpSet set) {
   uint32_t& known = set == OpSet::Glsl ? glsl_import_ : debug_import_;
-  if (known == 0 && set == OpSet::DebugInfo) {
-    const auto later = std::ranges::find_if(shader.globals, [&](Id id) { return is_debug_import(shader[id]); });
-    if (later != shader.globals.end()) known = number(*later);
-  }
-  if (known == 0) {
-    const char* name = set == OpSet::Glsl ? "GLSL.std.450" : "NonSemantic.Shader.DebugInfo.100";
-    known = number(shader.intern(Op::ExtInstImport, {}, {}, string_words(name)));
-  }
+  if (known == 0 && set == OpSet::DebugInfo && own_debug_import_) known = number(own_debug_import_);
+  if (known == 0)
+    known =
+        number(shader.intern(Op::ExtInstImport, {}, {}, string_words(set == OpSet::Glsl ? "GLSL.std.450" : debug_set)));
   return known;
 }
 
@@ -80,9 +97,18 @@ void Encoder::encode(WordList& out, Id id, Words operands) {
     }
     append(out, {import_of(info.set), info.number});
   }
+  needs.note(inst);
   put_operands(out, inst, operands);
   out[start] = first_word(info.set == OpSet::Core ? info.number : op_info(Op::ExtInst).number, out.size() - start);
   if (info.has_result) encode_annotations(id);
+}
+
+void Encoder::encode_extended(WordList& out, Id id, Words operands, bool refers_forward) {
+  const size_t start = out.size();
+  encode(out, id, operands);
+  const Op op = refers_forward ? Op::ExtInstWithForwardRefsKHR : Op::ExtInst;
+  out[start] = first_word(op_info(op).number, out.size() - start);
+  needs.add(Feature(op));
 }
 
 void Encoder::put_operands(WordList& out, const Inst& inst, Words ids) {
@@ -103,14 +129,17 @@ void Encoder::put_operands(WordList& out, const Inst& inst, Words ids) {
 
 void Encoder::encode_annotations(Id id) {
   if (!shader[id].flags.empty()) put_flags(number(id), shader[id].flags);
-  for (const Id annotation : annotations_of(shader, id))
-    encode(is_name(shader.op(annotation)) ? names : decorations, annotation);
+  for (const Id annotation : annotations_of(shader, id)) {
+    if (!is_stale(shader, shader[annotation])) encode(is_name(shader.op(annotation)) ? names : decorations, annotation);
+  }
 }
 
 void Encoder::put_flags(uint32_t target, Flags flags) {
   using spv::Decoration;
   const auto put_if = [&](Flag flag, Decoration decoration) {
-    if (flags.any(flag)) put(decorations, Op::Decorate, {target, static_cast<uint32_t>(decoration)});
+    if (!flags.any(flag)) return;
+    put(decorations, Op::Decorate, {target, static_cast<uint32_t>(decoration)});
+    needs.add(Feature(decoration));
   };
   put_if(Flag::RelaxedPrecision, Decoration::RelaxedPrecision);
   put_if(Flag::NonUniform, Decoration::NonUniform);
@@ -119,6 +148,7 @@ void Encoder::put_flags(uint32_t target, Flags flags) {
   if (flags.any(Flag::FastMathMode)) {
     put(decorations, Op::Decorate,
         {target, static_cast<uint32_t>(Decoration::FPFastMathMode), fast_math_mode_of(flags)});
+    needs.add(Feature(Decoration::FPFastMathMode));
   } else {
     put_if(Flag::NoContraction, Decoration::NoContraction);
   }

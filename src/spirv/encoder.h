@@ -5,6 +5,7 @@
 
 #include "ir/grammar.h"
 #include "ir/shader.h"
+#include "spirv/needs.h"
 
 namespace sheen {
 
@@ -14,11 +15,14 @@ void put(WordList& out, Op op, Words operands);
 
 class Encoder {
  public:
-  explicit Encoder(Shader& source) : shader(source) {}
+  explicit Encoder(Shader& source);
 
   Shader& shader;
   WordList names;
   WordList decorations;
+  Needs needs;
+  SideTable<bool> is_ahead;      // of the code being written: a function, or a global that stands after them
+  SideTable<Id> described_code;  // the function of each DebugFunction, for the older set
 
   uint32_t new_number() { return bound_++; }
   uint32_t bound() const { return bound_; }
@@ -39,12 +43,16 @@ class Encoder {
   // Writes an instruction of the grammar, with its operands as they are or as given, and its names and decorations.
   void encode(WordList& out, Id id);
   void encode(WordList& out, Id id, Words operands);
+  // For an extended instruction, whose opcode tells whether it names something further on.
+  void encode_extended(WordList& out, Id id, Words operands, bool refers_forward);
   void encode_annotations(Id id);
   // An instruction of NonSemantic.Shader.DebugInfo.100 that the IR does not hold. Returns its result.
   uint32_t put_debug(WordList& out, Op op, Words operands);
   uint32_t import_of(OpSet set);
+  bool writes_older_debug_set() const { return writes_older_debug_set_; }
 
  private:
+  void number_operands(const Inst& global);
   void put_operands(WordList& out, const Inst& inst, Words ids);
   void put_flags(uint32_t target, Flags flags);
 
@@ -53,6 +61,8 @@ class Encoder {
   uint32_t bound_ = 1;
   uint32_t glsl_import_ = 0;
   uint32_t debug_import_ = 0;
+  Id own_debug_import_;  // if the shader has one
+  bool writes_older_debug_set_ = false;
 };
 
 }  // namespace sheen

@@ -99,7 +99,10 @@ void AnnotationReader::note_decoration(const RawInst& raw, uint32_t target) {
       entry.flags |= flags;
       return;
     }
-    if (!is_only_a_promise(static_cast<Decoration>(raw.word(1)))) entry.flags |= Flag::Pinned;
+    const auto decoration = static_cast<Decoration>(raw.word(1));
+    if (!is_only_a_promise(decoration)) entry.flags |= Flag::Pinned;
+    if (decoration == Decoration::LinkageAttributes)
+      entry.imported = static_cast<spv::LinkageType>(raw.words.back()) == spv::LinkageType::Import;
   }
   entry.decorated = true;
   pending_.push_back({raw.offset, target, {}});

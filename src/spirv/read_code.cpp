@@ -1,5 +1,7 @@
 #include "spirv/read_code.h"
 
+#include <algorithm>
+
 #include "analysis/memory.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
@@ -21,18 +23,42 @@ void CodeReader::translate(uint32_t begin, uint32_t end) {
   for (uint32_t offset = begin; offset < end;) {
     const RawInst raw = decoder_.binary.at(offset);
     offset = raw.end();
-    if (raw.op == Op::Phi || raw.op == Op::SelectionMerge || raw.op == Op::LoopMerge || raw.op == Op::Nop) continue;
-    const Decoded decoded = decoder_.decode(raw);
-    if (update_location(decoded) || decoder_.is_ignored(decoded)) continue;
-    if (decoded.op == Op::ExtInst && decoder_.entry(decoded.ids[0]).kind == IdKind::DebugSet) continue;  // too new
-    if (decoded.op == Op::Undef) {
-      check_instruction(shader_, define(decoded.result, undef(shader_, decoder_.lookup_type(decoded.type))).id);
-    } else if (has_trait(decoded.op, Trait::Weak)) {
-      translate_debug(decoded);
-    } else {
-      translate(decoded);
-    }
+    if (raw.op != Op::Phi && raw.op != Op::SelectionMerge && raw.op != Op::LoopMerge && raw.op != Op::Nop) take(raw);
   }
+}
+
+void CodeReader::translate_lead(uint32_t begin, uint32_t end) {
+  for (uint32_t offset = begin; offset < end;) {
+    const RawInst raw = decoder_.binary.at(offset);
+    offset = raw.end();
+    if (decoder_.is_debug(raw)) take(raw);
+  }
+}
+
+void CodeReader::take(const RawInst& raw) {
+  const Decoded decoded = decoder_.decode(raw);
+  if (update_location(decoded) || (is_ext_inst(decoded.op) && is_dropped(decoded))) return;
+  if (decoded.op == Op::Undef) {
+    check_instruction(shader_, define(decoded.result, undef(shader_, decoder_.lookup_type(decoded.type))).id);
+  } else if (has_trait(decoded.op, Trait::Weak)) {
+    translate_debug(decoded);
+  } else {
+    translate(decoded);
+  }
+}
+
+// A non-semantic instruction may name any id, and any tool may remove it.
+bool CodeReader::is_dropped(const Decoded& extended) {
+  const IdKind set = decoder_.entry(extended.ids[0]).kind;
+  if (set != IdKind::NonSemanticSet) return is_debug_set(set);
+  return std::ranges::any_of(extended.ids.subspan(1), [&](uint32_t id) {
+    const IdEntry& entry = decoder_.entry(id);
+    if (entry.kind == IdKind::Undefined) return extended.op == Op::ExtInstWithForwardRefsKHR;  // else it is an error
+    if (!entry.id) return true;  // a label, or what comes later or was itself dropped
+    // No Param can carry a void result, and that of a call or of debug information may vanish.
+    const bool is_void = !shader_.is_global(entry.id) && shader_.op(shader_.type_of(entry.id)) == Op::TypeVoid;
+    return is_void && !(is_ext_inst(shader_.op(entry.id)) && is_visible(entry));
+  });
 }
 
 Id CodeReader::translate(const Decoded& decoded) {
@@ -81,6 +107,10 @@ bool CodeReader::update_location(const Decoded& decoded) {
       fail("%{} is the wrong kind of operand", decoded.ids[index]);
     return id;
   };
+  const auto is_unknown_scope = [&](uint32_t id) {
+    const IdEntry& entry = decoder_.entry(id);
+    return entry.kind == IdKind::Ignored || is_ext_inst(shader_.op(entry.id));
+  };
   const auto set_line = [&](SourceLocation line) {
     line.scope = location_.scope;
     line.inlined_at = location_.inlined_at;
@@ -97,6 +127,10 @@ bool CodeReader::update_location(const Decoded& decoded) {
     case Op::NoLine:
     case Op::DebugNoLine: set_line({}); break;
     case Op::DebugScope:
+      if (is_unknown_scope(decoded.ids[0])) {
+        location_.scope = location_.inlined_at = {};
+        break;
+      }
       location_.scope = global(0, [](Op op) { return has_trait(op, Trait::Weak); });
       location_.inlined_at = decoded.ids.size() > 1 ? global(1, [](Op op) { return op == Op::DebugInlinedAt; }) : Id{};
       break;

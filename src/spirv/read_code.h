@@ -15,6 +15,8 @@ class CodeReader {
 
   // The instructions from `begin` up to `end`, apart from phis and merges. Lines and scopes end with a basic block.
   void translate(uint32_t begin, uint32_t end);
+  // Only the lines and debug information among them: before a label, they apply to its block.
+  void translate_lead(uint32_t begin, uint32_t end);
   Id translate(const Decoded& decoded);
   void begin_basic_block();
 
@@ -38,6 +40,8 @@ class CodeReader {
   bool is_visible(const IdEntry& entry) const {
     return !entry.block || (entry.index < open_blocks_.size() && open_blocks_[entry.index] == entry.block);
   }
+  void take(const RawInst& raw);
+  bool is_dropped(const Decoded& extended);
   bool update_location(const Decoded& decoded);
   void translate_debug(const Decoded& decoded);
   uint32_t debug_number(uint32_t id);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/branch_weights.h"
 #include "ir/limits.h"
 #include "ir/types.h"
 #include "spirv/case_order.h"
@@ -10,12 +11,18 @@
 
 namespace sheen {
 
-void FunctionReader::read(Id function, uint32_t offset) {
+void FunctionReader::read(Id function, uint32_t offset, bool is_import) {
   function_ = function;
   code_.close_blocks_from(0);
   code_.begin_basic_block();
   enter(body_of(shader_, function));
-  cfg_.load(read_parameters(offset));
+  const uint32_t first_label = read_parameters(offset);
+  if (is_import) {
+    if (decoder_.binary.at(first_label).op != Op::FunctionEnd) fail("an imported function cannot have a body");
+    builder_.emit(Op::Unreachable);
+    return;
+  }
+  cfg_.load(first_label, offset);
   states_.assign(cfg_.size(), {});
   if (cfg_[0].phi_count != 0) fail("a function's first block cannot have a phi");
   follow(0);
@@ -33,11 +40,11 @@ uint32_t FunctionReader::read_parameters(uint32_t offset) {
   size_t count = 0;
   RawInst raw = decoder_.binary.at(offset);
   for (; raw.op != Op::Label && raw.op != Op::FunctionEnd; raw = decoder_.binary.at(raw.end())) {
-    if (raw.op == Op::Line || raw.op == Op::NoLine || raw.op == Op::ExtInst) continue;
-    if (raw.op != Op::FunctionParameter) fail("this instruction is outside any block");
+    if (raw.op != Op::FunctionParameter && !decoder_.is_debug(raw)) fail("this instruction is outside any block");
+    decoder_.foresee(raw);
+    if (raw.op != Op::FunctionParameter) continue;
     if (count == types.size() || decoder_.lookup(raw.word(0)) != types[count])
       fail("it does not match the function's type");
-    decoder_.foresee(raw);
     const Id param = builder_.param(types[count++]);
     shader_[param].flags = code_.define(raw.word(1), param).flags;
   }
@@ -134,6 +141,7 @@ void FunctionReader::follow(BlockIndex block) {
     } else {
       bind_phis(block);
     }
+    if (cfg_[block].lead != 0) code_.translate_lead(cfg_[block].lead, cfg_[block].begin);
     code_.translate(cfg_[block].begin, cfg_[block].terminator);
   }
 }
@@ -263,14 +271,16 @@ BlockIndex FunctionReader::translate_conditional(BlockIndex block, const RawInst
     if (merge != no_block) open_scope(merge, ScopeKind::Plain);
     return take_edge(block, if_true);
   }
+  const auto weights = raw.words.size() == 5 ? std::optional(BranchWeights{raw.word(3), raw.word(4)}) : std::nullopt;
   const auto exits_forward = [&](BlockIndex target) { return states_[target].label && !is_back_edge(target); };
   if (merge == no_block && (exits_forward(if_true) || exits_forward(if_false))) {
     const bool when = exits_forward(if_true);
     const Id label = exit_label_for(block, when ? if_true : if_false);
-    builder_.exit_when(condition, when, label, values_);
+    set_weights(shader_, builder_.exit_when(condition, when, label, values_), weights);
     return take_edge(block, when ? if_false : if_true);
   }
   const Id construct = builder_.make_if(condition, control);
+  set_weights(shader_, construct, weights);
   exits_to(merge, construct);
   push(Job::Edge, shader_[construct].operand(2), block, if_false);
   push(Job::Edge, shader_[construct].operand(1), block, if_true);

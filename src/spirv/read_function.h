@@ -19,7 +19,7 @@ class FunctionReader {
         cfg_(decoder) {}
 
   // Fills the body of `function` from the instructions after its OpFunction, which start at `offset`.
-  void read(Id function, uint32_t offset);
+  void read(Id function, uint32_t offset, bool is_import);
   bool names_functions() const { return code_.names_functions(); }
   Ids written_uniforms() const { return code_.written_uniforms(); }
   bool tests_special_floats() const { return code_.tests_special_floats(); }

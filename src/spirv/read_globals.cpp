@@ -1,20 +1,12 @@
 #include "spirv/read_globals.h"
 
 #include "ir/constants.h"
-#include "ir/debug_info.h"
 #include "ir/placement.h"
-#include "ir/strings.h"
 #include "ir/types.h"
 #include "ir/verify.h"
 #include "support/error.h"
 
 namespace sheen {
-namespace {
-
-// Sets whose operands are all ids, so that they can be carried without their grammar.
-bool takes_only_ids(std::string_view set) { return set.starts_with("NonSemantic.") || set.starts_with("SPV_AMD_"); }
-
-}  // namespace
 
 void reject_opencl() { fail("this is an OpenCL kernel, which is out of scope: Sheen compiles shaders only"); }
 
@@ -32,36 +24,14 @@ void GlobalReader::read(const RawInst& raw) {
   } else if (raw.op == Op::NoLine) {
     forget_location();
   } else if (raw.op == Op::ExtInstImport) {
-    read_import(decoded);
+    extended_.read_import(decoded);
   } else if (is_ext_inst(raw.op)) {
-    read_extended(raw, decoded);
+    extended_.declare(raw, decoded);
   } else if (const Id declared = decoder_.entry(decoded.result).id; incomplete_.get(declared)) {
     complete_forward_pointer(declared, decoded);
   } else {
     read_declaration(decoded);
   }
-}
-
-void GlobalReader::read_import(const Decoded& decoded) {
-  const std::string_view name = string_in(decoded.literals);
-  if (name == "OpenCL.std") reject_opencl();
-  IdKind kind = IdKind::Defined;
-  if (name == "GLSL.std.450") {
-    kind = IdKind::GlslSet;
-  } else if (name.find("DebugInfo") != std::string_view::npos && options_.strip_debug) {
-    kind = IdKind::IgnoredSet;
-  } else if (name.starts_with(debug_set_prefix)) {
-    kind = IdKind::DebugSet;
-  } else if (name.find("DebugInfo") != std::string_view::npos) {
-    fail<UnknownFeatureError>("debug information in the form '{}' is not supported; it can be stripped", name);
-  } else if (!takes_only_ids(name)) {
-    fail<UnknownFeatureError>("unknown extended instruction set '{}'", name);
-  }
-  const bool is_later_revision = kind == IdKind::DebugSet && !name.ends_with(".100");
-  decoder_.define(decoded.result, kind,
-                  kind == IdKind::Defined || is_later_revision
-                      ? shader_.intern(Op::ExtInstImport, {}, {}, decoded.literals)
-                      : Id{});
 }
 
 void GlobalReader::read_forward_pointer(const RawInst& raw) {
@@ -81,19 +51,6 @@ void GlobalReader::complete_forward_pointer(Id pointer, const Decoded& decoded) 
   shader_[pointer].operand(0) = pointee;
   incomplete_[pointer] = false;
   check_instruction(shader_, pointer);
-}
-
-void GlobalReader::read_extended(const RawInst& raw, const Decoded& decoded) {
-  const bool is_position = decoded.op == Op::DebugLine || decoded.op == Op::DebugNoLine ||
-                           decoded.op == Op::DebugScope || decoded.op == Op::DebugNoScope;
-  if (decoder_.is_ignored(decoded) || is_position) {
-    decoder_.define(decoded.result, IdKind::Ignored);
-    return;
-  }
-  if (op_info(decoded.op).set == OpSet::Glsl) fail("this instruction cannot stand outside a function");
-  const Id id = shader_.add_global(decoded.op, decoder_.lookup_type(decoded.type));
-  decoder_.define(decoded.result, IdKind::Defined, id);
-  extended_.push_back({id, raw.offset});
 }
 
 void GlobalReader::read_declaration(const Decoded& decoded) {
@@ -131,13 +88,6 @@ void GlobalReader::finish() {
   for (const Unfinished& pointer : forward_pointers_) {
     decoder_.binary.at(pointer.offset);
     if (incomplete_.get(pointer.id)) fail("the pointer type is never defined");
-  }
-  for (const Unfinished& extended : extended_) {
-    const Decoded decoded = decoder_.decode(decoder_.binary.at(extended.offset));
-    SmallVector<Id> operands;
-    for (const uint32_t id : decoded.ids) operands.push_back(decoder_.lookup(id));
-    shader_.reshape(extended.id, operands, decoded.literals);
-    check_instruction(shader_, extended.id);
   }
 }
 

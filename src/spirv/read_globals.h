@@ -4,20 +4,20 @@
 
 #include "ir/check_nesting.h"
 #include "spirv/decoder.h"
-#include "spirv/reader.h"
+#include "spirv/read_extended.h"
 
 namespace sheen {
 
 [[noreturn]] void reject_opencl();
 
-// Translates imports, strings, types, constants, variables and module-level extended instructions.
+// Translates strings, types, constants and variables, and hands on imports and extended instructions.
 class GlobalReader {
  public:
-  GlobalReader(Decoder& decoder, const ReadOptions& options)
-      : decoder_(decoder), shader_(decoder.shader), options_(options) {}
+  GlobalReader(Decoder& decoder, ExtendedReader& extended)
+      : decoder_(decoder), shader_(decoder.shader), extended_(extended) {}
 
   void read(const RawInst& raw);
-  // Resolves forward references, once the functions are declared.
+  // Checks that every forward pointer was completed.
   void finish();
   // The line that applies to the next declaration.
   Location location() const { return location_; }
@@ -29,18 +29,15 @@ class GlobalReader {
     uint32_t offset;
   };
 
-  void read_import(const Decoded& decoded);
   void read_forward_pointer(const RawInst& raw);
   void complete_forward_pointer(Id pointer, const Decoded& decoded);
-  void read_extended(const RawInst& raw, const Decoded& decoded);
   void read_declaration(const Decoded& decoded);
 
   Decoder& decoder_;
   Shader& shader_;
-  ReadOptions options_;
+  ExtendedReader& extended_;
   Location location_ = Location::None;
   std::vector<Unfinished> forward_pointers_;
-  std::vector<Unfinished> extended_;
   SideTable<bool> incomplete_;
   TypeNesting nesting_;
 };

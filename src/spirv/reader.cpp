@@ -55,26 +55,35 @@ class ModuleReader {
         shader_(shader),
         decoder_(binary, shader),
         annotations_(decoder_),
-        globals_(decoder_, options) {}
+        extended_(decoder_, options),
+        globals_(decoder_, extended_) {}
 
   void read() {
     shader_.version = binary_.version();
     for (uint32_t offset = header_words; offset < binary_.size();) offset = read_module_level(binary_.at(offset));
     globals_.finish();
+    extended_.resolve();
     for (const uint32_t offset : deferred_) read_deferred(binary_.at(offset));
 
     FunctionReader functions(decoder_);
-    for (size_t index = 0; index < bodies_.size(); ++index) functions.read(shader_.functions[index], bodies_[index]);
+    for (const Body& body : bodies_) functions.read(body.function, body.offset, body.is_import);
     annotations_.attach_all();
+    extended_.finish();
     binary_.forget_place();
     check_whole();
     for (const Id root : functions.written_uniforms()) check_writable(root);
-    if (functions.names_functions()) check_no_recursion(shader_);
+    if (functions.names_functions()) settle_recursion();
     if (functions.passes_mismatched_pointers()) match_pointer_arguments(shader_);
     resolve_float_controls(shader_, functions.tests_special_floats());
   }
 
  private:
+  struct Body {
+    Id function;
+    uint32_t offset;
+    bool is_import;
+  };
+
   // Returns the offset of the next module-level instruction.
   uint32_t read_module_level(const RawInst& raw) {
     switch (section_of(raw.op)) {
@@ -122,7 +131,7 @@ class ModuleReader {
     shader_[function].set_location(globals_.location());
     globals_.forget_location();
     shader_.functions.push_back(function);
-    bodies_.push_back(raw.end());
+    bodies_.push_back({function, raw.end(), decoder_.entry(decoded.result).imported});
 
     for (uint32_t offset = raw.end(); offset < binary_.size();) {
       const RawInst inside = binary_.at(offset);
@@ -160,6 +169,15 @@ class ModuleReader {
       fail("the module has no entry point");
   }
 
+  // Vulkan forbids only the recursion that an entry point reaches. The IR has no room for any, so the rest goes.
+  void settle_recursion() try { check_no_recursion(shader_); } catch (const CompileError&) {
+    const CallGraph calls(shader_);
+    for (const Id function : shader_.functions) {
+      if (!calls.is_reachable(function)) shader_.remove(function);
+    }
+    std::erase_if(shader_.functions, [&](Id function) { return shader_[function].removed(); });
+  }
+
   void check_writable(Id uniform) const {
     const Id held = pointee_type(shader_, shader_.type_of(uniform));
     if (held && has_decoration(shader_, without_array_levels(shader_, held), spv::Decoration::Block))
@@ -170,9 +188,10 @@ class ModuleReader {
   Shader& shader_;
   Decoder decoder_;
   AnnotationReader annotations_;
+  ExtendedReader extended_;
   GlobalReader globals_;
   std::vector<uint32_t> deferred_;
-  std::vector<uint32_t> bodies_;  // by function
+  std::vector<Body> bodies_;
   SideTable<bool> is_entry_point_;
   bool has_declarations_ = false;
 };

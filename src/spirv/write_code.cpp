@@ -54,7 +54,12 @@ void CodeWriter::write(Id id) {
       !is_vector(shader_, shader_.type_of(inst.operand(0)))) {
     operands[0] = widened_condition(unaliased(inst.operand(0)), lane_count(shader_, inst.type));
   }
-  encoder_.encode(out_, id, operands);
+  if (is_ext_inst(inst.op)) {
+    const auto is_ahead = [&](Id operand) { return encoder_.is_ahead.get(operand); };
+    encoder_.encode_extended(out_, id, operands, std::ranges::any_of(inst.operands(), is_ahead));
+  } else {
+    encoder_.encode(out_, id, operands);
+  }
 }
 
 // Drivers look for NonUniform on the operand that names the resource, however far from the index that is.
@@ -123,6 +128,11 @@ void CodeWriter::write_debug(Id id) {
            (!shader_.is_global(operand) && !encoder_.has_number(operand));
   };
   if (std::ranges::any_of(inst.operands(), is_gone)) return;
+  if (encoder_.writes_older_debug_set()) {
+    if (inst.op == Op::DebugFunctionDefinition) encoder_.described_code[inst.operand(0)] = inst.operand(1);
+    // That set cannot declare a part of a variable.
+    if (inst.op != Op::DebugValue && (inst.op != Op::DebugDeclare || inst.operands().size() > 3)) return;
+  }
   if (inst.op == Op::DebugDeclare) {
     const Id declared = unaliased(inst.operand(1));
     if (shader_.op(declared) != Op::Variable && !is_function_parameter(shader_, declared)) return;

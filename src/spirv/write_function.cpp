@@ -4,7 +4,9 @@
 
 #include "analysis/continue_scope.h"
 #include "ir/annotations.h"
+#include "ir/branch_weights.h"
 #include "ir/constants.h"
+#include "ir/linkage.h"
 #include "ir/types.h"
 #include "ir/walk.h"
 #include "support/error.h"
@@ -32,11 +34,18 @@ void FunctionWriter::write(WordList& out, Id function) {
   put(out, Op::Function,
       {encoder_.number(inst.type), encoder_.number(function), inst.literal(0), encoder_.number(inst.operand(0))});
   encoder_.encode_annotations(function);
+  encoder_.needs.add(OperandKind::FunctionControl, inst.literal(0));
+  encoder_.is_ahead[function] = false;
   const Id body = body_of(shader_, function);
   for (const Id param : params_of(shader_, body)) {
     put(out, Op::FunctionParameter, {encoder_.number(shader_.type_of(param)), encoder_.number(param)});
     encoder_.encode_annotations(param);
   }
+  if (!is_imported(shader_, function)) write_body(out, body);
+  put(out, Op::FunctionEnd, {});
+}
+
+void FunctionWriter::write_body(WordList& out, Id body) {
   current_ = encoder_.new_number();
   kind_ = BlockKind::Plain;
   put(out, Op::Label, {current_});
@@ -47,7 +56,6 @@ void FunctionWriter::write(WordList& out, Id function) {
   walk(shader_, body, *this);
   out.insert(out.end(), variables_.begin(), variables_.end());
   out.insert(out.end(), body_.begin(), body_.end());
-  put(out, Op::FunctionEnd, {});
 }
 
 // A block has a number only if something branches to it; otherwise its header went straight to where it exits.
@@ -155,10 +163,18 @@ void FunctionWriter::end_basic_block(Op branch, Words operands) {
     words.append(shader_[open.loop].literals());
     open.continue_operand = body_.size() + 2;
     put(body_, Op::LoopMerge, words);
+    encoder_.needs.add(OperandKind::LoopControl, shader_[open.loop].literal(0));
   }
   put(body_, branch, operands);
   current_ = 0;
   kind_ = BlockKind::Plain;
+}
+
+void FunctionWriter::end_with_conditional(const Inst& branch, Words operands) {
+  SmallVector<uint32_t> words(operands);
+  if (const std::optional<BranchWeights> weights = weights_of(branch))
+    words.append(Words{weights->if_true, weights->if_false});
+  end_basic_block(Op::BranchConditional, words);
 }
 
 // A loop's header holds its first instructions, but cannot head a second construct or end the function.
@@ -199,7 +215,7 @@ void FunctionWriter::write_if(Id id) {
   const uint32_t if_true = branch_to(0);
   const uint32_t if_false = branch_to(1);
   put(body_, Op::SelectionMerge, {number_of(id), inst.literal(0)});
-  end_basic_block(Op::BranchConditional, {code_.use(inst.operand(0)), if_true, if_false});
+  end_with_conditional(inst, {code_.use(inst.operand(0)), if_true, if_false});
 }
 
 void FunctionWriter::write_switch(Id id) {
@@ -314,7 +330,7 @@ void FunctionWriter::write_conditional_exit(Id id) {
   const uint32_t rest = other ? arrive(exit_label(shader_[other]), other) : encoder_.new_number();
   uint32_t not_taken = rest;
   if (inst.op == Op::ExitUnless) std::swap(taken, not_taken);
-  end_basic_block(Op::BranchConditional, {code_.use(exit_condition(inst)), taken, not_taken});
+  end_with_conditional(inst, {code_.use(exit_condition(inst)), taken, not_taken});
   if (!other) begin_basic_block(rest, BlockKind::Plain);
 }
 

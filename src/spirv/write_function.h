@@ -38,12 +38,14 @@ class FunctionWriter {
   // Only a Plain block can double as a continue target. A LoopHeader has yet to get its OpLoopMerge.
   enum class BlockKind : uint8_t { Plain, Merge, LoopHeader };
 
+  void write_body(WordList& out, Id body);
   uint32_t number_of(Id label);
   uint32_t arrive(Id label, Id edge);
   void begin_basic_block(uint32_t number, BlockKind kind);
   void begin_at_label(Id label);
   void write_phi(Id param, size_t index, std::span<const Arrival> arrivals);
   void end_basic_block(Op branch, Words operands);
+  void end_with_conditional(const Inst& branch, Words operands);
   void leave_loop_header();
   Id sole_exit(Id block) const;
 

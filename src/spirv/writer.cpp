@@ -8,9 +8,12 @@
 #include "ir/constants.h"
 #include "ir/debug_info.h"
 #include "ir/limits.h"
+#include "ir/linkage.h"
 #include "ir/types.h"
+#include "spirv/older_debug_set.h"
 #include "spirv/write_function.h"
 #include "support/error.h"
+#include "transform/complete_interfaces.h"
 #include "transform/legalize_exits.h"
 #include "transform/tidy_debug_values.h"
 
@@ -24,14 +27,9 @@ class ModuleWriter {
   explicit ModuleWriter(Shader& shader) : shader_(shader), encoder_(shader) {}
 
   WordList write() {
-    functions_.reserve(shader_.id_bound() * size_t{2});
-    FunctionWriter function_writer(encoder_);
-    for (const Id function : shader_.functions) {
-      legalize_exits(shader_, function);
-      if (shader_.has_locations()) tidy_debug_values(shader_, function);
-      function_writer.write(functions_, function);
-    }
-    for (const Id id : shader_.entry_points) write_entry_point(id);
+    write_functions();
+    complete_interfaces(shader_);
+    for (const Id id : shader_.entry_points) encoder_.encode(entry_points_, id);
     for (const Id id : shader_.execution_modes) encoder_.encode(entry_points_, id);
     for (const Id id : shader_.source_notes)
       encoder_.encode(shader_.op(id) == Op::ModuleProcessed ? processes_ : sources_, id);
@@ -40,12 +38,29 @@ class ModuleWriter {
   }
 
  private:
-  void write_entry_point(Id id) {
-    SmallVector<uint32_t> operands;
-    for (const Id operand : shader_[id].operands()) {
-      if (!shader_[operand].removed()) operands.push_back(encoder_.number(operand));
+  void write_functions() {
+    find_what_is_ahead();
+    functions_.reserve(shader_.id_bound() * size_t{2});
+    FunctionWriter writer(encoder_);
+    for (const Id function : shader_.functions) {
+      if (is_imported(shader_, function)) writer.write(functions_, function);
     }
-    encoder_.encode(entry_points_, id, operands);
+    for (const Id function : shader_.functions) {
+      if (is_imported(shader_, function)) continue;
+      legalize_exits(shader_, function);
+      if (shader_.has_locations()) tidy_debug_values(shader_, function);
+      writer.write(functions_, function);
+    }
+  }
+
+  // Reflection data that names a function has to follow it.
+  void find_what_is_ahead() {
+    SideTable<bool>& is_ahead = encoder_.is_ahead;
+    for (const Id function : shader_.functions) is_ahead[function] = true;
+    for (const Id id : shader_.globals) {
+      if (shader_.op(id) == Op::ExtInst && !is_debug_info(shader_, id))
+        is_ahead[id] = std::ranges::any_of(shader_[id].operands(), [&](Id operand) { return is_ahead.get(operand); });
+    }
   }
 
   void write_globals() {
@@ -67,8 +82,10 @@ class ModuleWriter {
       next_waiting_[id] = std::exchange(first_waiting_[inst.operand(0)], id);
       return;
     }
-    if (is_debug_info(shader_, id)) {
-      write_debug_global(id);
+    if (inst.has(Trait::Weak) && encoder_.writes_older_debug_set()) {
+      write_older_debug_global(id);
+    } else if (inst.has(Trait::Weak) || is_ext_inst(inst.op)) {
+      write_extended(id);
     } else if (is_shared_with_plain_zero(id)) {
       write_zeroed_variable(id);
     } else {
@@ -89,11 +106,7 @@ class ModuleWriter {
     const Inst& inst = shader_[id];
     if (inst.op == Op::ExtInstImport) return imports_;
     if (inst.op == Op::String) return strings_;
-    // Reflection data that names a function has to follow it.
-    const auto is_late = [&](Id operand) { return shader_.op(operand) == Op::Function || late_.get(operand); };
-    if (inst.op != Op::ExtInst || std::ranges::none_of(inst.operands(), is_late)) return declarations_;
-    late_[id] = true;
-    return functions_;
+    return encoder_.is_ahead.get(id) ? functions_ : declarations_;
   }
 
   void write_with_line(WordList& out, Id id) {
@@ -119,20 +132,61 @@ class ModuleWriter {
     encoder_.encode(declarations_, id, {null});
   }
 
-  void write_debug_global(Id id) {
+  // Debug information outlives what it describes.
+  uint32_t number_or_none(Id id) {
+    if (!shader_[id].removed()) return encoder_.number(id);
+    if (debug_none_ == 0) debug_none_ = encoder_.put_debug(declarations_, Op::DebugInfoNone, {});
+    return debug_none_;
+  }
+
+  bool comes_after(Id operand, Id user) const {
+    const Inst& inst = shader_[operand];
+    if (inst.removed() || inst.op == Op::String || inst.op == Op::ExtInstImport) return false;
+    if (encoder_.is_ahead.get(user)) return encoder_.is_ahead.get(operand) && !written_.get(operand);
+    const bool is_only_declared = inst.op == Op::TypePointer && !written_.get(inst.operand(0));
+    return !written_.get(operand) || encoder_.is_ahead.get(operand) || is_only_declared;
+  }
+
+  void write_extended(Id id) {
     SmallVector<uint32_t> operands;
     bool refers_forward = false;
     for (const Id operand : shader_[id].operands()) {
-      if (shader_[operand].removed() && debug_none_ == 0)
-        debug_none_ = encoder_.put_debug(declarations_, Op::DebugInfoNone, {});
-      operands.push_back(shader_[operand].removed() ? debug_none_ : encoder_.number(operand));
-      refers_forward |= is_debug_info(shader_, operand) && !written_.get(operand);
+      operands.push_back(number_or_none(operand));
+      refers_forward |= comes_after(operand, id);
     }
-    const size_t start = declarations_.size();
-    encoder_.encode(declarations_, id, operands);
-    if (refers_forward) {
-      declarations_[start] = (declarations_[start] & 0xFFFF0000) | op_info(Op::ExtInstWithForwardRefsKHR).number;
+    encoder_.encode_extended(section_for(id), id, operands, refers_forward);
+  }
+
+  void write_older_debug_global(Id id) {
+    const Inst& inst = shader_[id];
+    if (!is_in_older_set(inst.op)) fail("{} has no {}", older_debug_set, op_name(inst.op));
+    SmallVector<uint32_t> words;
+    for_each_older_operand(shader_, inst, [&](OlderOperand role, Id operand) {
+      if (role == OlderOperand::Function) operand = encoder_.described_code.get(id);
+      words.push_back(role == OlderOperand::Number ? constant_index(shader_, operand).value_or(0)
+                                                   : number_or_none(operand));
+    });
+    encoder_.encode(declarations_, id, words);
+  }
+
+  void write_preamble(WordList& out) {
+    const Missing missing = encoder_.needs.find_missing();
+    const auto write_declared = [&](Op op) {
+      for (const Id id : shader_.preamble) {
+        if (shader_.op(id) == op) put(out, op, shader_[id].literals());
+      }
+    };
+    write_declared(Op::Capability);
+    for (const spv::Capability capability : missing.capabilities)
+      put(out, Op::Capability, {static_cast<uint32_t>(capability)});
+    write_declared(Op::Extension);
+    for (const std::string_view extension : missing.extensions) put(out, Op::Extension, string_words(extension));
+    out.insert(out.end(), imports_.begin(), imports_.end());
+    for (const Id id : shader_.preamble) {
+      if (shader_.op(id) == Op::MemoryModel)
+        put(out, Op::MemoryModel, {static_cast<uint32_t>(missing.addressing), shader_[id].literal(1)});
     }
+    write_declared(Op::SamplerImageAddressingModeNV);
   }
 
   WordList assemble() {
@@ -144,16 +198,7 @@ class ModuleWriter {
     WordList out;
     out.reserve(size);
     out.assign({spv::MagicNumber, shader_.version, unregistered_generator, encoder_.bound(), 0});
-    const auto write_preamble = [&](Op op) {
-      for (const Id id : shader_.preamble) {
-        if (shader_.op(id) == op) encoder_.encode(out, id);
-      }
-    };
-    write_preamble(Op::Capability);
-    write_preamble(Op::Extension);
-    out.insert(out.end(), imports_.begin(), imports_.end());
-    write_preamble(Op::MemoryModel);
-    write_preamble(Op::SamplerImageAddressingModeNV);
+    write_preamble(out);
     for (const WordList* section : sections) out.insert(out.end(), section->begin(), section->end());
     return out;
   }
@@ -162,7 +207,6 @@ class ModuleWriter {
   Encoder encoder_;
   WordList imports_, entry_points_, strings_, sources_, processes_, declarations_, functions_;
   SideTable<bool> written_;
-  SideTable<bool> late_;
   // Forward-declared pointers, chained on the pointee that they wait for.
   SideTable<Id> first_waiting_;
   SideTable<Id> next_waiting_;

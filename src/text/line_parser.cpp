@@ -67,6 +67,7 @@ void LineParser::bind_global(Symbol symbol, Id id) {
 void LineParser::define(Id id, char sigil, Symbol symbol, Attributes attributes) {
   offsets_[id] = symbol.offset;
   shader_[id].flags |= attributes.flags;
+  set_weights(shader_, id, attributes.weights);
   if (attributes.location) locations_.push_back({id, *attributes.location});
   add_implied_name(attributes.annotations, 0, {Op::Name, {}, {id}}, symbol.name);
   for (Form& form : attributes.annotations) {
@@ -150,6 +151,8 @@ Attributes LineParser::parse_attributes(Op owner) {
       attributes.location = parse_location();
     } else if ((owner == Op::Function || has_trait(owner, Trait::Construct)) && in_.accept_word("control")) {
       attributes.control = parse_control(owner);
+    } else if (takes_weights(owner) && in_.accept_word("weights")) {
+      attributes.weights = BranchWeights{in_.integer(), in_.integer()};
     } else if (find_flag(in_.peek_word()) != nullptr) {
       while (const FlagWord* flag = find_flag(in_.peek_word())) {
         in_.accept_word(flag->word);

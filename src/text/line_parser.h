@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "ir/branch_weights.h"
 #include "ir/grammar.h"
 #include "ir/shader.h"
 #include "text/scanner.h"
@@ -26,6 +27,7 @@ struct Form {
 struct Attributes {
   Flags flags;
   std::vector<uint32_t> control{0};
+  std::optional<BranchWeights> weights;
   std::vector<Form> annotations;  // their targets are left open
   std::optional<SourceLocation> location;
 };

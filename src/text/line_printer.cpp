@@ -4,8 +4,10 @@
 #include <bit>
 
 #include "ir/annotations.h"
+#include "ir/branch_weights.h"
 #include "ir/constants.h"
 #include "ir/control_flow.h"
+#include "ir/stale_annotations.h"
 #include "ir/strings.h"
 #include "ir/types.h"
 #include "support/format.h"
@@ -204,7 +206,9 @@ void LinePrinter::put_control(const Inst& inst) {
   } else {
     put_enumerants(control_kind(inst.op), inst.literal(0));
   }
-  for (const uint32_t parameter : inst.literals().subspan(1)) put(format(" {}", parameter));
+  if (inst.op != Op::If) {
+    for (const uint32_t parameter : inst.literals().subspan(1)) put(format(" {}", parameter));
+  }
   put("]");
 }
 
@@ -226,7 +230,7 @@ void LinePrinter::put_annotations(Ids annotations, std::string_view name) {
     const Inst& inst = shader_[id];
     const auto* entry = std::ranges::find_if(
         annotation_words, [&](const AnnotationWord& word) { return word.op == inst.op || word.member_op == inst.op; });
-    if (entry == annotation_words.end()) continue;
+    if (entry == annotation_words.end() || is_stale(shader_, inst)) continue;
     const size_t member_words = inst.op == entry->member_op ? 1 : 0;
     const std::string_view implied = implied_name(name);
     if (is_name(inst.op) && names == 1 && !implied.empty() &&
@@ -257,6 +261,8 @@ void LinePrinter::put_location(const SourceLocation& location) {
 void LinePrinter::put_attributes(Id id) {
   const Inst& inst = shader_[id];
   if (inst.op == Op::Function || inst.has(Trait::Construct)) put_control(inst);
+  if (const std::optional<BranchWeights> weights = weights_of(inst))
+    put(format(" [weights {} {}]", weights->if_true, weights->if_false));
   put_flags(inst.flags);
   SmallVector<Id> own;
   for (const Id annotation : annotations_of(shader_, id)) {

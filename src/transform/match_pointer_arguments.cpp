@@ -4,6 +4,7 @@
 
 #include "ir/annotations.h"
 #include "ir/builder.h"
+#include "ir/linkage.h"
 #include "ir/types.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
@@ -61,7 +62,7 @@ void match_pointer_arguments(Shader& shader) {
     follow_types_in(shader, shader.functions[index]);
     for_each_in_function(shader, shader.functions[index], [&](Id id) {
       Inst& inst = shader[id];
-      if (has_mismatched_pointer(shader, inst)) {
+      if (has_mismatched_pointer(shader, inst) && !is_imported(shader, inst.operand(0))) {
         const Id signature = signature_for(shader, inst);
         Id& copy = copies[pair_key(inst.operand(0), signature)];
         if (copies.size() > most_copies) fail("too many calls pass a pointer of the wrong storage class");

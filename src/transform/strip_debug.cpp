@@ -5,6 +5,7 @@
 #include "ir/annotations.h"
 #include "ir/debug_info.h"
 #include "ir/walk.h"
+#include "transform/remove_orphans.h"
 
 namespace sheen {
 namespace {
@@ -37,15 +38,13 @@ bool strip_instruction(Shader& shader, Id id) {
   return strip_names(shader, id) || had_location;
 }
 
-// Debug printf and reflection data need the same extensions.
-bool strip_extensions(Shader& shader) {
-  for (const Id id : shader.globals) {
-    if (is_debug_import(shader[id])) shader.remove(id);
-  }
-  const auto is_non_semantic = [&](Id id) {
+bool imports_non_semantic_set(const Shader& shader) {
+  return std::ranges::any_of(shader.globals, [&](Id id) {
     return shader.op(id) == Op::ExtInstImport && string_in(shader[id].literals()).starts_with("NonSemantic.");
-  };
-  if (std::ranges::any_of(shader.globals, is_non_semantic)) return false;
+  });
+}
+
+bool strip_extensions(Shader& shader) {
   return std::erase_if(shader.preamble, [&](Id id) {
            const std::string_view name = shader.op(id) == Op::Extension ? string_in(shader[id].literals()) : "";
            return name == "SPV_KHR_non_semantic_info" || name == "SPV_KHR_relaxed_extended_instruction";
@@ -61,7 +60,15 @@ bool strip_debug(Shader& shader) {
   for (const Id global : shader.globals) strip(global);
   for (const Id function : shader.functions) strip(function);
   for_each_in_shader(shader, strip);
-  return strip_extensions(shader) || progress;
+  for (const Id id : shader.globals) {
+    if (!is_debug_import(shader[id])) continue;
+    shader.remove(id);
+    progress = true;
+  }
+  // Debug printf and reflection data need the same extensions.
+  if (!imports_non_semantic_set(shader)) return strip_extensions(shader) || progress;
+  remove_orphans(shader);
+  return progress;
 }
 
 }  // namespace sheen

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/written_globals.h"
+#include "ir/debug_info.h"
 #include "ir/placement.h"
 #include "ir/strings.h"
 #include "ir/types.h"
@@ -126,7 +127,7 @@ class Survey {
     for (const Id operand : inst.operands()) reach(operand);
     if (!has_op(inst.op)) {
       ops_.set(static_cast<size_t>(inst.op));
-      needed_.add_required_by(inst.op);
+      needed_.add_required_by(Feature(inst.op));
       has_unlisted_op_ |= inst.has(Trait::Unlisted) && placement_of(inst.op) == Placement::Code;
     }
     if (inst.literals().empty() || !is_grammar_op(inst.op)) return;
@@ -145,31 +146,11 @@ class Survey {
       case Op::ExtInstImport: note_import(string_in(inst.literals())); break;
       default: break;
     }
-    note_enumerants(inst);
-  }
-
-  void note_enumerants(const Inst& inst) {
-    std::span<const uint32_t> literals = inst.literals();
-    size_t ids = inst.operands().size();
-    for (ShapeCursor shape(inst.op); !literals.empty() && !shape.done();) {
-      if (shape.at_id()) {
-        if (ids-- == 0) return;
-        shape.advance(0);
-        continue;
-      }
-      const OperandKind kind = shape.kind();
-      if (category(kind) == OperandCategory::ValueEnum) needed_.add_required_by(kind, literals[0]);
-      if (category(kind) == OperandCategory::BitEnum) {
-        for (uint32_t bits = literals[0]; bits != 0; bits -= std::bit_floor(bits))
-          needed_.add_required_by(kind, std::bit_floor(bits));
-      }
-      shape.advance(literals[0]);
-      literals = literals.subspan(std::max<size_t>(literal_width(kind, literals), 1));
-    }
+    for_each_enumerant(inst, [&](Feature feature) { needed_.add_required_by(feature); });
   }
 
   void note_import(std::string_view name) {
-    has_unknown_set_ |= name != "GLSL.std.450" && !name.starts_with("NonSemantic.");
+    has_unknown_set_ |= name != "GLSL.std.450" && name != older_debug_set && !name.starts_with("NonSemantic.");
   }
 
   void note_int(uint32_t width) {

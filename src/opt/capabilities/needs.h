@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "ir/requirements.h"
 #include "ir/shader.h"
-#include "opt/capabilities/requirements.h"
 
 namespace sheen {
 

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "analysis/memory.h"
+#include "ir/linkage.h"
 #include "ir/walk.h"
 #include "opt/changing_reads.h"
 #include "opt/functions/call_sites.h"
@@ -45,7 +46,7 @@ class SignatureTrimmer {
   }
 
   bool has_effect(const Inst& inst) {
-    if (inst.op == Op::FunctionCall) return has_effects_.get(inst.operand(0));
+    if (inst.op == Op::FunctionCall) return has_effects_.get(inst.operand(0)) || is_imported(shader_, inst.operand(0));
     if (changing_read(shader_, memory_, inst) != Changing::No) return true;
     if (inst.op != Op::Store) return inst.has(Trait::Writes) && !is_return(inst.op);
     if (!is_plain_access(inst) || memory_.root(inst.operand(0)).is_volatile) return true;
