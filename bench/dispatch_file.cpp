@@ -4,8 +4,8 @@
 #include <random>
 #include <sstream>
 
+#include "platform/files.h"
 #include "support/error.h"
-#include "system/files.h"
 
 namespace sheen::bench {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
+#include "platform/files.h"
 #include "reports.h"
-#include "system/files.h"
 
 namespace sheen::bench {
 namespace {
@@ -13,9 +13,9 @@ std::string growth_cells(Tool tool, const std::string& small, const std::string&
   std::string output;
   const Cost before = cost_in_process(tool, settings.levels.front(), small, repeat, output);
   const Cost after = cost_in_process(tool, settings.levels.front(), large, repeat, output);
-  return format("{:.2f} → {:.1f} ms, **{:.1f}×** | {:.2f} → {:.1f} MB, **{:.1f}×**", 1e3 * before.seconds,
-                1e3 * after.seconds, after.seconds / before.seconds, before.peak_bytes / 1e6, after.peak_bytes / 1e6,
-                after.peak_bytes / before.peak_bytes);
+  return formatted("{:.2f} → {:.1f} ms, **{:.1f}×** | {:.2f} → {:.1f} MB, **{:.1f}×**", 1e3 * before.seconds,
+                   1e3 * after.seconds, after.seconds / before.seconds, before.peak_bytes / 1e6, after.peak_bytes / 1e6,
+                   after.peak_bytes / before.peak_bytes);
 }
 
 }  // namespace

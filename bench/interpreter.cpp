@@ -5,13 +5,13 @@
 #include <filesystem>
 
 #include "dispatch_file.h"
+#include "execute/interpreter/cpu_device.h"
+#include "execute/interpreter/execute.h"
 #include "ir/walk.h"
+#include "platform/files.h"
 #include "reports.h"
-#include "run/cpu/cpu_device.h"
-#include "run/cpu/execute.h"
 #include "sheen/compile.h"
 #include "spirv/reader.h"
-#include "system/files.h"
 
 namespace sheen::bench {
 namespace {
@@ -67,7 +67,7 @@ bool floats_agree(const test::Buffer& first, const test::Buffer& second) {
 }
 
 void report_kernel(const std::string& path, const Settings& settings) {
-  const test::WordDispatch dispatch = read_dispatch(format("{}.run", without_extension(path)));
+  const test::WordDispatch dispatch = read_dispatch(formatted("{}.run", without_extension(path)));
   const Result compiled = compile(path, read_file(path));
   if (!compiled.ok) fail("{}", to_string(compiled.diagnostics.back()));
   const std::string& module = compiled.output;
@@ -81,7 +81,7 @@ void report_kernel(const std::string& path, const Settings& settings) {
   std::string cells;
   for (const Timing& timing : timings) {
     if (!floats_agree(timings.back().result, timing.result)) fail("the devices disagree on {}", path);
-    cells += format(" {:.0f} ({:.0f} ms) |", millions / timing.seconds, 1e3 * timing.seconds);
+    cells += formatted(" {:.0f} ({:.0f} ms) |", millions / timing.seconds, 1e3 * timing.seconds);
   }
   print_line("| {} | {:.0f} million |{}", std::filesystem::path(path).stem().string(), millions, cells);
 }

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <filesystem>
 
+#include "platform/files.h"
 #include "reports.h"
 #include "support/error.h"
-#include "system/files.h"
 
 namespace sheen::bench {
 namespace {

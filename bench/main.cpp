@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "cli/arguments.h"
+#include "programs/sheen/arguments.h"
 #include "reports.h"
 #include "support/error.h"
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <functional>
 
+#include "platform/files.h"
 #include "reports.h"
 #include "support/error.h"
-#include "system/files.h"
 
 namespace sheen::bench {
 namespace {
@@ -55,10 +55,10 @@ void print_row(const char* title, const Samples& samples) {
     return std::exp(log_sum / static_cast<double>(samples.size()));
   };
   const auto times = [&](PerTool<Cost> Sample::* cost) {
-    return format("{:.3g} / {:.3g} ms, **{:.1f}×**",
-                  1e3 * mean([&](const Sample& sample) { return (sample.*cost).sheen.seconds; }),
-                  1e3 * mean([&](const Sample& sample) { return (sample.*cost).peer.seconds; }),
-                  mean([&](const Sample& sample) { return speedup(sample.*cost); }));
+    return formatted("{:.3g} / {:.3g} ms, **{:.1f}×**",
+                     1e3 * mean([&](const Sample& sample) { return (sample.*cost).sheen.seconds; }),
+                     1e3 * mean([&](const Sample& sample) { return (sample.*cost).peer.seconds; }),
+                     mean([&](const Sample& sample) { return speedup(sample.*cost); }));
   };
   const auto most_megabytes = [&](Tool tool) {
     double most = 0;

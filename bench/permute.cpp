@@ -5,10 +5,10 @@
 #include <iterator>
 #include <sstream>
 
+#include "platform/files.h"
 #include "reports.h"
 #include "support/error.h"
-#include "system/files.h"
-#include "system/source_text.h"
+#include "support/source_text.h"
 
 namespace sheen::bench {
 namespace {
@@ -53,7 +53,7 @@ void report_permuted(const std::string& shader) {
   for (size_t permutation = 0; permutation < count; ++permutation) {
     words = {"glslc", "-O", target, shader, "-o", folder + "/peer.spv"};
     for (size_t macro = 0; macro < macros.size(); ++macro) {
-      if (permutation >> macro & 1) words.push_back(format("-D{}=1", macros[macro]));
+      if (permutation >> macro & 1) words.push_back(formatted("-D{}=1", macros[macro]));
     }
     theirs.run(words);
   }

@@ -38,22 +38,23 @@ struct Axis {
 double instructions(const Sample& sample) { return std::max(static_cast<double>(sample.input.instructions), 1.0); }
 
 std::string duration(double seconds) {
-  if (seconds < 0.9e-3) return format("{:g} µs", 1e6 * seconds);
-  return seconds < 0.9 ? format("{:g} ms", 1e3 * seconds) : format("{:g} s", seconds);
+  if (seconds < 0.9e-3) return formatted("{:g} µs", 1e6 * seconds);
+  return seconds < 0.9 ? formatted("{:g} ms", 1e3 * seconds) : formatted("{:g} s", seconds);
 }
 
 std::string label(int x, int y, const char* anchor, const std::string& text, const char* colour = grey) {
-  return format("<text x='{}' y='{}' text-anchor='{}' fill='{}'>{}</text>\n", x, y, anchor, colour, text);
+  return formatted("<text x='{}' y='{}' text-anchor='{}' fill='{}'>{}</text>\n", x, y, anchor, colour, text);
 }
 
 std::string grid(const Axis& x, const Axis& y) {
   std::string svg;
   for (const double seconds : y.ticks()) {
-    svg += format("<path d='M{} {}H{}' stroke='{}' stroke-opacity='.3'/>\n", x.first_pixel, y.pixel(seconds),
-                  x.last_pixel, grey);
+    svg += formatted("<path d='M{} {}H{}' stroke='{}' stroke-opacity='.3'/>\n", x.first_pixel, y.pixel(seconds),
+                     x.last_pixel, grey);
     svg += label(x.first_pixel - 8, y.pixel(seconds) + 4, "end", duration(seconds));
   }
-  for (const double size : x.ticks()) svg += label(x.pixel(size), y.first_pixel + 18, "middle", format("{:.0f}", size));
+  for (const double size : x.ticks())
+    svg += label(x.pixel(size), y.first_pixel + 18, "middle", formatted("{:.0f}", size));
   return svg + label((x.first_pixel + x.last_pixel) / 2, height - 6, "middle", "instructions in the input");
 }
 
@@ -64,9 +65,9 @@ std::string dots(std::span<const Sample> samples, Tool tool, const Axis& x, cons
     points.emplace(x.pixel(instructions(sample)), y.pixel(sample.library[tool].seconds));
   }
   std::string path;
-  for (const auto& [left, top] : points) path += format("M{} {}h.1", left, top);
-  return format("<path d='{}' fill='none' stroke='{}' stroke-width='3' stroke-linecap='round'/>\n", path,
-                colours[tool]);
+  for (const auto& [left, top] : points) path += formatted("M{} {}h.1", left, top);
+  return formatted("<path d='{}' fill='none' stroke='{}' stroke-width='3' stroke-linecap='round'/>\n", path,
+                   colours[tool]);
 }
 
 }  // namespace
@@ -78,12 +79,13 @@ std::string plot_svg(std::span<const Sample> samples) {
     x.include(instructions(sample));
     for (const Tool tool : tools) y.include(sample.library[tool].seconds);
   }
-  std::string svg = format(
+  std::string svg = formatted(
       "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' font-family='sans-serif' "
       "font-size='13'>\n",
       width, height);
-  svg += label(x.first_pixel, 16, "start",
-               format("CPU time in process at {}, for each of {} modules", flag_of(samples[0].level), samples.size()));
+  svg +=
+      label(x.first_pixel, 16, "start",
+            formatted("CPU time in process at {}, for each of {} modules", flag_of(samples[0].level), samples.size()));
   svg += grid(x, y);
   const Sample& largest = *std::ranges::max_element(samples, {}, instructions);
   for (const Tool tool : tools) {

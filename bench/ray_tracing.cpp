@@ -1,16 +1,16 @@
 // The example path tracer fused beside lavapipe's own pipeline, and what splitting costs and saves.
 
-#include "driver/ray_tracing.h"
+#include "api/ray_tracing.h"
 
 #include <cmath>
 #include <ctime>
 
 #include "end_to_end/lavapipe.h"
+#include "passes/edit/clone.h"
 #include "ray_tracing/path_tracer.h"
 #include "reports.h"
 #include "sheen/compile.h"
 #include "spirv/reader.h"
-#include "transform/clone.h"
 
 namespace sheen::bench {
 namespace {
@@ -63,12 +63,12 @@ layout(location = 0) callableDataEXT uint data;
 void main() {
 )";
   for (int call = 0; call < count; ++call) {
-    text += format(
+    text += formatted(
         "uint v{0} = words[{0}];\nfor (uint i = 0; i < words[0]; ++i) {{\n  if (words[i] == {0}) continue;\n"
         "  data = v{0} * i;\n  executeCallableEXT({0}, 0);\n  v{0} += data;\n}}\n",
         call);
   }
-  for (int call = 0; call < count; ++call) text += format("words[{0}] = v{0};\n", call);
+  for (int call = 0; call < count; ++call) text += formatted("words[{0}] = v{0};\n", call);
   return text + "}\n";
 }
 

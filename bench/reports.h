@@ -53,7 +53,7 @@ std::vector<std::string> files_under(const std::string& folder, std::string_view
 
 template <class... Arguments>
 void print_line(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
-  std::puts(format(pattern, std::forward<Arguments>(arguments)...).c_str());
+  std::puts(formatted(pattern, std::forward<Arguments>(arguments)...).c_str());
   std::fflush(stdout);
 }
 

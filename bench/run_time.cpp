@@ -4,9 +4,9 @@
 #include <filesystem>
 
 #include "dispatch_file.h"
+#include "platform/files.h"
 #include "reports.h"
 #include "support/error.h"
-#include "system/files.h"
 
 namespace sheen::bench {
 namespace {
@@ -43,7 +43,7 @@ std::vector<std::vector<double>> time_modules(run::Device& device, const std::ve
 std::string summary(std::vector<double>& seconds) {
   std::ranges::sort(seconds);
   const auto quartile = [&](size_t which) { return 1e3 * seconds[which * seconds.size() / 4]; };
-  return format("{:.3g} ms ({:.3g} to {:.3g})", quartile(2), quartile(1), quartile(3));
+  return formatted("{:.3g} ms ({:.3g} to {:.3g})", quartile(2), quartile(1), quartile(3));
 }
 
 void report_shader(run::Device& device, const std::string& stem, const Settings& settings) {

@@ -4,11 +4,11 @@
 #include <fstream>
 
 #include "end_to_end/lavapipe.h"
+#include "passes/specialize/values.h"
+#include "platform/files.h"
 #include "reports.h"
-#include "specialize/values.h"
 #include "spirv/reader.h"
 #include "support/error.h"
-#include "system/files.h"
 
 namespace sheen::bench {
 namespace {
@@ -24,7 +24,7 @@ std::vector<SpecValue> values_beside(const std::string& path) {
 
 std::vector<std::string> peer_flags(const std::vector<SpecValue>& values) {
   std::string defaults;
-  for (const auto& [id, value] : values) defaults += format("{}:{} ", id, value);
+  for (const auto& [id, value] : values) defaults += formatted("{}:{} ", id, value);
   std::vector<std::string> flags{"--freeze-spec-const", "-O"};
   if (!values.empty()) flags.insert(flags.begin(), "--set-spec-const-default-value=" + defaults);
   return flags;

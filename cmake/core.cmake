@@ -23,9 +23,9 @@ add_custom_command(
   DEPENDS generate_requirements ${SHEEN_GRAMMAR_DIR}/spirv.core.grammar.json
   VERBATIM)
 
-set(core_folders support ir text analysis eval transform spirv opt lower raytracing link specialize)
+set(core_folders support ir analysis spirv glsl passes)
 list(TRANSFORM core_folders REPLACE ".+" "src/\\0/*.cpp")
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${core_folders} src/driver/pipeline.cpp src/driver/pass*.cpp)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${core_folders})
 
 add_library(sheen_core STATIC ${core_sources} ${grammar_tables} ${generated}/requirements.inc)
 target_include_directories(sheen_core PUBLIC include src ${PROJECT_BINARY_DIR})

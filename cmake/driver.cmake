@@ -7,10 +7,9 @@ find_package(Threads REQUIRED)
 find_package(SPIRV-Tools REQUIRED)
 find_package(glslang REQUIRED)
 
-file(GLOB driver_sources CONFIGURE_DEPENDS src/driver/*.cpp src/system/*.cpp src/glsl/*.cpp src/spirv_tools/*.cpp
-     src/reflect/*.cpp src/explain/*.cpp)
-list(REMOVE_ITEM driver_sources ${core_sources})
-list(FILTER driver_sources EXCLUDE REGEX "/(glsl|spirv_tools)/plugin\\.cpp$")
+file(GLOB driver_sources CONFIGURE_DEPENDS src/api/*.cpp src/platform/*.cpp src/external/glslang/*.cpp
+     src/external/spirv_tools/*.cpp src/reports/*/*.cpp)
+list(FILTER driver_sources EXCLUDE REGEX "/(glslang|spirv_tools)/plugin\\.cpp$")
 
 add_library(sheen_driver STATIC ${driver_sources})
 target_include_directories(sheen_driver PUBLIC include)
@@ -28,9 +27,9 @@ function(sheen_prefer_dependencies_runtime target)
     INSTALL_RPATH $ORIGIN/../lib/sheen)
 endfunction()
 
-# src/system/plugin.cpp knows these folders.
-function(sheen_add_plugin name)
-  add_library(${name}_plugin MODULE src/${name}/plugin.cpp)
+# src/platform/plugin.cpp knows these folders.
+function(sheen_add_plugin name folder)
+  add_library(${name}_plugin MODULE src/${folder}/plugin.cpp)
   target_include_directories(${name}_plugin PRIVATE include src)
   target_link_libraries(${name}_plugin PRIVATE ${ARGN})
   set_target_properties(${name}_plugin PROPERTIES
@@ -44,5 +43,5 @@ function(sheen_add_plugin name)
   install(TARGETS ${name}_plugin RUNTIME_DEPENDENCY_SET plugin_libraries LIBRARY DESTINATION lib/sheen)
 endfunction()
 
-sheen_add_plugin(glsl glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits Threads::Threads)
-sheen_add_plugin(spirv_tools ${SPIRV-Tools_LIBRARIES})
+sheen_add_plugin(glsl external/glslang glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits Threads::Threads)
+sheen_add_plugin(spirv_tools external/spirv_tools ${SPIRV-Tools_LIBRARIES})

@@ -1,8 +1,8 @@
 # sheen-glslc, which takes glslc's command line.
 
-file(GLOB glslc_sources CONFIGURE_DEPENDS src/glslc/*.cpp)
-add_executable(sheen-glslc ${glslc_sources} src/cli/compile_workers.cpp src/cli/depfile.cpp src/cli/heap.cpp
-                           src/cli/workers.cpp)
+file(GLOB glslc_sources CONFIGURE_DEPENDS src/compat/glslc/*.cpp src/programs/sheen_glslc.cpp)
+add_executable(sheen-glslc ${glslc_sources} src/programs/sheen/compile_workers.cpp src/programs/sheen/depfile.cpp src/programs/sheen/heap.cpp
+                           src/programs/sheen/workers.cpp)
 target_link_libraries(sheen-glslc PRIVATE sheen_driver sheen_core)
 set_property(TARGET sheen-glslc APPEND PROPERTY LINK_DEPENDS $<TARGET_FILE:glsl_plugin> $<TARGET_FILE:spirv_tools_plugin>)
 target_link_options(sheen-glslc PRIVATE LINKER:--gc-sections LINKER:--as-needed)

@@ -2,11 +2,11 @@
 
 find_package(CLI11 REQUIRED)
 
-add_library(sheen_arguments OBJECT src/cli/arguments.cpp)
+add_library(sheen_arguments OBJECT src/programs/sheen/arguments.cpp)
 target_include_directories(sheen_arguments PUBLIC include src)
 target_link_libraries(sheen_arguments PRIVATE CLI11::CLI11)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/programs/sheen/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/arguments\\.cpp$")
 check_linker_flag(CXX -static SHEEN_HAS_STATIC_RUNTIME)
 set(whole sheen)
@@ -18,7 +18,7 @@ target_link_libraries(${whole} PRIVATE sheen_arguments sheen_executor sheen_driv
 target_link_options(${whole} PRIVATE LINKER:--gc-sections LINKER:--as-needed)
 
 # CLI11 is the slowest thing to compile, and runs once: fewer pages matter more than faster code.
-set_source_files_properties(src/cli/arguments.cpp PROPERTIES
+set_source_files_properties(src/programs/sheen/arguments.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CONFIG:Release>:-Os>;-fno-sanitize=all"
   COMPILE_DEFINITIONS "CLI11_HAS_CODECVT=0;CLI11_DISABLE_EXTRA_VALIDATORS=1")
 
@@ -37,7 +37,7 @@ function(sheen_put_in_front front whole)
 endfunction()
 
 if(TARGET sheen_whole)
-  add_executable(sheen src/front/main.cpp src/cli/heap.cpp)
+  add_executable(sheen src/programs/front/main.cpp src/programs/sheen/heap.cpp)
   target_include_directories(sheen PRIVATE src)
   target_link_libraries(sheen PRIVATE sheen_driver)
   sheen_put_in_front(sheen sheen_whole)

@@ -1,17 +1,17 @@
 # Compiles the rewrite rules (docs/rules.md) into tables of sheen_core.
 
 add_executable(compile_rules tools/rules/compile_rules.cpp tools/rules/check.cpp tools/rules/parser.cpp
-                             tools/rules/screen.cpp src/ir/op_traits.cpp src/opt/rules/typing.cpp)
+                             tools/rules/screen.cpp src/ir/op_traits.cpp src/passes/opt/rules/typing.cpp)
 target_include_directories(compile_rules PRIVATE src ${PROJECT_BINARY_DIR})
 target_compile_options(compile_rules PRIVATE -O0 -g0)
 add_custom_target(grammar DEPENDS ${grammar_tables})
 add_dependencies(compile_rules grammar)
 
-file(GLOB rule_files CONFIGURE_DEPENDS src/opt/rules/*.rules)
+file(GLOB rule_files CONFIGURE_DEPENDS src/passes/opt/rules/*.rules)
 set(rule_tables ${generated}/rule_tables.cpp ${generated}/rule_sources.inc)
 add_custom_command(
   OUTPUT ${rule_tables}
-  COMMAND compile_rules ${generated}/op_names.inc ${generated} ${PROJECT_SOURCE_DIR}/src/opt/rules/prelude.defs ${rule_files}
-  DEPENDS compile_rules src/opt/rules/prelude.defs ${rule_files}
+  COMMAND compile_rules ${generated}/op_names.inc ${generated} ${PROJECT_SOURCE_DIR}/src/passes/opt/rules/prelude.defs ${rule_files}
+  DEPENDS compile_rules src/passes/opt/rules/prelude.defs ${rule_files}
   VERBATIM)
 target_sources(sheen_core PRIVATE ${rule_tables})

@@ -1,11 +1,11 @@
 # sheen_compat: spirv-opt's flags and the C API. sheen-spirv-opt: the program that takes those flags.
 
-file(GLOB compat_sources CONFIGURE_DEPENDS src/spirv_opt/*.cpp src/c_api/*.cpp)
+file(GLOB compat_sources CONFIGURE_DEPENDS src/compat/spirv_opt/*.cpp src/api/c/*.cpp)
 list(FILTER compat_sources EXCLUDE REGEX "/(main|shared_library)\\.cpp$")
 add_library(sheen_compat STATIC ${compat_sources})
 target_link_libraries(sheen_compat PRIVATE sheen_driver sheen_core)
 
-add_library(sheen_spirv_opt_main OBJECT src/spirv_opt/main.cpp src/cli/heap.cpp)
+add_library(sheen_spirv_opt_main OBJECT src/programs/sheen_spirv_opt.cpp src/programs/sheen/heap.cpp)
 target_link_libraries(sheen_spirv_opt_main PUBLIC sheen_compat sheen_driver sheen_core)
 target_link_options(sheen_spirv_opt_main INTERFACE LINKER:--gc-sections LINKER:--as-needed)
 # The passes take the time, so these may as well be small.

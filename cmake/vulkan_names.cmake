@@ -1,5 +1,5 @@
 # Copies the names of formats and features from Vulkan's header, and what SPIR-V needs from its registry, for
-# src/vk/names.h.
+# src/execute/vulkan/names.h.
 
 function(sheen_read_spirv_enables registry result)
   file(STRINGS ${registry} lines REGEX "<spirv(extension|capability) name=|<enable (version|extension|struct|property)=|</spirvcapabilities>")

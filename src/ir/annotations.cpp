@@ -60,7 +60,7 @@ void set_name(Shader& shader, Id target, std::string_view name) {
 
 std::string describe(const Shader& shader, Id id) {
   const std::string_view name = name_of(shader, id);
-  return name.empty() ? format("{} #{}", op_name(shader.op(id)), id.index) : format("'{}'", name);
+  return name.empty() ? formatted("{} #{}", op_name(shader.op(id)), id.index) : formatted("'{}'", name);
 }
 
 void copy_annotations(Shader& shader, Id from, Id to) {

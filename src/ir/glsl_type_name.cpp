@@ -17,7 +17,7 @@ NumberName number_name(const Shader& shader, Id scalar) {
   if (is_int(shader, scalar)) {
     const std::string word = is_signed(shader, scalar) ? "int" : "uint";
     if (width == 32) return {word, word.substr(0, 1)};
-    return {format("{}{}_t", word, width), format("{}{}", word[0], width)};
+    return {formatted("{}{}_t", word, width), formatted("{}{}", word[0], width)};
   }
   if (shader[scalar].literals().size() > 1) {
     const auto encoding = static_cast<spv::FPEncoding>(shader[scalar].literal(1));
@@ -27,7 +27,7 @@ NumberName number_name(const Shader& shader, Id scalar) {
   }
   if (width == 32) return {"float", ""};
   if (width == 64) return {"double", "d"};
-  return {format("float{}_t", width), format("f{}", width)};
+  return {formatted("float{}_t", width), formatted("f{}", width)};
 }
 
 }  // namespace
@@ -38,11 +38,11 @@ std::string glsl_type_name(const Shader& shader, Id type) {
   switch (inst.op) {
     case Op::TypeVector:
       if (!is_scalar(shader, inst.operand(0))) return "other";
-      return format("{}vec{}", number_name(shader, inst.operand(0)).prefix, inst.literal(0));
+      return formatted("{}vec{}", number_name(shader, inst.operand(0)).prefix, inst.literal(0));
     case Op::TypeMatrix: {
       const uint32_t rows = lane_count(shader, inst.operand(0));
-      return format("{}mat{}{}", number_name(shader, scalar_type(shader, inst.operand(0))).prefix, inst.literal(0),
-                    rows == inst.literal(0) ? "" : format("x{}", rows));
+      return formatted("{}mat{}{}", number_name(shader, scalar_type(shader, inst.operand(0))).prefix, inst.literal(0),
+                       rows == inst.literal(0) ? "" : formatted("x{}", rows));
     }
     case Op::TypeStruct: return "struct";
     case Op::TypePointer:

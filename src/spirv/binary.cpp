@@ -35,7 +35,7 @@ void Binary::report_bad_instruction() const {
 std::string Binary::place() const {
   if (current_ == 0) return {};
   const std::optional<Op> op = find_op(OpSet::Core, words_[current_] & 0xFFFF);
-  return op ? format("word {} (Op{}): ", current_, op_name(*op)) : format("word {}: ", current_);
+  return op ? formatted("word {} (Op{}): ", current_, op_name(*op)) : formatted("word {}: ", current_);
 }
 
 }  // namespace sheen

@@ -8,9 +8,9 @@
 #include "ir/stale_annotations.h"
 #include "ir/strings.h"
 #include "ir/types.h"
+#include "passes/edit/float_controls.h"
 #include "spirv/older_debug_set.h"
 #include "support/error.h"
-#include "transform/float_controls.h"
 
 namespace sheen {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "ir/builder.h"
 #include "ir/types.h"
-#include "transform/stale_types.h"
+#include "passes/edit/stale_types.h"
 
 namespace sheen {
 

@@ -1,11 +1,11 @@
 #include "spirv/read_annotations.h"
 
 #include "ir/annotations.h"
+#include "ir/check/verify.h"
 #include "ir/limits.h"
 #include "ir/placement.h"
-#include "ir/verify.h"
+#include "passes/edit/float_controls.h"
 #include "support/error.h"
-#include "transform/float_controls.h"
 
 namespace sheen {
 namespace {

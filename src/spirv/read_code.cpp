@@ -4,13 +4,13 @@
 
 #include "analysis/memory.h"
 #include "ir/annotations.h"
+#include "ir/check/verify.h"
 #include "ir/constants.h"
 #include "ir/placement.h"
 #include "ir/types.h"
-#include "ir/verify.h"
+#include "passes/edit/match_pointer_arguments.h"
 #include "spirv/hlsl_habits.h"
 #include "support/error.h"
-#include "transform/match_pointer_arguments.h"
 
 namespace sheen {
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "ir/builder.h"
+#include "ir/check/verify.h"
 #include "ir/constants.h"
 #include "ir/debug_info.h"
-#include "ir/verify.h"
+#include "passes/edit/remove_orphans.h"
 #include "spirv/older_debug_set.h"
 #include "spirv/read_globals.h"
 #include "support/error.h"
-#include "transform/remove_orphans.h"
 
 namespace sheen {
 

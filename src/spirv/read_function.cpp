@@ -5,9 +5,9 @@
 #include "ir/branch_weights.h"
 #include "ir/limits.h"
 #include "ir/types.h"
+#include "passes/edit/repair_ssa.h"
 #include "spirv/case_order.h"
 #include "support/error.h"
-#include "transform/repair_ssa.h"
 
 namespace sheen {
 

@@ -1,9 +1,9 @@
 #include "spirv/read_globals.h"
 
+#include "ir/check/verify.h"
 #include "ir/constants.h"
 #include "ir/placement.h"
 #include "ir/types.h"
-#include "ir/verify.h"
 #include "support/error.h"
 
 namespace sheen {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "ir/check_nesting.h"
+#include "ir/check/nesting.h"
 #include "spirv/decoder.h"
 #include "spirv/read_extended.h"
 

@@ -4,17 +4,17 @@
 
 #include "analysis/call_graph.h"
 #include "ir/annotations.h"
+#include "ir/check/verify.h"
 #include "ir/limits.h"
 #include "ir/placement.h"
 #include "ir/types.h"
-#include "ir/verify.h"
+#include "passes/debug/strip_debug.h"
+#include "passes/edit/float_controls.h"
+#include "passes/edit/match_pointer_arguments.h"
 #include "spirv/read_annotations.h"
 #include "spirv/read_function.h"
 #include "spirv/read_globals.h"
 #include "support/error.h"
-#include "transform/float_controls.h"
-#include "transform/match_pointer_arguments.h"
-#include "transform/strip_debug.h"
 
 namespace sheen {
 namespace {

@@ -10,12 +10,12 @@
 #include "ir/limits.h"
 #include "ir/linkage.h"
 #include "ir/types.h"
+#include "passes/debug/tidy_debug_values.h"
+#include "passes/edit/complete_interfaces.h"
+#include "passes/edit/legalize_exits.h"
 #include "spirv/older_debug_set.h"
 #include "spirv/write_function.h"
 #include "support/error.h"
-#include "transform/complete_interfaces.h"
-#include "transform/legalize_exits.h"
-#include "transform/tidy_debug_values.h"
 
 namespace sheen {
 namespace {

@@ -10,7 +10,7 @@ std::string format_arguments(fmt::string_view pattern, fmt::format_args argument
 
 // fmt::format, with the heavy part of fmt compiled once and linked statically.
 template <class... Arguments>
-std::string format(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
+std::string formatted(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
   return format_arguments(pattern.get(), fmt::make_format_args(arguments...));
 }
 

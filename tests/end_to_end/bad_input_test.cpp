@@ -1,8 +1,8 @@
 // Damaged and oversized input, through the fuzzers' own entry points (docs/bad-input.md).
 
 #include "end_to_end/shell.h"
+#include "external/spirv_tools/spirv_tools.h"
 #include "fuzz/targets.h"
-#include "spirv_tools/spirv_tools.h"
 
 namespace sheen::test {
 namespace {
@@ -52,7 +52,7 @@ TEST(BadInputs, Spirv) {
   const std::string image =
       "||%vec4 = OpTypeVector %float 4 %image = OpTypeImage %float 1D 0 0 0 1 Unknown %texture = OpUndef %image|";
   const auto names_later = [](std::string_view op) {
-    return format(
+    return formatted(
         "%notes = OpExtInstImport \"NonSemantic.Notes\"||%note = {} %void %notes 1 %later"
         " %later = OpVariable %private Private|OpStore %later %one",
         op);
@@ -117,7 +117,7 @@ TEST(BadInputs, Spirv) {
 }
 
 TEST(BadInputs, Sir) {
-  replay([](std::string_view text) { return fuzz::try_sir(format("sir 1\n{}", text)); },
+  replay([](std::string_view text) { return fuzz::try_sir(formatted("sir 1\n{}", text)); },
          {
              {"fn @main() {" + numbered(3100, "scope {{"), "constructs nest deeper than the limit of 3069"},
              {"@t0 = u32\n" + numbered(1024, "@t{1} = array<@t{0}, 1u>\n"), "types nest deeper than the limit"},
@@ -126,7 +126,7 @@ TEST(BadInputs, Sir) {
 
 TEST(BadInputs, Scripts) {
   const std::string too_much = "more than the limit of 1 MiB";
-  replay([](std::string_view text) { return fuzz::try_script(format("#!amber\n{}", text)); },
+  replay([](std::string_view text) { return fuzz::try_script(formatted("#!amber\n{}", text)); },
          {
              {numbered(2, "BUFFER b{0} DATA_TYPE uint32 SIZE 100000 FILL 0\n"), ""},
              {"IMAGE a FORMAT R8_UNORM WIDTH 4 HEIGHT 4 FILL 0\nBUFFER b FORMAT R32G32B32A32_SFLOAT\nCOPY a TO b\n"
@@ -155,17 +155,17 @@ TEST(StoredFormats, PipelineDescriptionVersion1) {
   const PipelineDescription description =
       parse_pipeline_description(read_whole_file(SHEEN_TESTS_DIR "/ray_tracing/version_1.json"), "folder/");
   const rt::FuseSettings& settings = description.settings;
-  std::string seen = format("{} {} {} {} {} {}x{}x{}\n", settings.recursion_depth, settings.inline_budget,
-                            settings.stack_bytes.value(), settings.descriptor_set.value(), settings.first_binding,
-                            settings.workgroup_size[0], settings.workgroup_size[1], settings.workgroup_size[2]);
+  std::string seen = formatted("{} {} {} {} {} {}x{}x{}\n", settings.recursion_depth, settings.inline_budget,
+                               settings.stack_bytes.value(), settings.descriptor_set.value(), settings.first_binding,
+                               settings.workgroup_size[0], settings.workgroup_size[1], settings.workgroup_size[2]);
   for (const PipelineDescription::Source& shader : description.shaders) {
-    seen += format("{} {} '{}'", shader.name, shader.path, shader.entry_point);
-    for (const std::string& define : shader.defines) seen += format(" {}", define);
-    for (const rt::SpecValue& constant : shader.constants) seen += format(" {}={}", constant.id, *constant.number);
+    seen += formatted("{} {} '{}'", shader.name, shader.path, shader.entry_point);
+    for (const std::string& define : shader.defines) seen += formatted(" {}", define);
+    for (const rt::SpecValue& constant : shader.constants) seen += formatted(" {}={}", constant.id, *constant.number);
     seen += '\n';
   }
   for (const rt::Group& group : description.groups) {
-    for (const std::optional<uint32_t>& shader : group) seen += shader ? format("{}", *shader) : "-";
+    for (const std::optional<uint32_t>& shader : group) seen += shader ? formatted("{}", *shader) : "-";
     seen += ' ';
   }
   EXPECT_EQ(seen, R"(3 500 1024 5 7 16x4x1

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "end_to_end/shell.h"
-#include "run/cpu/cpu_device.h"
+#include "execute/interpreter/cpu_device.h"
 #include "sheen/execute.h"
 #include "support/scramble.h"
 
@@ -99,7 +99,7 @@ RUN pipeline 2 1 1
 }
 
 std::string in_invocation(const std::string& message, int x, int y = 0, int workgroup = 0) {
-  return format("{} (invocation ({}, {}, 0) of workgroup ({}, 0, 0))", message, x, y, workgroup);
+  return formatted("{} (invocation ({}, {}, 0) of workgroup ({}, 0, 0))", message, x, y, workgroup);
 }
 
 TEST_F(Executing, ChecksGiveTheLineAndTheInvocation) {
@@ -286,8 +286,8 @@ TEST_F(Executing, ADriverIsNotGivenWhatItLacks) {
        "skipped: the device takes at most 32768 bytes of shared memory, not 32772"},
       {script_declaring("layout(local_size_x = 64) in;", "", full), ""},
       {script_declaring("layout(local_size_x = 7) in;", "", full),
-       format("skipped: full subgroups need the workgroup's width, 7, to be a multiple of {}",
-              lavapipe().subgroup_sizes().most)},
+       formatted("skipped: full subgroups need the workgroup's width, 7, to be a multiple of {}",
+                 lavapipe().subgroup_sizes().most)},
   };
   for (const auto& [script, message] : scripts) EXPECT_EQ(report(script, {.kind = DeviceKind::Vulkan}), message);
 }

@@ -1,6 +1,6 @@
 // Writes that fail or are cut short, and text as people save it.
 
-#include "system/files.h"
+#include "platform/files.h"
 
 #include <sys/resource.h>
 #include <unistd.h>

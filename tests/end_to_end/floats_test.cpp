@@ -2,7 +2,7 @@
 
 #include "end_to_end/listing.h"
 #include "end_to_end/shader_file.h"
-#include "run/cpu/cpu_device.h"
+#include "execute/interpreter/cpu_device.h"
 #include "support/format.h"
 
 namespace sheen::test {
@@ -28,7 +28,7 @@ TEST_P(FloatCase, GivesTheBitsOfTheUnoptimisedShader) {
 
 // How many multiplications are left of x * 3 * 5.
 size_t products_left(std::string_view modes_and_decorations) {
-  const std::string text = format(R"(OpCapability Shader
+  const std::string text = formatted(R"(OpCapability Shader
 OpCapability FloatControls2
 OpExtension "SPV_KHR_float_controls2"
 OpMemoryModel Logical GLSL450
@@ -57,7 +57,7 @@ OpDecorate %made Location 0
 OpStore %made %outer
 OpReturn
 OpFunctionEnd)",
-                                  modes_and_decorations);
+                                     modes_and_decorations);
   return Listing(compile_checked("a.spvasm", text, {.format = Format::SpirvAssembly, .target_env = "vulkan1.3"}))
       .count("OpFMul");
 }

@@ -1,9 +1,9 @@
 // Small shaders that ask for enormous code or memory.
 
 #include "end_to_end/shell.h"
-#include "opt/passes.h"
+#include "ir/text/text.h"
+#include "passes/opt/passes.h"
 #include "support/format.h"
-#include "text/text.h"
 
 namespace sheen::test {
 namespace {
@@ -17,10 +17,10 @@ layout(location = 0) out vec4 colour;
 vec4 f0(sampler2D a, sampler2D b, vec4 x) { return texture(a, x.xy) * texture(b, x.zw); }
 )";
   for (int level = 0; level < levels; ++level) {
-    source += format("vec4 f{}(sampler2D a, sampler2D b, vec4 x) {{ return f{}(a, b, f{}(b, a, x)); }}\n", level + 1,
-                     level, level);
+    source += formatted("vec4 f{}(sampler2D a, sampler2D b, vec4 x) {{ return f{}(a, b, f{}(b, a, x)); }}\n", level + 1,
+                        level, level);
   }
-  return source + format("void main() {{ colour = f{}(first, second, gl_FragCoord); }}", levels);
+  return source + formatted("void main() {{ colour = f{}(first, second, gl_FragCoord); }}", levels);
 }
 
 TEST(Growth, ACallTreeWithinTheLimitIsInlined) {
@@ -61,12 +61,12 @@ fn @f() {
 }
 
 std::string with_array(const std::string& storage, uint32_t length) {
-  return format(R"(#version 450
+  return formatted(R"(#version 450
 layout(local_size_x = 1) in;
 layout(binding = 0) buffer Data {{ uint data[]; }};
 {} uint cells[{}];
 void main() {{ cells[data[0]] = 1u; data[1] = cells[data[0]]; }})",
-                storage, length);
+                   storage, length);
 }
 
 TEST(Growth, VerifyingNamesTheLimitOnMemory) {

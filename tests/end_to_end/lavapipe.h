@@ -5,7 +5,7 @@
 #include <cstring>
 #include <map>
 
-#include "vk/vulkan_device.h"
+#include "execute/vulkan/vulkan_device.h"
 
 namespace sheen::test {
 

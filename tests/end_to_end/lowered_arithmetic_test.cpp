@@ -5,12 +5,12 @@
 #include <cmath>
 #include <random>
 
-#include "driver/pipeline.h"
-#include "eval/evaluate.h"
+#include "execute/interpreter/execute.h"
+#include "ir/eval/evaluate.h"
+#include "ir/text/text.h"
 #include "ir/walk.h"
-#include "run/cpu/execute.h"
+#include "passes/manager/pipeline.h"
 #include "support/format.h"
-#include "text/text.h"
 
 namespace sheen::test::arithmetic {
 namespace {
@@ -25,8 +25,8 @@ constexpr Shape ints(uint8_t width, uint8_t rows = 1) { return {false, width, ro
 constexpr Shape truth = ints(1);
 
 std::string type_name(Shape shape) {
-  const std::string scalar = shape.width == 1 ? "bool" : format("{}{}", shape.is_float ? 'f' : 'u', shape.width);
-  return shape.rows == 1 ? scalar : format("vec{}<{}>", shape.rows, scalar);
+  const std::string scalar = shape.width == 1 ? "bool" : formatted("{}{}", shape.is_float ? 'f' : 'u', shape.width);
+  return shape.rows == 1 ? scalar : formatted("vec{}<{}>", shape.rows, scalar);
 }
 
 uint64_t random_bits(std::mt19937_64& random, Shape shape) {
@@ -62,8 +62,8 @@ struct Operation {
   }
 
   std::string source() const {
-    const auto place = [](size_t slot) { return format("Storage, {}, 1, None\n", slot * slot_bytes); };
-    std::string text = format(R"(sir 1
+    const auto place = [](size_t slot) { return formatted("Storage, {}, 1, None\n", slot * slot_bytes); };
+    std::string text = formatted(R"(sir 1
 Capability Int8
 Capability Int16
 Capability Float16
@@ -76,19 +76,20 @@ fn @main() {{
 %at: u32 = IMul %trial, {}u
 %d: u32 = BufferDescriptor @data, 0u
 )",
-                              type_name(column(0)), type_name(column(1)), slots() * slot_bytes);
+                                 type_name(column(0)), type_name(column(1)), slots() * slot_bytes);
     std::string arguments;
     for (size_t index = 0; index < operands.size(); ++index) {
-      text += format("%x{}: {} = LoadMemory %d, %at, {}", index, type_name(operands[index]), place(2 + index));
+      text += formatted("%x{}: {} = LoadMemory %d, %at, {}", index, type_name(operands[index]), place(2 + index));
       const bool is_constant = constant && index + 1 == operands.size();
-      arguments += is_constant ? format(" {}({})", type_name(operands[index]), *constant) : format(" %x{}", index);
+      arguments +=
+          is_constant ? formatted(" {}({})", type_name(operands[index]), *constant) : formatted(" %x{}", index);
     }
-    text += format("%r: {} = {}{}\n", result.columns == 2 ? "@Pair" : type_name(result), op_name(op), arguments);
+    text += formatted("%r: {} = {}{}\n", result.columns == 2 ? "@Pair" : type_name(result), op_name(op), arguments);
     for (uint32_t index = 0; index < result.columns; ++index) {
-      std::string value = result.columns == 2 ? format("CompositeExtract %r, {}", index) : "CopyObject %r";
+      std::string value = result.columns == 2 ? formatted("CompositeExtract %r, {}", index) : "CopyObject %r";
       if (result.width == 1) value = "Select %r, 1u, 0u";
-      text += format("%r{0}: {1} = {2}\nStoreMemory %d, %at, %r{0}, {3}", index, type_name(column(index)), value,
-                     place(index));
+      text += formatted("%r{0}: {1} = {2}\nStoreMemory %d, %at, %r{0}, {3}", index, type_name(column(index)), value,
+                        place(index));
     }
     return text + "}\n";
   }
@@ -108,8 +109,8 @@ char* slot_in(run::Memory& memory, const Operation& operation, size_t trial, siz
 }
 
 void expect_same_as_evaluator(const std::string& pass, const Operation& operation) {
-  SCOPED_TRACE(format("{} to {} from {}, constant {}", op_name(operation.op), type_name(operation.result),
-                      type_name(operation.operands[0]), operation.constant.value_or(0)));
+  SCOPED_TRACE(formatted("{} to {} from {}, constant {}", op_name(operation.op), type_name(operation.result),
+                         type_name(operation.operands[0]), operation.constant.value_or(0)));
   Shader shader = parse_sir(operation.source());
   ASSERT_TRUE(run_pipeline(shader, {.passes = {pass, "dce"}, .exact_float = true}));
   for_each_in_shader(shader, [&](Id id) {
@@ -145,8 +146,8 @@ void expect_same_as_evaluator(const std::string& pass, const Operation& operatio
       const uint64_t got = run::cpu::read_bits(
           slot_in(memory, operation, trial, lane / shape.rows, shape, lane % shape.rows), shape.width / 8);
       ASSERT_TRUE(operation.agrees(shape, wanted->lanes[lane] & low_mask(shape.width), got))
-          << format("{:#x}, {:#x} give {:#x}, not {:#x}", inputs[trial][0].lanes[0], inputs[trial].back().lanes[0], got,
-                    wanted->lanes[lane]);
+          << formatted("{:#x}, {:#x} give {:#x}, not {:#x}", inputs[trial][0].lanes[0], inputs[trial].back().lanes[0],
+                       got, wanted->lanes[lane]);
     }
   }
   EXPECT_GT(compared, 0);

@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "end_to_end/shader_file.h"
-#include "run/cpu/cpu_device.h"
-#include "script/build_shader.h"
+#include "execute/interpreter/cpu_device.h"
+#include "execute/scripts/build_shader.h"
 
 namespace sheen::test {
 namespace {
@@ -216,7 +216,7 @@ void main() { i = atomicAdd(tile[i][0], 1); })",
 
 TEST(Lowering, MatricesOfEveryLayoutAreAccessedWhereLavapipeFindsThem) {
   for (const char* layout : {"std140", "std430", "scalar"}) {
-    const std::string glsl = format("#version 450\n#define RULES {}", layout) + R"(
+    const std::string glsl = formatted("#version 450\n#define RULES {}", layout) + R"(
 #extension GL_EXT_scalar_block_layout : require
 struct Part { float pad; mat3x2 wide[2]; vec3 tail; };
 layout(binding = 0, RULES) buffer Data {
@@ -273,7 +273,7 @@ void main() {
   for (const char* pass : {"lower-scratch", "lower-io", "lower-system-values", "lower-explicit-io", "from-ssa"}) {
     const Result result = compile("shader.vert", glsl, {.passes = {"promote-variables", pass}});
     ASSERT_FALSE(result.ok) << pass;
-    EXPECT_TRUE(holds(result.diagnostics.back().message, format("the pass '{}' makes", pass)))
+    EXPECT_TRUE(holds(result.diagnostics.back().message, formatted("the pass '{}' makes", pass)))
         << result.diagnostics.back().message;
   }
 }

@@ -61,21 +61,23 @@ void main() { memoryBarrierAtomicCounter(); colour = texture(tiles[1][1], gl_Fra
 }
 
 TEST(OpenGlToVulkan, WhatWouldMeanSomethingElseIsRefusedByName) {
-  const auto fragment = [](const std::string& declarations, const std::string& value) {
+  const auto fragment_source = [](const std::string& declarations, const std::string& value) {
     return refusal("frag", declarations + "layout(location = 0) in vec2 uv; layout(location = 0) out vec4 colour;" +
                                "void main() { colour = vec4(" + value + "); }");
   };
-  EXPECT_TRUE(holds(fragment("", "gl_FragCoord"), "OriginLowerLeft"));
-  EXPECT_TRUE(holds(fragment("layout(origin_upper_left, pixel_center_integer) in vec4 gl_FragCoord;", "gl_FragCoord"),
-                    "PixelCenterInteger"));
-  EXPECT_TRUE(holds(fragment("", "dFdy(uv.x)"), "dFdy"));
-  EXPECT_TRUE(holds(fragment("", "gl_SamplePosition.y"), "gl_SamplePosition"));
-  EXPECT_TRUE(holds(fragment("", "interpolateAtOffset(uv, vec2(0.25)).x"), "interpolateAtOffset"));
-  EXPECT_TRUE(holds(fragment("layout(location = 0) uniform float gain;", "gain"), "'gain'"));
-  EXPECT_TRUE(holds(fragment("layout(binding = 0) uniform sampler2DRect map;", "texture(map, uv)"), "rectangle"));
+  EXPECT_TRUE(holds(fragment_source("", "gl_FragCoord"), "OriginLowerLeft"));
   EXPECT_TRUE(
-      holds(fragment("layout(binding = 0) uniform sampler2D map; layout(binding = 0) uniform U { float gain; };",
-                     "texture(map, uv) * gain"),
+      holds(fragment_source("layout(origin_upper_left, pixel_center_integer) in vec4 gl_FragCoord;", "gl_FragCoord"),
+            "PixelCenterInteger"));
+  EXPECT_TRUE(holds(fragment_source("", "dFdy(uv.x)"), "dFdy"));
+  EXPECT_TRUE(holds(fragment_source("", "gl_SamplePosition.y"), "gl_SamplePosition"));
+  EXPECT_TRUE(holds(fragment_source("", "interpolateAtOffset(uv, vec2(0.25)).x"), "interpolateAtOffset"));
+  EXPECT_TRUE(holds(fragment_source("layout(location = 0) uniform float gain;", "gain"), "'gain'"));
+  EXPECT_TRUE(
+      holds(fragment_source("layout(binding = 0) uniform sampler2DRect map;", "texture(map, uv)"), "rectangle"));
+  EXPECT_TRUE(
+      holds(fragment_source("layout(binding = 0) uniform sampler2D map; layout(binding = 0) uniform U { float gain; };",
+                            "texture(map, uv) * gain"),
             "both have binding 0"));
   EXPECT_TRUE(holds(refusal("vert", "void main() { gl_Position = vec4(gl_BaseVertex); }"), "gl_BaseVertex"));
 }

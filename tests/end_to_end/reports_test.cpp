@@ -3,7 +3,7 @@
 #include <random>
 
 #include "end_to_end/shell.h"
-#include "explain/diff.h"
+#include "reports/explain/diff.h"
 #include "sheen/explain.h"
 #include "sheen/reflect.h"
 

@@ -4,7 +4,7 @@
 
 #include "end_to_end/listing.h"
 #include "end_to_end/shader_file.h"
-#include "run/cpu/cpu_device.h"
+#include "execute/interpreter/cpu_device.h"
 
 namespace sheen::test {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "external/spirv_tools/spirv_tools.h"
 #include "random/flow_generator.h"
 #include "random/trial.h"
-#include "spirv_tools/spirv_tools.h"
 
 namespace sheen::test {
 namespace {

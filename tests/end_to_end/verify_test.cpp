@@ -1,10 +1,10 @@
 // --verify: what it tells apart, what it excuses, and whom it blames.
 
-#include "driver/verification.h"
+#include "api/verification.h"
 #include "end_to_end/shell.h"
-#include "eval/evaluate.h"
+#include "execute/equivalence/verifier.h"
+#include "ir/eval/evaluate.h"
 #include "ir/walk.h"
-#include "run/verify/verifier.h"
 #include "spirv/reader.h"
 #include "spirv/writer.h"
 
@@ -16,7 +16,7 @@ using Kind = run::Verdict::Kind;
 std::string source_of(const std::string& stage, const std::string& statements) {
   std::string interface = "layout(local_size_x_id = 0) in; uint i = gl_GlobalInvocationID.x; shared uint tile[128];";
   if (stage != "comp") interface = "layout(location = 0) in vec4 given; layout(location = 0) out vec4 made;";
-  return format(R"(#version 450
+  return formatted(R"(#version 450
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 {}
 layout(constant_id = 1) const int mode = 0;
@@ -26,7 +26,7 @@ layout(binding = 2) uniform Settings {{ float a, b, c; uint n; }};
 layout(binding = 3) uniform sampler2D picture;
 layout(binding = 4, r32f) uniform image2D canvas;
 void main() {{ {} }})",
-                interface, statements);
+                   interface, statements);
 }
 
 Shader shader_of(const std::string& stage, const std::string& statements) {
@@ -115,7 +115,7 @@ TEST(Verify, AllowsAnInexactRewriteOnlyOnRequest) {
 TEST(Verify, CatchesEachInexactRuleOnItsCase) {
   for (const char* name : {"comparison_removes_nan", "noise_has_no_seams", "position_ignores_other_uses",
                            "scale_before_normalize_stays", "split_constants_stay_split"}) {
-    const ShaderFile file(format("floats/{}.comp", name));
+    const ShaderFile file(formatted("floats/{}.comp", name));
     const std::vector<uint32_t> module = words_of_bytes(file.compile({.level = Level::Off}));
     Shader before = read_spirv(module);
     resolve_all_operands(before);

@@ -137,8 +137,8 @@ TEST_F(VulkanRules, OffsetsLieWithinTheDevicesRange) {
 
 TEST_F(VulkanRules, PushConstantsFit) {
   const auto pushing = [](int declared, int given, const std::string& answer) {
-    return RuleCase{format("layout(push_constant) uniform P {{ float p[{}]; }};", declared), "result.x = p[0]",
-                    format("BUFFER i DATA_TYPE float SIZE {} FILL 0", std::max(given, 1)),
+    return RuleCase{formatted("layout(push_constant) uniform P {{ float p[{}]; }};", declared), "result.x = p[0]",
+                    formatted("BUFFER i DATA_TYPE float SIZE {} FILL 0", std::max(given, 1)),
                     given == 0 ? "" : "BIND BUFFER i AS push_constant", answer};
   };
   const std::string too_many = "skipped: the device takes at most 256 bytes of push constants, not 260";
@@ -169,12 +169,12 @@ TEST_F(VulkanRules, ASpecialisationConstantIsGivenItsOwnSize) {
 TEST_F(VulkanRules, CooperativeMatricesHaveAShapeThatTheDeviceLists) {
   const auto multiplying = [](int rows, const std::string& answer) {
     return RuleCase{
-        format("#extension GL_KHR_cooperative_matrix : require\n"
-               "#extension GL_KHR_memory_scope_semantics : require\n"
-               "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
-               "#define M(use, rows) coopmat<float16_t, gl_ScopeSubgroup, rows, 8, gl_MatrixUse##use>\n"
-               "layout(local_size_x = 64) in; layout(constant_id = 0) const int n = {};",
-               rows),
+        formatted("#extension GL_KHR_cooperative_matrix : require\n"
+                  "#extension GL_KHR_memory_scope_semantics : require\n"
+                  "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+                  "#define M(use, rows) coopmat<float16_t, gl_ScopeSubgroup, rows, 8, gl_MatrixUse##use>\n"
+                  "layout(local_size_x = 64) in; layout(constant_id = 0) const int n = {};",
+                  rows),
         "M(Accumulator, n) c = coopMatMulAdd(M(A, n)(1), M(B, 8)(1), M(Accumulator, n)(0)); result.x = c[0]", "", "",
         answer};
   };

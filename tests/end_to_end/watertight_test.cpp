@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "run/cpu/traversal.h"
+#include "execute/interpreter/traversal.h"
 
 namespace sheen::test {
 namespace {

@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <cstring>
 
-#include "driver/pipeline.h"
-#include "driver/pipeline_files.h"
-#include "ir/verify.h"
+#include "api/pipeline_files.h"
+#include "execute/scripts/script.h"
+#include "ir/check/verify.h"
+#include "ir/text/text.h"
 #include "ir/walk.h"
-#include "script/script.h"
+#include "passes/manager/pipeline.h"
 #include "spirv/reader.h"
 #include "spirv/writer.h"
-#include "system/source_text.h"
-#include "text/text.h"
+#include "support/source_text.h"
 
 namespace sheen::fuzz {
 

@@ -8,16 +8,16 @@
 #include <filesystem>
 #include <set>
 
-#include "cli/arguments.h"
-#include "driver/ray_tracing.h"
+#include "api/ray_tracing.h"
 #include "end_to_end/lavapipe.h"
 #include "ir/constants.h"
-#include "link/boundary.h"
 #include "link/renderer.h"
+#include "passes/link/boundary.h"
+#include "platform/files.h"
+#include "programs/sheen/arguments.h"
 #include "sheen/link.h"
 #include "sheen/stats.h"
 #include "spirv/reader.h"
-#include "system/files.h"
 
 namespace sheen::test {
 namespace {
@@ -173,10 +173,10 @@ void compare_drawings(const run::vulkan::Context& context, const Modules& origin
 
 std::string describe_sizes(const std::array<Size, VersionCount>& sizes) {
   const auto row = [&](size_t Size::* count) {
-    return format("{} {} {}", sizes[Optimised].*count, sizes[Linked].*count, sizes[Packed].*count);
+    return formatted("{} {} {}", sizes[Optimised].*count, sizes[Linked].*count, sizes[Packed].*count);
   };
-  return format("locations {}, components {}, instructions {}", row(&Size::locations), row(&Size::components),
-                row(&Size::instructions));
+  return formatted("locations {}, components {}, instructions {}", row(&Size::locations), row(&Size::components),
+                   row(&Size::instructions));
 }
 
 void check_pipeline(const run::vulkan::Context& context, const Paths& paths, Options options, Outcome& outcome) {
@@ -241,7 +241,7 @@ void check_all(std::span<const Paths> pipelines, const Options& options, std::sp
 // A case states its locations and components in a comment of its fragment shader.
 bool meets_expectations(const Paths& paths, const Outcome& outcome) {
   const std::string sizes = describe_sizes(outcome.sizes);
-  const std::string line = format("// Expect: {}\n", sizes.substr(0, sizes.rfind(',')));
+  const std::string line = formatted("// Expect: {}\n", sizes.substr(0, sizes.rfind(',')));
   return outcome.verdict == Same && outcome.fault_caught && read_file(paths.back()).find(line) != std::string::npos;
 }
 

@@ -7,12 +7,12 @@
 
 #include "analysis/interface.h"
 #include "end_to_end/lavapipe.h"
+#include "execute/interpreter/memory.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
 #include "ir/image_formats.h"
 #include "ir/strings.h"
-#include "lower/declarations.h"
-#include "run/cpu/memory.h"
+#include "passes/lower/declarations.h"
 #include "spirv/reader.h"
 #include "support/scramble.h"
 
@@ -239,7 +239,7 @@ Drawing::Look Drawing::look() const {
       for (const uint32_t bits : words_of_bytes(target.image.memory->substr(pixel * 16, 16))) {
         // Rounding errors and kinds of NaN are no variety.
         const double value = target.image.format.is_integer() ? bits : to_double(bits, 32);
-        colour += std::isnan(value) ? "nan " : format("{:.3} ", value);
+        colour += std::isnan(value) ? "nan " : formatted("{:.3} ", value);
       }
     }
     if (colours.insert(colour); colours.size() > 1) return Look::Varied;

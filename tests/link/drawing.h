@@ -4,9 +4,9 @@
 #include <deque>
 #include <map>
 
-#include "run/cpu/type_table.h"
-#include "run/ray_tracing.h"
-#include "run/reflection.h"
+#include "execute/device/ray_tracing.h"
+#include "execute/device/reflection.h"
+#include "execute/interpreter/type_table.h"
 
 namespace sheen::test {
 

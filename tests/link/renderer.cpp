@@ -1,6 +1,6 @@
 #include "link/renderer.h"
 
-#include "vk/resources.h"
+#include "execute/vulkan/resources.h"
 
 // The product needs none of the functions that draw.
 #define VK(name) reinterpret_cast<PFN_vk##name>(context_.find_function(context_.instance, "vk" #name))

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "execute/vulkan/layout.h"
 #include "link/drawing.h"
-#include "vk/layout.h"
 
 namespace sheen::test {
 

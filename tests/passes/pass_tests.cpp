@@ -5,11 +5,11 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "driver/pipeline.h"
 #include "ir/lowered.h"
+#include "ir/text/text.h"
 #include "ir/walk.h"
+#include "passes/manager/pipeline.h"
 #include "spirv/writer.h"
-#include "text/text.h"
 #include "unit/test_files.h"
 
 namespace sheen {

@@ -87,7 +87,7 @@ class SsaBuilder {
     }
     if (words[0].ends_with("Merge")) blocks_[words[1]].if_unreached = "OpUnreachable";
     if (words[0] == "OpLoopMerge") {
-      blocks_[words[2]].if_unreached = format("OpBranch {}", block.label);
+      blocks_[words[2]].if_unreached = formatted("OpBranch {}", block.label);
       blocks_[words[2]].at_header = registers_;
     }
     for (const std::string& word : words) block.code += word + (&word == &words.back() ? '\n' : ' ');
@@ -95,11 +95,11 @@ class SsaBuilder {
 
   void end_function() {
     for (const Block* block : order_) {
-      out_ += format("{} = OpLabel\n", block->label);
+      out_ += formatted("{} = OpLabel\n", block->label);
       for (size_t index = 0; index < block->phis.size(); ++index) {
         if (block->phis[index].empty()) continue;
-        out_ += format("{} = OpPhi %{}", block->phis[index], live_types[index]);
-        for (const auto& [label, registers] : block->predecessors) out_ += format(" {} {}", registers[index], label);
+        out_ += formatted("{} = OpPhi %{}", block->phis[index], live_types[index]);
+        for (const auto& [label, registers] : block->predecessors) out_ += formatted(" {} {}", registers[index], label);
         out_ += '\n';
       }
       out_ += block->code;
@@ -108,7 +108,7 @@ class SsaBuilder {
     order_.clear();
   }
 
-  std::string new_value() { return format("%v{}", values_++); }
+  std::string new_value() { return formatted("%v{}", values_++); }
 
   std::map<std::string, Block> blocks_;
   std::vector<Block*> order_;

@@ -79,8 +79,9 @@ class FlowGenerator {
 
   Node program() {
     variable_pointers_ = random_.percent(30);
-    Node node{.text = format("{}{}{}$*", module_start,
-                             variable_pointers_ ? "OpCapability VariablePointersStorageBuffer\n" : "", declarations)};
+    Node node{.text =
+                  formatted("{}{}{}$*", module_start,
+                            variable_pointers_ ? "OpCapability VariablePointersStorageBuffer\n" : "", declarations)};
     for (const uint32_t callees = random_.below(3); functions_ <= callees; ++functions_) {
       in_main_ = functions_ == callees;
       node.add('*', function());
@@ -89,35 +90,36 @@ class FlowGenerator {
   }
 
  private:
-  std::string label() { return format("%L{}", labels_++); }
-  std::string data() { return format("r{}", random_.below(data_registers)); }
-  std::string constant() { return format("%c{}", random_.below(8)); }
+  std::string label() { return formatted("%L{}", labels_++); }
+  std::string data() { return formatted("r{}", random_.below(data_registers)); }
+  std::string constant() { return formatted("%c{}", random_.below(8)); }
   std::string operand(const Exits& exits) {
-    if (exits.loops > 0 && random_.percent(20)) return format("r{}", data_registers + random_.below(exits.loops));
+    if (exits.loops > 0 && random_.percent(20)) return formatted("r{}", data_registers + random_.below(exits.loops));
     return random_.percent(70) ? data() : constant();
   }
-  static std::string start(const std::string& block) { return format("{} = OpLabel\n", block); }
-  static std::string go(const std::string& block) { return format("OpBranch {}\n", block); }
+  static std::string start(const std::string& block) { return formatted("{} = OpLabel\n", block); }
+  static std::string go(const std::string& block) { return formatted("OpBranch {}\n", block); }
   std::string fork(const std::string& one, const std::string& other) {
-    return random_.percent(50) ? format("OpBranchConditional r7 {} {}\n", one, other)
-                               : format("OpBranchConditional r7 {} {}\n", other, one);
+    return random_.percent(50) ? formatted("OpBranchConditional r7 {} {}\n", one, other)
+                               : formatted("OpBranchConditional r7 {} {}\n", other, one);
   }
 
   const char* selection_control() { return random_.percent(10) ? "Flatten" : "None"; }
 
   // Sets r7.
   std::string condition(const Exits& exits) {
-    if (random_.percent(25)) return format("r7 = Op{} %bool rb\n", random_.percent(70) ? "CopyObject" : "LogicalNot");
-    if (random_.percent(8)) return format("r7 = OpCopyObject %bool {}\n", random_.percent(50) ? "%true" : "%false");
+    if (random_.percent(25))
+      return formatted("r7 = Op{} %bool rb\n", random_.percent(70) ? "CopyObject" : "LogicalNot");
+    if (random_.percent(8)) return formatted("r7 = OpCopyObject %bool {}\n", random_.percent(50) ? "%true" : "%false");
     const std::string value = operand(exits);
-    if (random_.percent(40)) return format("r7 = OpULessThan %bool {} {}\n", value, data());
-    return format("r8 = OpBitwiseAnd %uint {} %c{}\nr7 = OpIEqual %bool r8 %c0\n", value, random_.between(1, 4));
+    if (random_.percent(40)) return formatted("r7 = OpULessThan %bool {} {}\n", value, data());
+    return formatted("r8 = OpBitwiseAnd %uint {} %c{}\nr7 = OpIEqual %bool r8 %c0\n", value, random_.between(1, 4));
   }
 
   std::string leave() const {
     std::string text;
     for (uint32_t index = 0; index < data_registers && in_main_; ++index)
-      text += format("r8 = OpAccessChain %p_word %out %c0 %id{1} %c{0}\nOpStore r8 r{0}\n", index, functions_);
+      text += formatted("r8 = OpAccessChain %p_word %out %c0 %id{1} %c{0}\nOpStore r8 r{0}\n", index, functions_);
     return in_main_ ? text + "OpReturn\n"
                     : "r8 = OpBitwiseXor %uint r0 r1\nr8 = OpIAdd %uint r8 r2\nOpReturnValue r8\n";
   }
@@ -125,25 +127,25 @@ class FlowGenerator {
   Node function() {
     const char* const control = random_.percent(25) ? "DontInline" : "None";
     std::string text = in_main_ ? "%main = OpFunction %void None %main_type\n"
-                                : format(
+                                : formatted(
                                       "%f{0} = OpFunction %uint {1} %callee_type\n%x{0} = OpFunctionParameter %uint\n"
                                       "%a{0} = OpFunctionParameter %p_local\n%b{0} = OpFunctionParameter %p_local\n",
                                       functions_, control);
     text += start(label());
-    text += format("%own{} = OpVariable %p_local Function %c3\n", functions_);
+    text += formatted("%own{} = OpVariable %p_local Function %c3\n", functions_);
     if (in_main_)
       text +=
-          format("%a{0} = OpVariable %p_local Function %c1\n%b{0} = OpVariable %p_local Function %c2\n", functions_);
-    text += format("%id{} = OpLoad %uint %index\n", functions_);
+          formatted("%a{0} = OpVariable %p_local Function %c1\n%b{0} = OpVariable %p_local Function %c2\n", functions_);
+    text += formatted("%id{} = OpLoad %uint %index\n", functions_);
     for (uint32_t index = 0; index < data_registers; ++index)
-      text += format("r8 = OpAccessChain %p_word %in %c0 %id{1} %c{0}\nr{0} = OpLoad %uint r8\n", index, functions_);
-    if (!in_main_) text += format("r0 = OpCopyObject %uint %x{}\n", functions_);
+      text += formatted("r8 = OpAccessChain %p_word %in %c0 %id{1} %c{0}\nr{0} = OpLoad %uint r8\n", index, functions_);
+    if (!in_main_) text += formatted("r0 = OpCopyObject %uint %x{}\n", functions_);
     for (uint32_t loop = 0; loop < deepest_loop; ++loop)
-      text += format("r{} = OpCopyObject %uint %undefined\n", data_registers + loop);
+      text += formatted("r{} = OpCopyObject %uint %undefined\n", data_registers + loop);
     text += "rb = OpULessThan %bool r1 r2\n";
-    if (variable_pointers_) text += format("rp = {}\n", chain());
+    if (variable_pointers_) text += formatted("rp = {}\n", chain());
     statements_left_ = random_.between(4, in_main_ ? 24 : 10);
-    Node node{.text = format("{}$A{}OpFunctionEnd\n", text, leave()), .sort = in_main_ ? "" : "function"};
+    Node node{.text = formatted("{}$A{}OpFunctionEnd\n", text, leave()), .sort = in_main_ ? "" : "function"};
     node.add('A', block({}, 8));
     return node;
   }
@@ -169,26 +171,26 @@ class FlowGenerator {
   // Those that are parameters may be one and the same.
   std::string local() {
     constexpr const char* names[] = {"a", "a", "b", "own"};
-    return format("%{}{}", random_.pick(names), functions_);
+    return formatted("%{}{}", random_.pick(names), functions_);
   }
 
   std::string variable() { return random_.percent(20) ? "%private" : local(); }
 
   // A variable pointer has to stay within one buffer.
   std::string chain(const char* buffer = "%out") {
-    return format("OpAccessChain %p_word {} %c0 %id{} %c{}", buffer, functions_, random_.between(4, 7));
+    return formatted("OpAccessChain %p_word {} %c0 %id{} %c{}", buffer, functions_, random_.between(4, 7));
   }
 
   // Sets r8 to a word of the invocation's slot.
   std::string word(const Exits& exits) {
     if (!variable_pointers_ || random_.percent(40))
-      return format("r8 = {}\n", chain(random_.percent(70) ? "%out" : "%alias"));
+      return formatted("r8 = {}\n", chain(random_.percent(70) ? "%out" : "%alias"));
     std::string text;
     if (random_.percent(30)) {
-      text = format("rp = {}\n", chain());
+      text = formatted("rp = {}\n", chain());
     } else if (random_.percent(30)) {
       text = condition(exits);
-      text += format("r8 = {}\nrp = OpSelect %p_word r7 r8 rp\n", chain());
+      text += formatted("r8 = {}\nrp = OpSelect %p_word r7 r8 rp\n", chain());
     }
     return text + "r8 = OpCopyObject %p_word rp\n";
   }
@@ -199,30 +201,30 @@ class FlowGenerator {
     const std::string value = operand(exits);
     const std::string first = variable(), second = variable();
     switch (random_.below(20)) {
-      case 0: return {format("{}OpStore r8 {}\n", word(exits), value)};
-      case 1: return {format("{0}r8 = OpLoad %uint r8\n{1} = OpIAdd %uint {1} r8\n", word(exits), target)};
+      case 0: return {formatted("{}OpStore r8 {}\n", word(exits), value)};
+      case 1: return {formatted("{0}r8 = OpLoad %uint r8\n{1} = OpIAdd %uint {1} r8\n", word(exits), target)};
       case 2:
-        return {format("OpStore {0} {1}\nr8 = OpLoad %uint {2}\n{3} = OpISub %uint {3} r8\n", first, value, second,
-                       target)};
-      case 3: return {format("OpStore {} {}\n", first, value)};
-      case 4: return {format("{}OpCopyMemory {} r8\n", word(exits), first)};
+        return {formatted("OpStore {0} {1}\nr8 = OpLoad %uint {2}\n{3} = OpISub %uint {3} r8\n", first, value, second,
+                          target)};
+      case 3: return {formatted("OpStore {} {}\n", first, value)};
+      case 4: return {formatted("{}OpCopyMemory {} r8\n", word(exits), first)};
       case 5: return {condition(exits) + "rb = OpCopyObject %bool r7\n"};
-      case 6: return {format("rb = OpCopyObject %bool {}\n", random_.percent(50) ? "%true" : "%false")};
-      case 7: return {format("{0}{1} = OpSelect %uint r7 {1} {2}\n", condition(exits), target, value)};
-      case 8: return {format("r8 = OpLoad %uint {0}\n{1} = OpIAdd %uint {1} r8\n", first, target)};
-      case 9: return {format("{} = OpCopyObject %uint {}\n", target, value)};
+      case 6: return {formatted("rb = OpCopyObject %bool {}\n", random_.percent(50) ? "%true" : "%false")};
+      case 7: return {formatted("{0}{1} = OpSelect %uint r7 {1} {2}\n", condition(exits), target, value)};
+      case 8: return {formatted("r8 = OpLoad %uint {0}\n{1} = OpIAdd %uint {1} r8\n", first, target)};
+      case 9: return {formatted("{} = OpCopyObject %uint {}\n", target, value)};
       case 10:
-        return {
-            format("r8 = OpCopyObject %uint r0\nr0 = OpCopyObject %uint {0}\n{0} = OpCopyObject %uint r8\n", target)};
+        return {formatted("r8 = OpCopyObject %uint r0\nr0 = OpCopyObject %uint {0}\n{0} = OpCopyObject %uint r8\n",
+                          target)};
       case 11:
       case 12:
         if (functions_ > 0 && exits.loops < 2) {
           const std::string one = local(), other = local();
-          return {format("{} = OpFunctionCall %uint %f{} {} {} {}\n", target, random_.below(functions_), value, one,
-                         other)};
+          return {formatted("{} = OpFunctionCall %uint %f{} {} {} {}\n", target, random_.below(functions_), value, one,
+                            other)};
         }
         [[fallthrough]];
-      default: return {format("{0} = Op{1} %uint {0} {2}\n", target, random_.pick(operations), value)};
+      default: return {formatted("{0} = Op{1} %uint {0} {2}\n", target, random_.pick(operations), value)};
     }
   }
 
@@ -247,7 +249,7 @@ class FlowGenerator {
     Node node{.text = condition(exits)};
     enum Shape : uint8_t { NoElse, TwoArms, FallsIntoElse, MeetEarly };
     const uint32_t shape = random_.below(crossing_arms_ ? 4 : 2);
-    node.text += format("OpSelectionMerge {} {}\n", merge, selection_control());
+    node.text += formatted("OpSelectionMerge {} {}\n", merge, selection_control());
     node.text += fork(then, shape == NoElse ? merge : otherwise) + start(then) + "$A";
     exits.selection = merge;
     exits.next_case.clear();
@@ -274,22 +276,22 @@ class FlowGenerator {
     std::vector<std::string> cases(random_.between(1, 4));
     for (std::string& name : cases) name = label();
     const uint32_t default_case = random_.below(cases.size() + 1);
-    Node node{.text = format("r8 = OpUMod %uint {} %c7\nOpSelectionMerge {} None\nOpSwitch r8 {}", operand(exits),
-                             merge, default_case < cases.size() ? cases[default_case] : merge)};
+    Node node{.text = formatted("r8 = OpUMod %uint {} %c7\nOpSelectionMerge {} None\nOpSwitch r8 {}", operand(exits),
+                                merge, default_case < cases.size() ? cases[default_case] : merge)};
     uint32_t value = 0;
     for (uint32_t index = 0; index < cases.size(); ++index) {
       for (uint32_t count = random_.between(index == default_case ? 0 : 1, 2); count > 0; --count)
-        node.text += format(" {} {}", value++, cases[index]);
+        node.text += formatted(" {} {}", value++, cases[index]);
     }
-    node.text += random_.percent(20) ? format(" {} {}\n", value, merge) : "\n";
+    node.text += random_.percent(20) ? formatted(" {} {}\n", value, merge) : "\n";
     exits.selection.clear();
     exits.switch_merge = merge;
     for (uint32_t index = 0; index < cases.size(); ++index) {
       const bool may_fall = index + 1 < cases.size() && random_.percent(50);
       exits.next_case = may_fall ? cases[index + 1] : "";
       const auto hole = static_cast<char>('A' + index);
-      node.text +=
-          format("{}${}{}", start(cases[index]), hole, go(may_fall && random_.percent(60) ? exits.next_case : merge));
+      node.text += formatted("{}${}{}", start(cases[index]), hole,
+                             go(may_fall && random_.percent(60) ? exits.next_case : merge));
       node.add(hole, block(exits));
     }
     node.text += start(merge);
@@ -299,21 +301,21 @@ class FlowGenerator {
   // The count is tested in the header, at the start of the body, or on the back edge.
   Node loop(const Exits& outer) {
     const std::string header = label(), body = label(), next = label(), merge = label();
-    const std::string counter = format("r{}", data_registers + outer.loops);
+    const std::string counter = formatted("r{}", data_registers + outer.loops);
     const bool stays_if_true = random_.percent(70);
-    const std::string test = format("r7 = Op{} %bool {} %c{}\n", stays_if_true ? "ULessThan" : "UGreaterThanEqual",
-                                    counter, random_.between(1, 4));
-    const std::string step = format("{0} = OpIAdd %uint {0} %c1\n", counter);
+    const std::string test = formatted("r7 = Op{} %bool {} %c{}\n", stays_if_true ? "ULessThan" : "UGreaterThanEqual",
+                                       counter, random_.between(1, 4));
+    const std::string step = formatted("{0} = OpIAdd %uint {0} %c1\n", counter);
     const auto stay = [&](const std::string& block) {
-      return format("OpBranchConditional r7 {} {}\n", stays_if_true ? block : merge, stays_if_true ? merge : block);
+      return formatted("OpBranchConditional r7 {} {}\n", stays_if_true ? block : merge, stays_if_true ? merge : block);
     };
     const char* const control = random_.percent(30) ? "Unroll" : "None";
     enum Test : uint8_t { InHeader, InBody, OnBackEdge, OneBlock };
     const uint32_t shape = random_.percent(15) ? uint32_t{OneBlock} : random_.below(OneBlock);
-    const std::string declare = format("OpLoopMerge {} {} {}\n", merge, shape == OneBlock ? header : next, control);
+    const std::string declare = formatted("OpLoopMerge {} {} {}\n", merge, shape == OneBlock ? header : next, control);
     const Exits in_continue{.may_return = false, .depth = outer.depth + 1, .loops = outer.loops + 1};
 
-    Node node{.text = format("{} = OpCopyObject %uint %c0\n{}{}", counter, go(header), start(header))};
+    Node node{.text = formatted("{} = OpCopyObject %uint %c0\n{}{}", counter, go(header), start(header))};
     if (shape == OneBlock) {
       node.text += simple(in_continue).text + step + test + declare + stay(header) + start(merge);
       return node;
@@ -325,8 +327,8 @@ class FlowGenerator {
     } else {
       node.text += start(body);
     }
-    node.text += format("$A{}{}$B{}{}{}", go(next), start(next), step,
-                        shape != OnBackEdge ? go(header) : test + stay(header), start(merge));
+    node.text += formatted("$A{}{}$B{}{}{}", go(next), start(next), step,
+                           shape != OnBackEdge ? go(header) : test + stay(header), start(merge));
     node.add('A', block({.loop_merge = merge,
                          .loop_continue = next,
                          .may_return = outer.may_return,

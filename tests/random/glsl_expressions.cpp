@@ -137,10 +137,10 @@ std::string repeat_for_parts(std::string_view form, size_t parts) {
 }
 
 std::string ones(const GlslType& type) {
-  if (type.kind != 0) return type.name == "uint" ? "1u" : format("{}(1)", type.name);
+  if (type.kind != 0) return type.name == "uint" ? "1u" : formatted("{}(1)", type.name);
   std::string parts;
-  for (const GlslType* part : type.parts) parts += format("{}{}", parts.empty() ? "" : ", ", ones(*part));
-  return format("{}({})", type.name, parts);
+  for (const GlslType* part : type.parts) parts += formatted("{}{}", parts.empty() ? "" : ", ", ones(*part));
+  return formatted("{}({})", type.name, parts);
 }
 
 }  // namespace
@@ -180,7 +180,7 @@ Node GlslGenerator::fill_hole(char hole, const GlslType& type, Budget budget, ui
     case 'y': return of_kind("iiiuuuffI"[choice % 9], type.lanes());
     case 'M':
       if (type.lanes() == 4) return fill("mat4($M)", glsl_type("vec3"), budget);
-      return expression(glsl_type(format("mat{}", type.lanes())), budget);
+      return expression(glsl_type(formatted("mat{}", type.lanes())), budget);
     case 'd':
     case 'e': return place(type, true, 1).value();
     case 'o': return place(glsl_type('u', 1), true, 1).value();
@@ -195,7 +195,7 @@ Node GlslGenerator::fill_hole(char hole, const GlslType& type, Budget budget, ui
 }
 
 Node GlslGenerator::expression(const GlslType& type, Budget budget) {
-  const std::string sort = type.kind == 'f' ? format("{} of {} bits", type.name, budget.bits) : type.name;
+  const std::string sort = type.kind == 'f' ? formatted("{} of {} bits", type.name, budget.bits) : type.name;
   if (random_.percent(25)) {
     std::vector<const Node*> earlier;
     for (const Node& node : expressions_) {
@@ -242,11 +242,11 @@ Node GlslGenerator::operation(const GlslType& type, Budget budget) {
 }
 
 Node GlslGenerator::construct(const GlslType& type, Budget budget) {
-  Node node{.text = format("{}(", type.name)};
+  Node node{.text = formatted("{}(", type.name)};
   if (type.kind == 0) budget = {0};
   char hole = 'a';
   for (const GlslType* part : type.parts) {
-    node.text += format("{}${}", hole == 'a' ? "" : ", ", hole);
+    node.text += formatted("{}${}", hole == 'a' ? "" : ", ", hole);
     node.add(hole++, expression(*part, budget));
   }
   node.text += ')';
@@ -254,11 +254,12 @@ Node GlslGenerator::construct(const GlslType& type, Budget budget) {
 }
 
 std::string GlslGenerator::literal(const GlslType& type) {
-  if (type.shape == Shape::Vector && random_.percent(40)) return format("{}({})", type.name, literal(*type.parts[0]));
+  if (type.shape == Shape::Vector && random_.percent(40))
+    return formatted("{}({})", type.name, literal(*type.parts[0]));
   if (type.shape != Shape::Scalar) {
     std::string parts;
-    for (const GlslType* part : type.parts) parts += format("{}{}", parts.empty() ? "" : ", ", literal(*part));
-    return format("{}({})", type.name, parts);
+    for (const GlslType* part : type.parts) parts += formatted("{}{}", parts.empty() ? "" : ", ", literal(*part));
+    return formatted("{}({})", type.name, parts);
   }
   if (type.kind == 'b') return random_.percent(50) ? "true" : "false";
   if (type.kind == 'f') {
@@ -270,9 +271,9 @@ std::string GlslGenerator::literal(const GlslType& type) {
   int64_t value = random_.percent(50) ? random_.below(8) : random_.pick(edges);
   if (random_.percent(10)) value = static_cast<int32_t>(random_.word());
   const auto bits = static_cast<uint64_t>(value);
-  if (type.kind == 'u') return format("{}u", static_cast<uint32_t>(bits));
-  if (type.kind != 'i') return format("{}({}ul)", type.name, bits << (random_.percent(25) ? 32 : 0));
-  return value < 0 ? format("int({}u)", static_cast<uint32_t>(bits)) : std::to_string(value);
+  if (type.kind == 'u') return formatted("{}u", static_cast<uint32_t>(bits));
+  if (type.kind != 'i') return formatted("{}({}ul)", type.name, bits << (random_.percent(25) ? 32 : 0));
+  return value < 0 ? formatted("int({}u)", static_cast<uint32_t>(bits)) : std::to_string(value);
 }
 
 std::optional<Node> GlslGenerator::place(const GlslType& type, bool to_write, uint32_t depth) {
@@ -300,9 +301,9 @@ std::optional<Node> GlslGenerator::place(const GlslType& type, bool to_write, ui
     const uint32_t part = random_.below(at->parts.size());
     if (!at->parts[part]->holds(type)) continue;
     if (at->shape == Shape::Struct) {
-      node.text += format(".m{}", part);
+      node.text += formatted(".m{}", part);
     } else {
-      node.text += format("[${}]", hole);
+      node.text += formatted("[${}]", hole);
       node.add(hole++, index(at->parts.size(), depth));
     }
     at = at->parts[part];
@@ -315,17 +316,17 @@ Node GlslGenerator::index(size_t limit, uint32_t depth) {
     if (variable.limit != 0 && variable.limit <= limit && random_.percent(50)) return {.text = variable.name};
   }
   if (random_.percent(depth == 0 ? 85 : 60)) return {.text = std::to_string(random_.below(limit))};
-  return fill(format("$a % {}u", limit), glsl_type('u', 1), {0});
+  return fill(formatted("$a % {}u", limit), glsl_type('u', 1), {0});
 }
 
 std::optional<Node> GlslGenerator::call(const Function& function, uint32_t depth) {
   constexpr uint32_t most_repeats = 100;
   if (context_.repeats * function.repeats > most_repeats) return std::nullopt;
   most_repeats_ = std::max(most_repeats_, context_.repeats * function.repeats);
-  Node node{.text = format("{}(", function.name)};
+  Node node{.text = formatted("{}(", function.name)};
   char hole = 'a';
   for (const Variable& parameter : function.parameters) {
-    node.text += format("{}${}", hole == 'a' ? "" : ", ", hole);
+    node.text += formatted("{}${}", hole == 'a' ? "" : ", ", hole);
     std::optional<Node> argument =
         parameter.writable ? place(*parameter.type, true, depth) : expression(*parameter.type, {depth});
     if (!argument) return std::nullopt;

@@ -49,17 +49,18 @@ GlslGenerator::GlslGenerator(uint64_t seed, GlslDialect dialect) : random_(seed)
 
 Node GlslGenerator::program() {
   const bool has_barriers = dialect_.workgroup && random_.percent(35);
-  const std::string macros = format("#define id {}\n#define INPUT readonly{}\n#define SHARED{}\n", dialect_.invocation,
-                                    random_.percent(50) ? " restrict" : "", has_barriers ? " coherent" : "");
-  Node node{.text = format("{}{}{}{}{}{}$*", extensions, macros, struct_declarations(), dialect_.declarations,
-                           dialect_.workgroup ? workgroup_declarations : "", buffers)};
+  const std::string macros =
+      formatted("#define id {}\n#define INPUT readonly{}\n#define SHARED{}\n", dialect_.invocation,
+                random_.percent(50) ? " restrict" : "", has_barriers ? " coherent" : "");
+  Node node{.text = formatted("{}{}{}{}{}{}$*", extensions, macros, struct_declarations(), dialect_.declarations,
+                              dialect_.workgroup ? workgroup_declarations : "", buffers)};
   node.add('*', globals());
   for (uint32_t count = random_.below(4); count > 0; --count) node.add('*', function());
 
   result_ = nullptr;
   context_ = {.may_return = !has_barriers, .uniform = has_barriers, .convergent = dialect_.workgroup};
-  Node main{.text = format("void main() {{\n{}$A$Bwords[id][15] ^= hash + carry;\n}}\n",
-                           dialect_.workgroup ? "pairs[id] = inputs[id].m2[1];\n" : "")};
+  Node main{.text = formatted("void main() {{\n{}$A$Bwords[id][15] ^= hash + carry;\n}}\n",
+                              dialect_.workgroup ? "pairs[id] = inputs[id].m2[1];\n" : "")};
   main.add('A', body(random_.between(4, 16)));
   Node observations = statement_list();
   for (const Variable& variable : variables_) {
@@ -84,14 +85,14 @@ Node GlslGenerator::globals() {
     const GlslType& type = any_type();
     variables_.push_back({new_name(), &type, random_.percent(75)});
     const Variable& variable = variables_.back();
-    list.add('*', statement(format("{}$T {} = $k;\n", variable.writable ? "" : "const ", variable.name), type));
+    list.add('*', statement(formatted("{}$T {} = $k;\n", variable.writable ? "" : "const ", variable.name), type));
   }
   return list;
 }
 
 Node GlslGenerator::function() {
   const size_t first_variable = variables_.size();
-  Function function{format("f{}", functions_.size()), &any_type()};
+  Function function{formatted("f{}", functions_.size()), &any_type()};
   function.convergent = dialect_.workgroup && random_.percent(25);
   std::string parameters;
   std::string start;
@@ -99,8 +100,9 @@ Node GlslGenerator::function() {
     constexpr const char* qualifiers[] = {"", "", "const ", "inout ", "inout ", "out "};
     const std::string_view qualifier = random_.pick(qualifiers);
     const Variable parameter{new_name(), &any_type(), qualifier != "const "};
-    parameters += format("{}{}{} {}", parameters.empty() ? "" : ", ", qualifier, parameter.type->name, parameter.name);
-    if (qualifier == "out ") start += format("{} = {};\n", parameter.name, literal(*parameter.type));
+    parameters +=
+        formatted("{}{}{} {}", parameters.empty() ? "" : ", ", qualifier, parameter.type->name, parameter.name);
+    if (qualifier == "out ") start += formatted("{} = {};\n", parameter.name, literal(*parameter.type));
     variables_.push_back(parameter);
     function.parameters.push_back({parameter.name, parameter.type, qualifier.ends_with("out ")});
   }
@@ -115,9 +117,10 @@ Node GlslGenerator::function() {
   // A twin is there to be merged, unless the two differ in a case's value.
   const bool has_twin = random_.percent(20);
   for (uint32_t copies = has_twin ? 2 : 1; copies > 0; --copies) {
-    const std::string mark = has_twin ? format("switch (id) {{\ncase {}u:\ncarry += 5u;\n}}\n", random_.below(2)) : "";
-    function.name = format("f{}", functions_.size());
-    node.text += format("{} {}({}) {{\n{}{}$A$B}}\n", result_->name, function.name, parameters, start, mark);
+    const std::string mark =
+        has_twin ? formatted("switch (id) {{\ncase {}u:\ncarry += 5u;\n}}\n", random_.below(2)) : "";
+    function.name = formatted("f{}", functions_.size());
+    node.text += formatted("{} {}({}) {{\n{}{}$A$B}}\n", result_->name, function.name, parameters, start, mark);
     functions_.push_back(function);
   }
   return node;

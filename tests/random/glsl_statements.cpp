@@ -139,15 +139,17 @@ void replace_all(std::string& text, std::string_view hole, std::string_view with
 // Text of type uint that depends on every part of `value`.
 std::string digest(const std::string& value, const GlslType& type, bool rounded_floats) {
   if (type.shape == Shape::Scalar) {
-    if (type.kind == 'f') return rounded_floats ? format("floatBitsToUint({})", value) : format("uint(int({}))", value);
-    return type.kind == 'I' || type.kind == 'U' ? format("uint({0} ^ {0} >> 32)", value) : format("uint({})", value);
+    if (type.kind == 'f')
+      return rounded_floats ? formatted("floatBitsToUint({})", value) : formatted("uint(int({}))", value);
+    return type.kind == 'I' || type.kind == 'U' ? formatted("uint({0} ^ {0} >> 32)", value)
+                                                : formatted("uint({})", value);
   }
   std::string sum;
   for (size_t index = 0; index < type.parts.size(); ++index) {
     const std::string part =
-        type.shape == Shape::Struct ? format("{}.m{}", value, index) : format("{}[{}]", value, index);
+        type.shape == Shape::Struct ? formatted("{}.m{}", value, index) : formatted("{}[{}]", value, index);
     const std::string term = digest(part, *type.parts[index], rounded_floats);
-    sum = sum.empty() ? term : format("({} * 3u + {})", sum, term);
+    sum = sum.empty() ? term : formatted("({} * 3u + {})", sum, term);
   }
   return sum;
 }
@@ -238,7 +240,7 @@ Node GlslGenerator::statements(uint32_t count) {
 Node GlslGenerator::declaration(const GlslType& type) {
   const std::string name = new_name();
   const bool is_table = type.shape == Shape::Array && random_.percent(30);
-  Node node = statement(format("$T {} = ${};\n", name, is_table ? 'k' : 'a'), type);
+  Node node = statement(formatted("$T {} = ${};\n", name, is_table ? 'k' : 'a'), type);
   variables_.push_back({name, &type, !is_table && random_.percent(85)});
   return node;
 }
@@ -249,10 +251,10 @@ Node GlslGenerator::observation(const Variable& variable) {
   const GlslType* type = variable.type;
   while (!type->parts.empty() && random_.percent(type->kind == 0 ? 60 : 25)) {
     const uint32_t part = random_.below(type->parts.size());
-    value += type->shape == Shape::Struct ? format(".m{}", part) : format("[{}]", part);
+    value += type->shape == Shape::Struct ? formatted(".m{}", part) : formatted("[{}]", part);
     type = type->parts[part];
   }
-  return {.text = format("hash = hash * 31u + {};\n", digest(value, *type, dialect_.rounded_floats)),
+  return {.text = formatted("hash = hash * 31u + {};\n", digest(value, *type, dialect_.rounded_floats)),
           .sort = statement_sort};
 }
 
@@ -293,7 +295,7 @@ std::optional<Node> GlslGenerator::switch_statement() {
   for (uint32_t index = 0; index < count; ++index) {
     Node arm{.text = index == default_case ? "default:\n" : "", .sort = "case"};
     for (uint32_t labels = random_.between(index == default_case ? 0 : 1, 2); labels > 0; --labels)
-      arm.text += format("case {}u:\n", value++ * 3 % 8);
+      arm.text += formatted("case {}u:\n", value++ * 3 % 8);
     arm.text += random_.percent(70) ? "{\n$A}\nbreak;\n" : "{\n$A}\n";
     arm.add('A', index > 0 && random_.percent(25) ? random_.pick(cases.children).children[0] : block(context, 2));
     cases.add('*', std::move(arm));
@@ -330,7 +332,7 @@ std::optional<Node> GlslGenerator::call_statement() {
   node.add('a', std::move(*value));
   if (random_.percent(85)) {
     variables_.push_back({new_name(), function.result});
-    node.text = format("{} {} = $a;\n", function.result->name, variables_.back().name);
+    node.text = formatted("{} {} = $a;\n", function.result->name, variables_.back().name);
   }
   return node;
 }

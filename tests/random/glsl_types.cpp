@@ -23,7 +23,7 @@ std::deque<GlslType> make_types() {
   };
   const auto array = [&](const char* element, size_t count) {
     std::string name = element;
-    name.insert(std::min(name.find('['), name.size()), format("[{}]", count));
+    name.insert(std::min(name.find('['), name.size()), formatted("[{}]", count));
     repeat(name, Shape::Array, find(types, element), count);
   };
   const auto structure = [&](const char* name, std::initializer_list<const char*> members) {
@@ -36,7 +36,7 @@ std::deque<GlslType> make_types() {
   for (size_t index = 0; index < kinds.size(); ++index) {
     const GlslType& scalar = types.emplace_back(GlslType{scalars[index], Shape::Scalar, kinds[index]});
     for (size_t lanes = 2; lanes <= 4; ++lanes)
-      repeat(format("{}vec{}", prefixes[index], lanes), Shape::Vector, scalar, lanes);
+      repeat(formatted("{}vec{}", prefixes[index], lanes), Shape::Vector, scalar, lanes);
   }
   repeat("mat2", Shape::Matrix, find(types, "vec2"), 2);
   repeat("mat3", Shape::Matrix, find(types, "vec3"), 3);
@@ -75,9 +75,9 @@ std::string struct_declarations() {
   std::string text;
   for (const GlslType& type : all_types()) {
     if (type.shape != Shape::Struct) continue;
-    text += format("struct {} {{", type.name);
+    text += formatted("struct {} {{", type.name);
     for (size_t index = 0; index < type.parts.size(); ++index)
-      text += format(" {} m{};", type.parts[index]->name, index);
+      text += formatted(" {} m{};", type.parts[index]->name, index);
     text += " };\n";
   }
   return text;

@@ -5,7 +5,7 @@
 #include <csignal>
 #include <cstdio>
 
-#include "cli/arguments.h"
+#include "programs/sheen/arguments.h"
 #include "random/seed.h"
 #include "sheen/compile.h"
 
@@ -86,7 +86,7 @@ int run_seeds(std::span<char*> command) {
       ++failed;
     std::fflush(stdout);
   }
-  if (!request.print) std::puts(format("{} agreed, {} failed", request.count - failed, failed).c_str());
+  if (!request.print) std::puts(formatted("{} agreed, {} failed", request.count - failed, failed).c_str());
   return failed == 0 ? 0 : cli::exit_failure;
 }
 

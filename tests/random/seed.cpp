@@ -9,10 +9,10 @@
 #include <sstream>
 
 #include "end_to_end/lavapipe.h"
-#include "glsl/glsl.h"
+#include "external/glslang/glsl.h"
+#include "external/spirv_tools/spirv_tools.h"
 #include "random/flow_generator.h"
 #include "random/glsl_generator.h"
-#include "spirv_tools/spirv_tools.h"
 
 namespace sheen::test {
 namespace {
@@ -83,7 +83,7 @@ std::optional<std::string> in_child_process(const std::function<std::optional<st
   int status = 0;
   waitpid(child, &status, 0);
   if (status == 0) return std::nullopt;
-  return WIFSIGNALED(status) ? format("{}: {}", strsignal(WTERMSIG(status)), printed) : printed;
+  return WIFSIGNALED(status) ? formatted("{}: {}", strsignal(WTERMSIG(status)), printed) : printed;
 }
 
 }  // namespace
@@ -121,7 +121,7 @@ bool Seed::agrees() {
     }
     return true;
   } catch (const CompileError& error) {
-    std::puts(format("seed {}: the generator or the front end is at fault: {}", number_, error.what()).c_str());
+    std::puts(formatted("seed {}: the generator or the front end is at fault: {}", number_, error.what()).c_str());
     return false;
   }
 }
@@ -180,7 +180,7 @@ std::vector<Recipe> Seed::recipes() {
 }
 
 void Seed::report(Recipe recipe, std::string failure, bool fails_as_it_is) {
-  std::puts(format("seed {}: {}: {}", number_, recipe.describe(), failure).c_str());
+  std::puts(formatted("seed {}: {}: {}", number_, recipe.describe(), failure).c_str());
   if (settings_.no_shrink) return;
   std::fflush(stdout);
   const auto still_fails = [&] {
@@ -204,8 +204,8 @@ void Seed::report(Recipe recipe, std::string failure, bool fails_as_it_is) {
     passes.erase(passes.begin() + static_cast<ptrdiff_t>(index));
     if (!still_fails()) passes = before;
   }
-  const std::string front_end = is_flow_ ? "" : format("--target-env {} {}", target_, debug_info_ ? "-g " : "");
-  std::puts(format("shrunk: {}{}: {}\n{}", front_end, recipe.describe(), failure, source()).c_str());
+  const std::string front_end = is_flow_ ? "" : formatted("--target-env {} {}", target_, debug_info_ ? "-g " : "");
+  std::puts(formatted("shrunk: {}{}: {}\n{}", front_end, recipe.describe(), failure, source()).c_str());
 }
 
 }  // namespace sheen::test

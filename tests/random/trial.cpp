@@ -2,14 +2,14 @@
 
 #include <cstring>
 
-#include "ir/verify.h"
+#include "execute/interpreter/execute.h"
+#include "external/spirv_tools/spirv_tools.h"
+#include "ir/check/verify.h"
 #include "ir/walk.h"
+#include "passes/specialize/blueprint.h"
 #include "random/program.h"
-#include "run/cpu/execute.h"
-#include "specialize/blueprint.h"
 #include "spirv/reader.h"
 #include "spirv/writer.h"
-#include "spirv_tools/spirv_tools.h"
 
 namespace sheen::test {
 namespace {
@@ -43,9 +43,9 @@ std::string Recipe::describe() const {
   constexpr const char* levels[] = {"-O0", "-O", "-Os"};
   std::string text = levels[pipeline.level == Level::Off ? 0 : pipeline.level == Level::Speed ? 1 : 2];
   for (const std::string& pass : pipeline.passes)
-    text += format("{}{}", &pass == pipeline.passes.data() ? " --passes=" : ",", pass);
-  return format("{}{}{} on {}", text, pipeline.exact_float ? " --exact-float" : "", specialize ? ", specialised," : "",
-                vulkan ? "vulkan" : "cpu");
+    text += formatted("{}{}", &pass == pipeline.passes.data() ? " --passes=" : ",", pass);
+  return formatted("{}{}{} on {}", text, pipeline.exact_float ? " --exact-float" : "",
+                   specialize ? ", specialised," : "", vulkan ? "vulkan" : "cpu");
 }
 
 Buffers::Buffers(uint64_t seed) {
@@ -69,7 +69,7 @@ Trial::Trial(std::string_view module, uint64_t seed, uint32_t subgroup_size, boo
     Shader shader = read_spirv(words_);
     expected_ = run_on_cpu(shader);
   } catch (const CompileError& error) {
-    first_fault_ = format("before any pass: {}", error.what());
+    first_fault_ = formatted("before any pass: {}", error.what());
   }
 }
 
@@ -80,8 +80,8 @@ std::optional<std::string> Trial::check(const Recipe& recipe, run::Device* vulka
     const std::vector<uint32_t> expected = words_of(expected_);
     for (size_t at = 0; at < got.size(); ++at) {
       if (got[at] != expected[at])
-        return format("word {} of slot {} is {:#x}, not {:#x}", at % slot_words, at / slot_words, got[at],
-                      expected[at]);
+        return formatted("word {} of slot {} is {:#x}, not {:#x}", at % slot_words, at / slot_words, got[at],
+                         expected[at]);
     }
   } catch (const CompileError& error) {
     return error.what();

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "driver/pipeline.h"
-#include "run/device.h"
+#include "execute/device/device.h"
+#include "passes/manager/pipeline.h"
 
 namespace sheen::test {
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "../../examples/path_tracer/scene.h"
-#include "driver/pipeline_files.h"
-#include "script/ray_pipeline.h"
-#include "system/files.h"
+#include "api/pipeline_files.h"
+#include "execute/scripts/ray_pipeline.h"
+#include "platform/files.h"
 
 namespace sheen::test {
 

@@ -2,14 +2,14 @@
 // fused with a stack (docs/ray-tracing.md).
 #include <cstdio>
 
-#include "cli/arguments.h"
-#include "glsl/glsl.h"
+#include "execute/interpreter/cpu_device.h"
+#include "execute/scripts/ray_pipeline.h"
+#include "external/glslang/glsl.h"
+#include "external/spirv_tools/spirv_tools.h"
+#include "programs/sheen/arguments.h"
 #include "random/flow_generator.h"
 #include "random/glsl_generator.h"
 #include "random/trial.h"
-#include "run/cpu/cpu_device.h"
-#include "script/ray_pipeline.h"
-#include "spirv_tools/spirv_tools.h"
 
 namespace sheen::test {
 namespace {
@@ -38,8 +38,8 @@ void calls_made() { atomicAdd(calls, 1u); }
 constexpr const char* load_form = "Load(DEPTH + 1u, $a, vec2($b & 3u, 1), uint[2]($b, $n), $p)";
 
 std::vector<std::string> forms_for(run::RayStage stage, bool callables_nest) {
-  const std::string ray = format("{{\nuint $N = $c;\nray = {};\nTRACE($N, $N >> 5, 1);\n", load_form);
-  const std::string call = format("{{\nuint $N = $c;\ndata = {};\nCALL($N, 2);\n", load_form);
+  const std::string ray = formatted("{{\nuint $N = $c;\nray = {};\nTRACE($N, $N >> 5, 1);\n", load_form);
+  const std::string call = formatted("{{\nuint $N = $c;\ndata = {};\nCALL($N, 2);\n", load_form);
   const std::string guard = stage == RayGeneration ? "" : "if (SPEND(DEPTH)) ";
   std::vector<std::string> forms{"$o += tag + tags[$n % 3u];\n"};
   if (stage != RayGeneration && stage != Intersection) {
@@ -171,9 +171,9 @@ class Pipelines {
       };
       if (differs("split", RayTracing::Split, 0) || differs("fused", RayTracing::Fuse, 30000) ||
           differs("fused with a stack", RayTracing::Fuse, 0))
-        return format("{}: the results differ", way);
+        return formatted("{}: the results differ", way);
     } catch (const CompileError& error) {
-      return format("{}: {}", way, error.what());
+      return formatted("{}: {}", way, error.what());
     }
     return std::nullopt;
   }
@@ -186,7 +186,7 @@ class Pipelines {
     if (print_) std::printf("// %s\n%s\n", extensions[stage], source.c_str());
     std::vector<Diagnostic> warnings;
     const std::string module = source.starts_with(';') ? assemble_spirv(source, "")
-                                                       : compile_glsl(format("random.{}", extensions[stage]),
+                                                       : compile_glsl(formatted("random.{}", extensions[stage]),
                                                                       source + '\n', find_target_env(""), {}, warnings);
     return {extensions[stage],
             {.words = script::words_of(module), .constants = {{0, 6}}, .execution_model = execution_model(stage)}};
@@ -259,12 +259,12 @@ int run_seeds(std::span<char*> words) {
   for (uint64_t seed = start; seed < start + seeds; ++seed) {
     const std::optional<std::string> failure = pipelines.check(seed);
     if (!failure) continue;
-    std::puts(format("seed {}: {}", seed, *failure).c_str());
+    std::puts(formatted("seed {}: {}", seed, *failure).c_str());
     std::fflush(stdout);
     ++failed;
   }
-  std::puts(format("{} agreed, {} failed; {} made calls, {} in all", seeds - failed, failed, pipelines.with_calls,
-                   pipelines.calls)
+  std::puts(formatted("{} agreed, {} failed; {} made calls, {} in all", seeds - failed, failed, pipelines.with_calls,
+                      pipelines.calls)
                 .c_str());
   return failed == 0 && pipelines.calls > 0 ? 0 : cli::exit_failure;
 }

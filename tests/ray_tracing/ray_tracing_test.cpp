@@ -1,14 +1,14 @@
 // Splitting and fusing, and ray tracing on the devices.
 
-#include "driver/ray_tracing.h"
+#include "api/ray_tracing.h"
 
 #include "analysis/memory.h"
-#include "driver/pipeline.h"
-#include "driver/pipeline_files.h"
+#include "api/pipeline_files.h"
 #include "end_to_end/shell.h"
+#include "execute/interpreter/cpu_device.h"
 #include "ir/walk.h"
+#include "passes/manager/pipeline.h"
 #include "ray_tracing/path_tracer.h"
-#include "run/cpu/cpu_device.h"
 #include "spirv/reader.h"
 
 namespace sheen::test {

@@ -1,14 +1,14 @@
 // The second and third lessons of NIR's history. The first and fourth are in end_to_end/shaders_test.cpp.
 #include <gtest/gtest.h>
 
-#include "driver/pass_runner.h"
+#include "ir/check/verify.h"
+#include "ir/text/text.h"
 #include "ir/types.h"
-#include "ir/verify.h"
 #include "ir/walk.h"
-#include "opt/passes.h"
+#include "passes/edit/deref_modes.h"
+#include "passes/manager/pass_runner.h"
+#include "passes/opt/passes.h"
 #include "support/error.h"
-#include "text/text.h"
-#include "transform/deref_modes.h"
 
 namespace sheen {
 namespace {

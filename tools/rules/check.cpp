@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "opt/rules/typing.h"
+#include "passes/opt/rules/typing.h"
 
 namespace sheen::rules {
 namespace {

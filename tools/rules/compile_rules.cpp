@@ -1,4 +1,4 @@
-// Turns .rules files into the tables behind opt/rules/rule.h.
+// Turns .rules files into the tables behind passes/opt/rules/rule.h.
 //
 //   compile_rules OP_NAMES OUTPUT_FOLDER RULES...
 //
@@ -85,7 +85,7 @@ class Tables {
       }
     }
     std::ostringstream out;
-    out << "#include \"opt/rules/rule.h\"\nnamespace sheen::rules {\nusing K = NodeKind;\n"
+    out << "#include \"passes/opt/rules/rule.h\"\nnamespace sheen::rules {\nusing K = NodeKind;\n"
         << "const uint16_t first_rule[] = {" << firsts.str() << screens.size() << "};\n"
         << "const uint8_t op_classes[] = {" << classes.str() << "};\n"
         << "const signature::Sieve sieves[] = {\n"

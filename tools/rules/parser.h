@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "opt/rules/rule.h"
+#include "passes/opt/rules/rule.h"
 
 namespace sheen::rules {
 

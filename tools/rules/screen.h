@@ -1,4 +1,4 @@
-// The quick tests that keep the matcher away from most rules; see `signature` in opt/rules/rule.h.
+// The quick tests that keep the matcher away from most rules; see `signature` in passes/opt/rules/rule.h.
 #pragma once
 
 #include "parser.h"

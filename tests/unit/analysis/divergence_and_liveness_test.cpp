@@ -2,12 +2,12 @@
 
 #include "analysis/divergence.h"
 #include "analysis/liveness.h"
-#include "driver/pass_runner.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
+#include "ir/text/text.h"
 #include "ir/types.h"
 #include "ir/walk.h"
-#include "text/text.h"
+#include "passes/manager/pass_runner.h"
 
 namespace sheen {
 namespace {

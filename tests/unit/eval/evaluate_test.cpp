@@ -1,13 +1,13 @@
 // Answers worked out from the specifications of SPIR-V and GLSL.std.450.
-#include "eval/evaluate.h"
+#include "ir/eval/evaluate.h"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <numbers>
 
-#include "eval/constant.h"
 #include "ir/constants.h"
+#include "ir/eval/constant.h"
 #include "ir/types.h"
 
 namespace sheen {

@@ -1,5 +1,5 @@
 // The faults that only a pass can make. Those that can be written as text are in tests/text/faults.sir.
-#include "ir/verify.h"
+#include "ir/check/verify.h"
 
 #include <gtest/gtest.h>
 
@@ -8,9 +8,9 @@
 
 #include "ir/annotations.h"
 #include "ir/builder.h"
+#include "ir/text/text.h"
 #include "ir/types.h"
 #include "ir/walk.h"
-#include "text/text.h"
 #include "unit/test_files.h"
 
 namespace sheen {

@@ -1,14 +1,14 @@
-#include "text/text.h"
+#include "ir/text/text.h"
 
 #include <gtest/gtest.h>
 
 #include <random>
 
 #include "ir/annotations.h"
+#include "ir/check/verify.h"
 #include "ir/constants.h"
+#include "ir/text/numbers.h"
 #include "ir/types.h"
-#include "ir/verify.h"
-#include "text/numbers.h"
 #include "unit/test_files.h"
 
 namespace sheen {
@@ -50,7 +50,7 @@ TEST(Text, EachFaultIsReportedOnItsLine) {
     faulty[index] = lines[index];
     const std::string error = error_of(join_lines(faulty));
     const std::string cause = lines[index].substr(lines[index].find(mark) + mark.size());
-    EXPECT_TRUE(error.starts_with(format("{}:", index + 1)) && error.find(cause) != std::string::npos)
+    EXPECT_TRUE(error.starts_with(formatted("{}:", index + 1)) && error.find(cause) != std::string::npos)
         << "line " << index + 1 << ": " << lines[index] << "\ngives " << error;
   }
 }

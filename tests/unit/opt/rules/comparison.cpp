@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include "eval/constant.h"
 #include "ir/constants.h"
+#include "ir/eval/constant.h"
 #include "support/format.h"
 #include "support/small_vector.h"
 
@@ -159,15 +159,15 @@ void Comparison::compare_on_this_device() {
   for (uint32_t lane = 0; lane < expected.shape.size(); ++lane)
     same = same && agree(expected.lanes[lane], steps_[replacement_].value.lanes[lane], expected.shape, scale);
   if (same || (freedoms_.any(Flag::KeepSignedZero) && shows_sign_of_zero())) return;
-  failure_ = format("{} and {} differ{}:", original_, replacement_, defined ? "" : ", being undefined");
+  failure_ = formatted("{} and {} differ{}:", original_, replacement_, defined ? "" : ", being undefined");
   for (size_t index = 0; index < steps_.size(); ++index) {
     const Step& step = steps_[index];
-    failure_ += format("\n  {}: {}", index, op_name(step.op));
-    for (const size_t operand : step.operands) failure_ += format(" {}", operand);
-    failure_ += format(" ({} bits) =", step.value.shape.width);
+    failure_ += formatted("\n  {}: {}", index, op_name(step.op));
+    for (const size_t operand : step.operands) failure_ += formatted(" {}", operand);
+    failure_ += formatted(" ({} bits) =", step.value.shape.width);
     for (uint32_t lane = 0; lane < step.value.shape.size(); ++lane)
-      failure_ +=
-          step.value.shape.is_float ? format(" {}", step.value.real(lane)) : format(" {:#x}", step.value.lanes[lane]);
+      failure_ += step.value.shape.is_float ? formatted(" {}", step.value.real(lane))
+                                            : formatted(" {:#x}", step.value.lanes[lane]);
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "eval/evaluate.h"
+#include "ir/eval/evaluate.h"
 #include "sample.h"
 
 namespace sheen::rules {

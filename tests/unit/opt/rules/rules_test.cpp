@@ -5,11 +5,11 @@
 
 #include "analysis/ranges.h"
 #include "comparison.h"
-#include "eval/constant.h"
 #include "ir/constants.h"
+#include "ir/eval/constant.h"
 #include "ir/types.h"
-#include "opt/rules/replace.h"
-#include "opt/rules/typing.h"
+#include "passes/opt/rules/replace.h"
+#include "passes/opt/rules/typing.h"
 
 namespace sheen::rules {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <limits>
 
+#include "ir/check/verify.h"
 #include "ir/constants.h"
 #include "ir/types.h"
-#include "ir/verify.h"
-#include "opt/rules/match.h"
-#include "opt/rules/typing.h"
+#include "passes/opt/rules/match.h"
+#include "passes/opt/rules/typing.h"
 #include "support/bits.h"
 #include "support/error.h"
 

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "opt/rewriter.h"
-#include "opt/rules/rule.h"
+#include "passes/opt/rewriter.h"
+#include "passes/opt/rules/rule.h"
 
 namespace sheen::rules {
 

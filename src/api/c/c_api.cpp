@@ -1,0 +1,136 @@
+#include "api/c/option_words.h"
+#include "api/failure.h"
+#include "compat/spirv_opt/recipe.h"
+#include "sheen/sheen.h"
+#include "sheen/specialize.h"
+#include "support/error.h"
+
+struct SheenResult {
+  explicit SheenResult(sheen::Result outcome) : result(std::move(outcome)) {
+    texts.reserve(result.diagnostics.size());  // so that none moves
+    for (const sheen::Diagnostic& diagnostic : result.diagnostics) {
+      texts.push_back(to_string(diagnostic));
+      messages.push_back({texts.back().c_str(), diagnostic.file.c_str(), diagnostic.message.c_str(), diagnostic.line,
+                          diagnostic.column, diagnostic.severity == sheen::Severity::Error});
+    }
+  }
+
+  sheen::Result result;
+  std::vector<std::string> texts;
+  std::vector<SheenMessage> messages;
+};
+
+struct SheenPrepared {
+  sheen::PreparedModule module;
+};
+
+namespace sheen::c_api {
+namespace {
+
+template <class Work>
+SheenResult* answer(Work work) noexcept try {
+  try {
+    return new SheenResult(work());
+  } catch (...) {
+    return new SheenResult({.diagnostics = {describe_current_exception("")}});
+  }
+} catch (...) {
+  return nullptr;
+}
+
+template <class Item>
+std::span<const Item> items(const Item* first, size_t count, const char* name) {
+  if (!first && count != 0) fail("`{}` is NULL", name);
+  return {first, count};
+}
+
+std::string text(const char* characters, const char* name) {
+  if (!characters) fail("{} is NULL", name);
+  return characters;
+}
+
+std::vector<std::string> words_of(const char* const* flags, size_t count) {
+  std::vector<std::string> words;
+  for (const char* flag : items(flags, count, "flags")) words.push_back(text(flag, "a flag"));
+  return words;
+}
+
+std::string_view bytes_of(const void* input, size_t size) {
+  return {items(static_cast<const char*>(input), size, "input").data(), size};
+}
+
+template <class Value>
+Result specialize_prepared(const SheenPrepared* prepared, const std::vector<Value>& values, int unset) {
+  if (!prepared) fail("`prepared` is NULL");
+  if (unset != SHEEN_STAY_SYMBOLIC && unset != SHEEN_TAKE_DEFAULTS) fail("`unset` cannot be {}", unset);
+  return prepared->module.specialize(values, unset == SHEEN_TAKE_DEFAULTS ? Unset::TakeDefaults : Unset::StaySymbolic);
+}
+
+constexpr const char* unnamed = "<input>";
+
+}  // namespace
+}  // namespace sheen::c_api
+
+using namespace sheen::c_api;
+
+const char* sheen_version() { return sheen::version().data(); }
+
+SheenResult* sheen_compile(const char* path, const void* input, size_t size, const char* const* flags,
+                           size_t flag_count) {
+  return answer([&] {
+    return sheen::compile(path ? path : unnamed, bytes_of(input, size),
+                          parse_option_words(words_of(flags, flag_count)));
+  });
+}
+
+SheenResult* sheen_spirv_opt(const uint32_t* words, size_t word_count, const char* const* flags, size_t flag_count) {
+  return answer([&]() -> sheen::Result {
+    const sheen::spirv_opt::Recipe recipe = sheen::spirv_opt::parse_flags(words_of(flags, flag_count));
+    if (items(words, word_count, "words").data() == nullptr) return {.ok = true};
+    return run(recipe, unnamed, bytes_of(words, word_count * sizeof *words));
+  });
+}
+
+SheenResult* sheen_prepare(const char* path, const void* input, size_t size, const char* const* flags,
+                           size_t flag_count, SheenPrepared** prepared) {
+  std::unique_ptr<SheenPrepared> made;
+  SheenResult* result = answer([&]() -> sheen::Result {
+    if (!prepared) sheen::fail("`prepared` is NULL");
+    const sheen::Options options = parse_option_words(words_of(flags, flag_count));
+    made = std::make_unique<SheenPrepared>(
+        SheenPrepared{sheen::PreparedModule::read(path ? path : unnamed, bytes_of(input, size), options)});
+    return {.ok = made->module.ok(), .diagnostics = made->module.diagnostics()};
+  });
+  if (prepared) *prepared = sheen_result_ok(result) ? made.release() : nullptr;
+  return result;
+}
+
+SheenResult* sheen_specialize(const SheenPrepared* prepared, const SheenSpecValue* values, size_t count, int unset) {
+  return answer([&] {
+    std::vector<sheen::SpecValue> copies;
+    for (const SheenSpecValue& value : items(values, count, "values"))
+      copies.push_back({text(value.constant, "a constant"), text(value.value, "a value")});
+    return specialize_prepared(prepared, copies, unset);
+  });
+}
+
+SheenResult* sheen_specialize_bits(const SheenPrepared* prepared, const SheenSpecBits* values, size_t count,
+                                   int unset) {
+  return answer([&] {
+    std::vector<sheen::SpecBits> copies;
+    for (const SheenSpecBits& value : items(values, count, "values")) copies.push_back({value.id, value.bits});
+    return specialize_prepared(prepared, copies, unset);
+  });
+}
+
+void sheen_prepared_free(SheenPrepared* prepared) { delete prepared; }
+
+int sheen_result_ok(const SheenResult* result) { return result && result->result.ok; }
+const void* sheen_result_data(const SheenResult* result) { return result ? result->result.output.data() : nullptr; }
+size_t sheen_result_size(const SheenResult* result) { return result ? result->result.output.size() : 0; }
+const char* sheen_result_trace(const SheenResult* result) { return result ? result->result.trace.c_str() : ""; }
+void sheen_result_free(SheenResult* result) { delete result; }
+
+const SheenMessage* sheen_result_message(const SheenResult* result, size_t index) {
+  return result && index < result->messages.size() ? &result->messages[index] : nullptr;
+}

@@ -1,0 +1,72 @@
+#include "sheen/compile.h"
+
+#include <algorithm>
+
+#include "api/drop_ins.h"
+#include "api/failure.h"
+#include "api/session.h"
+#include "api/steps.h"
+#include "api/with_extras.h"
+#include "external/glslang/glsl.h"
+#include "support/source_text.h"
+
+namespace sheen {
+namespace {
+
+void require_pass(const std::string& name) {
+  const std::vector<PassSummary> passes = list_passes();
+  if (std::ranges::find(passes, name, &PassSummary::name) == passes.end()) {
+    fail("unknown pass '{}'; `sheen passes` lists them", name);
+  }
+}
+
+std::string compile_in(Session& session, std::string_view input, const std::optional<KeptDeclarations>& kept) try {
+  Shader shader = session.read(input);
+  const bool drops_unused = kept && originals_drop_unused(shader);
+  session.optimise(shader);
+  if (drops_unused) drop_as_the_originals(shader, *kept, [&] { return session.original(); });
+  return session.write(shader, session.options().format);
+} catch (const UnknownFeatureError& error) {
+  return session.copy_unread(error);
+}
+
+}  // namespace
+
+std::optional<Diagnostic> check_options(const Options& options) {
+  try {
+    find_target_env(options.target_env);
+    check_glsl_options(options.glsl);
+    for (const std::string& name : options.passes) require_pass(name);
+    for (const std::string& name : options.print_after) {
+      if (name != "all") require_pass(name);
+    }
+  } catch (...) {
+    return describe_current_exception("");
+  }
+  return std::nullopt;
+}
+
+Result compile(std::string_view path, std::string_view input, const Options& options) {
+  return compile_with_extras(path, input, options, {});
+}
+
+Result compile_with_extras(std::string_view path, std::string_view input, const Options& options,
+                           const GlslExtras& extras, const std::optional<KeptDeclarations>& kept) {
+  return result_of(path, options, [&](Result& result) {
+    Session session(path, options, result, {.glsl = extras});
+    result.output = compile_in(session, input, kept);
+  });
+}
+
+Result preprocess(std::string_view path, std::string_view input, const Options& options, const GlslExtras& extras) {
+  return result_of(path, options, [&](Result& result) {
+    if (!trimmed(input).empty() && detect_language(extras.any_name ? "" : path, input) != Language::Glsl)
+      fail("only GLSL can be preprocessed");
+    result.output = preprocess_glsl(path, clean_text(input), find_target_env(options.target_env), options.glsl,
+                                    result.diagnostics, result.includes, extras);
+  });
+}
+
+std::string_view version() { return SHEEN_VERSION; }
+
+}  // namespace sheen

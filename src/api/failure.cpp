@@ -1,0 +1,24 @@
+#include "api/failure.h"
+
+namespace sheen {
+
+Diagnostic describe_current_exception(std::string_view file) {
+  Diagnostic diagnostic;
+  try {
+    throw;
+  } catch (const LocatedError& error) {
+    diagnostic = error.diagnostic;
+  } catch (const CompileError& error) {
+    std::string_view message = error.what();
+    diagnostic.message = message.substr(0, message.find('\n'));
+    if (diagnostic.message.size() < message.size()) diagnostic.excerpt = message.substr(diagnostic.message.size() + 1);
+  } catch (const std::bad_alloc&) {
+    diagnostic.message = "out of memory";
+  } catch (const std::exception& error) {
+    diagnostic.message = formatted("internal error: {}", error.what());
+  }
+  if (diagnostic.file.empty()) diagnostic.file = file;
+  return diagnostic;
+}
+
+}  // namespace sheen

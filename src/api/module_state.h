@@ -1,0 +1,56 @@
+// What lies behind the handles of sheen/module.h and sheen/ir.h.
+#pragma once
+
+#include <map>
+#include <utility>
+
+#include "api/failure.h"
+#include "api/session.h"
+#include "ir/grammar.h"
+#include "sheen/module.h"
+
+namespace sheen::ir {
+
+std::optional<uint32_t> enumerant_named(OperandKind kind, std::string_view name);
+
+struct State {
+  Node node(Id id) { return id ? Node(this, id.index) : Node(); }
+  template <class Range>
+  std::vector<Node> nodes(const Range& ids) {
+    std::vector<Node> found;
+    for (const Id id : ids) found.push_back(node(id));
+    return found;
+  }
+  static State* of(Node node) { return node.state_; }
+  // None for a Node of another Module.
+  Id id(Node node) const { return node.state_ == this ? shader.resolve(Id{node.index_}) : Id{}; }
+
+  // Runs `action` unless there is an error, and keeps what it throws as the error.
+  template <class Action>
+  void attempt(Action action) {
+    if (failed) return;
+    try {
+      action();
+    } catch (...) {
+      if (!std::exchange(failed, true)) result.diagnostics.push_back(describe_current_exception(path));
+    }
+  }
+  void read(std::string_view input, Options options);
+  bool optimise(Level level);
+  // Throws an error at the source location of `place`.
+  [[noreturn]] void fail_at(Id place, std::string message) const;
+  // Verifies what a caller has edited. `culprit` starts the message.
+  void check_edits(std::string_view culprit = "the edits left the IR invalid");
+
+  std::string path;
+  Result result;
+  std::optional<Session> session;
+  Shader shader;
+  PipelineOptions pipeline;
+  std::map<std::string, Module::Pass, std::less<>> passes;
+  bool is_as_read = true;
+  bool failed = false;
+  bool edited = false;
+};
+
+}  // namespace sheen::ir

@@ -1,0 +1,192 @@
+#include "sheen/ray_tracing.h"
+
+#include <filesystem>
+
+#include "api/failure.h"
+#include "api/pipeline_files.h"
+#include "api/ray_tracing.h"
+#include "api/session.h"
+#include "api/steps.h"
+#include "external/glslang/stage.h"
+#include "ir/check/verify.h"
+#include "ir/text/text.h"
+#include "ir/walk.h"
+#include "passes/manager/pipeline.h"
+#include "platform/files.h"
+#include "support/located_error.h"
+#include "support/source_text.h"
+
+namespace sheen {
+namespace {
+
+// Shaders are optimised at any level: that is what brings HLSL into shape, and finds constant ray flags.
+rt::Optimiser optimiser_for(const Options& options) {
+  return [&options](Shader& shader) {
+    run_pipeline(shader, {.exact_float = options.exact_float, .check_passes = options.check_passes});
+  };
+}
+
+void check(Shader& shader, const Options& options) {
+  resolve_all_operands(shader);
+  if (options.check_passes) verify(shader);
+}
+
+class RayJob {
+ public:
+  explicit RayJob(const Options& options) : options_(options) {}
+
+  template <class Work>
+  RayTracingResult run(const std::string& path, Work work) && {
+    try {
+      if (const std::optional<Diagnostic> error = check_options(options_)) return {.diagnostics = {*error}};
+      if (options_.verify) return {.diagnostics = {{.message = "--verify cannot run ray tracing; use `sheen test`"}}};
+      result_.report = printable_lines(work(*this));
+      result_.ok = true;
+    } catch (...) {
+      result_.diagnostics.push_back(describe_current_exception(path));
+    }
+    return std::move(result_);
+  }
+
+  std::string compile_or_throw(const std::string& path, std::string_view input, const Options& options) {
+    return sheen::compile_or_throw(path, input, options, result_.diagnostics, result_.trace);
+  }
+
+  // `stage` is for GLSL that does not say which it has.
+  Shader load(const std::string& path, GlslOptions glsl, std::string_view stage = "", const GlslExtras& extras = {}) {
+    const std::string bytes = read_file(path);
+    return blaming(path, [&] {
+      if (detect_language(path, bytes) == Language::Glsl && glsl.stage.empty() && !stage_from_path(path) &&
+          !stage_from_pragma(clean_text(bytes)))
+        glsl.stage = stage;
+      const Options reading{
+          .target_env = options_.target_env, .validate = options_.validate, .layout = options_.layout, .glsl = glsl};
+      Shader shader;
+      Result read = result_of(path, reading, [&](Result& result) {
+        shader = Session(path, reading, result, {.glsl = extras}).read(bytes);
+      });
+      std::ranges::copy(sources_of(path, bytes, read), std::back_inserter(sources_));
+      output_or_throw(std::move(read), result_.diagnostics, result_.trace);
+      return shader;
+    });
+  }
+
+  void write(const std::vector<FileContents>& files) const { write_files_sparing(sources_, files); }
+
+ private:
+  const Options& options_;
+  RayTracingResult result_;
+  std::vector<std::string> sources_;  // the GLSL that was read
+};
+
+std::string describe_calls(const std::string& path, const std::vector<rt::CallCost>& calls) {
+  if (calls.empty()) return formatted("{}: it makes no calls\n", path);
+  std::string text;
+  for (size_t number = 1; const rt::CallCost& call : calls) {
+    text += call.line == 0 ? path : formatted("{}:{}", call.file.empty() ? path : call.file, call.line);
+    text += formatted(": call {}, {}: {} bytes ({} if all that is live were stored)\n", number++,
+                      call.is_trace ? "a ray" : "a callable", call.bytes, call.plain_bytes);
+    std::string recomputed;
+    for (const auto& [what, bytes] : call.entries) {
+      if (bytes != 0) text += formatted("{:8}  {}\n", bytes, what);
+      if (bytes == 0) recomputed += formatted("{} {}", recomputed.empty() ? "" : ",", what);
+    }
+    if (!recomputed.empty()) text += formatted("{:8}  computed again:{}\n", 0, recomputed);
+  }
+  return text;
+}
+
+Shader load_for_pipeline(RayJob& job, const PipelineDescription& description, uint32_t index, GlslOptions glsl) {
+  constexpr std::array<std::string_view, rt::StageCount> stages{"rgen", "rint", "rahit", "rchit", "rmiss", "rcall"};
+  const PipelineDescription::Source& source = description.shaders[index];
+  const std::optional<rt::Stage> stage = rt::stage_in_groups(description.groups, index);
+  glsl.defines.insert(glsl.defines.end(), source.defines.begin(), source.defines.end());
+  try {
+    return job.load(source.path, glsl, stage ? stages[*stage] : "");
+  } catch (LocatedError& error) {
+    error.diagnostic.message = formatted("shader '{}': {}", source.name, error.diagnostic.message);
+    throw;
+  }
+}
+
+std::string manifest_path(const FuseRequest& request) {
+  if (!request.manifest.empty()) return request.manifest;
+  if (request.output == standard_stream || request.output.starts_with("/dev/"))
+    fail("the manifest cannot go beside {}; give --manifest FILE", request.output);
+  return formatted("{}.manifest.json", without_extension(request.output));
+}
+
+bool is_same_file(const std::string& first, const std::string& second) {
+  const auto resolved = [](const std::string& path) {
+    std::error_code error;
+    const std::filesystem::path whole =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    return error ? path : whole.string();
+  };
+  return resolved(first) == resolved(second);
+}
+
+// Neither output can stand in for any input.
+void refuse_input_as_output(const std::string& output, const FuseRequest& request,
+                            const PipelineDescription& description) {
+  if (output == standard_stream) return;
+  refuse_source_as_output(output);
+  if (is_same_file(output, request.description)) fail("will not write to {}, which is the description", output);
+  for (const PipelineDescription::Source& source : description.shaders) {
+    if (is_same_file(output, source.path)) fail("will not write to {}, which is the shader '{}'", output, source.name);
+  }
+}
+
+}  // namespace
+
+SplitShader split_stage(Shader& module, std::string_view entry_point, const rt::ImportOptions& import,
+                        const Options& options) {
+  SplitShader split{rt::extract_entry_point(module, rt::find_stage(module, entry_point), import)};
+  split.calls = rt::lower_shader_calls(split.shader, options.level == Level::Off ? nullptr : optimiser_for(options));
+  check(split.shader, options);
+  return split;
+}
+
+rt::FusedShader fuse_stages(rt::Pipeline& pipeline, const Options& options) {
+  rt::FusedShader fused = rt::fuse(pipeline, optimiser_for(options));
+  check(fused.shader, options);
+  return fused;
+}
+
+RayTracingResult split_shader(const SplitRequest& request, const Options& options) {
+  return RayJob(options).run(request.shader, [&](RayJob& job) {
+    refuse_source_as_output(request.output);
+    Shader module = job.load(request.shader, options.glsl, "", {.switches = {.debug_lines = true}});  // for the report
+    SplitShader split = split_stage(module, request.entry_point, {.keep_lines = true}, options);
+    Options rest = options;
+    if (rest.passes.empty()) rest.level = Level::Off;
+    if (!request.output.empty() || options.validate) {
+      // As text, so that the control flow stays as the pass left it.
+      const std::string output = job.compile_or_throw("split.sir", print_sir(split.shader), rest);
+      if (!request.output.empty()) job.write({{request.output, output}});
+    }
+    return describe_calls(request.shader, split.calls);
+  });
+}
+
+RayTracingResult fuse_pipeline(const FuseRequest& request, const Options& options) {
+  return RayJob(options).run(request.description, [&](RayJob& job) {
+    const std::string manifest = manifest_path(request);
+    if (!manifest.starts_with("/dev/") && is_same_file(request.output, manifest))
+      fail("the shader and its manifest cannot both go to {}", manifest);
+    const PipelineDescription description = read_pipeline_description(request.description);
+    for (const std::string& output : {request.output, manifest}) refuse_input_as_output(output, request, description);
+    rt::Pipeline pipeline{.groups = description.groups, .settings = description.settings};
+    for (uint32_t index = 0; const PipelineDescription::Source& source : description.shaders) {
+      pipeline.shaders.push_back({source.name, load_for_pipeline(job, description, index++, options.glsl),
+                                  source.entry_point, source.constants});
+    }
+    rt::FusedShader fused = fuse_stages(pipeline, options);
+    const std::string output = job.compile_or_throw(request.output, module_of(fused.shader), options);
+    job.write({{request.output, output}, {manifest, manifest_of(description, fused)}});
+    return fused.stack_bytes == 0 ? std::string("every call is inlined, so there is no stack\n")
+                                  : formatted("each invocation has a stack of {} bytes\n", fused.stack_bytes);
+  });
+}
+
+}  // namespace sheen

@@ -1,9 +1,0 @@
-#include "cli/commands.h"
-#include "cli/report_command.h"
-#include "sheen/reflect.h"
-
-namespace sheen::cli {
-
-int reflect_command(Arguments& arguments) { return report_command(arguments, true, reflect_file); }
-
-}  // namespace sheen::cli

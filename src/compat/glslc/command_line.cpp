@@ -1,0 +1,273 @@
+#include "compat/glslc/command_line.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <utility>
+
+#include "compat/glslc/texts.h"
+#include "external/glslang/glsl.h"
+#include "external/glslang/stage.h"
+#include "platform/files.h"
+#include "support/error.h"
+#include "support/source_text.h"
+
+namespace sheen::glslc {
+namespace {
+
+template <class Value>
+struct Named {
+  std::string_view name;
+  Value value;
+};
+
+template <class Value, size_t count>
+std::optional<Value> look_up(const std::array<Named<Value>, count>& table, std::string_view name) {
+  const auto found = std::ranges::find(table, name, &Named<Value>::name);
+  return found == table.end() ? std::nullopt : std::optional(found->value);
+}
+
+constexpr auto modes = std::to_array<Named<Mode>>({{"-c", Mode::Compile},
+                                                   {"-S", Mode::Disassemble},
+                                                   {"-E", Mode::Preprocess},
+                                                   {"-M", Mode::ListDependencies},
+                                                   {"-MM", Mode::ListDependencies}});
+constexpr auto levels = std::to_array<Named<Level>>({{"-O", Level::Speed}, {"-Os", Level::Size}, {"-O0", Level::Off}});
+constexpr auto encodings = std::to_array<Named<Encoding>>(
+    {{"-mfmt=bin", Encoding::Binary}, {"-mfmt=num", Encoding::Numbers}, {"-mfmt=c", Encoding::CInitializer}});
+constexpr auto glsl_switches = std::to_array<Named<bool GlslSwitches::*>>({
+    {"-g", &GlslSwitches::debug_lines},
+    {"-fauto-bind-uniforms", &GlslSwitches::auto_bindings},
+    {"-fauto-map-locations", &GlslSwitches::auto_locations},
+    {"-fauto-combined-image-sampler", &GlslSwitches::combine_samplers},
+    {"-fhlsl-offsets", &GlslSwitches::hlsl_offsets},
+    {"-fhlsl-iomap", &GlslSwitches::hlsl_bindings},
+    {"-finvert-y", &GlslSwitches::invert_y},
+    {"-fnan-clamp", &GlslSwitches::nan_clamp},
+    {"-Werror", &GlslSwitches::warnings_are_errors},
+});
+constexpr auto own_switches = std::to_array<Named<bool CommandLine::*>>({
+    {"-MD", &CommandLine::also_dependencies},
+    {"-w", &CommandLine::no_warnings},
+});
+constexpr auto binding_kinds = std::to_array<Named<BindingBase::Kind>>({
+    {"-fsampler-binding-base", BindingBase::Kind::Sampler},
+    {"-ftexture-binding-base", BindingBase::Kind::Texture},
+    {"-fimage-binding-base", BindingBase::Kind::Image},
+    {"-fubo-binding-base", BindingBase::Kind::UniformBuffer},
+    {"-fcbuffer-binding-base", BindingBase::Kind::UniformBuffer},
+    {"-fssbo-binding-base", BindingBase::Kind::StorageBuffer},
+    {"-fuav-binding-base", BindingBase::Kind::UnorderedAccess},
+});
+constexpr auto only_for_hlsl =
+    std::to_array<std::string_view>({"-fhlsl-16bit-types", "-fhlsl-functionality1", "-fhlsl_functionality1"});
+
+[[noreturn]] void refuse(const std::string& message) { throw CompileError(message); }
+
+class Parser {
+ public:
+  explicit Parser(std::span<char*> words) : words_(words) {
+    line_.options = {.level = Level::Off, .target_env = "vulkan1.0", .keep_unknown = true};
+    line_.extras.switches.all_errors = true;
+    line_.extras.any_name = true;
+    line_.extras.limits = default_limits;
+  }
+
+  CommandLine parse() && {
+    while (!words_.empty()) {
+      word_ = next_word();
+      if (word_ == "--help" || word_ == "-h") return {.answer = std::string(help)};
+      if (word_ == "--show-limits") return {.answer = limits_by_line()};
+      if (word_ == "--version") return {.answer = "sheen-glslc " + std::string(version()) + "\n"};
+      if (word_ == "-" || !word_.starts_with('-')) {
+        line_.inputs.push_back({word_, stage_, language_.empty() ? word_.ends_with(".hlsl") : language_ == "hlsl"});
+      } else if (!take_switch() && !take_option()) {
+        refuse("unsupported argument: '" + word_ + "'; see `sheen-glslc --help`");
+      }
+    }
+    check_combination();
+    Options& options = line_.options;
+    options.strip_debug = options.level != Level::Off && !line_.extras.switches.debug_lines;
+    if (line_.mode == Mode::Disassemble) options.format = Format::SpirvAssembly;
+    line_.no_warnings |= line_.mode >= Mode::Preprocess;
+    if (line_.no_warnings) line_.extras.switches.warnings_are_errors = false;
+    if (const std::optional<Diagnostic> error = check_options(options)) refuse(error->message);
+    check_glsl_extras(line_.extras);
+    return std::move(line_);
+  }
+
+ private:
+  GlslOptions& glsl() { return line_.options.glsl; }
+
+  std::string next_word() {
+    if (words_.empty()) refuse("argument to '" + word_ + "' is missing");
+    return std::exchange(words_, words_.subspan(1)).front();
+  }
+
+  // Takes "-oFILE" and "-o FILE". A prefix that ends in "=" has only the first form.
+  std::optional<std::string> value_of(std::string_view prefix) {
+    if (!word_.starts_with(prefix)) return std::nullopt;
+    return word_ == prefix && !prefix.ends_with('=') ? next_word() : word_.substr(prefix.size());
+  }
+
+  bool take_switch() {
+    if (const auto mode = look_up(modes, word_)) {
+      line_.mode = std::max(line_.mode, *mode);
+    } else if (const auto level = look_up(levels, word_)) {
+      line_.options.level = *level;
+    } else if (const auto encoding = look_up(encodings, word_)) {
+      line_.encoding = encoding;
+    } else if (const auto of_glsl = look_up(glsl_switches, word_)) {
+      line_.extras.switches.** of_glsl = true;
+    } else if (const auto own = look_up(own_switches, word_)) {
+      line_.** own = true;
+    } else if (word_.starts_with("-fpreserve-bindings")) {
+      line_.preserves_bindings = true;
+    } else {
+      return std::ranges::count(only_for_hlsl, word_) != 0 || word_.starts_with("-fentry-point=");
+    }
+    return true;
+  }
+
+  bool take_option() {
+    std::optional<std::string> value;
+    if (const auto kind = look_up(binding_kinds, word_)) {
+      take_binding_base(*kind);
+    } else if (word_ == "-fresource-set-binding") {
+      skip_hlsl_registers();
+    } else if ((value = value_of("-fmax-id-bound="))) {
+      number_in(*value);  // Sheen numbers ids afresh, so it does not run out of them
+    } else if ((value = value_of("-o"))) {
+      line_.output = *value;
+    } else if ((value = value_of("-I"))) {
+      glsl().include_folders.push_back(*value);
+    } else if (word_ == "-D" && !definition_follows()) {
+      line_.warnings.emplace_back("argument to '-D' is missing");
+    } else if ((value = value_of("-D"))) {
+      define(*value);
+    } else if ((value = value_of("-MF"))) {
+      line_.depfile = *value;
+    } else if ((value = value_of("-MT"))) {
+      line_.depfile_target = *value;
+    } else if ((value = value_of("-x"))) {
+      if (value != "glsl" && value != "hlsl") refuse("language not recognized: '" + *value + "'");
+      language_ = *value;
+    } else if ((value = value_of("-flimit="))) {
+      line_.extras.limits += " " + *value;
+    } else if ((value = value_of("-flimit-file"))) {
+      read_limits(*value);
+    } else if (word_.ends_with('=')) {
+      return false;
+    } else if ((value = value_of("-fshader-stage="))) {
+      stage_ = *value;
+      stage_named(stage_);
+    } else if ((value = value_of("-std="))) {
+      line_.extras.version = *value;
+    } else if ((value = value_of("--target-env="))) {
+      line_.options.target_env = value == "vulkan" ? "vulkan1.0" : *value;
+    } else if ((value = value_of("--target-spv="))) {
+      line_.extras.spirv_version = *value;
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  uint32_t number_in(const std::string& text) const {
+    std::string_view digits = text;
+    take_prefix(digits, "+");
+    const bool is_hex = take_prefix(digits, "0x") || take_prefix(digits, "0X");
+    const int radix = is_hex ? 16 : digits.starts_with('0') ? 8 : 10;  // as in C, and in glslc
+    const char* const end = digits.data() + digits.size();
+    uint32_t number = 0;
+    const auto [rest, error] = std::from_chars(digits.data(), end, number, radix);
+    if (error != std::errc() || rest != end) refuse("invalid value '" + text + "' for " + word_);
+    return number;
+  }
+
+  std::string take_optional_stage() { return !words_.empty() && find_stage(words_[0]) ? next_word() : ""; }
+
+  void take_binding_base(BindingBase::Kind kind) {
+    line_.extras.binding_bases.push_back({kind, take_optional_stage(), number_in(next_word())});
+  }
+
+  // Each is a register, a set and a binding. GLSL has no registers.
+  void skip_hlsl_registers() {
+    const auto has_triple = [&] {
+      return words_.size() >= 3 && std::ranges::none_of(words_.first(3), [](const char* word) { return *word == '-'; });
+    };
+    take_optional_stage();
+    if (!has_triple()) refuse(word_ + " needs a register, a set and a binding");
+    while (has_triple()) {
+      next_word();
+      number_in(next_word());
+      number_in(next_word());
+    }
+  }
+
+  // glslc takes no word after a bare -D, which is what -D$(EMPTY) leaves. Here one that can be a macro is taken.
+  bool definition_follows() const {
+    const std::string_view next = words_.empty() ? "" : words_[0];
+    return !next.empty() && next.substr(0, next.find('=')).find_first_of("-./") == std::string_view::npos;
+  }
+
+  // glslc writes "#define" and then the word, with a space for its first "=".
+  void define(std::string_view word) {
+    std::string definition(trimmed(word));
+    if (definition.find('=') == std::string::npos) definition += '=';
+    const size_t equals = definition.find('=');
+    if (definition.find("__") < equals)
+      line_.warnings.push_back(word_ + ": names with consecutive underscores are reserved");
+    char& after_name = definition[definition.find_first_of(" \t=(")];
+    if (after_name != '(') std::swap(after_name, definition[equals]);
+    glsl().defines.push_back(std::move(definition));
+  }
+
+  void read_limits(const std::string& path) {
+    try {
+      line_.extras.limits += " " + clean_text(read_file(path));
+    } catch (const CompileError& error) {
+      refuse(path + ": " + error.what());
+    }
+    if (path != standard_stream) line_.limit_files.push_back(path);
+  }
+
+  void check_combination() const {
+    const bool lists = line_.mode == Mode::ListDependencies;
+    const bool names_depfile = !line_.depfile.empty() || !line_.depfile_target.empty();
+    if (line_.inputs.empty()) refuse("no input files");
+    if (std::ranges::count(line_.inputs, "-", &Input::path) > 1) refuse("standard input can be read only once");
+    if (lists && line_.also_dependencies) refuse("give only one of -M and -MD");
+    if (names_depfile && !lists && !line_.also_dependencies) refuse("-MF and -MT need -M or -MD");
+    if (line_.encoding && line_.mode > Mode::Compile) refuse("-mfmt is only for binary output, not for -S, -E or -M");
+    if (line_.inputs.size() == 1) return;
+    if (line_.mode == Mode::Link) refuse("files cannot be linked into one module; use -c to compile each");
+    if (names_depfile) refuse("-MF and -MT take only one input file");
+    if (!line_.output.empty() && (line_.mode < Mode::Preprocess || line_.output != "-")) {
+      refuse("cannot specify -o when generating multiple output files");
+    }
+  }
+
+  static std::string limits_by_line() {
+    std::string text(default_limits);
+    bool after_value = true;
+    for (char& letter : text) {
+      if (letter != ' ' && letter != '\n') continue;
+      after_value = !after_value;
+      letter = after_value ? '\n' : ' ';
+    }
+    return text;
+  }
+
+  std::span<char*> words_;
+  std::string word_;
+  std::string stage_;
+  std::string language_;
+  CommandLine line_;
+};
+
+}  // namespace
+
+CommandLine parse_command_line(std::span<char*> words) { return Parser(words).parse(); }
+
+}  // namespace sheen::glslc

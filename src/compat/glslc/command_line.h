@@ -1,0 +1,45 @@
+// glslc's command line. docs/glslc.md has the table.
+#pragma once
+
+#include <span>
+
+#include "external/glslang/extras.h"
+#include "sheen/compile.h"
+
+namespace sheen::glslc {
+
+// Of those that are asked for, the latest here wins.
+enum class Mode : uint8_t { Link, Compile, Disassemble, Preprocess, ListDependencies };
+
+enum class Encoding : uint8_t { Binary, Numbers, CInitializer };
+
+struct Input {
+  std::string path;
+  std::string stage;  // of the last -fshader-stage before it
+  bool is_hlsl = false;
+
+  bool is_assembly() const { return stage.empty() && path.ends_with(".spvasm"); }
+  bool operator==(const Input& other) const = default;
+};
+
+struct CommandLine {
+  std::string answer;  // to --help or the like, in which case nothing else is set
+  std::vector<Input> inputs;
+  Options options;
+  GlslExtras extras;
+  Mode mode = Mode::Link;
+  std::optional<Encoding> encoding;
+  std::string output;
+  bool also_dependencies = false;
+  std::string depfile;
+  std::string depfile_target;
+  std::vector<std::string> limit_files;
+  bool preserves_bindings = false;
+  bool no_warnings = false;
+  std::vector<std::string> warnings;  // about the command line itself
+};
+
+// Throws a CompileError for bad arguments.
+CommandLine parse_command_line(std::span<char*> words);
+
+}  // namespace sheen::glslc

@@ -1,0 +1,88 @@
+#include "compat/glslc/compile_input.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <cstring>
+
+#include "api/failure.h"
+#include "api/with_extras.h"
+#include "compat/glslc/file_names.h"
+#include "external/spirv_tools/spirv_tools.h"
+#include "platform/files.h"
+#include "programs/sheen/depfile.h"
+#include "support/located_error.h"
+#include "support/source_text.h"
+
+namespace sheen::glslc {
+namespace {
+
+std::string encoded(std::string module, Encoding encoding) {
+  if (encoding == Encoding::Binary) return module;
+  std::string text;
+  for (size_t at = 0; at < module.size(); at += sizeof(uint32_t)) {
+    uint32_t word = 0;
+    std::memcpy(&word, &module[at], sizeof word);
+    std::array<char, 16> number{};
+    std::snprintf(number.data(), number.size(), "0x%08x", word);
+    if (at > 0) text += at % (4 * sizeof word) == 0 ? ",\n" : ",";
+    text += number.data();
+  }
+  return encoding == Encoding::Numbers ? text + "\n" : "{" + text + "}\n";
+}
+
+// The depfile goes first, so that a new output never has an old one.
+void write_outputs(const CommandLine& line, const Input& input, const FileNames& names, Result& result) {
+  const bool lists = line.mode == Mode::ListDependencies;
+  std::string rule;
+  if (lists || line.also_dependencies) {
+    const std::string target = line.depfile_target.empty() ? cli::make_target(names.target) : line.depfile_target;
+    rule = cli::make_rule(target, input.path, result.includes);
+  }
+  const std::string output = lists ? rule : encoded(std::move(result.output), line.encoding.value_or(Encoding::Binary));
+
+  std::vector<FileContents> files;
+  if (line.also_dependencies) files.push_back({names.depfile, rule});
+  files.push_back({names.output, output});
+  for (const FileContents& file : files) {
+    const auto is_replaced = [&](const std::string& path) { return is_same_regular_file(path, file.path); };
+    if (is_replaced(input.path) || std::ranges::any_of(result.includes, is_replaced) ||
+        std::ranges::any_of(line.limit_files, is_replaced))
+      throw LocatedError({.file = file.path, .message = "will not write over an input"});
+  }
+  write_files(files);
+}
+
+Result translate_input(const CommandLine& line, const Input& input, const std::string& name, std::string_view source) {
+  // As in glslc, no option applies to assembly.
+  if (input.is_assembly()) return {.ok = true, .output = assemble_spirv(clean_text(source), "vulkan1.0")};
+  if (input.is_hlsl) fail("Sheen does not read HLSL; if the file is GLSL, give -x glsl before it");
+  Options options = line.options;
+  options.glsl.stage = input.stage;
+  if (line.mode >= Mode::Preprocess) return preprocess(name, source, options, line.extras);
+  std::optional<KeptDeclarations> kept;
+  if (options.level != Level::Off) kept = {.outputs = true, .bindings = line.preserves_bindings};
+  return compile_with_extras(name, source, options, line.extras, kept);
+}
+
+}  // namespace
+
+Result compile_input(const CommandLine& line, const Input& input) {
+  const std::string name = name_in_messages(input.path);
+  Result result;
+  try {
+    const std::string source = read_file(input.path);
+    const FileNames names = file_names(line, input);
+    if (names.output.empty()) return {.ok = true};
+    result = translate_input(line, input, name, source);
+    if (line.no_warnings)
+      std::erase_if(result.diagnostics, [](const Diagnostic& each) { return each.severity == Severity::Warning; });
+    if (result.ok) write_outputs(line, input, names, result);
+  } catch (...) {
+    result.ok = false;
+    result.diagnostics.push_back(describe_current_exception(name));
+  }
+  return result;
+}
+
+}  // namespace sheen::glslc

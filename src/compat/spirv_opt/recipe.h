@@ -1,0 +1,62 @@
+// spirv-opt's flags (docs/spirv-opt.md), for sheen-spirv-opt and for sheen/optimizer.hpp.
+#pragma once
+
+#include <span>
+
+#include "external/spirv_tools/leniency.h"
+#include "ir/target_env.h"
+#include "sheen/compile.h"
+
+namespace sheen {
+class Shader;
+}
+
+namespace sheen::spirv_opt {
+
+// What a flag removes after its passes.
+struct Removal {
+  bool unused = false;           // the declarations that no code needs, but for outputs and what is preserved
+  bool from_interfaces = false;  // what each entry point never names
+};
+
+// What one flag does to the module: `edit`, then `passes`, then `level`, then `removes`.
+struct Step {
+  std::string_view flag;
+  std::string_view passes;  // Sheen's, between spaces
+  void (*edit)(Shader& shader, std::string_view value) = nullptr;
+  Level level = Level::Off;
+  Removal removes;
+  std::string value;  // what followed the flag's "="
+};
+
+// The values of a flag that removes what is unused, for the arguments that only spirv-opt's library has.
+inline constexpr std::string_view preserves_interface = "preserve-interface";
+inline constexpr std::string_view removes_outputs = "remove-outputs";
+
+struct Recipe {
+  std::vector<Step> steps;
+  TargetEnv env{"spv1.6", 6};
+  LayoutRules layout;
+  Leniency leniency;
+  bool strip_debug = false;
+  bool preserve_bindings = false;
+  bool preserve_interface = false;
+  bool preserve_spec_constants = false;
+  bool skip_validation = false;
+  bool validate = false;
+  bool validate_after_all = false;
+  bool print_all = false;
+  bool time_report = false;
+
+  bool needs_plugin() const { return validate || validate_after_all || print_all; }
+};
+
+// Each flag is one word, such as "--target-env=vulkan1.3". Throws a CompileError for one that Sheen cannot honour.
+Recipe parse_flags(std::span<const std::string> flags);
+// A line for each flag that parse_flags accepts.
+std::string describe_flags();
+
+// `path` names the module in messages.
+Result run(const Recipe& recipe, std::string_view path, std::string_view module);
+
+}  // namespace sheen::spirv_opt

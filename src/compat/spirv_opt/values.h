@@ -1,0 +1,72 @@
+// The values of spirv-opt's flags. Malformed ones throw a CompileError.
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "support/error.h"
+#include "support/source_text.h"
+
+namespace sheen::spirv_opt {
+
+inline std::vector<std::string_view> split_words(std::string_view text, std::string_view blanks = " \t\r\n") {
+  std::vector<std::string_view> words;
+  for (size_t start = 0; (start = text.find_first_not_of(blanks, start)) != std::string_view::npos;) {
+    words.push_back(text.substr(start, text.find_first_of(blanks, start) - start));
+    start += words.back().size();
+  }
+  return words;
+}
+
+inline uint32_t parse_number(std::string_view text) {
+  uint32_t number = 0;
+  std::string_view rest = text;
+  if (!take_number(rest, number) || !rest.empty()) fail("'{}' is not a number", text);
+  return number;
+}
+
+// Such as "1:2", in decimal.
+inline std::pair<uint32_t, uint32_t> parse_sets(std::string_view text) {
+  const size_t colon = text.find(':');
+  if (colon == std::string_view::npos) fail("'{}' is not of the form FROM:TO", text);
+  return {parse_number(text.substr(0, colon)), parse_number(text.substr(colon + 1))};
+}
+
+// As spirv-opt reads specialisation ids and values: "0x" starts hex, and "0" octal.
+inline std::optional<uint64_t> parse_c_integer(std::string_view text) {
+  const int radix = take_prefix(text, "0x") || take_prefix(text, "0X") ? 16 : text.starts_with('0') ? 8 : 10;
+  uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, radix);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+// Such as "0x1.8p1".
+inline double parse_hex_float(std::string_view text) {
+  const std::string_view digits = text.substr(std::min<size_t>(2, text.size()));
+  double number = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number, std::chars_format::hex);
+  const bool is_well_formed = (text.starts_with("0x") || text.starts_with("0X")) && !digits.starts_with('-') &&
+                              digits.find_first_of("pP") != std::string_view::npos;
+  if (!is_well_formed || error != std::errc() || end != digits.end()) fail("'{}' is not a float such as 0x1.8p1", text);
+  return number;
+}
+
+// Such as "1:100 2:true".
+inline std::vector<std::pair<uint32_t, std::string_view>> parse_defaults(std::string_view text) {
+  std::vector<std::pair<uint32_t, std::string_view>> pairs;
+  for (const std::string_view word : split_words(text)) {
+    const size_t colon = word.find(':');
+    if (colon >= word.size() - 1) fail("'{}' is not of the form NUMBER:VALUE", word);
+    const std::optional<uint64_t> key = parse_c_integer(word.substr(0, colon));
+    if (!key || *key > UINT32_MAX) fail("'{}' is not a specialisation id", word.substr(0, colon));
+    if (std::ranges::any_of(pairs, [&](const auto& pair) { return pair.first == key; }))
+      fail("{} is given twice", *key);
+    pairs.emplace_back(static_cast<uint32_t>(*key), word.substr(colon + 1));
+  }
+  return pairs;
+}
+
+}  // namespace sheen::spirv_opt

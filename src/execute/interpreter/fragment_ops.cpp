@@ -1,0 +1,70 @@
+// Derivatives, interpolation and discards. Four consecutive lanes form a quad, row by row.
+#include "execute/interpreter/decoder.h"
+#include "ir/eval/evaluate.h"
+
+namespace sheen::run::cpu {
+namespace {
+
+// `axis` is 1 for x and 2 for y. in[3] is the width.
+Lane derivative(const Subgroup& group, const Step& step, Row row, uint32_t lane, uint32_t axis) {
+  const uint32_t width = step.in[3];
+  const uint32_t low = lane & ~(step.op >= Op::DPdxCoarse ? 3 : axis);
+  const Mask pair = lane_bit(low) | lane_bit(low + axis);
+  if ((pair & group.active & ~group.undefined[row]) != pair) return undefined_lane;
+  return evaluate_lane(Op::FSub, true, {group.row(row)[low + axis], group.row(row)[low], 0, 0, width, width, width});
+}
+
+void differentiate(Subgroup& group, const Step& step) {
+  const uint32_t width = step.in[3];
+  // The ops come in threes: x, y and width.
+  const uint32_t kind = (static_cast<uint32_t>(step.op) - static_cast<uint32_t>(Op::DPdx)) % 3;
+  for (uint32_t offset = 0; offset < step.rows; ++offset) {
+    for (const uint32_t lane : LanesOf{group.active}) {
+      const Lane x = derivative(group, step, step.in[0] + offset, lane, 1);
+      const Lane y = derivative(group, step, step.in[0] + offset, lane, 2);
+      const LaneInputs sizes{magnitude_bits(x.bits, width), magnitude_bits(y.bits, width), 0, 0, width, width, width};
+      const Lane choices[] = {x, y, {evaluate_lane(Op::FAdd, true, sizes).bits, x.defined && y.defined}};
+      group.set(step.result + offset, lane, choices[kind].bits, choices[kind].defined);
+    }
+  }
+}
+
+void demote(Subgroup& group, const Step& /*step*/) { group.helpers |= group.active; }
+
+void terminate(Subgroup& group, const Step& step) {
+  demote(group, step);
+  group.active = 0;
+}
+
+void ask_if_helper(Subgroup& group, const Step& step) {
+  for (const uint32_t lane : LanesOf{group.active}) group.set(step.result, lane, group.helpers >> lane & 1);
+}
+
+}  // namespace
+
+bool decode_fragment(Decoder& decoder, const Operation& operation) {
+  if (is_op_between(operation.op, Op::DPdx, Op::FwidthCoarse)) {
+    if (decoder.program.stage != spv::ExecutionModel::Fragment) decoder.unsupported("derivatives in this stage");
+    decoder.emit_simple(differentiate, operation).in[3] = decoder.types[operation.type].width;
+    return true;
+  }
+  switch (operation.op) {
+    // An input has one value for the whole fragment.
+    case Op::InterpolateAtCentroid:
+    case Op::InterpolateAtSample:
+    case Op::InterpolateAtOffset:
+      emit_load(decoder, decoder.define(operation.id), operation.operands[0], operation.type);
+      break;
+    case Op::Kill:
+    case Op::TerminateInvocation: decoder.emit(terminate); break;
+    case Op::DemoteToHelperInvocation: decoder.emit(demote); break;
+    case Op::IsHelperInvocationEXT: decoder.emit_simple(ask_if_helper, operation); break;
+    // Quads run one at a time, and no two fragments of one overlap.
+    case Op::BeginInvocationInterlockEXT:
+    case Op::EndInvocationInterlockEXT: break;
+    default: return false;
+  }
+  return true;
+}
+
+}  // namespace sheen::run::cpu

@@ -1,0 +1,179 @@
+#include "ir/eval/evaluate.h"
+
+#include "ir/eval/geometry.h"
+#include "ir/eval/lane_ops.h"
+
+namespace sheen {
+namespace {
+
+using Operands = std::span<const Value>;
+using Wide = __int128_t;
+
+bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
+
+bool is_geometry(Op op) {
+  return is_between(op, Op::VectorTimesMatrix, Op::Dot) || is_between(op, Op::Length, Op::Refract) ||
+         op == Op::Determinant || op == Op::MatrixInverse;
+}
+
+// A scalar operand serves every lane.
+std::optional<Value> lane_by_lane(Op op, Shape shape, Operands operands) {
+  Value result{shape};
+  for (uint32_t lane = 0; lane < shape.size(); ++lane) {
+    const auto input = [&](size_t index) {
+      return index < operands.size() ? operands[index].lanes[operands[index].shape.size() > 1 ? lane : 0] : 0;
+    };
+    const uint32_t b_width = operands[operands.size() > 1 ? 1 : 0].shape.width;
+    const LaneInputs in{input(0), input(1), input(2), input(3), operands[0].shape.width, b_width, shape.width};
+    const Lane out = evaluate_lane(op, operands[0].shape.is_float, in);
+    if (!out.defined) return std::nullopt;
+    result.lanes[lane] = out.bits;
+  }
+  return result;
+}
+
+// Lower lanes hold lower bits.
+Value reinterpret(const Value& value, Shape shape) {
+  Value result{shape};
+  const uint32_t step = std::min(shape.width, value.shape.width);
+  for (uint32_t bit = 0; bit < shape.size() * shape.width; bit += step) {
+    const uint64_t piece = value.lanes[bit / value.shape.width] >> bit % value.shape.width & low_mask(step);
+    result.lanes[bit / shape.width] |= piece << bit % shape.width;
+  }
+  return result;
+}
+
+Value transpose(const Value& matrix, Shape shape) {
+  Value result{shape};
+  for (uint32_t lane = 0; lane < shape.size(); ++lane)
+    result.lanes[lane] = matrix.lanes[lane % shape.rows * shape.columns + lane / shape.rows];
+  return result;
+}
+
+Value any_or_all(Op op, const Value& vector, Shape shape) {
+  const auto set = std::count(vector.lanes.begin(), vector.lanes.begin() + vector.shape.rows, 1);
+  return {shape, {lane_ops::truth(op == Op::Any ? set > 0 : set == vector.shape.rows).bits}};
+}
+
+// The fields into which a word is packed.
+Shape fields_of(uint8_t count) { return {false, static_cast<uint8_t>(32 / count), count}; }
+
+std::optional<Value> pack(Op op, const Value& vector, Shape shape) {
+  Value fields{fields_of(vector.shape.rows)};
+  const bool with_sign = op == Op::PackSnorm4x8 || op == Op::PackSnorm2x16;
+  const auto scale = static_cast<float>(low_mask(fields.shape.width - (with_sign ? 1 : 0)));
+  for (uint32_t lane = 0; lane < fields.shape.rows; ++lane) {
+    const auto real = static_cast<float>(vector.real(lane));
+    if (op == Op::PackHalf2x16) {
+      fields.lanes[lane] = double_to_half(real);
+    } else {
+      if (std::isnan(real)) return std::nullopt;
+      fields.lanes[lane] = static_cast<uint64_t>(std::llrint(std::clamp(real, with_sign ? -1.0F : 0.0F, 1.0F) * scale));
+    }
+  }
+  return reinterpret(fields, shape);
+}
+
+Value unpack(Op op, const Value& word, Shape shape) {
+  const Value fields = reinterpret(word, fields_of(shape.rows));
+  const uint32_t width = fields.shape.width;
+  Value result{shape};
+  for (uint32_t lane = 0; lane < shape.rows; ++lane) {
+    const uint64_t field = fields.lanes[lane];
+    double real = static_cast<double>(field) / static_cast<double>(low_mask(width));
+    if (op == Op::UnpackSnorm4x8 || op == Op::UnpackSnorm2x16)
+      real = std::max(static_cast<double>(sign_extend(field, width)) / static_cast<double>(low_mask(width - 1)), -1.0);
+    result.set_real(lane, op == Op::UnpackHalf2x16 ? half_to_double(field) : real);
+  }
+  return result;
+}
+
+Value extended_arithmetic(Op op, const Value& a, const Value& b, Shape shape) {
+  Value result{shape};
+  for (uint32_t lane = 0; lane < shape.rows; ++lane) {
+    const __uint128_t x = a.lanes[lane];
+    const __uint128_t y = b.lanes[lane];
+    __uint128_t wide = op == Op::IAddCarry ? x + y : x * y;
+    if (op == Op::ISubBorrow) wide = (x - y) & ((__uint128_t{2} << shape.width) - 1);
+    if (op == Op::SMulExtended)
+      wide = Wide{sign_extend(a.lanes[lane], shape.width)} * sign_extend(b.lanes[lane], shape.width);
+    result.lanes[lane] = static_cast<uint64_t>(wide) & low_mask(shape.width);
+    result.lanes[shape.rows + lane] = static_cast<uint64_t>(wide >> shape.width) & low_mask(shape.width);
+  }
+  return result;
+}
+
+std::optional<Value> split_float(Op op, const Value& value, Shape shape) {
+  Value result{shape};
+  for (uint32_t lane = 0; lane < shape.rows; ++lane) {
+    const double real = value.real(lane);
+    if (op == Op::ModfStruct) {
+      double whole = 0;
+      result.set_real(lane, std::modf(real, &whole));
+      result.set_real(shape.rows + lane, whole);
+    } else {
+      if (!std::isfinite(real)) return std::nullopt;
+      int exponent = 0;
+      result.set_real(lane, std::frexp(real, &exponent));
+      result.lanes[shape.rows + lane] = lane_ops::from_signed(exponent).bits;
+    }
+  }
+  return result;
+}
+
+std::optional<Value> integer_dot(Op op, Operands operands, Shape shape) {
+  const bool a_signed = op != Op::UDot && op != Op::UDotAccSat;
+  const bool b_signed = op == Op::SDot || op == Op::SDotAccSat;
+  const auto vector = [](const Value& value) {
+    return value.shape.rows > 1 ? value : reinterpret(value, fields_of(4));
+  };
+  const auto extend = [](const Value& value, uint32_t lane, bool with_sign) {
+    return with_sign ? Wide{sign_extend(value.lanes[lane], value.shape.width)} : Wide{value.lanes[lane]};
+  };
+  const Value a = vector(operands[0]);
+  const Value b = vector(operands[1]);
+  const bool saturates = operands.size() == 3;
+  const Wide highest = low_mask(shape.width - (a_signed ? 1 : 0));
+  const Wide lowest = a_signed ? -highest - 1 : 0;
+  const auto fits = [&](Wide number) { return number >= lowest && number <= highest; };
+  Wide total = 0;
+  for (uint32_t lane = 0; lane < a.shape.rows; ++lane) {
+    Wide product = 0;
+    const bool wrapped = __builtin_mul_overflow(extend(a, lane, a_signed), extend(b, lane, b_signed), &product);
+    const bool overflowed = __builtin_add_overflow(total, product, &total) || wrapped;
+    // Only the last addition saturates; any other overflow is undefined.
+    if (saturates && (overflowed || !fits(product) || !fits(total))) return std::nullopt;
+  }
+  if (saturates) total = std::clamp(total + extend(operands[2], 0, a_signed), lowest, highest);
+  return Value{shape, {static_cast<uint64_t>(total) & low_mask(shape.width)}};
+}
+
+}  // namespace
+
+bool is_arithmetic(Op op) {
+  return has_trait(op, Trait::Componentwise) || is_between(op, Op::VectorTimesScalar, Op::All) ||
+         is_between(op, Op::BitFieldInsert, Op::BitFieldUExtract) || is_between(op, Op::SDot, Op::SUDotAccSat) ||
+         is_between(op, Op::PackSnorm4x8, Op::UnpackDouble2x32) || is_geometry(op) || op == Op::Bitcast ||
+         op == Op::Transpose || op == Op::ModfStruct || op == Op::FrexpStruct;
+}
+
+Lane evaluate_lane(Op op, bool on_floats, const LaneInputs& inputs) {
+  const Lane lane = on_floats ? lane_ops::on_floats(op, inputs) : lane_ops::on_integers(op, inputs);
+  return {lane.bits & low_mask(inputs.result_width), lane.defined};
+}
+
+std::optional<Value> evaluate(Op op, Shape result, Operands operands) {
+  const Value& first = operands[0];
+  if (op == Op::Bitcast || op == Op::PackDouble2x32 || op == Op::UnpackDouble2x32) return reinterpret(first, result);
+  if (op == Op::Transpose) return transpose(first, result);
+  if (op == Op::Any || op == Op::All) return any_or_all(op, first, result);
+  if (op == Op::ModfStruct || op == Op::FrexpStruct) return split_float(op, first, result);
+  if (is_geometry(op)) return evaluate_geometry(op, result, operands);
+  if (is_between(op, Op::IAddCarry, Op::SMulExtended)) return extended_arithmetic(op, first, operands[1], result);
+  if (is_between(op, Op::SDot, Op::SUDotAccSat)) return integer_dot(op, operands, result);
+  if (is_between(op, Op::PackSnorm4x8, Op::PackHalf2x16)) return pack(op, first, result);
+  if (is_between(op, Op::UnpackSnorm2x16, Op::UnpackUnorm4x8)) return unpack(op, first, result);
+  return lane_by_lane(op, result, operands);
+}
+
+}  // namespace sheen

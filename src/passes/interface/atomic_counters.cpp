@@ -1,0 +1,144 @@
+// Moves OpenGL's atomic counters into storage buffers, one for each binding.
+#include <algorithm>
+#include <map>
+
+#include "analysis/memory.h"
+#include "ir/annotations.h"
+#include "ir/strings.h"
+#include "ir/walk.h"
+#include "passes/lower/declarations.h"
+#include "passes/lower/indirect_derefs.h"
+#include "passes/lower/layout.h"
+#include "passes/lower/lowerings.h"
+#include "passes/lower/math.h"
+#include "support/error.h"
+
+namespace sheen {
+namespace {
+
+using spv::Decoration;
+
+bool declares_counters(const Inst& inst) {
+  if (inst.op == Op::Extension) return string_in(inst.literals()) == "SPV_KHR_shader_atomic_counter_ops";
+  const auto capability = static_cast<spv::Capability>(inst.literal(0));
+  return inst.op == Op::Capability &&
+         (capability == spv::Capability::AtomicStorage || capability == spv::Capability::AtomicStorageOps);
+}
+
+// A shader without counters may still have a barrier for them alone, which Vulkan refuses.
+bool has_counter_barrier(Shader& shader) {
+  using Mask = spv::MemorySemanticsMask;
+  constexpr auto classes = static_cast<uint64_t>(Mask::AtomicCounterMemory | Mask::UniformMemory);
+  bool found = false;
+  for_each_in_shader(shader, [&](Id id) {
+    if (shader.op(id) != Op::MemoryBarrier && shader.op(id) != Op::ControlBarrier) return;
+    const uint64_t semantics = scalar_bits(shader, shader[id].operands().back()).value_or(0);
+    found |= (semantics & classes) == static_cast<uint64_t>(Mask::AtomicCounterMemory);
+  });
+  return found;
+}
+
+class CounterLowering {
+ public:
+  CounterLowering(Shader& shader, const LoweringOptions::AtomicCounters& options)
+      : shader_(shader), options_(options), layout_(shader, false) {}
+
+  void run() {
+    std::vector<Id> counters = global_variables(shader_, modes::other);
+    std::erase_if(counters, [&](Id variable) { return mode_of(shader_, variable) != Mode::AtomicCounter; });
+    for (const Id function : shader_.functions) {
+      for_each_in_function(shader_, function, [&](Id id) { visit(id); });
+      remove_unused_derefs(shader_, function);
+    }
+    for (const Id counter : counters) shader_.remove(counter);
+  }
+
+ private:
+  void visit(Id id) {
+    Inst& inst = shader_[id];
+    if (inst.has(Trait::Weak) || is_access_chain(inst.op)) return;
+    const bool is_atomic = inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicXor;
+    for (Id& operand : inst.operands()) {
+      if (!is_pointer(shader_, shader_.type_of(operand)) || mode_of(shader_, operand) != Mode::AtomicCounter) continue;
+      const DerefPath path(shader_, operand);
+      if (!is_atomic || shader_.op(path.root) != Op::Variable)
+        fail("the atomic counter {} is passed on as a pointer; run 'inline' first", describe(shader_, path.root));
+      Math math(shader_, id);
+      operand = word_of(math, path);
+    }
+    if (inst.op == Op::MemoryBarrier || inst.op == Op::ControlBarrier) order_buffers(inst.operands().back());
+    if (is_atomic) order_buffers(inst.operand(2));
+    if (inst.op == Op::AtomicCompareExchange) order_buffers(inst.operand(3));
+  }
+
+  // Vulkan wants no storage class in semantics that order nothing.
+  void order_buffers(Id& semantics) {
+    using Mask = spv::MemorySemanticsMask;
+    constexpr auto counters = static_cast<uint64_t>(Mask::AtomicCounterMemory);
+    constexpr auto orders =
+        static_cast<uint64_t>(Mask::Acquire | Mask::Release | Mask::AcquireRelease | Mask::SequentiallyConsistent);
+    const uint64_t bits = scalar_bits(shader_, semantics).value_or(0);
+    if ((bits & counters) == 0) return;
+    const uint64_t buffers = (bits & orders) != 0 ? static_cast<uint64_t>(Mask::UniformMemory) : 0;
+    semantics = constant_of(shader_, shader_.type_of(semantics), (bits & ~counters) | buffers);
+  }
+
+  Id word_of(Math& math, const DerefPath& path) {
+    Id index = math.word(decoration_value(shader_, path.root, Decoration::Offset).value_or(0) / 4);
+    Id type = held_type(shader_, path.root);
+    for (const Id element : path.indices) {
+      const Id stride = layout_.compute(Op::UDiv, layout_.stride(type, {}), math.word(4));
+      index = math.plus(math.times(math.resize(math.word_type(), element, true), stride), index);
+      type = element_type(shader_, type, 0);
+    }
+    if (type != math.word_type())
+      fail("the atomic counter {} is no 32-bit unsigned integer", describe(shader_, path.root));
+    return math.access_chain(buffer_at(decoration_value(shader_, path.root, Decoration::Binding).value_or(0)),
+                             {math.word(0), index});
+  }
+
+  void require_free(uint32_t binding) const {
+    for (const Id variable : global_variables(shader_, modes::uniform | modes::storage | modes::handle)) {
+      if (decoration_value(shader_, variable, Decoration::Binding) == binding &&
+          decoration_value(shader_, variable, Decoration::DescriptorSet).value_or(0) == options_.set)
+        fail("atomic counters cannot move to set {}, binding {}, which {} has", options_.set, binding,
+             describe(shader_, variable));
+    }
+  }
+
+  Id buffer_at(uint32_t binding) {
+    Id& buffer = buffers_[binding];
+    if (buffer) return buffer;
+    require_free(options_.first_binding + binding);
+    const bool has_own_class = shader_.version >= spirv_version(1, 3);
+    const Id words = shader_.add_global(Op::TypeRuntimeArray, {}, {int_type(shader_, 32, false)});
+    decorate(shader_, words, Decoration::ArrayStride, {4});
+    const Id block = shader_.add_global(Op::TypeStruct, {}, {words});
+    decorate(shader_, block, has_own_class ? Decoration::Block : Decoration::BufferBlock);
+    shader_.annotate(
+        shader_.create(Op::MemberDecorate, {}, {block}, {0, static_cast<uint32_t>(Decoration::Offset), 0}));
+    buffer = add_global_variable(shader_, has_own_class ? Mode::StorageBuffer : Mode::Uniform, block);
+    decorate(shader_, buffer, Decoration::DescriptorSet, {options_.set});
+    decorate(shader_, buffer, Decoration::Binding, {options_.first_binding + binding});
+    set_name(shader_, buffer, formatted("counters_{}", binding));
+    return buffer;
+  }
+
+  Shader& shader_;
+  const LoweringOptions::AtomicCounters& options_;
+  Layout layout_;
+  std::map<uint32_t, Id> buffers_;
+};
+
+}  // namespace
+
+bool lower_atomic_counters(PassContext& context) {
+  Shader& shader = context.shader;
+  const bool has_counters = std::erase_if(shader.preamble, [&](Id id) { return declares_counters(shader[id]); }) != 0;
+  if (!has_counters && !has_counter_barrier(shader)) return false;
+  CounterLowering(shader, context.lowering->atomic_counters).run();
+  add_capability(shader, spv::Capability::Shader);  // those that went implied it
+  return true;
+}
+
+}  // namespace sheen

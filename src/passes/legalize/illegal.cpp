@@ -1,0 +1,235 @@
+// Says what Vulkan does not allow, and explains what is left of it.
+#include <algorithm>
+
+#include "analysis/growth.h"
+#include "analysis/memory.h"
+#include "ir/annotations.h"
+#include "ir/function_parameter.h"
+#include "ir/grammar.h"
+#include "ir/image_operands.h"
+#include "ir/walk.h"
+#include "passes/edit/legalize_exits.h"
+#include "passes/legalize/legalize.h"
+#include "passes/lower/declarations.h"
+
+namespace sheen {
+namespace {
+
+bool has_variable_pointers(const Shader& shader) {
+  return shader.has_capability(spv::Capability::VariablePointers) ||
+         shader.has_capability(spv::Capability::VariablePointersStorageBuffer);
+}
+
+bool cannot_merge(const Shader& shader, Id type) {
+  if (shader.contents(type).empty() || type_allows(shader, type, TypeUse::Merge)) return false;
+  return !shader.contents(type).any(Content::Handle) || must_be_traced(shader, type);
+}
+
+bool is_illegal_argument(const Shader& shader, Id argument) {
+  const Id type = shader.type_of(argument);
+  if (!is_pointer(shader, type) || type_allows(shader, type, TypeUse::Merge)) return false;
+  switch (mode_of_type(shader, type)) {
+    case Mode::Function:
+    case Mode::Private:
+    case Mode::Workgroup: return is_access_chain(shader.op(argument));
+    case Mode::Uniform:
+    case Mode::StorageBuffer:
+    case Mode::PushConstant:
+    case Mode::Input:
+    case Mode::Output: return true;
+    default: return false;
+  }
+}
+
+bool is_illegal_call(const Shader& shader, const Inst& call) {
+  return (is_pointer(shader, call.type) && must_be_traced(shader, call.type)) ||
+         std::ranges::any_of(call.operands().subspan(1), [&](Id id) { return is_illegal_argument(shader, id); });
+}
+
+bool is_illegal_variable(const Shader& shader, Id id) {
+  if (shader.contents(pointee_type(shader, shader.type_of(id))).any(Content::LogicalPointer))
+    return !has_variable_pointers(shader);
+  return shader.is_global(id) && (is_resource_struct(shader, id) || is_counter_without_layout(shader, id));
+}
+
+bool has_illegal_offset(const Shader& shader, const Inst& inst) {
+  const size_t offset = offset_operand(shader, inst);
+  if (offset == 0) return false;
+  if (has_image_operand(shader, inst, ImageOperands::ConstOffset))
+    return !shader[inst.operand(offset)].has(Trait::Constant);
+  return inst.op != Op::ImageGather && inst.op != Op::ImageDrefGather && inst.op != Op::ImageSparseGather &&
+         inst.op != Op::ImageSparseDrefGather;
+}
+
+class Explainer {
+ public:
+  Explainer(Shader& shader, Id function) : shader_(shader), structure_(shader, function) {}
+
+  // Returns only for what is merely better avoided.
+  void reject(Id id) const try { reject_by_kind(id); } catch (const IllegalShaderError& error) {
+    if (!is_in_loop(id)) throw;
+    fail<IllegalShaderError>(
+        "{} (a loop is unrolled only if its count is constant, up to the limit of {} iterations and {} instructions)",
+        error.what(), limits::unrolled_trips, limits::unrolled_size);
+  }
+
+ private:
+  bool is_in_loop(Id id) const {
+    while (id && shader_.op(id) != Op::Loop) id = structure_.parent(id);
+    return static_cast<bool>(id);
+  }
+
+  void reject_by_kind(Id id) const {
+    const Inst& inst = shader_[id];
+    if (inst.op == Op::Param || inst.op == Op::Select) {
+      reject_choice(id);
+    } else if (inst.op == Op::Variable || inst.op == Op::Store || inst.op == Op::CopyMemory) {
+      fail<IllegalShaderError>(
+          "{} holds a resource that cannot be traced to one descriptor; is it indexed at run time?",
+          origin_of(inst.op == Op::Variable ? id : inst.operand(0)));
+    } else if (inst.op == Op::FunctionCall) {
+      fail<IllegalShaderError>("{} takes or returns a pointer that Vulkan does not allow, and nests too deep to inline",
+                               describe(shader_, inst.operand(0)));
+    } else if (is_interpolation(inst.op)) {
+      fail<IllegalShaderError>("{} is interpolated, but is not a plain copy of an input", origin_of(inst.operand(0)));
+    } else if (offset_operand(shader_, inst) == 0) {
+      fail<IllegalShaderError>("a resource in {} cannot be traced to one descriptor", origin_of(inst.operand(0)));
+    } else if (has_image_operand(shader_, inst, ImageOperands::ConstOffset)) {
+      // VK_KHR_maintenance8 allows any Offset.
+      fail<IllegalShaderError>("the texel offset into {} is not a constant", origin_of(inst.operand(0)));
+    }
+  }
+
+  void reject_choice(Id id) const {
+    SmallVector<Id> values;
+    if (shader_.op(id) == Op::Select) {
+      values.append(shader_[id].operands().subspan(1));
+    } else if (shader_.op(shader_.type_of(id)) != Op::TypeAccelerationStructureKHR) {
+      structure_.for_each_edge(structure_.label_of(id),
+                               [&](Id edge) { values.push_back(edge_values(shader_[edge])[structure_.index_of(id)]); });
+    }
+    // The writer needs no phi for one value.
+    const Id* change = std::ranges::adjacent_find(values, std::not_equal_to());
+    if (change == values.end()) return;
+    fail<IllegalShaderError>("{} is {} or {}, depending on a run-time condition; Vulkan cannot choose between them",
+                             name_of(shader_, id).empty() ? "a resource" : describe(shader_, id), origin_of(change[1]),
+                             origin_of(change[0]));
+  }
+
+  // The nearest thing with a name that a value comes from.
+  std::string origin_of(Id id) const {
+    while (name_of(shader_, id).empty() && !shader_.is_global(id) && !shader_[id].operands().empty())
+      id = shader_[id].operand(0);
+    return is_undef(shader_, id) ? "unassigned" : describe(shader_, id);
+  }
+
+  const Shader& shader_;
+  Structure structure_;
+};
+
+std::vector<Id> find_illegal(Shader& shader, Id function) {
+  std::vector<Id> found;
+  for_each_in_function(shader, function, [&](Id id) {
+    if (is_illegal(shader, id)) found.push_back(id);
+  });
+  return found;
+}
+
+Id find_illegal_global(const Shader& shader, bool for_opengl) {
+  const auto found = std::ranges::find_if(shader.globals, [&](Id id) {
+    return shader.op(id) == Op::Variable &&
+           (is_illegal_variable(shader, id) || (!for_opengl && is_nested_descriptor_array(shader, id)));
+  });
+  return found != shader.globals.end() ? *found : Id{};
+}
+
+}  // namespace
+
+bool holds_resource(const Shader& shader, Id type) {
+  if (!shader.contents(type).any(Content::Handle) || shader.has_capability(spv::Capability::BindlessTextureNV))
+    return false;
+  while (is_aggregate(shader, type) || shader.op(type) == Op::TypeRuntimeArray) {
+    type = *std::ranges::find_if(shader[type].operands(),
+                                 [&](Id part) { return shader.contents(part).any(Content::Handle); });
+  }
+  const Op op = shader.op(type);
+  return op == Op::TypeImage || op == Op::TypeSampler || op == Op::TypeSampledImage ||
+         op == Op::TypeAccelerationStructureKHR;
+}
+
+bool must_be_traced(const Shader& shader, Id type) {
+  if (!shader.contents(type).any(Content::LogicalPointer)) return holds_resource(shader, type);
+  return is_pointer(shader, type) ? !type_allows(shader, type, TypeUse::Merge) : !has_variable_pointers(shader);
+}
+
+size_t offset_operand(const Shader& shader, const Inst& inst) {
+  const bool has_offset = has_image_operand(shader, inst, ImageOperands::Offset | ImageOperands::ConstOffset);
+  return has_offset ? place_of_offset(shader, inst) : 0;
+}
+
+// OpenGL has such uniforms, and gives them a location.
+bool is_resource_struct(const Shader& shader, Id variable) {
+  Id type = pointee_type(shader, shader.type_of(variable));
+  if (!shader.contents(type).any(Content::Handle)) return false;
+  while (shader.op(type) == Op::TypeArray) type = shader[type].operand(0);
+  return shader.op(type) == Op::TypeStruct && holds_resource(shader, type) &&
+         has_decoration(shader, variable, spv::Decoration::DescriptorSet) &&
+         !has_decoration(shader, variable, spv::Decoration::Location);
+}
+
+bool is_counter_without_layout(const Shader& shader, Id variable) {
+  const Id type = pointee_type(shader, shader.type_of(variable));
+  const Mode mode = mode_of(shader, variable);
+  return (mode == Mode::Uniform || mode == Mode::StorageBuffer) && shader.op(type) == Op::TypeStruct &&
+         shader[type].operands().size() == 1 && shader.op(shader[type].operand(0)) == Op::TypeInt &&
+         !find_member_decoration(shader, type, 0, spv::Decoration::Offset);
+}
+
+bool is_illegal(const Shader& shader, Id id) {
+  const Inst& inst = shader[id];
+  switch (inst.op) {
+    case Op::Param: return cannot_merge(shader, inst.type) && !is_function_parameter(shader, id);
+    case Op::Select:
+    case Op::CompositeConstruct:
+    case Op::CompositeInsert: return !shader.contents(inst.type).empty() && must_be_traced(shader, inst.type);
+    case Op::CompositeExtract: return holds_resource(shader, shader.type_of(inst.operand(0)));
+    case Op::Variable: return is_illegal_variable(shader, id);
+    case Op::Store: return holds_resource(shader, shader.type_of(inst.operand(1)));
+    case Op::CopyMemory: return holds_resource(shader, pointee_type(shader, shader.type_of(inst.operand(0))));
+    case Op::FunctionCall: return is_illegal_call(shader, inst);
+    case Op::ImageTexelPointer: return mode_of(shader, inst.operand(0)) == Mode::Function;
+    case Op::InterpolateAtCentroid:
+    case Op::InterpolateAtSample:
+    case Op::InterpolateAtOffset: return mode_of(shader, inst.operand(0)) != Mode::Input;
+    default: return inst.has(Trait::Expensive) && has_illegal_offset(shader, inst);
+  }
+}
+
+bool needs_legalization(Shader& shader, bool for_opengl) {
+  return find_illegal_global(shader, for_opengl) ||
+         std::ranges::any_of(shader.functions, [&](Id function) { return !find_illegal(shader, function).empty(); });
+}
+
+void require_legal(Shader& shader, bool for_opengl) {
+  if (const Id variable = find_illegal_global(shader, for_opengl)) {
+    if (is_nested_descriptor_array(shader, variable))
+      fail<IllegalShaderError>("{} is an array of arrays of descriptors that cannot be made one array",
+                               describe(shader, variable));
+    // The name of a cbuffer is on its type.
+    const Id named = name_of(shader, variable).empty() ? pointee_type(shader, shader.type_of(variable)) : variable;
+    fail<IllegalShaderError>("{} holds resources that cannot be given descriptors of their own",
+                             describe(shader, named));
+  }
+  for (const Id function : shader.functions) {
+    legalize_exits(shader, function);  // as the writer will, which can add edges to a Param
+    const std::vector<Id> found = find_illegal(shader, function);
+    const Explainer explainer(shader, function);
+    // A use that needs an address says more than the store to its temporary, which comes first.
+    for (const Id id : found) {
+      if (shader.op(id) != Op::Store) explainer.reject(id);
+    }
+    for (const Id id : found) explainer.reject(id);
+  }
+}
+
+}  // namespace sheen

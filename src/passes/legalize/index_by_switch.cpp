@@ -1,0 +1,76 @@
+// Turns an access to a local array of resources at a run-time index into a switch over accesses at constant ones. The
+// array can then be promoted, which succeeds if the elements that are used come from one descriptor array.
+#include "analysis/memory.h"
+#include "ir/annotations.h"
+#include "ir/builder.h"
+#include "ir/walk.h"
+#include "passes/legalize/legalize.h"
+
+namespace sheen {
+namespace {
+
+constexpr uint32_t most_cases = 64;
+
+void expand(Shader& shader, Id access, size_t position, uint32_t count) {
+  const Inst& inst = shader[access];
+  const Inst& chain = shader[inst.operand(0)];
+  const Id index = chain.operand(position);
+  Builder builder(shader, access);
+  SmallVector<Id> cases;
+  cases.push_back(builder.new_block({}, {1}));
+  for (uint32_t element = 1; element < count; ++element) cases.push_back(builder.new_block({}, {0, element, 0}));
+  const Id choice = builder.make_construct(Op::Switch, index, cases, {0});
+  for (uint32_t element = 0; element < count; ++element) {
+    Builder inside(shader, cases[element]);
+    inside.set_location(inst.location());
+    const Id deref = inside.copy(inst.operand(0));
+    shader[deref].operand(position) = uint_constant(shader, element);
+    const Id copy = inside.copy(access);
+    shader[copy].operand(0) = deref;
+    inst.type ? inside.exit(choice, {copy}) : inside.exit(choice);
+  }
+  if (!inst.type) {
+    shader.remove(access);
+    return;
+  }
+  const Id result = builder.param(inst.type, (inst.flags | chain.flags | shader[index].flags) & Flag::NonUniform);
+  if (must_be_traced(shader, inst.type)) copy_annotations(shader, chain.operand(0), result);
+  shader.replace(access, result);
+}
+
+bool expand_first_unknown_index(Shader& shader, Id access) {
+  const Place place = place_of(shader, shader[access].operand(0));
+  if (shader.op(place.root) != Op::Variable || shader.is_global(place.root)) return false;
+  Id type = pointee_type(shader, shader.type_of(place.root));
+  for (size_t level = 0; level < place.path.size() && must_be_traced(shader, type); ++level) {
+    if (const std::optional<uint32_t> known = constant_index(shader, place.path[level])) {
+      type = element_type(shader, type, *known);
+      continue;
+    }
+    const uint32_t count = element_count(shader, type);
+    if (count == 0 || count > most_cases) return false;
+    expand(shader, access, level + 1, count);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool index_by_switch(PassContext& context, Id function) {
+  Shader& shader = context.shader;
+  // Not during the walk, which would expand the copies too and multiply the cases.
+  std::vector<Id> accesses;
+  for_each_in_function(shader, function, [&](Id id) {
+    if (shader.op(id) == Op::Load || shader.op(id) == Op::Store) accesses.push_back(id);
+  });
+  bool progress = false;
+  for (const Id access : accesses) {
+    shader.resolve_operands(shader[access]);
+    shader.resolve_operands(shader[shader[access].operand(0)]);
+    progress |= expand_first_unknown_index(shader, access);
+  }
+  return progress;
+}
+
+}  // namespace sheen

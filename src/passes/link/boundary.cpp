@@ -1,0 +1,67 @@
+#include "passes/link/boundary.h"
+
+#include <algorithm>
+#include <map>
+
+namespace sheen::linking {
+namespace {
+
+constexpr Qualifiers per_patch = qualifier(spv::Decoration::Patch);
+constexpr Qualifiers rates = per_patch | qualifier(spv::Decoration::PerPrimitiveEXT);
+
+// Some compilers number the locations of patches apart from those of vertices.
+using Slot = std::pair<bool, uint64_t>;
+
+Slot slot_of(const Leaf& leaf) { return {leaf.qualifiers & per_patch, uint64_t{leaf.location} * 4 + leaf.component}; }
+
+std::map<Slot, const Leaf*> leaves_by_slot(const Varyings& varyings) {
+  std::map<Slot, const Leaf*> slots;
+  for (const Leaf& leaf : varyings.leaves) {
+    Slot slot = slot_of(leaf);
+    for (uint32_t count = components_of(varyings.shader, leaf); count-- > 0; ++slot.second) {
+      const auto [other, is_new] = slots.emplace(slot, &leaf);
+      if (is_new) continue;
+      throw StageError(varyings.stage,
+                       formatted("{} overlaps {}", varyings.describe(leaf), varyings.describe(*other->second)));
+    }
+  }
+  return slots;
+}
+
+bool fits(const Boundary& boundary, const Leaf& output, const Leaf& input) {
+  const Inst& given = boundary.outputs.shader[scalar_type(boundary.outputs.shader, output.type)];
+  const Inst& taken = boundary.inputs.shader[scalar_type(boundary.inputs.shader, input.type)];
+  return given.op == taken.op && std::ranges::equal(given.literals(), taken.literals()) &&
+         slot_of(output) == slot_of(input) && output.lanes >= input.lanes &&
+         (output.qualifiers & rates) == (input.qualifiers & rates);
+}
+
+[[noreturn]] void report_missing(const Boundary& boundary, const Leaf& input) {
+  const Varyings& outputs = boundary.outputs;
+  std::string message = formatted("{} has no output in {}", boundary.inputs.describe(input), outputs.stage.path);
+  const auto likely = std::ranges::find_if(outputs.leaves, [&](const Leaf& output) {
+    return output.location == input.location || (!input.name.empty() && output.name == input.name);
+  });
+  if (likely != outputs.leaves.end()) message += formatted(", which has {}", outputs.describe(*likely));
+  throw StageError(boundary.inputs.stage, message);
+}
+
+}  // namespace
+
+Boundary::Boundary(Stage& producer, Stage& consumer) : outputs(producer, Mode::Output), inputs(consumer, Mode::Input) {
+  const std::map<Slot, const Leaf*> given = leaves_by_slot(outputs);
+  for (const auto& [slot, input] : leaves_by_slot(inputs)) {
+    const auto output = given.find(slot);
+    if (output == given.end()) {
+      const std::span<const Scalar> lanes = std::span(inputs.scalars).subspan(input->first, input->lanes);
+      if (std::ranges::any_of(lanes, &Scalar::is_read)) report_missing(*this, *input);
+    } else if (!fits(*this, *output->second, *input)) {
+      throw StageError(consumer, formatted("{} does not match {} of {}", inputs.describe(*input),
+                                           outputs.describe(*output->second), producer.path));
+    } else if (slot == slot_of(*input) && is_needed(inputs.all[input->varying])) {
+      matches.push_back({*output->second, *input});
+    }
+  }
+}
+
+}  // namespace sheen::linking

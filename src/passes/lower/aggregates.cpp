@@ -1,0 +1,158 @@
+#include "passes/lower/aggregates.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace sheen {
+namespace {
+
+using Access = spv::MemoryAccessMask;
+
+constexpr uint32_t bits(Access mask) { return static_cast<uint32_t>(mask); }
+
+// A Load, or with a value a Store, of a part of what `whole` was given for.
+Id access_part(Math& math, Id pointer, Id value, const AccessOperands& whole, Flags flags = {}) {
+  const Id type = pointee_type(math.shader(), math.type_of(pointer));
+  SmallVector<Id> operands;
+  SmallVector<uint32_t> literals;
+  operands.push_back(pointer);
+  if (value) operands.push_back(value);
+  if (whole.scope) operands.push_back(whole.scope);
+  if (whole.mask != 0) literals.push_back(whole.mask);
+  if (whole.has(Access::Aligned)) literals.push_back(std::min(whole.alignment, first_scalar_size(math.shader(), type)));
+  return value ? math.emit(Op::Store, {}, operands, literals) : math.emit(Op::Load, type, operands, literals, flags);
+}
+
+Id element_deref(Math& math, Id deref, Id index) {
+  const Id part = math.access_chain(deref, {index});
+  math.shader()[part].flags = math.shader()[deref].flags & Flag::NonUniform;
+  return part;
+}
+
+// Leaves `math` where the loop's work belongs, and returns the counter.
+Id open_counted_loop(Math& math, Id count) {
+  const Id loop = math.make_loop({math.integer(count, 0)}, {0});
+  const Id body = body_of(math.shader(), loop);
+  math.move_to(body);
+  const Id counter = math.param(math.type_of(count));
+  math.exit_when(math(Op::ULessThan, {counter, count}), false, loop);
+  const Id next = math(Op::IAdd, {counter, math.integer(count, 1)});
+  math.exit(body, {next});
+  math.move_to(next);
+  return counter;
+}
+
+}  // namespace
+
+bool can_take_apart(const Shader& shader, Id type) {
+  const Contents contents = shader.contents(type);
+  if (contents.empty()) return true;
+  return !contents.any(Content::Exotic | Content::Unsized | Content::Handle) &&
+         (contents.any(Content::LogicalPointer) || type_allows(shader, type, TypeUse::Merge));
+}
+
+uint32_t ScalarCounts::of(Id type) {
+  SmallVector<Id> pending;
+  for (pending.push_back(type); !pending.empty();) {
+    const Id next = pending.back();
+    const size_t height = pending.size();
+    if (counts_.get(next) == 0) {
+      const Inst& inst = shader_[next];
+      const bool is_struct = inst.op == Op::TypeStruct;
+      uint64_t count = lane_count(shader_, next);
+      if (has_columns_or_members(shader_, next)) {
+        count = 0;
+        for (const Id part : is_struct ? inst.operands() : inst.operands().first(1)) {
+          if (counts_.get(part) == 0) pending.push_back(part);
+          count += counts_.get(part);
+        }
+        if (!is_struct) count = element_count(shader_, next) == 0 ? unknown : count * element_count(shader_, next);
+      }
+      if (pending.size() > height) continue;
+      counts_[next] =
+          inst.op == Op::TypeRuntimeArray ? unknown : static_cast<uint32_t>(std::clamp<uint64_t>(count, 1, unknown));
+    }
+    pending.pop_back();
+  }
+  return counts_.get(type);
+}
+
+AccessOperands access_operands(const Inst& access, bool reading) {
+  std::span<const uint32_t> literals = access.literals();
+  std::span<const Id> ids = access.operands().subspan(access.op == Op::Load ? 1 : 2);
+  constexpr uint32_t hints = bits(Access::Volatile | Access::Aligned | Access::Nontemporal | Access::NonPrivatePointer);
+  const Access own = reading ? Access::MakePointerVisible : Access::MakePointerAvailable;
+  AccessOperands found;
+  // A second set, if there is one, is the source's.
+  while (!literals.empty()) {
+    const uint32_t mask = literals[0];
+    found = {.mask = mask & (hints | bits(own))};
+    if (found.has(Access::Aligned)) found.alignment = literals[1];
+    literals = literals.subspan(found.has(Access::Aligned) ? 2 : 1);
+    for (const Access scoped : {Access::MakePointerAvailable, Access::MakePointerVisible}) {
+      if ((mask & bits(scoped)) == 0) continue;
+      if (scoped == own) found.scope = ids[0];
+      ids = ids.subspan(1);
+    }
+    if (!reading) break;
+  }
+  return found;
+}
+
+uint32_t first_scalar_size(const Shader& shader, Id type) {
+  while (const Id element = element_type(shader, type, 0)) type = element;
+  if (is_pointer(shader, type)) return 8;
+  return is_int(shader, type) || is_float(shader, type) ? std::max(bit_width(shader, type) / 8, 1U) : 4;
+}
+
+void split_access(Shader& shader, Id access) {
+  const Inst& inst = shader[access];
+  const AccessOperands operands = access_operands(inst, inst.op == Op::Load);
+  Math math(shader, access);
+  const auto deref = [&](uint32_t index) { return element_deref(math, inst.operand(0), math.word(index)); };
+  if (inst.op == Op::Load) {
+    const Flags flags = inst.flags - Flag::Pinned;
+    shader.replace(access, math.tabulate(inst.type, [&](uint32_t index) {
+      return access_part(math, deref(index), {}, operands, flags);
+    }));
+    return;
+  }
+  const Id value = inst.operand(1);
+  for (uint32_t index = 0; index < element_count(shader, shader.type_of(value)); ++index) {
+    const Id element = math.element(value, index);
+    access_part(math, deref(index), element, operands);
+  }
+  shader.remove(access);
+}
+
+void emit_copy(Math& math, ScalarCounts& counts, Id to, Id from, const AccessOperands& writing,
+               const AccessOperands& reading) {
+  struct Copy {
+    Id position;
+    Id to;
+    Id from;
+  };
+  Shader& shader = math.shader();
+  Math inner = math;
+  std::vector<Copy> copies{{math.position(), to, from}};
+  for (size_t next = 0; next < copies.size(); ++next) {
+    const Copy copy = copies[next];
+    const Id type = pointee_type(shader, shader.type_of(copy.to));
+    inner.move_to(copy.position);
+    const auto copy_element = [&](Id index) {
+      copies.push_back(
+          {inner.position(), element_deref(inner, copy.to, index), element_deref(inner, copy.from, index)});
+    };
+    if (counts.is_small(type)) {
+      Id value = access_part(inner, copy.from, {}, reading);
+      if (shader.type_of(value) != type) value = inner.emit(Op::CopyLogical, type, {value});
+      access_part(inner, copy.to, value, writing);
+    } else if (shader.op(type) == Op::TypeArray) {
+      copy_element(open_counted_loop(inner, shader[type].operand(1)));
+    } else {
+      for (uint32_t member = 0; member < element_count(shader, type); ++member) copy_element(inner.word(member));
+    }
+  }
+}
+
+}  // namespace sheen

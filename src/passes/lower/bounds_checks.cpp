@@ -1,0 +1,68 @@
+// Puts each access at an offset under an if that tests it against the size of its memory. Outside, a load or an atomic
+// gives zero and nothing is written.
+#include "ir/lowered.h"
+#include "ir/walk.h"
+#include "passes/lower/addresses.h"
+#include "passes/lower/declarations.h"
+#include "passes/lower/lowerings.h"
+
+namespace sheen {
+namespace {
+
+Modes modes_of(MemorySpace space) {
+  switch (space) {
+    case MemorySpace::Uniform: return modes::uniform;
+    case MemorySpace::Storage: return modes::storage;
+    case MemorySpace::Shared: return modes::shared;
+    case MemorySpace::Scratch:
+    case MemorySpace::Table: return modes::local;
+    default: return 0;  // their sizes are not known
+  }
+}
+
+Id size_of(Math& math, const MemoryAccess& access) {
+  if (access.space <= MemorySpace::Storage) return math.typed(Op::BufferSize, math.word_type(), {access.memory});
+  const Inst& words = math.shader()[held_type(math.shader(), access.memory)];
+  return math.times(math.resize(math.word_type(), words.operand(1), false), math.word(4));
+}
+
+void guard(Shader& shader, Id id) {
+  const Inst& inst = shader[id];
+  const MemoryAccess access = memory_access(inst);
+  const Id type = accessed_type(shader, inst);
+  Math math(shader, id);
+  const Id size = size_of(math, access);
+  const Id start = math.plus(access.offset, math.word(access.base));
+  const Id room = math(Op::ISub, {size, math(Op::UMin, {size, start})});
+  const Id branch = math.make_if(math(Op::UGreaterThanEqual, {room, math.word(size_in_bytes(shader, type))}));
+  const Id result = inst.type ? math.param(type) : Id{};
+
+  math.move_to(shader[branch].operand(1));
+  const Id checked = math.copy(id);
+  shader[checked].literals()[3] = (access.qualifiers | MemoryQualifier::InBounds).bits();
+  math.exit(branch, Ids(&checked, result ? 1 : 0));
+  math.move_to(shader[branch].operand(2));
+  const Id zero = constant_of(shader, type, 0);
+  math.exit(branch, Ids(&zero, result ? 1 : 0));
+  result ? shader.replace(id, result) : shader.remove(id);
+}
+
+}  // namespace
+
+bool lower_bounds_checks(PassContext& context, Id function) {
+  Shader& shader = context.shader;
+  bool progress = false;
+  for_each_in_function(shader, function, [&](Id id) {
+    if (!is_memory_access(shader.op(id))) return;
+    const MemoryAccess access = memory_access(shader[id]);
+    if ((modes_of(access.space) & context.lowering->bounds_checks.modes) == 0 ||
+        access.qualifiers.any(MemoryQualifier::InBounds))
+      return;
+    if (access.space > MemorySpace::Storage && shader.op(held_type(shader, access.memory)) != Op::TypeArray) return;
+    guard(shader, id);
+    progress = true;
+  });
+  return progress;
+}
+
+}  // namespace sheen

@@ -1,0 +1,125 @@
+#include "passes/lower/layout.h"
+
+#include <algorithm>
+
+#include "ir/annotations.h"
+#include "ir/constants.h"
+#include "ir/grammar.h"
+#include "passes/lower/aggregates.h"
+#include "passes/lower/declarations.h"
+#include "support/error.h"
+
+namespace sheen {
+
+using spv::Decoration;
+
+Qualifiers qualifier_of(Decoration decoration) {
+  if (decoration == Decoration::Volatile) return MemoryQualifier::Volatile;
+  return decoration == Decoration::Coherent ? MemoryQualifier::Coherent : Qualifiers{};
+}
+
+Id Layout::compute(Op op, Id first, Id second) {
+  const std::optional<uint64_t> left = scalar_bits(shader_, first);
+  const std::optional<uint64_t> right = scalar_bits(shader_, second);
+  if (!left || !right) {
+    if (op == Op::IAdd && (left == 0U || right == 0U)) return left ? second : first;
+    return shader_.intern(Op::SpecConstantOp, int_type(shader_, 32, false), {first, second}, {op_info(op).number});
+  }
+  uint64_t result = op == Op::IAdd ? *left + *right : *left * *right;
+  if (op == Op::UDiv) result = *left / *right;
+  if ((result | *left | *right) >> 32 != 0) fail("a variable of 4 GiB or more cannot be lowered to offsets");
+  return uint_constant(shader_, static_cast<uint32_t>(result));
+}
+
+Id Layout::round_up(Id size, uint32_t multiple) {
+  const Id factor = uint_constant(shader_, multiple);
+  return compute(Op::IMul, compute(Op::UDiv, compute(Op::IAdd, size, uint_constant(shader_, multiple - 1)), factor),
+                 factor);
+}
+
+Id Layout::word_array(Id size) {
+  Id words = compute(Op::UDiv, compute(Op::IAdd, size, uint_constant(shader_, 3)), uint_constant(shader_, 4));
+  if (scalar_bits(shader_, words) == 0U) words = uint_constant(shader_, 1);
+  return shader_.intern(Op::TypeArray, {}, {int_type(shader_, 32, false), words});
+}
+
+Id Layout::array_stride(Id type) {
+  const std::optional<uint32_t> declared = decoration_value(shader_, type, Decoration::ArrayStride);
+  return is_declared_ && declared ? uint_constant(shader_, *declared) : infos_.get(shader_[type].operand(0)).size;
+}
+
+Id Layout::stride(Id type, MatrixStrides matrix) {
+  const uint32_t scalar_size = alignment(type);
+  if (matrix.stride != 0 && shader_.op(type) == Op::TypeMatrix)
+    return uint_constant(shader_, matrix.row_major ? scalar_size : matrix.stride);
+  if (matrix.stride != 0 && matrix.row_major && is_vector(shader_, type)) return uint_constant(shader_, matrix.stride);
+  return array_stride(type);
+}
+
+Id Layout::pointer_stride(Id pointer_type) {
+  info(pointee_type(shader_, pointer_type));
+  return array_stride(pointer_type);
+}
+
+const Layout::Info& Layout::info(Id type) {
+  if (infos_.get(type).size) return infos_.get(type);
+  for (std::vector<Id> pending{type}; !pending.empty();) {
+    const Id next = pending.back();
+    for (uint32_t index = 0; index < (shader_.op(next) == Op::TypeStruct ? element_count(shader_, next) : 1); ++index) {
+      const Id part = element_type(shader_, next, index);
+      if (part && !infos_.get(part).size) pending.push_back(part);
+    }
+    if (pending.back() != next) continue;
+    pending.pop_back();
+    if (!infos_.get(next).size) infos_[next] = describe(next);
+  }
+  return infos_.get(type);
+}
+
+Layout::Info Layout::describe(Id type) {
+  const Inst& inst = shader_[type];
+  if (inst.op == Op::TypeStruct) return describe_struct(type);
+  const Id element = element_type(shader_, type, 0);
+  if (!element) return {uint_constant(shader_, first_scalar_size(shader_, type)), first_scalar_size(shader_, type)};
+  Id count = uint_constant(shader_, element_count(shader_, type));
+  if ((inst.op == Op::TypeArray || inst.op == Op::TypeVectorIdEXT) && element_count(shader_, type) == 0) {
+    count = inst.operand(1);
+    if (!scalar_bits(shader_, count) && bit_width(shader_, shader_.type_of(count)) != 32)
+      count = shader_.intern(Op::SpecConstantOp, int_type(shader_, 32, false), {count}, {op_info(Op::SConvert).number});
+  }
+  return {compute(Op::IMul, count, array_stride(type)), infos_.get(element).alignment};
+}
+
+Layout::Info Layout::describe_struct(Id type) {
+  const std::span<const Id> types = shader_[type].operands();
+  Info whole{uint_constant(shader_, 0), 1, std::vector<Member>(types.size())};
+  for (const Id id : annotations_of(shader_, type)) {
+    const Inst& note = shader_[id];
+    if (note.op != Op::MemberDecorate) continue;
+    Member& part = whole.members[note.literal(0)];
+    part.qualifiers |= qualifier_of(decoration_of(note));
+    if (!is_declared_) continue;
+    if (decoration_of(note) == Decoration::Offset) part.offset = uint_constant(shader_, note.literal(2));
+    if (decoration_of(note) == Decoration::MatrixStride) part.matrix.stride = note.literal(2);
+    if (decoration_of(note) == Decoration::RowMajor) part.matrix.row_major = true;
+  }
+  for (size_t index = 0; index < types.size(); ++index) {
+    Member& part = whole.members[index];
+    const Info& held = infos_.get(types[index]);
+    if (shader_.op(without_array_levels(shader_, types[index])) != Op::TypeMatrix) part.matrix = {};
+    if (!part.offset) part.offset = round_up(whole.size, held.alignment);
+    Id size = held.size;
+    if (shader_.op(types[index]) == Op::TypeMatrix && part.matrix.stride != 0) {
+      const Id line = part.matrix.row_major ? shader_[types[index]].operand(0) : types[index];
+      size = uint_constant(shader_, part.matrix.stride * element_count(shader_, line));
+    }
+    // Declared offsets may come in any order.
+    const Id end = compute(Op::IAdd, part.offset, size);
+    if (!scalar_bits(shader_, end) || scalar_bits(shader_, end) > scalar_bits(shader_, whole.size)) whole.size = end;
+    whole.alignment = std::max(whole.alignment, held.alignment);
+  }
+  whole.size = round_up(whole.size, whole.alignment);
+  return whole;
+}
+
+}  // namespace sheen

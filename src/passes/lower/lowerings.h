@@ -1,0 +1,40 @@
+// The lowerings (docs/lowering.md). Each file of this folder says what its pass does; passes/manager/pass_table.cpp
+// names them.
+#pragma once
+
+#include "passes/edit/pass_context.h"
+#include "sheen/lowering.h"
+
+namespace sheen {
+
+bool lower_var_copies(PassContext& context, Id function);
+bool lower_large_values(PassContext& context, Id function);
+bool lower_indirect_derefs(PassContext& context, Id function);
+bool remove_unused_variables(PassContext& context);
+bool lower_scratch(PassContext& context);
+bool shrink_stores(PassContext& context, Id function);
+
+bool lower_io_types(PassContext& context);
+bool lower_io_to_temporaries(PassContext& context);
+bool lower_io(PassContext& context);
+bool lower_system_values(PassContext& context);
+
+bool lower_atomic_counters(PassContext& context);
+bool opengl_to_vulkan(PassContext& context);
+bool lower_explicit_io(PassContext& context);
+bool lower_bounds_checks(PassContext& context, Id function);
+bool lower_buffer_addresses(PassContext& context, Id function);
+bool merge_accesses(PassContext& context, Id function);
+
+bool lower_matrices(PassContext& context, Id function);
+bool lower_std450(PassContext& context, Id function);
+bool allow_small_arithmetic(PassContext& context);
+bool scalarize_params(PassContext& context, Id function);
+bool scalarize(PassContext& context, Id function);
+bool lower_division(PassContext& context, Id function);
+bool lower_int64(PassContext& context, Id function);
+
+bool convert_from_ssa(PassContext& context, Id function);
+bool lower_regs_to_ssa(PassContext& context, Id function);
+
+}  // namespace sheen

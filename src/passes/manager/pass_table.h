@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "passes/edit/pass_context.h"
+
+namespace sheen {
+
+// A pass works on the whole shader or on one function at a time.
+struct Pass {
+  std::string_view name;
+  std::string_view summary;
+  bool (*on_shader)(PassContext&) = nullptr;
+  bool (*on_function)(PassContext&, Id function) = nullptr;
+  AnalysisSet preserves;  // when it makes progress; otherwise all are
+  bool finishes = false;  // a second run never makes progress
+};
+
+std::span<const Pass> all_passes();
+// Throws a CompileError if there is none.
+const Pass& find_pass(std::string_view name);
+
+}  // namespace sheen

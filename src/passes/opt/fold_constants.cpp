@@ -1,0 +1,16 @@
+// Replaces arithmetic on known constants by its result.
+#include "ir/eval/constant.h"
+#include "passes/opt/rewriter.h"
+
+namespace sheen {
+
+Id fold_constants(Rewriter& rewriter, Id id) {
+  Shader& shader = rewriter.shader();
+  const Inst& inst = shader[id];
+  for (const Id operand : inst.operands()) {
+    if (!shader[operand].has(Trait::Constant)) return {};
+  }
+  return evaluate_constant(shader, inst.op, inst.type, inst.operands(), inst.flags);
+}
+
+}  // namespace sheen

@@ -1,0 +1,218 @@
+// Moves values up the tree: out of the loops in which they do not change, and to before a construct when that lets one
+// instruction serve for an equal one in another arm or further on.
+#include <algorithm>
+#include <utility>
+
+#include "ir/builder.h"
+#include "ir/image_operands.h"
+#include "ir/walk.h"
+#include "passes/opt/passes.h"
+#include "passes/opt/speculation.h"
+#include "passes/opt/trip_count.h"
+#include "passes/opt/value_numbering.h"
+
+namespace sheen {
+namespace {
+
+constexpr size_t most_levels_left = 8;
+// A speculated result holds a register until its last use, so that should not be far.
+constexpr uint32_t longest_speculated_life = 256;
+
+class Hoister {
+ public:
+  Hoister(Shader& shader, Id function) : shader_(shader), function_(function), memory_(shader), values_(shader) {}
+
+  bool run() {
+    walk(shader_, body_of(shader_, function_), *this);
+    return progress_;
+  }
+
+  void enter_block(Id block) {
+    nodes_[block] = {.home = open_.empty() ? Id{} : open_.back().block, .depth = static_cast<uint16_t>(depth() + 1)};
+    const Op owner = shader_.op(shader_[block].owner());
+    open_.push_back({block, owner, owner == Op::Loop || (owner == Op::Scope && open_.back().always_in_loop)});
+  }
+
+  void leave_block(Id block) {
+    const uint32_t target = open_.back().outermost_target;
+    open_.pop_back();
+    nodes_[block].depth = 0;
+    if (target < depth()) note_escape(target, true);
+  }
+
+  void visit(Id id) {
+    const Inst& inst = shader_[id];
+    if (inst.has(Trait::Weak)) return;
+    Node& node = nodes_[id] = {open_.back().block, ++now_};
+    node.runs_with_block = open_.back().last_escape == 0;
+    if (is_exit(inst.op)) {
+      visit_exit(id, inst);
+    } else if (inst.has(Trait::Terminator | Trait::Unlisted) || inst.op == Op::FunctionCall) {
+      if (inst.op != Op::Unreachable) note_escape(0, true);
+    } else if (is_movable(inst)) {
+      const size_t level = open_.back().always_in_loop ? leave_loops(id, inst) : open_.size() - 1;
+      share(shader_.resolve(id), level);
+    }
+  }
+
+ private:
+  struct Node {
+    Id home;  // for a closed block, it may be any block around it
+    uint32_t time = 0;
+    uint16_t depth = 0;      // of a block, while it is open
+    uint8_t speculated = 0;  // out of a construct
+    bool runs_with_block = false;
+  };
+  struct OpenBlock {
+    Id block;
+    Op owner;
+    bool always_in_loop;               // no if or switch lies between it and the innermost loop
+    bool may_escape_at_first = false;  // for a loop's body, in the first iteration
+    uint32_t last_escape = 0;
+    uint32_t outermost_target = ~0U;
+  };
+
+  uint32_t depth() const { return static_cast<uint32_t>(open_.size()); }
+  uint32_t depth_of(Id value) const { return nodes_.get(nodes_.get(value).home).depth; }
+
+  void note_escape(uint32_t target, bool at_first) {
+    OpenBlock& open = open_.back();
+    open.last_escape = ++now_;
+    open.may_escape_at_first |= at_first;
+    open.outermost_target = std::min(open.outermost_target, target);
+  }
+
+  void visit_exit(Id id, const Inst& inst) {
+    const OpenBlock& open = open_.back();
+    const bool is_test = open.owner == Op::Loop && is_conditional_exit(inst.op) && open.last_escape == 0;
+    note_escape(depth_of(construct_of(shader_, exit_label(inst))),
+                !is_test || !stays_at_first(shader_, open.block, id));
+  }
+
+  bool is_movable(const Inst& inst) {
+    if (!inst.type || inst.flags.any(Flag::Pinned)) return false;
+    if (inst.op == Op::Load) return is_plain_access(inst) && never_changes(inst.operand(0));
+    if (inst.has(Trait::Reads | Trait::Writes | Trait::Convergent)) return false;
+    if (has_image_operand(shader_, inst, ImageOperands::VolatileTexel)) return false;
+    if (is_access_chain(inst.op)) return !needs_uniform_index(inst);
+    // The writer makes a sampled image again in each block that uses it.
+    return inst.op != Op::Param && inst.op != Op::Variable && inst.op != Op::SampledImage;
+  }
+
+  // An index into descriptors or push constants has to be uniform, and may be so only where it stands.
+  bool needs_uniform_index(const Inst& chain) const {
+    const Id base = chain.operand(0);
+    const Mode mode = mode_of(shader_, base);
+    if (mode == Mode::PushConstant)
+      return !std::ranges::all_of(chain.operands().subspan(1), [&](Id index) { return shader_.is_global(index); });
+    return (mode == Mode::UniformConstant || mode == Mode::Uniform || mode == Mode::StorageBuffer) &&
+           chain.operands().size() > 1 && !shader_.is_global(chain.operand(1)) && !is_access_chain(shader_.op(base));
+  }
+
+  bool never_changes(Id deref) {
+    const MemoryModel::Root& root = memory_.root(deref);
+    if (root.immutable) return true;
+    if (root.is_volatile || root.coherent || mode_of(shader_, deref) == Mode::Function) return false;
+    if (!clobbered_) {
+      Regions regions = 0;
+      for_each_in_function(shader_, function_, [&](Id id) {
+        const Inst& inst = shader_[id];
+        if (inst.has(Trait::Writes) && !inst.has(Trait::Terminator)) regions |= memory_.clobbered_by(inst);
+      });
+      clobbered_ = regions;
+    }
+    return (*clobbered_ >> root.region & 1) == 0;
+  }
+
+  // Loading a descriptor's handle touches no memory.
+  bool is_handle_load(const Inst& inst) const {
+    return inst.op == Op::Load && shader_.op(inst.operand(0)) == Op::Variable &&
+           shader_.contents(inst.type).any(Content::Handle);
+  }
+
+  void move_before(Id construct, Id id, size_t level) {
+    speculate(shader_, id, construct);
+    nodes_[id].home = open_[level].block;
+    nodes_[id].runs_with_block = nodes_.get(construct).runs_with_block;
+    progress_ = true;
+  }
+
+  // Returns the level of the block where the instruction ends up.
+  size_t leave_loops(Id id, const Inst& inst) {
+    size_t lowest = open_.size() > most_levels_left ? open_.size() - most_levels_left : 1;
+    for (const Id operand : inst.operands()) lowest = std::max<size_t>(lowest, depth_of(operand));
+    size_t loop = 0;
+    for (size_t level = open_.size() - 1; level >= lowest && open_[level].always_in_loop; --level) {
+      if (open_[level].may_escape_at_first && !is_harmless(shader_, memory_, inst) && !is_handle_load(inst)) break;
+      if (open_[level].owner == Op::Loop) loop = level;
+    }
+    if (loop == 0) return open_.size() - 1;
+    // The walk would follow the instruction itself out of the loop, so a copy goes.
+    const Id copy = Builder(shader_, id).copy(id);
+    nodes_[copy] = nodes_.get(id);
+    move_before(shader_[open_[loop].block].owner(), copy, loop - 1);
+    shader_.replace(id, copy);
+    return loop - 1;
+  }
+
+  Id outermost_closed_block(Id block) {
+    Id top = block;
+    while (depth_of(top) == 0) top = nodes_.get(top).home;
+    while (block != top) block = std::exchange(nodes_[block].home, top);
+    return top;
+  }
+
+  void share(Id id, size_t level) {
+    const Id earlier = values_.find_or_add(id, 0);
+    if (!earlier) return;
+    if (depth_of(earlier) == 0) {
+      const Id arm = outermost_closed_block(nodes_.get(earlier).home);
+      if (!adds_no_work(earlier, arm, id, level) && !may_speculate(shader_[id], shader_[arm].owner())) {
+        values_.prefer(id);
+        return;
+      }
+      move_before(shader_[arm].owner(), earlier, depth_of(arm) - 1);
+    }
+    keep_common_promises(shader_[earlier], shader_[id]);
+    shader_.replace(id, earlier);
+    progress_ = true;
+  }
+
+  // Whether every path through the construct that owns `arm` goes on to compute one of the two values.
+  bool adds_no_work(Id earlier, Id arm, Id later, size_t level) const {
+    const Id construct = shader_[arm].owner();
+    const OpenBlock& open = open_[level];
+    if (open.block == nodes_.get(arm).home && open.last_escape < nodes_.get(construct).time) return true;
+    if (nodes_.get(earlier).home != arm || !nodes_.get(earlier).runs_with_block) return false;
+    if (shader_.op(construct) == Op::Scope || shader_.op(construct) == Op::Loop) return true;
+    return open.owner == Op::If && shader_[open.block].owner() == construct && nodes_.get(later).runs_with_block;
+  }
+
+  bool may_speculate(const Inst& inst, Id construct) {
+    if (is_handle_load(inst)) return true;
+    if (!is_harmless(shader_, memory_, inst) || inst.has(Trait::Expensive)) return false;
+    if (is_free(inst.op) || inst.op == Op::Load) return true;
+    Node& node = nodes_[construct];
+    if (now_ - node.time > longest_speculated_life || node.speculated == most_speculated) return false;
+    ++node.speculated;
+    return true;
+  }
+
+  Shader& shader_;
+  Id function_;
+  MemoryModel memory_;
+  ValueNumbering values_;  // never forgets, so it finds values in closed blocks too
+  SideTable<Node> nodes_;
+  SmallVector<OpenBlock> open_;
+  std::optional<Regions> clobbered_;  // anywhere in the function
+  uint32_t now_ = 0;
+  bool progress_ = false;
+};
+
+}  // namespace
+
+bool hoist_values(PassContext& context, Id function) {
+  return context.analyses.inventory(function).holds_construct() && Hoister(context.shader, function).run();
+}
+
+}  // namespace sheen

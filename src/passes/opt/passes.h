@@ -1,0 +1,44 @@
+// The optimisation passes. Each file of this folder says what its pass does; passes/manager/pass_table.cpp names them.
+#pragma once
+
+#include <functional>
+
+#include "passes/edit/pass_context.h"
+
+namespace sheen {
+
+bool remove_dead_functions(PassContext& context);
+// `prepare` is called on each function that is about to be copied, once its own calls are inlined.
+bool inline_functions(PassContext& context, const std::function<void(Id function)>& prepare);
+bool lower_global_vars_to_local(PassContext& context);
+bool remove_dead_variables(PassContext& context);
+
+bool split_variables(PassContext& context, Id function);
+bool promote_variables(PassContext& context, Id function);
+bool dissolve_scopes(PassContext& context, Id function);
+bool convert_ifs(PassContext& context, Id function);
+bool merge_branches(PassContext& context, Id function);
+bool hoist_values(PassContext& context, Id function);
+bool propagate_constants(PassContext& context, Id function);
+bool forward_array_copies(PassContext& context, Id function);
+bool shrink_loads(PassContext& context, Id function);
+bool unroll_loops(PassContext& context, Id function);
+bool unroll_loops_without_growth(PassContext& context, Id function);
+bool remove_dead_code(PassContext& context, Id function);
+
+// The parts of the one walk that does most of the work.
+enum class Simplification : uint8_t {
+  Copies = 1 << 0,
+  Constants = 1 << 1,
+  Rules = 1 << 2,
+  Composites = 1 << 3,
+  ValueNumbers = 1 << 4,
+  Memory = 1 << 5,
+  Branches = 1 << 6,
+  All = (1 << 7) - 1,
+};
+template <>
+inline constexpr bool is_bit_enum<Simplification> = true;
+bool simplify(PassContext& context, Id function, BitSet<Simplification> parts);
+
+}  // namespace sheen

@@ -1,0 +1,136 @@
+#include "passes/raytracing/fuse/resources.h"
+
+#include <algorithm>
+
+#include "analysis/memory.h"
+#include "ir/annotations.h"
+#include "ir/grammar.h"
+#include "ir/walk.h"
+#include "passes/lower/declarations.h"
+#include "passes/raytracing/fuse/machine.h"
+#include "passes/raytracing/word_access.h"
+#include "support/error.h"
+
+namespace sheen::rt {
+namespace {
+
+using spv::Capability;
+using spv::Decoration;
+
+Id descriptor_type(const Shader& shader, Id variable) {
+  return without_array_levels(shader, held_type(shader, variable));
+}
+bool is_storage_image(const Inst& type) { return type.op == Op::TypeImage && type.literal(4) == 2; }
+
+void drop_restrict(Shader& shader, Id target) {
+  const auto annotations = annotations_of(shader, target);
+  shader.clear_annotations(target);
+  for (const Id id : annotations) {
+    shader[id].next = {};
+    if (is_name(shader.op(id)) || decoration_of(shader[id]) != Decoration::Restrict) shader.annotate(id);
+  }
+}
+
+Capability non_uniform_capability(const Shader& shader, Id variable) {
+  if (mode_of(shader, variable) == Mode::StorageBuffer) return Capability::StorageBufferArrayNonUniformIndexing;
+  if (mode_of(shader, variable) == Mode::Uniform) return Capability::UniformBufferArrayNonUniformIndexing;
+  const Inst& declared = shader[descriptor_type(shader, variable)];
+  const Inst& type = declared.op == Op::TypeSampledImage ? shader[declared.operand(0)] : declared;
+  if (type.op == Op::TypeAccelerationStructureKHR) return Capability::ShaderNonUniform;
+  if (type.op == Op::TypeImage && static_cast<spv::Dim>(type.literal(0)) == spv::Dim::Buffer) {
+    return is_storage_image(type) ? Capability::StorageTexelBufferArrayNonUniformIndexing
+                                  : Capability::UniformTexelBufferArrayNonUniformIndexing;
+  }
+  return is_storage_image(type) ? Capability::StorageImageArrayNonUniformIndexing
+                                : Capability::SampledImageArrayNonUniformIndexing;
+}
+
+bool is_coherent_or_volatile(const Shader& shader, Id id) {
+  for (const Id annotation : annotations_of(shader, id)) {
+    if (is_name(shader.op(annotation))) continue;
+    const Decoration decoration = decoration_of(shader[annotation]);
+    if (decoration == Decoration::Coherent || decoration == Decoration::Volatile) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void require_fusable_resources(const Shader& shader) {
+  if (shader.has_capability(Capability::PushConstantBanksNV)) fail("its push constants are in banks");
+  for (const Id id : shader.globals) {
+    if (has_decoration(shader, id, Decoration::BufferBlock))
+      fail("ray tracing needs SPIR-V 1.4, which has no BufferBlock");
+    if (shader.op(id) == Op::UntypedVariableKHR && !has_decoration(shader, id, Decoration::BuiltIn))
+      fail("{} is an untyped variable", describe(shader, id));
+  }
+}
+
+void merge_push_constants(Shader& shader) {
+  std::vector<WordHome> blocks;
+  uint32_t bytes = 1;
+  const Id start = uint_constant(shader, 0);
+  for (const Id id : shader.globals) {
+    if (shader.op(id) != Op::Variable || mode_of(shader, id) != Mode::PushConstant) continue;
+    blocks.push_back({id, start});
+    bytes = std::max(bytes, declared_size(shader, held_type(shader, id)));
+  }
+  if (blocks.size() < 2) return;
+  const Id merged = add_word_block(shader, "sheen_push_constants", Mode::PushConstant, (bytes + 3) / 4);
+  const WordAt word_at = [&](Builder& builder, Id index) { return builder.access_chain(merged, {start, index}); };
+  for (const Id function : shader.functions) move_to_words(shader, function, blocks, Packing::Declared, word_at);
+  for (const WordHome& block : blocks) shader.remove(block.variable);
+}
+
+void mark_aliases(Shader& shader) {
+  std::map<std::pair<uint32_t, uint32_t>, std::vector<Id>> by_binding;
+  for (const Id id : shader.globals) {
+    if (shader.op(id) != Op::Variable) continue;
+    if (mode_of(shader, id) != Mode::StorageBuffer && !is_storage_image(shader[descriptor_type(shader, id)])) continue;
+    const auto number = [&](Decoration decoration) { return decoration_value(shader, id, decoration).value_or(0); };
+    by_binding[{number(Decoration::DescriptorSet), number(Decoration::Binding)}].push_back(id);
+  }
+  const auto is_read_only = [&](Id variable) { return has_decoration(shader, variable, Decoration::NonWritable); };
+  for (const auto& [place, variables] : by_binding) {
+    if (variables.size() < 2 || std::ranges::all_of(variables, is_read_only)) continue;
+    for (const Id variable : variables) {
+      drop_restrict(shader, variable);
+      drop_restrict(shader, descriptor_type(shader, variable));
+      if (!has_decoration(shader, variable, Decoration::Aliased)) decorate(shader, variable, Decoration::Aliased);
+    }
+  }
+}
+
+void adopt_vulkan_memory_model(Shader& shader) {
+  constexpr auto vulkan = static_cast<uint32_t>(spv::MemoryModel::Vulkan);
+  const Id model = *std::ranges::find(shader.preamble, Op::MemoryModel, [&](Id id) { return shader.op(id); });
+  if (std::exchange(shader[model].literals()[1], vulkan) == vulkan) return;
+  bool differs = std::ranges::any_of(shader.globals, [&](Id id) {
+    const bool is_built_in = has_decoration(shader, id, Decoration::BuiltIn);  // the machine has its own
+    return !is_built_in && is_coherent_or_volatile(shader, id);
+  });
+  for_each_in_shader(shader, [&](Id id) {
+    const Op op = shader.op(id);
+    differs |= op == Op::MemoryBarrier || op == Op::ControlBarrier || op_name(op).starts_with("Atomic");
+  });
+  if (differs) {
+    fail(
+        "it synchronises by GLSL's memory model, and another shader uses Vulkan's; "
+        "compile it with `#pragma use_vulkan_memory_model`");
+  }
+}
+
+void mark_non_uniform(Shader& shader, Id function) {
+  for_each_in_function(shader, function, [&](Id id) {
+    Inst& chain = shader[id];
+    if (!is_access_chain(chain.op) || chain.operands().size() < 2 || shader.is_global(chain.operand(1))) return;
+    const Id variable = chain.operand(0);
+    if (!has_decoration(shader, variable, Decoration::Binding) ||
+        descriptor_type(shader, variable) == held_type(shader, variable))
+      return;
+    chain.flags |= Flag::NonUniform;
+    add_capability(shader, non_uniform_capability(shader, variable));
+  });
+}
+
+}  // namespace sheen::rt

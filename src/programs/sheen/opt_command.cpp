@@ -1,0 +1,51 @@
+#include <algorithm>
+
+#include "programs/sheen/commands.h"
+#include "programs/sheen/compile_flags.h"
+#include "programs/sheen/run_jobs.h"
+
+namespace sheen::cli {
+namespace {
+
+// In `--permute A=0,1 B=0,1`, the parser takes the second axis for an input.
+void take_axes(std::vector<std::string>& inputs, std::vector<std::string>& axes) {
+  const auto is_path = [](const std::string& word) { return word.find_first_of("/.") <= word.find('='); };
+  const auto taken = std::ranges::stable_partition(inputs, is_path);
+  axes.insert(axes.end(), taken.begin(), taken.end());
+  inputs.erase(taken.begin(), taken.end());
+  if (inputs.empty()) usage_error("--permute needs an input");
+}
+
+}  // namespace
+
+int opt_command(Arguments& arguments) {
+  std::vector<std::string> inputs;
+  std::string output;
+  std::string output_folder;
+  std::string threads = "0";
+  BuildFlags build;
+  arguments.required("INPUT", inputs, "GLSL, SPIR-V, .spvasm or .sir files, folders of them, or - for standard input");
+  arguments.option("-o,--output", "FILE", output, "The output of one input, or - for standard output");
+  arguments.option("--out-dir", "FOLDER", output_folder, "The folder for the outputs of many inputs");
+  arguments.option("-j,--jobs", "N", threads, "Compile N files at once (default: one for each core)");
+  arguments.option("--depfile", "FILE", build.depfile, "List the files that were read, for Make or Ninja");
+  arguments.repeated("--permute", "NAME=A,B", build.axes, "Compile every combination of macros, and write a manifest");
+  const CompileFlags flags(arguments);
+  arguments.parse();
+
+  const bool permutes = !build.axes.empty();
+  if (permutes) take_axes(inputs, build.axes);
+  if (output.empty() == output_folder.empty()) usage_error("give either -o FILE or --out-dir FOLDER");
+  if (!output.empty() && inputs.size() > 1) usage_error("-o takes one input; for more, use --out-dir");
+  if (permutes && !output.empty() && !output.ends_with(".json")) usage_error("with --permute, -o names a .json file");
+  const unsigned count = parse_count("-j", "threads", threads);
+  const Options options = flags.options(Level::Speed, format_for(output));
+  Batch batch =
+      output.empty() ? prepare_batch(inputs, output_folder, options.format) : Batch{.jobs = {{inputs[0], output}}};
+  if (permutes) {
+    for (Job& job : batch.jobs) job.output.replace(job.output.rfind('.'), std::string::npos, ".json");
+  }
+  return run_jobs(batch, options, count, build);
+}
+
+}  // namespace sheen::cli

@@ -1,0 +1,20 @@
+#include "programs/sheen/report_command.h"
+
+#include "programs/sheen/compile_flags.h"
+#include "programs/sheen/compile_workers.h"
+#include "programs/sheen/messages.h"
+
+namespace sheen::cli {
+
+int report_command(Arguments& arguments, bool may_print, Result (*report)(const Job&, const Options&)) {
+  Job job{.output = may_print ? "-" : ""};
+  arguments.required("SHADER", job.input, "A GLSL, SPIR-V, .spvasm or .sir file, or - for standard input");
+  arguments.option("-o,--output", "FILE", job.output, "The report, or - for standard output");
+  const CompileFlags flags(arguments, CompileFlags::Purpose::Report);
+  arguments.parse();
+  if (job.output.empty()) usage_error("give -o FILE");
+  const Options options = flags.options(Level::Speed, Format::Spirv);
+  return run_contained({&job.input, 1}, [&] { return print_messages(report(job, options)); });
+}
+
+}  // namespace sheen::cli

@@ -1,0 +1,71 @@
+// sheen-glslc, which takes glslc's command line.
+
+#include <csignal>
+#include <cstdio>
+
+#include "compat/glslc/compile_input.h"
+#include "compat/glslc/file_names.h"
+#include "programs/sheen/compile_workers.h"
+#include "programs/sheen/heap.h"
+
+namespace sheen::glslc {
+namespace {
+
+// As glslc has them, since editors' patterns would take a column for the line.
+class Messages {
+ public:
+  void print(Diagnostic diagnostic) {
+    ++(diagnostic.severity == Severity::Error ? errors_ : warnings_);
+    diagnostic.column = 0;
+    diagnostic.excerpt.clear();
+    if (diagnostic.file.empty()) diagnostic.file = "sheen-glslc";
+    std::fputs(to_string(diagnostic).c_str(), stderr);
+  }
+
+  void print_totals() const {
+    if (warnings_ + errors_ == 0) return;
+    std::fprintf(stderr, "%s%s%s generated.\n", counted(warnings_, "warning").c_str(),
+                 warnings_ > 0 && errors_ > 0 ? " and " : "", counted(errors_, "error").c_str());
+  }
+
+ private:
+  static std::string counted(size_t count, const char* noun) {
+    return count == 0 ? "" : std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  size_t warnings_ = 0;
+  size_t errors_ = 0;
+};
+
+bool run(const CommandLine& line) {
+  if (!line.answer.empty()) return std::fputs(line.answer.c_str(), stdout) >= 0 && std::fflush(stdout) == 0;
+  for (const std::string& warning : line.warnings)
+    Messages().print({.severity = Severity::Warning, .message = warning});
+  refuse_clashing_files(line);
+  std::vector<Job> jobs;
+  for (const Input& input : line.inputs) jobs.push_back({.input = input.path});
+  Messages messages;
+  // One worker keeps standard output in order, and starts glslang once.
+  const bool ok = cli::compile_in_workers(
+      jobs, [&](const Job& job) { return compile_input(line, line.inputs[&job - jobs.data()]); }, 1,
+      [&](const Job& /*job*/, const Result& result) {
+        for (const Diagnostic& diagnostic : result.diagnostics) messages.print(diagnostic);
+      });
+  messages.print_totals();
+  return ok;
+}
+
+}  // namespace
+}  // namespace sheen::glslc
+
+int main(int count, char** words) {
+  using namespace sheen::glslc;
+  sheen::cli::prepare_heap();
+  std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk
+  try {
+    return run(parse_command_line({words + 1, static_cast<size_t>(count - 1)})) ? 0 : 1;
+  } catch (const std::exception& error) {
+    Messages().print({.message = error.what()});
+    return 1;
+  }
+}
