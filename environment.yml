@@ -8,6 +8,7 @@ dependencies:
   - ninja=1.13.2
   - cli11=2.7.2
   - embree=4.4.1
+  - fast_float=8.1.0
   - fmt=12.2.0
   - glslang=16.6.0
   - libpng=1.6.59

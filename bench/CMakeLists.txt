@@ -10,11 +10,10 @@ target_compile_definitions(sheen-bench PRIVATE
   SHEEN_PROGRAM="$<TARGET_FILE:sheen>"
   SHEEN_PEER_PROGRAM="${SHEEN_PEER_PROGRAM}"
   SHEEN_VULKAN_DRIVER="${SHEEN_VULKAN_DRIVER}")
-target_link_libraries(sheen-bench PRIVATE sheen_arguments sheen_executor sheen_run sheen_driver sheen_core SPIRV-Tools-opt)
+target_link_libraries(sheen-bench PRIVATE sheen_programs SPIRV-Tools-opt)
 set_target_properties(sheen-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Only the allocation hook runs while a tool is timed.
 target_compile_options(sheen-bench PRIVATE -O0)
 set_source_files_properties(heap_meter.cpp PROPERTIES COMPILE_OPTIONS -O2)
-sheen_prefer_dependencies_runtime(sheen-bench)
 add_dependencies(sheen-bench sheen)
 sheen_join_folders()

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "programs/sheen/arguments.h"
+#include "programs/common/arguments.h"
 #include "reports.h"
 #include "support/error.h"
 

@@ -1,6 +1,6 @@
 // The example path tracer fused beside lavapipe's own pipeline, and what splitting costs and saves.
 
-#include "api/ray_tracing.h"
+#include "passes/raytracing/steps.h"
 
 #include <cmath>
 #include <ctime>

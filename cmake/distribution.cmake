@@ -21,10 +21,10 @@ install(FILES README.md DESTINATION ${documents})
 install(DIRECTORY docs DESTINATION ${documents})
 
 # The packages that are compiled in or copied. A conda environment knows where their licences were unpacked.
-cmake_path(SET environment NORMALIZE ${glslang_DIR}/../../..)
+cmake_path(SET environment NORMALIZE ${SHEEN_FMT_INCLUDE_DIR}/..)
 set(unlicensed "")
-foreach(package cli11 embree fmt glslang libpng libvulkan-headers libzlib nlohmann_json spirv-headers spirv-tools tbb
-                unordered_dense)
+foreach(package cli11 embree fast_float fmt glslang libpng libvulkan-headers libzlib nlohmann_json spirv-headers
+                spirv-tools tbb unordered_dense)
   file(GLOB record ${environment}/conda-meta/${package}-[0-9]*.json)
   set(source "")
   if(record)
@@ -42,8 +42,6 @@ endforeach()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/licences DESTINATION ${documents} OPTIONAL)
 install(FILES ${environment}/share/licenses/libstdc++/RUNTIME.LIBRARY.EXCEPTION /usr/share/common-licenses/GPL-3
         DESTINATION ${documents}/licences/gcc OPTIONAL)
-install(FILES /usr/share/doc/libc6/copyright /usr/share/common-licenses/LGPL-2.1
-        DESTINATION ${documents}/licences/glibc OPTIONAL)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()

@@ -1,7 +1,7 @@
 # Joins the page of `sheen explain` with its style and script, as one string for src/reports/explain/page.cpp.
 
 foreach(part html css js)
-  set(page_file ${PROJECT_SOURCE_DIR}/src/reports/explain/page.${part})
+  set(page_file ${PROJECT_SOURCE_DIR}/web/explain/page.${part})
   file(READ ${page_file} page_${part})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_file})
 endforeach()

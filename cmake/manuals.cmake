@@ -1,6 +1,5 @@
 # Man pages and shell completion, made from what each program says to --help.
 
-set(programs sheen sheen-glslc sheen-spirv-opt)
 find_program(SHEEN_AWK awk REQUIRED)
 
 set(share ${PROJECT_BINARY_DIR}/share)

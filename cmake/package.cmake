@@ -1,6 +1,5 @@
 # The libraries, the public headers, and what find_package(sheen), FetchContent and pkg-config need.
 
-include(CheckCXXSymbolExists)
 include(CMakePackageConfigHelpers)
 
 function(sheen_export_library target name)
@@ -10,54 +9,49 @@ function(sheen_export_library target name)
   install(TARGETS ${target} EXPORT sheen ARCHIVE DESTINATION lib LIBRARY DESTINATION lib)
 endfunction()
 
-set(parts sheen_core sheen_driver sheen_run sheen_executor sheen_compat)
+set(parts ${folder_targets})
+list(REMOVE_ITEM parts sheen_programs)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 add_library(sheen_library STATIC ${objects})
 add_dependencies(sheen_library ${parts})
 sheen_export_library(sheen_library sheen)
 target_compile_features(sheen_library INTERFACE cxx_std_20)
-target_link_libraries(sheen_library INTERFACE -pthread ${CMAKE_DL_LIBS})
+target_link_libraries(sheen_library INTERFACE -pthread ${CMAKE_DL_LIBS} ${linked_libraries})
 # The plug-ins are looked for in the folder `sheen` of each folder of libraries.
 target_link_options(sheen_library INTERFACE
   $<BUILD_INTERFACE:LINKER:-rpath,${PROJECT_BINARY_DIR}/lib> $<INSTALL_INTERFACE:LINKER:-rpath,$<INSTALL_PREFIX>/lib>)
-configure_file(cmake/sheen.pc.in sheen.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/sheen.pc DESTINATION lib/pkgconfig)
+list(TRANSFORM linked_libraries REPLACE ".+" " $<TARGET_LINKER_FILE:\\0> -Wl,-rpath,$<TARGET_FILE_DIR:\\0>" OUTPUT_VARIABLE link_flags)
+list(JOIN link_flags "" link_flags)
+configure_file(cmake/sheen.pc.in sheen.pc.in @ONLY)
+file(GENERATE OUTPUT sheen.pc INPUT ${PROJECT_BINARY_DIR}/sheen.pc.in)
+configure_file(cmake/sheen-c.pc.in sheen-c.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/sheen.pc ${PROJECT_BINARY_DIR}/sheen-c.pc DESTINATION lib/pkgconfig)
 
-# libsheen.so exports only the C API and has the C++ library inside. With every other symbol local, objects that were
-# compiled for a position-independent executable will do, so nothing is compiled twice.
-check_cxx_symbol_exists(__PIC__ "" SHEEN_COMPILER_MAKES_PIC)
-if(TARGET sheen_whole)
-  # Under other flags they may not: an assertion names `stderr`, which only true position-independent code can reach.
-  if(NOT (SHEEN_COMPILER_MAKES_PIC AND PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL "Release"))
-    set_target_properties(${parts} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  endif()
-  set(exports ${PROJECT_SOURCE_DIR}/src/api/c/exports.map)
-  add_library(sheen_shared SHARED src/api/c/shared_library.cpp $<TARGET_OBJECTS:sheen_compat>)
-  sheen_export_library(sheen_shared c)
-  target_link_libraries(sheen_shared PRIVATE sheen_driver)
-  target_link_options(sheen_shared PRIVATE
-    -static-libstdc++ -static-libgcc LINKER:--version-script=${exports},--gc-sections,-z,defs,-z,text)
-  set_target_properties(sheen_shared PROPERTIES
-    SOVERSION 1
-    LINK_DEPENDS ${exports}
-    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
-    BUILD_WITH_INSTALL_RPATH ON
-    INSTALL_RPATH $ORIGIN)
-  configure_file(cmake/sheen-c.pc.in sheen-c.pc @ONLY)
-  install(FILES ${PROJECT_BINARY_DIR}/sheen-c.pc DESTINATION lib/pkgconfig)
-endif()
+# libsheen.so exports only the C API.
+set(exports ${PROJECT_SOURCE_DIR}/src/api/c/exports.map)
+add_library(sheen_shared SHARED ${objects})
+add_dependencies(sheen_shared ${parts})
+sheen_export_library(sheen_shared c)
+target_link_libraries(sheen_shared PRIVATE -pthread ${CMAKE_DL_LIBS} ${linked_libraries})
+target_link_options(sheen_shared PRIVATE LINKER:--version-script=${exports})
+set_target_properties(sheen_shared PROPERTIES
+  SOVERSION 1
+  LINK_DEPENDS ${exports}
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+  INSTALL_RPATH $ORIGIN)
+sheen_link_runtime(sheen_shared LINKER:-z,defs)
+set_property(TARGET sheen_shared APPEND PROPERTY BUILD_RPATH $ORIGIN)
 
 install(DIRECTORY include/sheen DESTINATION include)
 write_basic_package_version_file(sheenConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT sheen NAMESPACE sheen:: FILE sheenTargets.cmake DESTINATION lib/cmake/sheen)
-install(FILES cmake/sheenConfig.cmake ${PROJECT_BINARY_DIR}/sheenConfigVersion.cmake DESTINATION lib/cmake/sheen)
+list(TRANSFORM linked_packages REPLACE ".+" "find_dependency(\\0)")
+list(JOIN linked_packages "\n" find_linked_packages)
+configure_file(cmake/sheenConfig.cmake.in sheenConfig.cmake @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/sheenConfig.cmake ${PROJECT_BINARY_DIR}/sheenConfigVersion.cmake DESTINATION lib/cmake/sheen)
 
 include(cmake/sheen_add_shaders.cmake)
 install(FILES cmake/sheen_add_shaders.cmake DESTINATION lib/cmake/sheen)
 
 include(cmake/manuals.cmake)
 include(cmake/distribution.cmake)
-
-if(NOT PROJECT_IS_TOP_LEVEL)
-  set(BUILD_TESTING OFF)  # the parent's option is about its own tests
-endif()

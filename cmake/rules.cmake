@@ -1,4 +1,4 @@
-# Compiles the rewrite rules (docs/rules.md) into tables of sheen_core.
+# Compiles the rewrite rules (docs/rules.md) into tables of sheen_passes.
 
 add_executable(compile_rules tools/rules/compile_rules.cpp tools/rules/check.cpp tools/rules/parser.cpp
                              tools/rules/screen.cpp src/ir/op_traits.cpp src/passes/opt/rules/typing.cpp)
@@ -14,4 +14,4 @@ add_custom_command(
   COMMAND compile_rules ${generated}/op_names.inc ${generated} ${PROJECT_SOURCE_DIR}/src/passes/opt/rules/prelude.defs ${rule_files}
   DEPENDS compile_rules src/passes/opt/rules/prelude.defs ${rule_files}
   VERBATIM)
-target_sources(sheen_core PRIVATE ${rule_tables})
+target_sources(sheen_passes PRIVATE ${rule_tables})

@@ -11,8 +11,7 @@ file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
 target_include_directories(unit_tests PRIVATE .)
 target_compile_definitions(unit_tests PRIVATE SHEEN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-sheen_prefer_dependencies_runtime(unit_tests)
-target_link_libraries(unit_tests PRIVATE sheen_core GTest::gtest_main)
+target_link_libraries(unit_tests PRIVATE sheen_spirv GTest::gtest_main)
 target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 add_test(NAME unit_tests COMMAND unit_tests --gtest_filter=*-${left_out})
 
@@ -20,11 +19,17 @@ add_test(NAME unit_tests COMMAND unit_tests --gtest_filter=*-${left_out})
 add_executable(pass_tests passes/pass_tests.cpp)
 target_include_directories(pass_tests PRIVATE .)
 target_compile_definitions(pass_tests PRIVATE SHEEN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-sheen_prefer_dependencies_runtime(pass_tests)
-target_link_libraries(pass_tests PRIVATE sheen_core GTest::gtest_main)
+target_link_libraries(pass_tests PRIVATE sheen_spirv GTest::gtest_main)
 target_compile_options(pass_tests PRIVATE -O0)
 add_test(NAME pass_tests COMMAND pass_tests)
 sheen_precompile(unit_tests <gtest/gtest.h> <algorithm> <filesystem> <fstream> <random> <span>)
+
+include(rule_compiler.cmake)
+
+if(libraries_left_out)
+  sheen_join_folders(WHOLE)
+  return()
+endif()
 
 # Tests of the whole: shaders through the public headers and onto lavapipe, and the program through a shell.
 find_file(SHEEN_VULKAN_DRIVER NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
@@ -40,8 +45,7 @@ target_compile_definitions(end_to_end_tests PRIVATE
   SHEEN_VULKAN_DRIVER="${SHEEN_VULKAN_DRIVER}")
 # Their time goes into the library, so optimising the tests themselves would only slow the build.
 target_compile_options(end_to_end_tests PRIVATE -O0)
-sheen_prefer_dependencies_runtime(end_to_end_tests)
-target_link_libraries(end_to_end_tests PRIVATE sheen_compat sheen_executor sheen_run sheen_driver GTest::gtest_main)
+target_link_libraries(end_to_end_tests PRIVATE sheen_compat GTest::gtest_main)
 sheen_precompile(end_to_end_tests <gtest/gtest.h> <algorithm> <filesystem> <fstream>)
 # So that the sanitizers find __lsan_default_suppressions.
 set_target_properties(end_to_end_tests PROPERTIES ENABLE_EXPORTS ${SHEEN_SANITIZE})
@@ -52,7 +56,6 @@ foreach(half 0 1)
 endforeach()
 add_test(NAME ray_tracing_tests COMMAND end_to_end_tests --gtest_filter=*Ray*-${left_out})
 add_test(NAME cli_tests COMMAND end_to_end_tests --gtest_filter=Cli*)
-include(rule_compiler.cmake)
 include(random/random.cmake)
 include(ray_tracing/ray_tracing.cmake)
 include(link/link.cmake)

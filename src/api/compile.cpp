@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "api/drop_ins.h"
-#include "api/failure.h"
-#include "api/session.h"
-#include "api/steps.h"
-#include "api/with_extras.h"
+#include "api/session/drop_ins.h"
+#include "api/session/jobs.h"
+#include "api/session/session.h"
+#include "api/session/with_extras.h"
 #include "external/glslang/glsl.h"
+#include "support/failure.h"
 #include "support/source_text.h"
 
 namespace sheen {

@@ -4,11 +4,11 @@
 #include <deque>
 #include <iterator>
 
-#include "api/failure.h"
-#include "api/session.h"
-#include "api/steps.h"
+#include "api/session/jobs.h"
+#include "api/session/session.h"
 #include "passes/link/link.h"
 #include "platform/files.h"
+#include "support/failure.h"
 
 namespace sheen {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "api/module_state.h"
-#include "api/steps.h"
+#include "api/session/jobs.h"
 #include "ir/check/verify.h"
 #include "ir/grammar.h"
 #include "ir/strings.h"

@@ -4,10 +4,10 @@
 #include <map>
 #include <utility>
 
-#include "api/failure.h"
-#include "api/session.h"
+#include "api/session/session.h"
 #include "ir/grammar.h"
 #include "sheen/module.h"
+#include "support/failure.h"
 
 namespace sheen::ir {
 

@@ -2,34 +2,19 @@
 
 #include <filesystem>
 
-#include "api/failure.h"
 #include "api/pipeline_files.h"
-#include "api/ray_tracing.h"
-#include "api/session.h"
-#include "api/steps.h"
+#include "api/session/jobs.h"
+#include "api/session/session.h"
 #include "external/glslang/stage.h"
-#include "ir/check/verify.h"
 #include "ir/text/text.h"
-#include "ir/walk.h"
-#include "passes/manager/pipeline.h"
+#include "passes/raytracing/steps.h"
 #include "platform/files.h"
+#include "support/failure.h"
 #include "support/located_error.h"
 #include "support/source_text.h"
 
 namespace sheen {
 namespace {
-
-// Shaders are optimised at any level: that is what brings HLSL into shape, and finds constant ray flags.
-rt::Optimiser optimiser_for(const Options& options) {
-  return [&options](Shader& shader) {
-    run_pipeline(shader, {.exact_float = options.exact_float, .check_passes = options.check_passes});
-  };
-}
-
-void check(Shader& shader, const Options& options) {
-  resolve_all_operands(shader);
-  if (options.check_passes) verify(shader);
-}
 
 class RayJob {
  public:
@@ -49,7 +34,7 @@ class RayJob {
   }
 
   std::string compile_or_throw(const std::string& path, std::string_view input, const Options& options) {
-    return sheen::compile_or_throw(path, input, options, result_.diagnostics, result_.trace);
+    return output_or_throw(compile(path, input, options), result_.diagnostics, result_.trace);
   }
 
   // `stage` is for GLSL that does not say which it has.
@@ -138,20 +123,6 @@ void refuse_input_as_output(const std::string& output, const FuseRequest& reques
 }
 
 }  // namespace
-
-SplitShader split_stage(Shader& module, std::string_view entry_point, const rt::ImportOptions& import,
-                        const Options& options) {
-  SplitShader split{rt::extract_entry_point(module, rt::find_stage(module, entry_point), import)};
-  split.calls = rt::lower_shader_calls(split.shader, options.level == Level::Off ? nullptr : optimiser_for(options));
-  check(split.shader, options);
-  return split;
-}
-
-rt::FusedShader fuse_stages(rt::Pipeline& pipeline, const Options& options) {
-  rt::FusedShader fused = rt::fuse(pipeline, optimiser_for(options));
-  check(fused.shader, options);
-  return fused;
-}
 
 RayTracingResult split_shader(const SplitRequest& request, const Options& options) {
   return RayJob(options).run(request.shader, [&](RayJob& job) {

@@ -1,8 +1,7 @@
 #include "sheen/reflect.h"
 
-#include "api/report_file.h"
-#include "api/session.h"
-#include "api/steps.h"
+#include "api/session/jobs.h"
+#include "api/session/session.h"
 #include "ir/constants.h"
 #include "ir/walk.h"
 #include "passes/specialize/values.h"

@@ -1,12 +1,12 @@
 #include "sheen/specialize.h"
 
-#include "api/failure.h"
-#include "api/session.h"
-#include "api/steps.h"
+#include "api/session/jobs.h"
+#include "api/session/session.h"
 #include "passes/debug/strip_debug.h"
 #include "passes/edit/float_controls.h"
 #include "passes/specialize/blueprint.h"
 #include "platform/files.h"
+#include "support/failure.h"
 
 namespace sheen {
 

@@ -5,14 +5,14 @@
 
 #include "analysis/divergence.h"
 #include "analysis/liveness.h"
-#include "api/failure.h"
-#include "api/session.h"
-#include "api/steps.h"
+#include "api/session/jobs.h"
+#include "api/session/session.h"
 #include "ir/strings.h"
 #include "ir/walk.h"
 #include "platform/files.h"
 #include "spirv/binary.h"
 #include "support/error.h"
+#include "support/failure.h"
 
 namespace sheen {
 namespace {

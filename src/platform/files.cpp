@@ -1,7 +1,9 @@
 #include "platform/files.h"
 
 #include <fcntl.h>
+#include <glob.h>
 #include <sys/stat.h>
+#include <memory>
 
 #include "platform/open_file.h"
 #include "support/source_text.h"
@@ -48,6 +50,13 @@ bool is_same_regular_file(const std::string& first, const std::string& second) {
   return first != standard_stream && second != standard_stream && stat(first.c_str(), &one) == 0 &&
          stat(second.c_str(), &other) == 0 && S_ISREG(one.st_mode) && one.st_dev == other.st_dev &&
          one.st_ino == other.st_ino;
+}
+
+std::vector<std::string> expand_pattern(const std::string& pattern) {
+  glob_t found{};
+  const std::unique_ptr<glob_t, void (*)(glob_t*)> owner(&found, globfree);
+  if (glob(pattern.c_str(), GLOB_TILDE, nullptr, &found) != 0) return {};
+  return {found.gl_pathv, found.gl_pathv + found.gl_pathc};
 }
 
 std::string_view without_extension(std::string_view path) {

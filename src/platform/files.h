@@ -27,6 +27,9 @@ void write_files(const std::vector<FileContents>& files);
 // Under any names, and through links.
 bool is_same_regular_file(const std::string& first, const std::string& second);
 
+// The files that a shell would put in place of a word with "~" or wildcards.
+std::vector<std::string> expand_pattern(const std::string& pattern);
+
 // In lower case and without the dot; empty if there is none.
 std::string extension_of(std::string_view path);
 std::string_view without_extension(std::string_view path);

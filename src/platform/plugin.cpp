@@ -47,16 +47,6 @@ std::string find_plugin(const char* plugin) {
        folder);
 }
 
-void keep_reply(void* context, const abi::Reply* reply) noexcept {
-  PluginReply& kept = *static_cast<PluginReply*>(context);
-  try {
-    kept = {reply->ok, std::string(abi::view(reply->output)), std::string(abi::view(reply->log)),
-            static_cast<uint32_t>(reply->line), static_cast<uint32_t>(reply->column)};
-  } catch (const std::bad_alloc&) {
-    kept.log = "out of memory";  // short enough to need none
-  }
-}
-
 }  // namespace
 
 void* find_plugin_symbol(const char* plugin, const char* symbol) {
@@ -65,7 +55,5 @@ void* find_plugin_symbol(const char* plugin, const char* symbol) {
   if (!address) fail("cannot load a plug-in: {}", dlerror());
   return address;
 }
-
-abi::Receiver PluginReply::receiver() { return {this, keep_reply}; }
 
 }  // namespace sheen

@@ -1,12 +1,11 @@
 // sheen-glslc, which takes glslc's command line.
 
-#include <csignal>
 #include <cstdio>
 
 #include "compat/glslc/compile_input.h"
 #include "compat/glslc/file_names.h"
-#include "programs/sheen/compile_workers.h"
-#include "programs/sheen/heap.h"
+#include "platform/process.h"
+#include "programs/common/compile_workers.h"
 
 namespace sheen::glslc {
 namespace {
@@ -60,8 +59,7 @@ bool run(const CommandLine& line) {
 
 int main(int count, char** words) {
   using namespace sheen::glslc;
-  sheen::cli::prepare_heap();
-  std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk
+  sheen::survive_file_size_limit();
   try {
     return run(parse_command_line({words + 1, static_cast<size_t>(count - 1)})) ? 0 : 1;
   } catch (const std::exception& error) {

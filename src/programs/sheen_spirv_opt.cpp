@@ -1,17 +1,14 @@
-// sheen-spirv-opt. It is linked twice: statically, to start soon, and in lib/sheen for the flags that need a plug-in.
-#include <sys/auxv.h>
+// sheen-spirv-opt, which takes spirv-opt's command line.
 
-#include <csignal>
 #include <cstdio>
 
-#include "api/failure.h"
 #include "compat/spirv_opt/hex_input.h"
 #include "compat/spirv_opt/recipe.h"
 #include "compat/spirv_opt/values.h"
 #include "platform/files.h"
-#include "programs/front/hand_over.h"
-#include "programs/sheen/heap.h"
-#include "programs/sheen/messages.h"
+#include "platform/process.h"
+#include "programs/common/messages.h"
+#include "support/failure.h"
 
 namespace sheen::spirv_opt {
 namespace {
@@ -81,22 +78,13 @@ CommandLine sort_words(std::span<const std::string> words) {
 int print(const std::string& text) { return std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0; }
 
 int run_program(std::span<char*> arguments) {
-  std::vector<std::string> words = expand_config_files(arguments.subspan(1));
-  const CommandLine line = sort_words(words);
+  const CommandLine line = sort_words(expand_config_files(arguments.subspan(1)));
   for (const std::string& flag : line.flags) {
     if (flag == "-h" || flag == "--help") return print(usage + describe_flags());
     if (flag == "--version") return print(formatted("sheen-spirv-opt {}\n", version()));
   }
   const Recipe recipe = parse_flags(line.flags);
   if (line.output.empty()) fail("give -o FILE; see `sheen-spirv-opt --help`");
-
-  const bool is_static = getauxval(AT_BASE) == 0;  // no loader ran
-  if (is_static && recipe.needs_plugin()) {
-    std::vector<char*> expanded{arguments[0]};  // a pipe behind -Oconfig cannot be read again
-    for (std::string& word : words) expanded.push_back(word.data());
-    expanded.push_back(nullptr);
-    return front::hand_over("sheen-spirv-opt", expanded.data());
-  }
 
   const Result result = run(recipe, name_in_messages(line.input), decode_if_hex(read_file(line.input)));
   cli::print_messages(result);
@@ -108,8 +96,7 @@ int run_program(std::span<char*> arguments) {
 }  // namespace sheen::spirv_opt
 
 int main(int count, char** words) {
-  sheen::cli::prepare_heap();
-  std::signal(SIGXFSZ, SIG_IGN);
+  sheen::survive_file_size_limit();
   try {
     return sheen::spirv_opt::run_program({words, static_cast<size_t>(count)});
   } catch (...) {

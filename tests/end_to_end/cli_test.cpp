@@ -334,7 +334,6 @@ TEST_F(Cli, StatsNamesWhatItCannotCount) {
   EXPECT_TRUE(holds(run("sheen stats a.spv none", 2), "not one of each"));
 }
 
-// Runs from one .spv file to another start in src/front.
 TEST_F(Cli, EverySpellingOfARunGivesTheSame) {
   for (const std::string level : {"", "-O", "-Os", "-O0"}) {
     EXPECT_EQ(run("sheen opt -o b.spv a.spv " + level + " && cat b.spv"), run("sheen opt a.spv -o - " + level));

@@ -1,6 +1,6 @@
 // --verify: what it tells apart, what it excuses, and whom it blames.
 
-#include "api/verification.h"
+#include "api/session/verification.h"
 #include "end_to_end/shell.h"
 #include "execute/equivalence/verifier.h"
 #include "ir/eval/evaluate.h"

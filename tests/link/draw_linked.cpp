@@ -8,13 +8,13 @@
 #include <filesystem>
 #include <set>
 
-#include "api/ray_tracing.h"
 #include "end_to_end/lavapipe.h"
 #include "ir/constants.h"
 #include "link/renderer.h"
 #include "passes/link/boundary.h"
+#include "passes/raytracing/steps.h"
 #include "platform/files.h"
-#include "programs/sheen/arguments.h"
+#include "programs/common/arguments.h"
 #include "sheen/link.h"
 #include "sheen/stats.h"
 #include "spirv/reader.h"

@@ -4,6 +4,5 @@ add_executable(draw_linked link/draw_linked.cpp link/drawing.cpp link/renderer.c
 target_include_directories(draw_linked PRIVATE .)
 target_compile_definitions(draw_linked PRIVATE SHEEN_VULKAN_DRIVER="${SHEEN_VULKAN_DRIVER}")
 target_compile_options(draw_linked PRIVATE -O0)
-target_link_libraries(draw_linked PRIVATE sheen_run sheen_driver sheen_arguments Vulkan::Headers)
-sheen_prefer_dependencies_runtime(draw_linked)
+target_link_libraries(draw_linked PRIVATE sheen_programs)
 add_test(NAME draw_linked COMMAND draw_linked --strict ${CMAKE_CURRENT_LIST_DIR}/cases)

@@ -5,7 +5,7 @@
 #include <csignal>
 #include <cstdio>
 
-#include "programs/sheen/arguments.h"
+#include "programs/common/arguments.h"
 #include "random/seed.h"
 #include "sheen/compile.h"
 

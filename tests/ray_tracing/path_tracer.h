@@ -16,9 +16,9 @@ class PathTracer {
     pipeline.groups = description.groups;
     pipeline.recursion_depth = description.settings.recursion_depth;
     for (const PipelineDescription::Source& source : description.shaders) {
-      script::Messages messages;
+      script::Context context{compile};
       const std::string module = script::compile_for_device(source.path, read_file(source.path),
-                                                            {.glsl = {.defines = source.defines}}, messages);
+                                                            {.glsl = {.defines = source.defines}}, context);
       run::ComputeShader& code = pipeline.shaders.emplace_back(source.name).code;
       code.words = script::words_of(module);
       for (const rt::SpecValue& constant : source.constants) code.constants.push_back({constant.id, constant.bits});
@@ -37,8 +37,8 @@ class PathTracer {
 
   std::unique_ptr<run::ComputePipeline> load(run::Device& device, RayTracing way,
                                              const rt::FuseSettings& settings = {}) const {
-    script::Messages messages;
-    return script::load_ray_pipeline(device, pipeline, way, {}, messages, settings);
+    script::Context context{compile};
+    return script::load_ray_pipeline(device, pipeline, way, {}, context, settings);
   }
 
   run::RayPipeline pipeline;

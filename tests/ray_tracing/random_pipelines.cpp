@@ -6,7 +6,7 @@
 #include "execute/scripts/ray_pipeline.h"
 #include "external/glslang/glsl.h"
 #include "external/spirv_tools/spirv_tools.h"
-#include "programs/sheen/arguments.h"
+#include "programs/common/arguments.h"
 #include "random/flow_generator.h"
 #include "random/glsl_generator.h"
 #include "random/trial.h"
@@ -230,8 +230,8 @@ class Pipelines {
     work.bindings.push_back({.binding = 6, .elements = {{.memory = &counts}}});
     work.groups = {launch_size, 1, 1};
     work.tables = &world_.tables;
-    script::Messages messages;
-    script::load_ray_pipeline(*device_, pipeline, way, options, messages, settings)->dispatch(work);
+    script::Context context{compile};
+    script::load_ray_pipeline(*device_, pipeline, way, options, context, settings)->dispatch(work);
     return script::words_of(buffers.output + counts.substr(0, 4));
   }
 

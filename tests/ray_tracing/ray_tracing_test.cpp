@@ -1,6 +1,6 @@
 // Splitting and fusing, and ray tracing on the devices.
 
-#include "api/ray_tracing.h"
+#include "passes/raytracing/steps.h"
 
 #include "analysis/memory.h"
 #include "api/pipeline_files.h"
@@ -40,9 +40,9 @@ struct CallablePipeline {
              const std::vector<std::string>& passes = {}) const {
     BoundWords bound(dispatch);
     bound.work.tables = &tables;
-    script::Messages messages;
+    script::Context context{compile};
     const Options options = script::for_device({.passes = passes, .check_passes = true});
-    script::load_ray_pipeline(device, source, way, options, messages, settings)->dispatch(bound.work);
+    script::load_ray_pipeline(device, source, way, options, context, settings)->dispatch(bound.work);
     return words_of_bytes(bound.memory[1]);
   }
 

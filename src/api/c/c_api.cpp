@@ -1,24 +1,7 @@
+#include <memory>
+#include "api/c/calls.h"
 #include "api/c/option_words.h"
-#include "api/failure.h"
-#include "compat/spirv_opt/recipe.h"
-#include "sheen/sheen.h"
 #include "sheen/specialize.h"
-#include "support/error.h"
-
-struct SheenResult {
-  explicit SheenResult(sheen::Result outcome) : result(std::move(outcome)) {
-    texts.reserve(result.diagnostics.size());  // so that none moves
-    for (const sheen::Diagnostic& diagnostic : result.diagnostics) {
-      texts.push_back(to_string(diagnostic));
-      messages.push_back({texts.back().c_str(), diagnostic.file.c_str(), diagnostic.message.c_str(), diagnostic.line,
-                          diagnostic.column, diagnostic.severity == sheen::Severity::Error});
-    }
-  }
-
-  sheen::Result result;
-  std::vector<std::string> texts;
-  std::vector<SheenMessage> messages;
-};
 
 struct SheenPrepared {
   sheen::PreparedModule module;
@@ -27,46 +10,12 @@ struct SheenPrepared {
 namespace sheen::c_api {
 namespace {
 
-template <class Work>
-SheenResult* answer(Work work) noexcept try {
-  try {
-    return new SheenResult(work());
-  } catch (...) {
-    return new SheenResult({.diagnostics = {describe_current_exception("")}});
-  }
-} catch (...) {
-  return nullptr;
-}
-
-template <class Item>
-std::span<const Item> items(const Item* first, size_t count, const char* name) {
-  if (!first && count != 0) fail("`{}` is NULL", name);
-  return {first, count};
-}
-
-std::string text(const char* characters, const char* name) {
-  if (!characters) fail("{} is NULL", name);
-  return characters;
-}
-
-std::vector<std::string> words_of(const char* const* flags, size_t count) {
-  std::vector<std::string> words;
-  for (const char* flag : items(flags, count, "flags")) words.push_back(text(flag, "a flag"));
-  return words;
-}
-
-std::string_view bytes_of(const void* input, size_t size) {
-  return {items(static_cast<const char*>(input), size, "input").data(), size};
-}
-
 template <class Value>
 Result specialize_prepared(const SheenPrepared* prepared, const std::vector<Value>& values, int unset) {
   if (!prepared) fail("`prepared` is NULL");
   if (unset != SHEEN_STAY_SYMBOLIC && unset != SHEEN_TAKE_DEFAULTS) fail("`unset` cannot be {}", unset);
   return prepared->module.specialize(values, unset == SHEEN_TAKE_DEFAULTS ? Unset::TakeDefaults : Unset::StaySymbolic);
 }
-
-constexpr const char* unnamed = "<input>";
 
 }  // namespace
 }  // namespace sheen::c_api
@@ -80,14 +29,6 @@ SheenResult* sheen_compile(const char* path, const void* input, size_t size, con
   return answer([&] {
     return sheen::compile(path ? path : unnamed, bytes_of(input, size),
                           parse_option_words(words_of(flags, flag_count)));
-  });
-}
-
-SheenResult* sheen_spirv_opt(const uint32_t* words, size_t word_count, const char* const* flags, size_t flag_count) {
-  return answer([&]() -> sheen::Result {
-    const sheen::spirv_opt::Recipe recipe = sheen::spirv_opt::parse_flags(words_of(flags, flag_count));
-    if (items(words, word_count, "words").data() == nullptr) return {.ok = true};
-    return run(recipe, unnamed, bytes_of(words, word_count * sizeof *words));
   });
 }
 

@@ -5,12 +5,12 @@
 #include <cstdio>
 #include <cstring>
 
-#include "api/failure.h"
-#include "api/with_extras.h"
+#include "api/batch/depfile.h"
+#include "api/session/with_extras.h"
 #include "compat/glslc/file_names.h"
 #include "external/spirv_tools/spirv_tools.h"
 #include "platform/files.h"
-#include "programs/sheen/depfile.h"
+#include "support/failure.h"
 #include "support/located_error.h"
 #include "support/source_text.h"
 
@@ -36,8 +36,8 @@ void write_outputs(const CommandLine& line, const Input& input, const FileNames&
   const bool lists = line.mode == Mode::ListDependencies;
   std::string rule;
   if (lists || line.also_dependencies) {
-    const std::string target = line.depfile_target.empty() ? cli::make_target(names.target) : line.depfile_target;
-    rule = cli::make_rule(target, input.path, result.includes);
+    const std::string target = line.depfile_target.empty() ? make_target(names.target) : line.depfile_target;
+    rule = make_rule(target, input.path, result.includes);
   }
   const std::string output = lists ? rule : encoded(std::move(result.output), line.encoding.value_or(Encoding::Binary));
 

@@ -47,8 +47,6 @@ struct Recipe {
   bool validate_after_all = false;
   bool print_all = false;
   bool time_report = false;
-
-  bool needs_plugin() const { return validate || validate_after_all || print_all; }
 };
 
 // Each flag is one word, such as "--target-env=vulkan1.3". Throws a CompileError for one that Sheen cannot honour.

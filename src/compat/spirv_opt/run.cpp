@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <chrono>
 
-#include "api/drop_ins.h"
-#include "api/session.h"
-#include "api/steps.h"
+#include "api/session/drop_ins.h"
+#include "api/session/jobs.h"
+#include "api/session/session.h"
 #include "compat/spirv_opt/edits.h"
 #include "compat/spirv_opt/recipe.h"
 #include "compat/spirv_opt/values.h"

@@ -1,6 +1,6 @@
 #include "execute/dispatch/file_resource.h"
 
-#include "external/libpng/picture.h"
+#include "execute/device/picture.h"
 #include "ir/types.h"
 #include "platform/files.h"
 #include "support/source_text.h"

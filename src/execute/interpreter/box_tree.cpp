@@ -1,7 +1,7 @@
 #include "execute/interpreter/box_tree.h"
 
 #include "external/embree/abi.h"
-#include "platform/plugin.h"
+#include "external/library.h"
 #include "support/error.h"
 
 namespace sheen::run::cpu {
@@ -13,7 +13,7 @@ constexpr float farthest_coordinate = 1e17F;
 constexpr float box_margin = 1e-5F;
 
 const abi::Embree& embree() {
-  static const auto* const functions = static_cast<const abi::Embree*>(find_plugin_symbol("embree", "sheen_embree"));
+  static const auto* const functions = SHEEN_FIND_ENTRY(embree, sheen_embree);
   return *functions;
 }
 

@@ -2,8 +2,8 @@
 
 #include <bit>
 
+#include "execute/device/picture.h"
 #include "execute/scripts/amber_parser.h"
-#include "external/libpng/picture.h"
 #include "platform/files.h"
 #include "support/bits.h"
 #include "support/source_text.h"

@@ -2,11 +2,11 @@
 
 #include <cstring>
 
-#include "api/steps.h"
 #include "execute/interpreter/execute.h"
 #include "execute/scripts/assembly_lines.h"
 #include "external/glslang/glsl.h"
 #include "external/spirv_tools/spirv_tools.h"
+#include "support/failure.h"
 #include "support/located_error.h"
 
 namespace sheen::script {
@@ -50,7 +50,7 @@ std::string translate_for_oldest(const ShaderSource& source, Options& options, u
 
 }  // namespace
 
-void Messages::dispatch(run::ComputePipeline& pipeline, const run::Dispatch& work) {
+void Context::dispatch(run::ComputePipeline& pipeline, const run::Dispatch& work) {
   constexpr size_t lines_before_fault = 100;
   const auto add = [&](std::span<const std::string> lines) {
     for (const std::string& line : lines) log += line.ends_with('\n') ? line : line + '\n';
@@ -73,11 +73,11 @@ Options for_device(Options options) {
 }
 
 std::string compile_or_throw(const std::string& path, std::string_view input, const Options& options,
-                             Messages& messages) {
-  return sheen::compile_or_throw(path, input, options, messages.warnings, messages.log);
+                             Context& context) {
+  return output_or_throw(context.compile(path, input, options), context.warnings, context.log);
 }
 
-std::string build_shader(const ShaderSource& source, const Options& given, uint32_t oldest_minor, Messages& messages) {
+std::string build_shader(const ShaderSource& source, const Options& given, uint32_t oldest_minor, Context& context) {
   Options options = given;
   if (!source.target_env.empty()) options.target_env = source.target_env;
   std::string module = source.content;
@@ -85,11 +85,11 @@ std::string build_shader(const ShaderSource& source, const Options& given, uint3
     if (source.language == SourceLanguage::Binary) {
       options.target_env.clear();
     } else if (options.target_env.empty()) {
-      module = translate_for_oldest(source, options, oldest_minor, messages.warnings);
+      module = translate_for_oldest(source, options, oldest_minor, context.warnings);
     } else {
-      module = translate(source, options, options.target_env, messages.warnings);
+      module = translate(source, options, options.target_env, context.warnings);
     }
-    return compile_for_device("shader.spv", module, options, messages);
+    return compile_for_device("shader.spv", module, options, context);
   } catch (LocatedError& error) {
     // What has no line of its own is left to the script's.
     if (error.diagnostic.line == 0) error.diagnostic.file.clear();

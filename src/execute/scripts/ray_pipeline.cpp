@@ -2,8 +2,9 @@
 
 #include <cstring>
 
-#include "api/ray_tracing.h"
 #include "execute/device/module_words.h"
+#include "passes/raytracing/steps.h"
+#include "spirv/bytes.h"
 
 namespace sheen::script {
 namespace {
@@ -14,8 +15,8 @@ std::vector<rt::SpecValue> constants_of(const run::ComputeShader& code) {
   return values;
 }
 
-std::vector<uint32_t> finish(Shader& shader, const Options& options, Messages& messages) {
-  return words_of(compile_or_throw("pipeline.spv", module_of(shader), options, messages));
+std::vector<uint32_t> finish(Shader& shader, const Options& options, Context& context) {
+  return words_of(compile_or_throw("pipeline.spv", module_of(shader), options, context));
 }
 
 run::Memory bytes_of(Words words) { return {reinterpret_cast<const char*>(words.data()), words.size_bytes()}; }
@@ -65,7 +66,7 @@ class FusedPipeline final : public run::ComputePipeline {
   rt::FuseSettings settings_;
 };
 
-void split_shaders(run::RayPipeline& pipeline, const Options& options, Messages& messages) {
+void split_shaders(run::RayPipeline& pipeline, const Options& options, Context& context) {
   Options afterwards = options;
   if (afterwards.passes.empty()) afterwards.level = Level::Off;
   for (run::RayShader& shader : pipeline.shaders) {
@@ -73,7 +74,7 @@ void split_shaders(run::RayPipeline& pipeline, const Options& options, Messages&
       Shader module = run::read_module(shader.code.words);
       SplitShader split = split_stage(module, shader.code.entry_point,
                                       {.specialisation = constants_of(shader.code), .keep_lines = true}, options);
-      shader.code.words = finish(split.shader, afterwards, messages);
+      shader.code.words = finish(split.shader, afterwards, context);
       shader.frame = rt::frame_name;
       for (const rt::CallCost& call : split.calls) shader.frame_words.push_back(call.frame_words);
     });
@@ -83,11 +84,11 @@ void split_shaders(run::RayPipeline& pipeline, const Options& options, Messages&
 }  // namespace
 
 std::unique_ptr<run::ComputePipeline> load_ray_pipeline(run::Device& device, run::RayPipeline source, RayTracing way,
-                                                        const Options& options, Messages& messages,
+                                                        const Options& options, Context& context,
                                                         const rt::FuseSettings& settings) {
   if (way == RayTracing::Native && std::ranges::count(options.passes, "lower-shader-calls") > 0)
     fail("nothing would resume the shaders that lower-shader-calls splits; use --ray-tracing=split");
-  if (way == RayTracing::Split) split_shaders(source, options, messages);
+  if (way == RayTracing::Split) split_shaders(source, options, context);
   if (way != RayTracing::Fuse) return device.load_rays(source);
   if (!device.supports("rayQuery")) fail<run::Unsupported>("the device lacks rayQuery");
   rt::Pipeline pipeline{.groups = source.groups, .settings = settings};
@@ -96,7 +97,7 @@ std::unique_ptr<run::ComputePipeline> load_ray_pipeline(run::Device& device, run
     pipeline.shaders.push_back(
         {shader.name, run::read_module(shader.code.words), shader.code.entry_point, constants_of(shader.code)});
   rt::FusedShader fused = fuse_stages(pipeline, options);
-  const run::ComputeShader shader{.words = finish(fused.shader, options, messages),
+  const run::ComputeShader shader{.words = finish(fused.shader, options, context),
                                   .robust_buffer_access = source.shaders.front().code.robust_buffer_access};
   return std::make_unique<FusedPipeline>(device.load(shader), fused, pipeline.settings);
 }

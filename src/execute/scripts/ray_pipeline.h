@@ -11,7 +11,7 @@ namespace sheen::script {
 // Whichever the way, a dispatch gives the size of the launch and the tables. `settings` are for fusing, and their
 // recursion depth is ignored.
 std::unique_ptr<run::ComputePipeline> load_ray_pipeline(run::Device& device, run::RayPipeline source, RayTracing way,
-                                                        const Options& options, Messages& messages,
+                                                        const Options& options, Context& context,
                                                         const rt::FuseSettings& settings = {});
 
 }  // namespace sheen::script

@@ -1,11 +1,10 @@
 #include "execute/scripts/run_script.h"
 
-#include "api/failure.h"
 #include "execute/device/rules.h"
-#include "execute/scripts/build_shader.h"
 #include "execute/scripts/expectations.h"
 #include "execute/scripts/ray_pipeline.h"
 #include "platform/files.h"
+#include "support/failure.h"
 #include "support/source_text.h"
 
 namespace sheen::script {
@@ -18,15 +17,16 @@ constexpr std::string_view pipeline_features[] = {"VK_KHR_ray_tracing_pipeline",
 
 class ScriptRun {
  public:
-  ScriptRun(const std::string& path, run::Device& device, const Options& options, RayTracing ray_tracing)
-      : device_(device), options_(options), ray_tracing_(ray_tracing), result_{.path = path} {}
+  ScriptRun(const std::string& path, run::Device& device, Compiler compile, const Options& options,
+            RayTracing ray_tracing)
+      : device_(device), options_(options), ray_tracing_(ray_tracing), result_{.path = path}, context_{compile} {}
 
   TestResult finish() {
     try {
       text_ = clean_text(read_file(result_.path));
       const bool is_amber = trimmed(text_).starts_with("#!amber");
       const Script script = (is_amber ? parse_amber_script : parse_vk_script)(result_.path, text_, max_script_bytes);
-      messages_.warnings = script.warnings;
+      context_.warnings = script.warnings;
       prepare(script);
       carry_out(script);
       result_.verdict = result_.diagnostics.empty() ? Verdict::Passed : Verdict::Failed;
@@ -36,8 +36,8 @@ class ScriptRun {
     } catch (...) {
       add_error(describe_current_exception(result_.path));
     }
-    result_.diagnostics.insert(result_.diagnostics.begin(), messages_.warnings.begin(), messages_.warnings.end());
-    result_.log = std::move(messages_.log);
+    result_.diagnostics.insert(result_.diagnostics.begin(), context_.warnings.begin(), context_.warnings.end());
+    result_.log = std::move(context_.log);
     return std::move(result_);
   }
 
@@ -82,7 +82,7 @@ class ScriptRun {
     line_ = source.line;
     std::string& module = modules_[&source];
     if (module.empty())
-      module = build_shader(source, options_for(source), needs_spirv_1_4_ || source.ray_stage ? 4 : 0, messages_);
+      module = build_shader(source, options_for(source), needs_spirv_1_4_ || source.ray_stage ? 4 : 0, context_);
     shader.words = words_of(module);
     shader.robust_buffer_access = robust_;
     if (source.ray_stage) shader.execution_model = execution_model(*source.ray_stage);
@@ -111,7 +111,7 @@ class ScriptRun {
     }
     const run::RayPipeline& rays = ray_pipelines_.at(&pipeline);
     for (const run::RayShader& shader : rays.shaders) check_rules(run::Reflection(shader.code, true), work, device_);
-    return load_ray_pipeline(device_, rays, ray_tracing_, for_device(options_), messages_);
+    return load_ray_pipeline(device_, rays, ray_tracing_, for_device(options_), context_);
   }
 
   uint32_t subgroup_size(const Pipeline& pipeline) const {
@@ -145,7 +145,7 @@ class ScriptRun {
                              .tables = &command.tables};
     if (!loaded) loaded = load(pipeline, work);
     dispatching_ = true;
-    messages_.dispatch(*loaded, work);
+    context_.dispatch(*loaded, work);
     dispatching_ = false;
   }
 
@@ -170,7 +170,7 @@ class ScriptRun {
   const Options& options_;
   RayTracing ray_tracing_;
   TestResult result_;
-  Messages messages_;
+  Context context_;
   std::string text_;
   uint32_t line_ = 0;  // of what is being done
   bool dispatching_ = false;
@@ -189,14 +189,15 @@ bool is_named_like_script(std::string_view path) {
   return extension == "amber" || extension == "vkscript" || extension == "shader_test";
 }
 
-TestResult run_script(const std::string& path, run::Device& device, const Options& options, RayTracing ray_tracing) {
-  ScriptRun first(path, device, options, ray_tracing);
+TestResult run_script(const std::string& path, run::Device& device, Compiler compile, const Options& options,
+                      RayTracing ray_tracing) {
+  ScriptRun first(path, device, compile, options, ray_tracing);
   TestResult result = first.finish();
   if (result.verdict != Verdict::Failed || !first.dispatch_failed() || options.glsl.debug_info) return result;
   // Debug information would change what is tested, so only a fault pays for it, to learn its source line.
   Options with_lines = options;
   with_lines.glsl.debug_info = true;
-  ScriptRun second(path, device, with_lines, ray_tracing);
+  ScriptRun second(path, device, compile, with_lines, ray_tracing);
   const TestResult located = second.finish();
   return located.verdict == Verdict::Failed && second.dispatch_failed() ? located : result;
 }

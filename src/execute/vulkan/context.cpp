@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <chrono>
 
-#include "platform/plugin.h"
+#include "external/library.h"
+#include "external/vulkan/abi.h"
 #include "support/error.h"
 
 namespace sheen::run::vulkan {
@@ -15,7 +16,7 @@ namespace {
 
 PFN_vkGetInstanceProcAddr open_loader() {
   try {
-    return reinterpret_cast<PFN_vkGetInstanceProcAddr>(find_plugin_symbol("vk", "sheen_find_vulkan_function"));
+    return SHEEN_FIND_ENTRY(vulkan, sheen_find_vulkan_function);
   } catch (const CompileError& error) {
     report_no_device(error.what());
   }

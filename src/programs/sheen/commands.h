@@ -2,7 +2,7 @@
 // To add one, declare it here and list it in main.cpp.
 #pragma once
 
-#include "programs/sheen/arguments.h"
+#include "programs/common/arguments.h"
 
 namespace sheen::cli {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "programs/sheen/arguments.h"
+#include "programs/common/arguments.h"
 #include "sheen/compile.h"
 
 namespace sheen::cli {

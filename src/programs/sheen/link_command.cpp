@@ -1,7 +1,7 @@
+#include "programs/common/compile_workers.h"
+#include "programs/common/messages.h"
 #include "programs/sheen/commands.h"
 #include "programs/sheen/compile_flags.h"
-#include "programs/sheen/compile_workers.h"
-#include "programs/sheen/messages.h"
 #include "sheen/link.h"
 
 namespace sheen::cli {

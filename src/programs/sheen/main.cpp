@@ -1,10 +1,9 @@
 #include <array>
-#include <csignal>
 #include <cstdio>
 
+#include "platform/process.h"
+#include "programs/common/messages.h"
 #include "programs/sheen/commands.h"
-#include "programs/sheen/heap.h"
-#include "programs/sheen/messages.h"
 #include "sheen/compile.h"
 #include "support/located_error.h"
 
@@ -69,8 +68,7 @@ int dispatch(std::span<char*> words) {
 
 int main(int count, char** words) {
   using namespace sheen::cli;
-  prepare_heap();
-  std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error like a full disk, and leaves no draft
+  sheen::survive_file_size_limit();
   try {
     return dispatch({words, static_cast<size_t>(count)});
   } catch (const Exit& exit) {

@@ -1,8 +1,8 @@
 #include "programs/sheen/report_command.h"
 
+#include "programs/common/compile_workers.h"
+#include "programs/common/messages.h"
 #include "programs/sheen/compile_flags.h"
-#include "programs/sheen/compile_workers.h"
-#include "programs/sheen/messages.h"
 
 namespace sheen::cli {
 

@@ -1,9 +1,9 @@
 #include <cstdio>
 
+#include "programs/common/compile_workers.h"
+#include "programs/common/messages.h"
 #include "programs/sheen/commands.h"
 #include "programs/sheen/compile_flags.h"
-#include "programs/sheen/compile_workers.h"
-#include "programs/sheen/messages.h"
 #include "programs/sheen/run_jobs.h"
 #include "sheen/batch.h"
 #include "sheen/ray_tracing.h"

@@ -1,10 +1,10 @@
 #include <cstdio>
 
+#include "programs/common/compile_workers.h"
+#include "programs/common/messages.h"
 #include "programs/sheen/commands.h"
 #include "programs/sheen/compile_flags.h"
-#include "programs/sheen/compile_workers.h"
 #include "programs/sheen/device_flags.h"
-#include "programs/sheen/messages.h"
 
 namespace sheen::cli {
 namespace {

@@ -1,17 +1,16 @@
 #include "programs/sheen/run_jobs.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
 
+#include <filesystem>
+#include "api/batch/depfile.h"
 #include "platform/files.h"
-#include "programs/sheen/arguments.h"
-#include "programs/sheen/compile_workers.h"
-#include "programs/sheen/depfile.h"
-#include "programs/sheen/messages.h"
+#include "platform/process.h"
+#include "programs/common/arguments.h"
+#include "programs/common/compile_workers.h"
+#include "programs/common/messages.h"
 #include "support/error.h"
 
 namespace sheen::cli {
@@ -19,7 +18,7 @@ namespace {
 
 class ProgressBar {
  public:
-  explicit ProgressBar(size_t total) : total_(total), enabled_(total > 1 && isatty(STDERR_FILENO)) {}
+  explicit ProgressBar(size_t total) : total_(total), enabled_(total > 1 && is_terminal(stderr)) {}
 
   void advance() {
     ++done_;
@@ -77,16 +76,16 @@ bool all_have_rules(std::span<const Job> jobs) {
 bool add_rule(const Job& job, const Result& result, std::string& rules) {
   const std::optional<std::string> rule = rule_for(job, result.includes);
   rules += rule.value_or("");
-  struct stat status{};
-  if (!rule && job.output != standard_stream && lstat(job.output.c_str(), &status) == 0 && S_ISREG(status.st_mode))
-    unlink(job.output.c_str());
+  std::error_code ignored;
+  if (!rule && job.output != standard_stream && is_regular_file(std::filesystem::symlink_status(job.output, ignored)))
+    std::filesystem::remove(job.output, ignored);
   return rule.has_value();
 }
 
 }  // namespace
 
 void refuse_binary_on_terminal(const std::string& output, Format format) {
-  if (format == Format::Spirv && output == "-" && isatty(STDOUT_FILENO))
+  if (format == Format::Spirv && output == "-" && is_terminal(stdout))
     usage_error("will not write binary SPIR-V to a terminal; redirect it, or pass --emit=spvasm");
 }
 

@@ -6,8 +6,8 @@
 #include <map>
 
 #include "platform/files.h"
+#include "programs/common/messages.h"
 #include "programs/sheen/commands.h"
-#include "programs/sheen/messages.h"
 #include "sheen/stats.h"
 #include "support/source_text.h"
 

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "programs/common/messages.h"
 #include "programs/sheen/commands.h"
 #include "programs/sheen/compile_flags.h"
 #include "programs/sheen/device_flags.h"
-#include "programs/sheen/messages.h"
 #include "programs/sheen/test_workers.h"
 
 namespace sheen::cli {

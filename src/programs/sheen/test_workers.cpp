@@ -1,11 +1,9 @@
 #include "programs/sheen/test_workers.h"
 
-#include <unistd.h>
-
-#include <csignal>
 #include <stdexcept>
 
-#include "programs/sheen/workers.h"
+#include "platform/process.h"
+#include "platform/workers.h"
 
 namespace sheen::cli {
 namespace {
@@ -17,14 +15,13 @@ class ScriptTasks : public Tasks {
 
   void run(size_t script) override {
     if (!executor_) executor_.emplace(plan_.device);
-    std::signal(SIGALRM, SIG_DFL);
-    alarm(plan_.timeout_seconds);
+    limit_time(plan_.timeout_seconds);
     if (const std::optional<Diagnostic> error = executor_->open()) {
       device_errors_[script] = error->message;
     } else {
       results_[script] = executor_->test(plan_.scripts[script], plan_.options);
     }
-    alarm(0);
+    limit_time(0);
   }
 
   bool carry_result(size_t script, Channel& channel) override {
@@ -35,7 +32,7 @@ class ScriptTasks : public Tasks {
 
   void fail(size_t script, const WorkerEnd& end) override {
     const std::string& path = plan_.scripts[script];
-    const std::string cause = end.signal == SIGALRM ? "did not end within " + std::to_string(plan_.timeout_seconds) +
+    const std::string cause = end.ran_out_of_time() ? "did not end within " + std::to_string(plan_.timeout_seconds) +
                                                           " s; --timeout sets the limit"
                                                     : end.describe();
     results_[script] = {

@@ -1,0 +1,200 @@
+// Compiles GLSL with every combination of some macros' values.
+
+#include <map>
+#include <mutex>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "api/session/jobs.h"
+#include "external/glslang/glsl.h"
+#include "platform/files.h"
+#include "platform/in_parallel.h"
+#include "sheen/batch.h"
+#include "support/error.h"
+#include "support/failure.h"
+
+namespace sheen {
+namespace {
+
+constexpr size_t max_permutations = 65'536;
+constexpr int manifest_version = 1;
+
+struct Axis {
+  std::string name;
+  std::vector<std::string> values;  // an empty one leaves the macro undefined
+};
+
+// A comma between brackets is part of its value, as in `vec2(0,1)`.
+Axis parse_axis(std::string_view text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string_view::npos) return {std::string(text), {"", "1"}};
+  Axis axis{std::string(text.substr(0, equals)), {""}};
+  int depth = 0;
+  for (const char letter : text.substr(equals + 1)) {
+    depth += (letter == '(') - (letter == ')');
+    if (letter == ',' && depth == 0) {
+      axis.values.emplace_back();
+    } else {
+      axis.values.back() += letter;
+    }
+  }
+  if (depth != 0) fail("--permute {}: the brackets do not match", text);
+  return axis;
+}
+
+// Numbered like the digits of a number: the last axis changes fastest.
+class Permutations {
+ public:
+  explicit Permutations(std::span<const std::string> texts) {
+    for (const std::string& text : texts) {
+      Axis axis = parse_axis(text);
+      if (has_axis(axis.name)) fail("--permute names {} twice", axis.name);
+      for (const std::string& value : axis.values) check_glsl_options({.defines = {axis.name + "=" + value}});
+      count_ *= axis.values.size();
+      if (count_ > max_permutations) fail("the number of permutations is over the limit of {}", max_permutations);
+      axes_.push_back(std::move(axis));
+    }
+  }
+
+  size_t count() const { return count_; }
+  bool has_axis(std::string_view name) const { return std::ranges::find(axes_, name, &Axis::name) != axes_.end(); }
+
+  template <class Visit>
+  void for_each_macro(size_t index, Visit visit) const {
+    size_t stride = count_;
+    for (const Axis& axis : axes_) {
+      stride /= axis.values.size();
+      visit(axis.name, axis.values[index / stride % axis.values.size()]);
+    }
+  }
+
+  std::vector<std::string> defines(size_t index) const {
+    std::vector<std::string> defines;
+    for_each_macro(index, [&](const std::string& name, const std::string& value) {
+      if (!value.empty()) defines.push_back(name + "=" + value);
+    });
+    return defines;
+  }
+
+ private:
+  std::vector<Axis> axes_;
+  size_t count_ = 1;
+};
+
+class PermutedBuild {
+ public:
+  PermutedBuild(std::span<const std::string> axes, Options options)
+      : permutations_(axes), options_(std::move(options)), variants_(permutations_.count()) {
+    std::erase_if(options_.glsl.defines,
+                  [&](std::string_view define) { return permutations_.has_axis(define.substr(0, define.find('='))); });
+  }
+
+  Result compile_all(std::string_view path, std::string_view source, unsigned threads) {
+    if (detect_language(path, source) != Language::Glsl) fail("only GLSL has macros to permute");
+    in_parallel(variants_.size(), threads, [&](size_t index) { compile_one(path, source, index); });
+    return merged_result();
+  }
+
+  // The manifest goes last, so that a build which is cut short runs again.
+  void write(const Job& job) const {
+    const std::string& manifest_path = job.output;
+    const std::string_view folder = folder_of(manifest_path);
+    const std::string_view stem = without_extension(manifest_path).substr(folder.size());
+    constexpr std::array extensions{"spv", "spvasm", "sir"};
+    std::map<const std::string*, size_t> numbers;
+    std::vector<FileContents> files;
+    nlohmann::ordered_json manifest{{"version", manifest_version}};
+    for (size_t index = 0; index < variants_.size(); ++index) {
+      const auto [number, is_new] = numbers.try_emplace(variants_[index].module, numbers.size());
+      if (is_new) {
+        const std::string name =
+            formatted("{}.{}.{}", stem, number->second, extensions[static_cast<size_t>(options_.format)]);
+        manifest["modules"].push_back(name);
+        files.push_back({formatted("{}{}", folder, name), *variants_[index].module});
+      }
+      nlohmann::ordered_json defines = nlohmann::ordered_json::object();
+      permutations_.for_each_macro(index, [&](const std::string& name, const std::string& value) {
+        defines[name] = value.empty() ? nlohmann::ordered_json() : nlohmann::ordered_json(value);
+      });
+      manifest["permutations"].push_back({{"defines", std::move(defines)}, {"module", number->second}});
+    }
+    std::string text;
+    try {
+      text = manifest.dump(2) + '\n';
+    } catch (const nlohmann::json::type_error&) {
+      fail("a manifest can hold only names and values in UTF-8");
+    }
+    files.push_back({manifest_path, text});
+    std::vector<std::string> sources(includes_.begin(), includes_.end());
+    sources.push_back(job.input);
+    write_files_sparing(sources, files);
+  }
+
+ private:
+  struct Variant {
+    Result result;  // without its output and includes, which are shared
+    const std::string* module = nullptr;
+  };
+
+  void compile_one(std::string_view path, std::string_view source, size_t index) {
+    Result& result = variants_[index].result;
+    try {
+      Options options = options_;
+      for (std::string& define : permutations_.defines(index)) options.glsl.defines.push_back(std::move(define));
+      result = compile(path, source, options);
+      const std::scoped_lock lock(mutex_);
+      variants_[index].module = &*modules_.insert(std::exchange(result.output, {})).first;
+      for (std::string& include : std::exchange(result.includes, {})) includes_.insert(std::move(include));
+    } catch (...) {
+      result = {.diagnostics = {describe_current_exception(path)}};
+    }
+  }
+
+  // Each message is given once, with the first permutation that has it.
+  Result merged_result() const {
+    Result merged{.ok = true, .includes = {includes_.begin(), includes_.end()}};
+    std::set<std::string> seen;
+    for (size_t index = 0; index < variants_.size(); ++index) {
+      const Result& result = variants_[index].result;
+      merged.ok = merged.ok && result.ok;
+      merged.trace += result.trace;
+      for (Diagnostic diagnostic : result.diagnostics) {
+        if (!seen.insert(to_string(diagnostic)).second) continue;
+        std::string flags;
+        for (const std::string& define : permutations_.defines(index)) flags.append(" -D").append(define);
+        diagnostic.message += formatted(" (with{})", flags.empty() ? " none of the macros" : flags);
+        merged.diagnostics.push_back(std::move(diagnostic));
+      }
+    }
+    return merged;
+  }
+
+  Permutations permutations_;
+  Options options_;
+  std::vector<Variant> variants_;
+  std::mutex mutex_;
+  std::set<std::string> modules_;
+  std::set<std::string> includes_;
+};
+
+}  // namespace
+
+Result compile_permutations(const Job& job, std::span<const std::string> axes, const Options& options,
+                            unsigned threads) {
+  if (const std::optional<Diagnostic> error = check_options(options)) return {.diagnostics = {*error}};
+  std::string blamed;  // no file while the axes are parsed
+  Result result;
+  try {
+    PermutedBuild build(axes, options);
+    blamed = name_in_messages(job.input);
+    refuse_source_as_output(job.output);
+    result = build.compile_all(blamed, read_file(job.input), threads);
+    if (result.ok) build.write(job);
+  } catch (...) {
+    result.ok = false;
+    result.diagnostics.push_back(describe_current_exception(blamed));
+  }
+  return result;
+}
+
+}  // namespace sheen

@@ -1,0 +1,74 @@
+#include "api/session/jobs.h"
+
+#include <algorithm>
+
+#include "support/failure.h"
+#include "support/located_error.h"
+
+namespace sheen {
+namespace {
+
+// Standard output and devices have no folder to write beside them in.
+void save_reproducer(const Job& job, Result& result) {
+  const bool is_file = job.output != standard_stream && !job.output.starts_with("/dev/");
+  const std::string path = (is_file ? job.output : "sheen") + ".repro.sir";
+  write_file(path, result.reproducer);
+  result.diagnostics.back().message += formatted("; the reproducer is {}", path);
+}
+
+}  // namespace
+
+Result result_of(std::string_view path, const Options& options, const std::function<void(Result&)>& work) {
+  if (const std::optional<Diagnostic> error = check_options(options)) return {.diagnostics = {*error}};
+  Result result;
+  try {
+    work(result);
+    result.ok = true;
+  } catch (...) {
+    result.output.clear();
+    result.diagnostics.push_back(describe_current_exception(path));
+  }
+  return result;
+}
+
+std::vector<std::string> sources_of(std::string_view path, std::string_view input, const Result& compiled) {
+  std::vector<std::string> sources = compiled.includes;
+  if (compiled.ok && detect_language(path, input) == Language::Glsl) sources.emplace_back(path);
+  return sources;
+}
+
+void write_files_sparing(std::span<const std::string> sources, const std::vector<FileContents>& files) {
+  for (const FileContents& file : files) {
+    const auto is_replaced = [&](const std::string& source) { return is_same_regular_file(file.path, source); };
+    if (std::ranges::any_of(sources, is_replaced))
+      fail("will not write to {}, which is GLSL source that it read", file.path);
+  }
+  write_files(files);
+}
+
+Result run_job(const Job& job, const std::function<Result(std::string_view path, std::string_view input)>& produce) {
+  const std::string name = name_in_messages(job.input);
+  Result result;
+  try {
+    refuse_source_as_output(job.output);
+    const std::string input = read_file(job.input);
+    result = produce(name, input);
+    if (result.ok) write_files_sparing(sources_of(job.input, input, result), {{job.output, result.output}});
+    if (!result.reproducer.empty()) save_reproducer(job, result);
+  } catch (...) {
+    result.ok = false;
+    result.diagnostics.push_back(describe_current_exception(name));
+  }
+  std::string().swap(result.output);
+  return result;
+}
+
+Result report_file(const Job& job, const Options& options, Reporter report) {
+  return run_job(job, [&](std::string_view path, std::string_view input) {
+    if (language_from_path(job.output) || is_same_regular_file(job.output, job.input))
+      fail("will not write a report to {}, which is named like a shader", job.output);
+    return report(path, input, options);
+  });
+}
+
+}  // namespace sheen

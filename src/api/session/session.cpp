@@ -1,0 +1,236 @@
+#include "api/session/session.h"
+
+#include <algorithm>
+#include <memory>
+
+#include "api/session/jobs.h"
+#include "api/session/verification.h"
+#include "external/glslang/glsl.h"
+#include "external/glslang/strip_unread.h"
+#include "external/spirv_tools/spirv_tools.h"
+#include "ir/lowered.h"
+#include "ir/text/text.h"
+#include "ir/walk.h"
+#include "passes/debug/strip_debug.h"
+#include "passes/legalize/legalize.h"
+#include "support/located_error.h"
+#include "support/source_text.h"
+
+namespace sheen {
+namespace {
+
+bool holds_lowered_ops(Shader& shader) {
+  bool found = false;
+  for_each_in_shader(shader, [&](Id id) { found |= is_lowered(shader.op(id)); });
+  return found;
+}
+
+Shader parse_sir_file(std::string_view bytes) {
+  const std::string text = clean_text(bytes);
+  try {
+    return parse_sir(text);
+  } catch (const SirError& error) {
+    throw LocatedError({.line = error.line,
+                        .column = error.column,
+                        .message = error.cause,
+                        .excerpt = std::string(line_of(text, error.line))});
+  }
+}
+
+PipelineOptions pipeline_for(const Options& options) {
+  return {.level = options.level,
+          .passes = options.passes,
+          .exact_float = options.exact_float,
+          .for_opengl = find_target_env(options.target_env).opengl,
+          .lowering = options.lowering,
+          .check_passes = options.check_passes};
+}
+
+bool will_be_legalized(const Options& options) {
+  return options.passes.empty() ? options.level != Level::Off : options.passes[0] == "backend";
+}
+
+}  // namespace
+
+bool is_legal(Shader& shader) try {
+  require_legal(shader);
+  return true;
+} catch (const IllegalShaderError&) {
+  return false;
+}
+
+Session::Session(std::string_view path, Options options, Result& result, SessionExtras extras)
+    : path_(path), options_(std::move(options)), extras_(std::move(extras)), result_(result) {}
+
+Session::Session(const Session& other, Result& result) : Session(other.path_, other.options_, result, other.extras_) {
+  result_.includes = other.result_.includes;
+  original_ = other.original_;
+  input_fault_ = other.input_fault_;
+}
+
+PipelineOptions Session::pipeline() {
+  PipelineOptions pipeline = pipeline_for(options_);
+  if (trace_.watches_passes()) pipeline.after_pass = std::bind_front(&Trace::after_pass, &trace_);
+  return pipeline;
+}
+
+Shader Session::read(std::string_view input) {
+  language_ = detect_language(extras_.glsl.any_name ? "" : path_, input);
+  return language_ == Language::Sir ? read_sir(input) : read_module(input);
+}
+
+std::string Session::translate(std::string_view input) {
+  if (language_ == Language::Spirv) return std::string(input);
+  const std::string text = clean_text(input);
+  std::string module = language_ == Language::SpirvAssembly
+                           ? assemble_spirv(text, options_.target_env)
+                           : compile_glsl(path_, text, find_target_env(options_.target_env), options_.glsl,
+                                          result_.diagnostics, &result_.includes, extras_.glsl);
+  trace_.after_step("front end");
+  return module;
+}
+
+Shader Session::read_module(std::string_view input) {
+  const auto module = std::make_shared<const std::string>(translate(input));
+  const auto read_with = [&](bool strips) {
+    original_ = [module, strips] { return read_binary(*module, {.strip_debug = strips}); };
+    try {
+      return original();
+    } catch (const UnknownFeatureError&) {
+      unread_ = *module;
+      throw;
+    }
+  };
+  Shader shader = [&] {
+    try {
+      return read_with(options_.strip_debug && !extras_.needs_names);
+    } catch (const CompileError&) {
+      if (!options_.strip_debug || !extras_.needs_names) throw;
+      return read_with(true);  // some debug information can only be skipped
+    }
+  }();
+  trace_.after_step("read");
+  // The reader goes first because it is safe on any bytes, which the validator is not.
+  if (options_.validate) validate_input(in_own_byte_order(*module), shader);
+  return shader;
+}
+
+Shader Session::read_sir(std::string_view input) {
+  const auto text = std::make_shared<const std::string>(input);
+  original_ = [text, strips = options_.strip_debug && !extras_.needs_names] {
+    Shader shader = parse_sir_file(*text);
+    if (strips) strip_debug(shader);
+    return shader;
+  };
+  Shader shader = original();
+  trace_.after_step("read");
+  if (options_.validate && !holds_lowered_ops(shader)) {
+    Shader copy = original();  // writing may restructure it
+    validate_input(module_of(copy), shader);
+  }
+  return shader;
+}
+
+std::string Session::copy_unread(const UnknownFeatureError& error) {
+  if (unread_.empty() || options_.format == Format::Sir) throw error;
+  // GLSL compiles whatever glslang makes of it, unless passes were named, which may be lowerings.
+  const bool is_source = language_ == Language::Glsl && options_.passes.empty();
+  if (!is_source && !options_.keep_unknown) fail("{}; --keep-unknown copies such a module unchanged", error.what());
+  const bool optimises = options_.level != Level::Off;
+  if (!is_source || optimises || options_.validate || options_.verify) {
+    warn(sheen::formatted("{}; {}{}{}", error.what(), is_source && optimises ? "left unoptimised" : "copied unchanged",
+                          options_.validate ? " and not validated" : "", options_.verify ? " and not verified" : ""));
+  }
+  const std::string module = is_source && options_.strip_debug ? strip_unread_module(unread_) : unread_;
+  return options_.format == Format::Spirv ? module : disassemble_spirv(in_own_byte_order(module));
+}
+
+bool Session::optimise(Shader& shader, const Passes& passes) {
+  try {
+    passes(shader, pipeline());
+    return true;
+  } catch (const IllegalShaderError& error) {
+    if (!options_.passes.empty()) throw;  // a back end cannot do without its lowerings
+    shader = original();
+    if (!is_legal(shader)) throw;
+    warn(sheen::formatted("{}; left unoptimised", error.what()));
+    return false;
+  }
+}
+
+std::string Session::write(Shader& shader, Format format, const Passes& passes) {
+  if (options_.strip_debug && extras_.needs_names) strip_debug(shader);
+  std::string output = format == Format::Sir ? write_sir(shader, passes) : write_module(shader, passes);
+  if (format == Format::SpirvAssembly) output = disassemble_spirv(output);
+  trace_.finish();
+  return output;
+}
+
+std::string Session::write_sir(Shader& shader, const Passes& passes) {
+  resolve_all_operands(shader);
+  std::string text = print_sir(shader);
+  trace_.after_step("print");
+  if (!options_.validate && !options_.verify) return text;
+  Shader copy = parse_sir(text);  // writing may restructure it
+  if (!holds_lowered_ops(copy)) {
+    write_module(copy, passes);
+  } else if (options_.verify) {
+    verify(std::move(copy), passes);
+  }
+  return text;
+}
+
+std::string Session::write_module(Shader& shader, const Passes& passes) {
+  std::string module = module_of(shader);
+  trace_.after_step("write");
+  if (options_.validate) validate_output(module, shader.version, extras_.output_in_messages);
+  if (options_.verify) verify(read_binary(module), passes);
+  return module;
+}
+
+void Session::validate_input(std::string_view module, Shader& shader) {
+  if (extras_.trusts_input) return;
+  const std::string_view subject = language_ == Language::Glsl ? "glslang's output" : "the input";
+  try {
+    validate(module, shader.version, subject, extras_.leniency);
+  } catch (const LocatedError&) {
+    if (!will_be_legalized(options_)) throw;
+    input_fault_ = std::current_exception();
+    // Some habits of HLSL front ends are beyond even the validator's relaxed rules.
+    if (needs_legalization(shader)) return;
+    Leniency for_hlsl = extras_.leniency;
+    for_hlsl.before_legalization = for_hlsl.texture_offsets = true;
+    validate(module, shader.version, subject, for_hlsl);
+  }
+}
+
+void Session::validate_output(std::string_view module, uint32_t version, std::string_view subject) {
+  try {
+    validate(module, version, subject, extras_.leniency);
+  } catch (const LocatedError&) {
+    if (input_fault_) std::rethrow_exception(input_fault_);
+    throw;
+  }
+}
+
+void Session::validate(std::string_view module, uint32_t version, std::string_view subject, const Leniency& leniency) {
+  const TargetEnv& env = extras_.env                   ? *extras_.env
+                         : options_.target_env.empty() ? oldest_vulkan_for(version)
+                                                       : find_target_env(options_.target_env);
+  validate_spirv(module, env, options_.layout, subject, leniency);
+  trace_.after_step("validate");
+}
+
+void Session::verify(Shader output, const Passes& passes) {
+  verify_output({path_, original_, pipeline_for(options_), passes}, std::move(output), result_);
+  trace_.after_step("verify");
+}
+
+// A shader may be optimised again, as linking does.
+void Session::warn(std::string message) {
+  const auto is_it = [&](const Diagnostic& given) { return given.file == path_ && given.message == message; };
+  if (std::ranges::any_of(result_.diagnostics, is_it)) return;
+  result_.diagnostics.push_back({.severity = Severity::Warning, .file = path_, .message = std::move(message)});
+}
+
+}  // namespace sheen

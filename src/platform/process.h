@@ -1,0 +1,16 @@
+// The running program and its surroundings.
+#pragma once
+
+#include <cstdio>
+
+namespace sheen {
+
+bool is_terminal(std::FILE* stream);
+
+// Makes a limit on file size an error like a full disk, which leaves no draft behind. For programs, not libraries.
+void survive_file_size_limit();
+
+// Ends the process after this long, unless it is called again. 0 means never.
+void limit_time(unsigned seconds);
+
+}  // namespace sheen

@@ -1,0 +1,16 @@
+// Modules as the bytes of a file.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "spirv/reader.h"
+
+namespace sheen {
+
+Shader read_binary(std::string_view bytes, const ReadOptions& options = {});
+std::string module_of(Shader& shader);
+// `module` is whole words, in either order.
+std::string in_own_byte_order(std::string_view module);
+
+}  // namespace sheen
