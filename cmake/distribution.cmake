@@ -17,7 +17,7 @@ install(CODE [[
 
 set(documents share/doc/sheen)
 install(FILES LICENSE RENAME copyright DESTINATION ${documents})
-install(FILES README.md DESTINATION ${documents})
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION ${documents})
 install(DIRECTORY docs DESTINATION ${documents})
 
 # The packages that are compiled in or copied. A conda environment knows where their licences were unpacked.
@@ -46,7 +46,7 @@ install(FILES ${environment}/share/licenses/libstdc++/RUNTIME.LIBRARY.EXCEPTION 
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 elseif(unlicensed)
-  message(STATUS "CPack is off: no conda environment has the licences of ${unlicensed} (docs/install.md)")
+  message(STATUS "CPack is off: no conda environment has the licences of ${unlicensed} (docs/guide/install.md)")
   file(REMOVE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)
   return()
 endif()
@@ -57,7 +57,7 @@ string(REGEX MATCH "[0-9.]+" libc "${libc}")
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_FILE_NAME sheen-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Fast shader compiler: GLSL or SPIR-V in, optimised SPIR-V out")
-set(CPACK_PACKAGE_DESCRIPTION "Sheen compiles, optimises, specialises and runs Vulkan shaders. It has programs\nthat stand in for glslc and spirv-opt, and libraries for C and C++.")
+set(CPACK_PACKAGE_DESCRIPTION "Sheen compiles, optimises, specialises and runs Vulkan shaders. It has drop-in\nreplacements for glslc and spirv-opt, and libraries for C and C++.")
 set(CPACK_PACKAGE_CONTACT "The Sheen project")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)

@@ -1,4 +1,4 @@
-# Compiles the rewrite rules (docs/rules.md) into tables of sheen_passes.
+# Compiles the rewrite rules (docs/internals/extending.md) into tables of sheen_passes.
 
 add_executable(compile_rules tools/rules/compile_rules.cpp tools/rules/check.cpp tools/rules/parser.cpp
                              tools/rules/screen.cpp src/ir/op_traits.cpp src/passes/opt/rules/typing.cpp)

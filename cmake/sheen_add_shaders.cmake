@@ -1,6 +1,6 @@
 # sheen_add_shaders(TARGET SHADER... [EMBED] [OUTPUT_DIRECTORY folder] [BASE_DIRECTORY folder]
 #                   [INCLUDE_DIRECTORIES folder...] [DEFINES name[=value]...] [OPTIONS flag...])
-# Compiles shaders with sheen::program as part of TARGET. docs/build-systems.md is the manual.
+# Compiles shaders with sheen::program as part of TARGET. docs/guide/build-systems.md is the manual.
 
 # The build runs this file as a script, to turn a module into a header.
 if(CMAKE_SCRIPT_MODE_FILE STREQUAL CMAKE_CURRENT_LIST_FILE)

@@ -1,4 +1,4 @@
-// A back end: it turns a compute shader into C, to be compiled with runtime.h. docs/back-end.md walks through it.
+// A back end: it turns a compute shader into C, to be compiled with runtime.h (docs/reference/back-end.md).
 //
 //   to_c SHADER >kernel.c
 //

@@ -37,7 +37,7 @@ bool run_batch(std::span<const Job> jobs, const Options& options, unsigned threa
                const std::function<void(const Job&, const Result&)>& report);
 
 // Compiles GLSL once for each combination of `axes`, which are like "NAME=a,b,c". The job's output is a JSON manifest,
-// and each distinct module goes beside it; see docs/build-systems.md. No file is replaced unless all compile and
+// and each distinct module goes beside it; see docs/guide/build-systems.md. No file is replaced unless all compile and
 // can be written. Each distinct message is given once, so there may be several errors.
 Result compile_permutations(const Job& job, std::span<const std::string> axes, const Options& options = {},
                             unsigned threads = 0);

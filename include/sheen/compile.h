@@ -31,7 +31,7 @@ struct LayoutRules {
   bool skip_block = false;  // do not check layouts at all
 };
 
-// docs/cli.md describes each option under the name of its flag.
+// docs/guide/command-line.md describes each option under the name of its flag.
 struct Options {
   Level level = Level::Speed;
   std::vector<std::string> passes;  // if not empty, these run in place of the level's

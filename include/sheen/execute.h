@@ -1,5 +1,5 @@
-// Runs compute shaders: test scripts, and single dispatches on files. Errors are values. docs/testing.md describes each
-// option under the name of its flag.
+// Runs compute shaders: test scripts, and single dispatches on files. Errors are values. docs/guide/testing.md
+// describes each option under the name of its flag.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// Shows what each pass does to a shader, as one web page (docs/explain.md).
+// Shows what each pass does to a shader, as one web page (docs/guide/inspecting.md).
 #pragma once
 
 #include "sheen/batch.h"

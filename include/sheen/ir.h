@@ -1,5 +1,5 @@
-// Walks and builds the IR of a Module. Ops, operands and literals are those of the text form (docs/sir.md), and
-// docs/api.md has the layout of control flow.
+// Walks and builds the IR of a Module. Ops, operands and literals are those of the text form (docs/reference/ir.md),
+// and docs/reference/library.md has the layout of control flow.
 #pragma once
 
 #include <cstdint>

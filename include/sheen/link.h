@@ -1,5 +1,5 @@
-// Optimises the stages of one graphics pipeline together (docs/link.md). Errors are values, and any number of threads
-// may link at once.
+// Optimises the stages of one graphics pipeline together (docs/guide/pipelines.md). Errors are values, and any number
+// of threads may link at once.
 #pragma once
 
 #include "sheen/batch.h"

@@ -1,4 +1,4 @@
-// The options of the lowerings, a struct for each pass that has any. docs/lowering.md describes the passes.
+// The options of the lowerings, a struct for each pass that has any. docs/reference/lowering.md describes the passes.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// The shape of spvtools::Optimizer, in the namespace sheen (docs/spirv-opt.md). It needs only C++11 and the C API.
+// The shape of spvtools::Optimizer, in the namespace sheen (docs/guide/drop-ins.md). It needs only C++11 and the C API.
 // A pass that Sheen cannot stand in for has no function here, and RegisterPassFromFlag refuses its flag.
 #pragma once
 

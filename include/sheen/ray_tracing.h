@@ -1,5 +1,5 @@
-// Splits ray-tracing shaders at their calls, and fuses pipelines into compute shaders (docs/ray-tracing.md). Errors are
-// values, and no file is written unless the work succeeds.
+// Splits ray-tracing shaders at their calls, and fuses pipelines into compute shaders (docs/guide/ray-tracing.md).
+// Errors are values, and no file is written unless the work succeeds.
 #pragma once
 
 #include "sheen/compile.h"

@@ -1,4 +1,4 @@
-// Describes what a shader asks of an engine, as JSON (docs/reflect.md).
+// Describes what a shader asks of an engine, as JSON (docs/reference/formats.md).
 #pragma once
 
 #include "sheen/batch.h"

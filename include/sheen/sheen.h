@@ -1,4 +1,4 @@
-/* Sheen for C, and for any language that can call it. docs/c-api.md says what later releases may change.
+/* Sheen for C, and for any language that can call it. docs/reference/library.md says what later releases may change.
  *
  * Any number of threads may call these at once, with the same handles too, except to free them. No exception leaves
  * them, and nothing that they are given is kept. A function that returns a SheenResult returns NULL only when memory

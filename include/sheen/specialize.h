@@ -1,4 +1,4 @@
-// Fixes specialisation constants, and optimises what remains (docs/specialize.md).
+// Fixes specialisation constants, and optimises what remains (docs/guide/pipelines.md).
 #pragma once
 
 #include <memory>

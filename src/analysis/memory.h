@@ -1,4 +1,4 @@
-// What derefs point to, and which of them can meet (docs/architecture.md, "Memory").
+// What derefs point to, and which of them can meet (docs/internals/architecture.md).
 #pragma once
 
 #include "ir/constants.h"

@@ -1,4 +1,4 @@
-// The two JSON files of `sheen rt fuse` (docs/ray-tracing.md).
+// The two JSON files of `sheen rt fuse` (docs/reference/formats.md).
 #pragma once
 
 #include "passes/raytracing/fuse.h"

@@ -1,5 +1,5 @@
-// Structured control flow (docs/ir.md). A function is a tree: a Block is a list of instructions that ends in a
-// terminator, and a construct is an instruction that owns blocks.
+// Structured control flow (docs/reference/ir.md). A function is a tree: a Block is a list of instructions that ends in
+// a terminator, and a construct is an instruction that owns blocks.
 //
 //   op                  operands                          literals
 //   Function            function type, body               function control

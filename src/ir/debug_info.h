@@ -1,4 +1,4 @@
-// Debug information that the Weak trait does not cover (docs/debug-information.md).
+// Debug information that the Weak trait does not cover (docs/reference/optimisation.md).
 #pragma once
 
 #include "ir/shader.h"

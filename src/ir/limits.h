@@ -1,4 +1,4 @@
-// Bounds on what Sheen accepts and makes. docs/limits.md lists them.
+// Bounds on what Sheen accepts and makes. docs/reference/limits.md lists them.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// The operands of the ops that lowerings make and SPIR-V cannot hold (lowered.grammar.json, docs/lowering.md).
+// The operands of the ops that SPIR-V cannot hold (lowered.grammar.json, docs/reference/lowering.md).
 #pragma once
 
 #include <string_view>

@@ -27,7 +27,7 @@ template <>
 inline constexpr bool is_bit_enum<Content> = true;
 using Contents = BitSet<Content>;
 
-// A SPIR-V module in Sheen's IR (docs/ir.md). It owns every instruction, and offers the primitive edits.
+// A SPIR-V module in Sheen's IR (docs/reference/ir.md). It owns every instruction, and offers the primitive edits.
 class Shader {
  public:
   Shader();

@@ -1,4 +1,4 @@
-// What HLSL front ends write before legalisation that the IR has no room for (docs/legalisation.md).
+// What HLSL front ends write before legalisation that the IR has no room for (docs/reference/optimisation.md).
 #pragma once
 
 #include "ir/builder.h"

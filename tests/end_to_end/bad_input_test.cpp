@@ -1,4 +1,4 @@
-// Damaged and oversized input, through the fuzzers' own entry points (docs/bad-input.md).
+// Damaged and oversized input, through the fuzzers' own entry points (docs/internals/assurance.md).
 
 #include "end_to_end/shell.h"
 #include "external/spirv_tools/spirv_tools.h"

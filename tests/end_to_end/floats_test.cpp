@@ -1,4 +1,4 @@
-// By default, floats compute what the author wrote (docs/ir.md).
+// By default, floats compute what the author wrote (docs/reference/optimisation.md).
 
 #include "end_to_end/listing.h"
 #include "end_to_end/shader_file.h"

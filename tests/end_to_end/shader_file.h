@@ -1,4 +1,4 @@
-// A test shader, and what the comments at its top ask for (docs/building.md).
+// A test shader, and what the comments at its top ask for (docs/internals/building.md).
 #pragma once
 
 #include <gtest/gtest.h>

@@ -154,7 +154,7 @@ TEST_F(SpirvOpt, RefusesWhatItCannotDoAndKeepsTheOutput) {
 }
 
 TEST_F(SpirvOpt, RunsOrRefusesAndDocumentsEveryFlagOfThePeerAndTheHeader) {
-  const std::string manual = read_whole_file(SHEEN_TESTS_DIR "/../docs/spirv-opt.md");
+  const std::string manual = read_whole_file(SHEEN_TESTS_DIR "/../docs/guide/drop-ins.md");
   std::istringstream flags(
       run("{ $(dirname " SHEEN_GLSLANG ")/spirv-opt --help; sheen-spirv-opt --help; } | grep -oE '^  --[a-z0-9-]+'") +
       run("grep -oE -e '--[a-z0-9-]+' " SHEEN_TESTS_DIR "/../include/sheen/optimizer.hpp"));

@@ -1,4 +1,4 @@
-// draw_linked: links the pipelines of a folder, and draws each before and after on lavapipe (docs/link.md).
+// draw_linked: links a folder's pipelines, and draws each before and after on lavapipe (docs/internals/assurance.md).
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>

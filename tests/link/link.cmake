@@ -1,4 +1,4 @@
-# Pipelines drawn before and after linking (docs/link.md).
+# Pipelines drawn before and after linking (docs/internals/assurance.md).
 
 add_executable(draw_linked link/draw_linked.cpp link/drawing.cpp link/renderer.cpp)
 target_include_directories(draw_linked PRIVATE .)

@@ -1,4 +1,4 @@
-// Makes a test of each case in tests/passes/**/*.sir. docs/sir.md describes those files.
+// Makes a test of each case in tests/passes/**/*.sir. docs/internals/extending.md describes those files.
 #include <gtest/gtest.h>
 
 #include <algorithm>

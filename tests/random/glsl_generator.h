@@ -1,5 +1,5 @@
-// Generates GLSL with defined behaviour (docs/random-programs.md). Most expressions and statements are forms: text with
-// holes, where the letter says what goes in, and a letter that is repeated gets the same again. For a form of type T:
+// Generates GLSL with defined behaviour (docs/internals/assurance.md). Most expressions and statements are forms: text
+// with holes, where the letter says what goes in, and a letter that is repeated gets the same again. For type T:
 //
 //   $a $b $c  a T                  $d $e     a place of type T to write    $T  the name of T
 //   $k $j     a literal T          $o        a place of type uint to write $N  a new name

@@ -1,4 +1,4 @@
-// random_programs: checks that optimisation does not change what generated programs do (docs/random-programs.md).
+// random_programs: checks that optimisation does not change what generated programs do (docs/internals/assurance.md).
 #include <sys/wait.h>
 #include <unistd.h>
 

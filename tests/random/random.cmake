@@ -1,4 +1,4 @@
-# Generated programs, run before and after optimisation (docs/random-programs.md).
+# Generated programs, run before and after optimisation (docs/internals/assurance.md).
 file(GLOB generator_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cpp)
 list(FILTER generator_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(random_generators STATIC ${generator_sources})

@@ -1,5 +1,5 @@
 // random_pipelines: checks that generated ray-tracing pipelines do the same as they are, split, fused with inlining and
-// fused with a stack (docs/ray-tracing.md).
+// fused with a stack (docs/internals/assurance.md).
 #include <cstdio>
 
 #include "execute/interpreter/cpu_device.h"

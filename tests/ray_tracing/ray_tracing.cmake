@@ -1,4 +1,4 @@
-# Splitting, fusing and running ray-tracing pipelines (docs/ray-tracing.md).
+# Splitting, fusing and running ray-tracing pipelines (docs/guide/ray-tracing.md).
 
 add_executable(path_tracer ${PROJECT_SOURCE_DIR}/examples/path_tracer/host.cpp)
 target_link_libraries(path_tracer PRIVATE Vulkan::Vulkan sheen_headers)

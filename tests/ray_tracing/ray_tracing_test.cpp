@@ -160,7 +160,7 @@ TEST_P(RayScript, PassesEveryWay) {
           glsl("layout(location = 0) callableDataInEXT uint data;\n"
                "void main() { executeCallableEXT(0, 0); }\nEND\nPIPELINE raytracing rays\nSHADER_GROUP again again\n"));
   EXPECT_EQ(report(with_stack, DeviceKind::Cpu, RayTracing::Fuse), "");
-  // lavapipe's own pipelines get three scripts wrong (docs/ray-tracing.md).
+  // lavapipe's own pipelines get three scripts wrong (docs/internals/assurance.md).
   if (!GetParam().ends_with("built_ins.amber") && !GetParam().ends_with("positions.amber") &&
       !GetParam().ends_with("reports.amber")) {
     EXPECT_EQ(report(script, DeviceKind::Vulkan, RayTracing::Native), "");

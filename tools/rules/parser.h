@@ -1,4 +1,4 @@
-// Reads .rules files (docs/rules.md).
+// Reads .rules files (docs/internals/extending.md).
 #pragma once
 
 #include <map>

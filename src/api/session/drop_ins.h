@@ -1,4 +1,4 @@
-// What the drop-ins need beyond sheen/compile.h to remove what spirv-opt and glslc remove (docs/spirv-opt.md).
+// What the drop-ins need beyond sheen/compile.h to remove what spirv-opt and glslc remove (docs/guide/drop-ins.md).
 #pragma once
 
 #include <functional>

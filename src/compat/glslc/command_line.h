@@ -1,4 +1,4 @@
-// glslc's command line. docs/glslc.md has the table.
+// glslc's command line. docs/guide/drop-ins.md has the table.
 #pragma once
 
 #include <span>

@@ -1,4 +1,4 @@
-// spirv-opt's flags (docs/spirv-opt.md), for sheen-spirv-opt and for sheen/optimizer.hpp.
+// spirv-opt's flags (docs/guide/drop-ins.md), for sheen-spirv-opt and for sheen/optimizer.hpp.
 #pragma once
 
 #include <span>

@@ -34,7 +34,7 @@ struct Agreement {
 enum class FloatMatch : uint8_t {
   Bits,
   Value,  // zeros of either sign are alike
-  Near,   // within a tolerance (docs/executor.md)
+  Near,   // within a tolerance (docs/guide/testing.md)
 };
 
 // Both hold the same records.

@@ -1,4 +1,4 @@
-// Runs an entry point of a shader and of its optimised form on the same generated inputs (docs/executor.md).
+// Runs an entry point of a shader and of its optimised form on the same generated inputs (docs/guide/testing.md).
 #pragma once
 
 #include <string>

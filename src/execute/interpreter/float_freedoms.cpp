@@ -1,4 +1,4 @@
-// The steps that --verify adds after arithmetic, to try what an optimiser may change (docs/executor.md). Without a
+// The steps that --verify adds after arithmetic, to try what an optimiser may change (docs/guide/testing.md). Without a
 // request for fast math, that is only the sign of a zero.
 
 #include "execute/interpreter/decoder.h"

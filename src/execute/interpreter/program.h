@@ -1,4 +1,4 @@
-// An entry point, decoded into steps (docs/executor.md).
+// An entry point, decoded into steps (docs/internals/architecture.md).
 //
 // Every value is flattened into scalars, and each scalar has a row of registers: 64 bits for each lane of a subgroup.
 // Variables that belong to one invocation lie in rows too.

@@ -1,4 +1,4 @@
-// The .sir text form (docs/sir.md).
+// The .sir text form (docs/reference/ir.md).
 #pragma once
 
 #include <string>

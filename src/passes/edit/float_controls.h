@@ -1,4 +1,4 @@
-// Resolves what a module says about floats into the flags of its instructions (docs/ir.md).
+// Resolves what a module says about floats into the flags of its instructions (docs/reference/optimisation.md).
 #pragma once
 
 #include "ir/shader.h"

@@ -1,5 +1,5 @@
 // HLSL front ends give a pointer, or what comes through it, the type that the source declares: without the storage
-// class, the layout or the image format of the variable that it turns out to come from (docs/legalisation.md).
+// class, the layout or the image format of the variable that it comes from (docs/reference/optimisation.md).
 #pragma once
 
 #include "ir/shader.h"

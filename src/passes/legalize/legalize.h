@@ -1,5 +1,5 @@
-// Legalisation (docs/legalisation.md). HLSL front ends treat resources as ordinary values, and leave it to the
-// optimiser to trace each use back to its descriptor. Inlining and promotion do most of that; these do the rest.
+// Legalisation (docs/reference/optimisation.md). HLSL front ends treat resources as ordinary values, and leave it to
+// the optimiser to trace each use back to its descriptor. Inlining and promotion do most of that; these do the rest.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,4 @@
-// Optimises the stages of one graphics pipeline together (docs/link.md).
+// Optimises the stages of one graphics pipeline together (docs/guide/pipelines.md).
 #pragma once
 
 #include <functional>

@@ -1,5 +1,5 @@
-// The lowerings (docs/lowering.md). Each file of this folder says what its pass does; passes/manager/pass_table.cpp
-// names them.
+// The lowerings (docs/reference/lowering.md). Each file of this folder says what its pass does;
+// passes/manager/pass_table.cpp names them.
 #pragma once
 
 #include "passes/edit/pass_context.h"

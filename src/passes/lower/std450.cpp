@@ -1,5 +1,5 @@
-// Rewrites GLSL.std.450 in terms of the few of its ops that hardware has; docs/lowering.md lists those. The walk goes
-// on with what a formula builds, so a formula may use ops that are lowered in their turn.
+// Rewrites GLSL.std.450 in terms of the few of its ops that hardware has; docs/reference/lowering.md lists those. The
+// walk goes on with what a formula builds, so a formula may use ops that are lowered in their turn.
 #include "passes/lower/std450.h"
 
 #include <numbers>

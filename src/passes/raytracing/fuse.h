@@ -1,4 +1,4 @@
-// Turns a ray-tracing pipeline into one compute shader that uses ray queries (docs/ray-tracing.md).
+// Turns a ray-tracing pipeline into one compute shader that uses ray queries (docs/guide/ray-tracing.md).
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// Turns a ray-tracing shader into a start shader and a resume shader for each call (docs/ray-tracing.md).
+// Turns a ray-tracing shader into a start shader and a resume shader for each call (docs/guide/ray-tracing.md).
 #pragma once
 
 #include <string>

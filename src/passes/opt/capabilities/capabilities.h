@@ -4,7 +4,7 @@
 
 namespace sheen {
 
-// Removes the capabilities and extensions that the written module will not need (docs/size.md).
+// Removes the capabilities and extensions that the written module will not need (docs/reference/optimisation.md).
 bool remove_unused_capabilities(Shader& shader);
 
 }  // namespace sheen

@@ -1,4 +1,4 @@
-// The passes that work across calls (docs/size.md).
+// The passes that work across calls (docs/internals/architecture.md).
 #pragma once
 
 #include <functional>

@@ -1,4 +1,4 @@
-// Rules in the form that the rule compiler (tools/rules) gives them. docs/rules.md describes the language.
+// Rules in the form that the rule compiler (tools/rules) gives them. docs/internals/extending.md has the language.
 #pragma once
 
 #include <array>

@@ -1,6 +1,6 @@
-// Cuts a function at its shader calls (docs/ray-tracing.md). The first piece starts where the function did, and each
-// other goes on after one call. Every piece ends at the first call that it reaches, having put in the frame whatever is
-// still needed.
+// Cuts a function at its shader calls (docs/guide/ray-tracing.md). The first piece starts where the function did, and
+// each other goes on after one call. Every piece ends at the first call that it reaches, having put in the frame
+// whatever is still needed.
 #pragma once
 
 #include "passes/raytracing/word_access.h"
