@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "ir/linkage.h"
+#include "ir/annotations.h"
 #include "ir/walk.h"
 #include "support/error.h"
 
@@ -25,8 +25,7 @@ CallGraph::CallGraph(Shader& shader) {
     }
   }
   while (!mentioned_.empty()) {
-    const Id function = mentioned_.back();
-    mentioned_.pop_back();
+    const Id function = take_last(mentioned_);
     add_root(function);
   }
 }
@@ -38,8 +37,7 @@ void CallGraph::explore(Shader& shader, Id root) {
   };
   std::vector<Step> steps = {{root, false}};
   while (!steps.empty()) {
-    const Step step = steps.back();
-    steps.pop_back();
+    const Step step = take_last(steps);
     Node& node = nodes_[step.function];
     if (step.finishing) {
       node.state = State::Done;

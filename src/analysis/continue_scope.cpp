@@ -11,8 +11,7 @@ namespace {
 // Whether control that enters `construct` always comes out at its end. It gives up on loops, which keeps a nest linear.
 bool always_completes(const Shader& shader, Id construct) {
   constexpr size_t most_constructs = 64;
-  SmallVector<Id> inside;
-  inside.push_back(construct);
+  SmallVector<Id> inside{construct};
   for (size_t index = 0; index < inside.size(); ++index) {
     if (shader.op(inside[index]) == Op::Loop || inside.size() > most_constructs) return false;
     for (const Id block : blocks_of(shader[inside[index]])) {

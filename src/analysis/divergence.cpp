@@ -15,11 +15,11 @@
 namespace sheen {
 namespace {
 
-bool is_uniform_built_in(uint32_t number) {
+bool is_uniform_built_in(spv::BuiltIn built_in) {
   using enum spv::BuiltIn;
   constexpr spv::BuiltIn uniform[] = {NumWorkgroups, WorkgroupSize, WorkgroupId, SubgroupSize, NumSubgroups, SubgroupId,
                                       BaseVertex,    BaseInstance,  DrawIndex,   DeviceIndex,  LaunchSizeKHR};
-  return std::ranges::count(uniform, static_cast<spv::BuiltIn>(number)) != 0;
+  return std::ranges::count(uniform, built_in) != 0;
 }
 
 // Whether all invocations see the same there.
@@ -31,9 +31,7 @@ bool is_common_memory(const Shader& shader, Id pointer) {
     case Mode::PhysicalStorageBuffer:
     case Mode::PushConstant:
     case Mode::Workgroup: return true;
-    case Mode::Input:
-      return is_uniform_built_in(
-          decoration_value(shader, root_of(shader, pointer), spv::Decoration::BuiltIn).value_or(0));
+    case Mode::Input: return is_uniform_built_in(built_in_of(shader, root_of(shader, pointer)));
     default: return false;
   }
 }
@@ -60,7 +58,7 @@ Nature nature_of(const Shader& shader, const Inst& inst) {
                  (inst.op < Op::InterpolateAtCentroid || inst.op > Op::InterpolateAtOffset);
   if (inst.op == Op::Load) follows = is_common_memory(shader, inst.operand(0));
   if (inst.op == Op::LoadMemory) follows = memory_access(inst).space != MemorySpace::Scratch;
-  if (inst.op == Op::LoadBuiltIn) follows = is_uniform_built_in(inst.literal(0));
+  if (inst.op == Op::LoadBuiltIn) follows = is_uniform_built_in(static_cast<spv::BuiltIn>(inst.literal(0)));
   // An input attachment is read at the fragment's own position.
   if (inst.op == Op::ImageRead)
     follows = static_cast<spv::Dim>(shader[shader.type_of(inst.operand(0))].literal(0)) != spv::Dim::SubpassData;
@@ -76,8 +74,7 @@ class Spreader {
 
   SideTable<bool> run() {
     while (!pending_.empty()) {
-      const Id id = pending_.back();
-      pending_.pop_back();
+      const Id id = take_last(pending_);
       if (shader_[id].has(Trait::Construct)) split(id);
       for (uint32_t link = last_link_.get(id); link != 0; link = links_[link].earlier) mark(links_[link].dependent);
     }

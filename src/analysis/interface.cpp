@@ -1,6 +1,8 @@
 #include "analysis/interface.h"
 
 #include "ir/annotations.h"
+#include "ir/entry_points.h"
+#include "support/small_vector.h"
 
 namespace sheen {
 namespace {
@@ -11,14 +13,14 @@ using Kind = InterfacePlace::Kind;
 constexpr uint64_t most_locations = 1 << 16;
 
 bool is_per_patch(const Shader& shader, Id variable, Id element) {
-  const auto built_in = static_cast<spv::BuiltIn>(decoration_value(shader, variable, Decoration::BuiltIn).value_or(0));
+  const spv::BuiltIn built_in = built_in_of(shader, variable);
   return built_in == spv::BuiltIn::TessLevelOuter || built_in == spv::BuiltIn::TessLevelInner ||
          has_decoration(shader, variable, Decoration::Patch) ||
          find_member_decoration(shader, element, 0, Decoration::Patch);
 }
 
 bool has_vertex_level(const Shader& shader, spv::ExecutionModel stage, Id variable) {
-  const Id type = pointee_type(shader, shader.type_of(variable));
+  const Id type = held_type(shader, variable);
   const Mode mode = mode_of(shader, variable);
   if (shader.op(type) != Op::TypeArray || (mode != Mode::Input && mode != Mode::Output)) return false;
   switch (stage) {
@@ -45,7 +47,7 @@ void apply_decoration(InterfacePlace& place, const Inst& decoration) {
 
 Interface::Interface(const Shader& shader) : shader_(shader) {
   for (const Id id : shader.entry_points) {
-    const auto stage = static_cast<spv::ExecutionModel>(shader[id].literal(0));
+    const auto stage = model_of(shader, id);
     for (const Id variable : shader[id].operands()) {
       if (shader.op(variable) == Op::Variable && has_vertex_level(shader, stage, variable))
         per_vertex_[variable] = true;
@@ -73,7 +75,7 @@ uint32_t Interface::count_locations(Id type) const {
 }
 
 Id Interface::type_of(Id variable) const {
-  const Id type = pointee_type(shader_, shader_.type_of(variable));
+  const Id type = held_type(shader_, variable);
   return is_per_vertex(variable) ? shader_[type].operand(0) : type;
 }
 
@@ -120,8 +122,7 @@ std::vector<InterfacePlace> Interface::scalars(Id variable) const {
   std::vector<InterfacePlace> places;
   if (locations(type_of(variable)) == 0) return places;
   for (std::vector<std::pair<Id, InterfacePlace>> pending{{type_of(variable), place_of(variable)}}; !pending.empty();) {
-    const auto [type, place] = pending.back();
-    pending.pop_back();
+    const auto [type, place] = take_last(pending);
     if (is_scalar(shader_, type)) places.push_back(place);
     for (uint32_t index = element_count(shader_, type); index-- > 0;)
       pending.emplace_back(element_type(shader_, type, index), part(place, type, index));
@@ -130,10 +131,12 @@ std::vector<InterfacePlace> Interface::scalars(Id variable) const {
 }
 
 bool shares_outputs(const Shader& shader) {
-  using enum spv::ExecutionModel;
-  return std::ranges::any_of(shader.entry_points, [&](Id id) {
-    const auto stage = static_cast<spv::ExecutionModel>(shader[id].literal(0));
-    return stage == TessellationControl || stage == TaskNV || stage == MeshNV || stage == TaskEXT || stage == MeshEXT;
+  return has_stage(shader, Stage::TessControl) || has_stage(shader, Stage::Task) || has_stage(shader, Stage::Mesh);
+}
+
+bool declares_invariant(const Shader& shader) {
+  return std::ranges::any_of(shader.globals, [&](Id id) {
+    return !shader[id].removed() && has_decoration_within(shader, id, {Decoration::Invariant});
   });
 }
 

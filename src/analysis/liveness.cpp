@@ -156,8 +156,7 @@ Pressure register_pressure(Shader& shader) {
     const LiveRanges live(shader, function, LiveRanges::Of::AllValues);
     std::vector<Change> changes(live.position(terminator_of(shader, body_of(shader, function))) + 2);
     for (const Id value : live.values()) {
-      const Id type =
-          shader.op(value) == Op::Register ? pointee_type(shader, shader.type_of(value)) : shader.type_of(value);
+      const Id type = shader.op(value) == Op::Register ? held_type(shader, value) : shader.type_of(value);
       const auto words = static_cast<int64_t>(sizes.get(type));
       for (const LiveRanges::Range& range : words != 0 ? live.ranges(value) : std::span<const LiveRanges::Range>()) {
         changes[range.first] = {changes[range.first].values + 1, changes[range.first].words + words};

@@ -1,11 +1,12 @@
 #include "analysis/memory.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "ir/annotations.h"
 #include "ir/constants.h"
-#include "ir/linkage.h"
+#include "ir/entry_points.h"
 #include "support/small_vector.h"
 
 namespace sheen {
@@ -31,15 +32,6 @@ constexpr Regions bit(uint32_t region) { return Regions{1} << region; }
 constexpr Regions shared_regions = bit(UnknownPrivate) - 1;
 constexpr Regions function_regions = ~(bit(UnknownFunction) - 1);
 constexpr Regions private_regions = ~shared_regions & ~function_regions;
-
-bool is_array(const Shader& shader, Id type) {
-  return shader.op(type) == Op::TypeArray || shader.op(type) == Op::TypeRuntimeArray;
-}
-
-Id without_arrays(const Shader& shader, Id type) {
-  while (is_array(shader, type)) type = shader[type].operand(0);
-  return type;
-}
 
 // Inputs that demotion, a shader call or a reported intersection can change, whether or not they say Volatile.
 bool changes_while_running(spv::BuiltIn built_in) {
@@ -72,16 +64,21 @@ std::pair<Id, uint32_t> split_offset(const Shader& shader, Id index) {
 }
 
 bool may_be_fragment_code(const Shader& shader) {
-  if (shader.has_capability(spv::Capability::Linkage)) return true;
-  return std::ranges::any_of(shader.entry_points, [&](Id entry_point) {
-    return static_cast<spv::ExecutionModel>(shader[entry_point].literal(0)) == spv::ExecutionModel::Fragment;
-  });
+  return shader.has_capability(spv::Capability::Linkage) || has_stage(shader, Stage::Fragment);
 }
 
 }  // namespace
 
+DerefPath::DerefPath(const Shader& shader, Id deref) : root(shader.resolve(deref)) {
+  for (; is_access_chain(shader.op(root)); root = shader.resolve(shader[root].operand(0))) {
+    for (const Id index : std::views::reverse(shader[root].operands().subspan(1)))
+      indices.push_back(shader.resolve(index));
+  }
+  std::ranges::reverse(indices);
+}
+
 bool stays_in_bounds(const Shader& shader, const Place& place) {
-  Id type = pointee_type(shader, shader.type_of(place.root));
+  Id type = held_type(shader, place.root);
   for (const Id index : place.path) {
     const std::optional<uint32_t> known = constant_index(shader, index);
     if (!known || *known >= element_count(shader, type)) return false;
@@ -120,9 +117,8 @@ MemoryModel::Root MemoryModel::classify(Id root) {
     case Mode::UniformConstant:
     case Mode::PushConstant: info.immutable = true; break;
     case Mode::Uniform:
-      info.immutable =
-          is_variable && has_decoration(shader_, without_arrays(shader_, pointee_type(shader_, shader_.type_of(root))),
-                                        Decoration::Block);
+      info.immutable = is_variable && has_decoration(shader_, without_array_levels(shader_, held_type(shader_, root)),
+                                                     Decoration::Block);
       [[fallthrough]];
     case Mode::StorageBuffer:
     case Mode::PhysicalStorageBuffer:
@@ -161,7 +157,7 @@ MemoryModel::Root MemoryModel::classify(Id root) {
 // A decoration on one member of a block counts for the whole, where that is the safe side.
 void MemoryModel::read_decorations(Id variable, Root& info) {
   if (mode_of(shader_, variable) == Mode::UniformConstant) return;  // they describe the image, not its handle
-  const Id block = without_arrays(shader_, pointee_type(shader_, shader_.type_of(variable)));
+  const Id block = without_array_levels(shader_, held_type(shader_, variable));
   for (const Id target : {variable, block}) {
     for (const Id id : annotations_of(shader_, target)) {
       const Inst& annotation = shader_[id];
@@ -186,7 +182,7 @@ void MemoryModel::read_decorations(Id variable, Root& info) {
   }
   if (shader_.op(block) != Op::TypeStruct || info.region >= UnknownPrivate) return;
   for (const Id member : shader_[block].operands()) {
-    const Sharing& nested = sharing_within(without_arrays(shader_, member));
+    const Sharing& nested = sharing_within(without_array_levels(shader_, member));
     info.is_volatile |= nested.is_volatile;
     info.coherent |= nested.coherent;
   }
@@ -196,8 +192,7 @@ void MemoryModel::read_decorations(Id variable, Root& info) {
 
 const MemoryModel::Sharing& MemoryModel::sharing_within(Id type) {
   const auto is_unread = [&](Id id) { return shader_.op(id) == Op::TypeStruct && !sharing_.get(id).known; };
-  SmallVector<Id> pending;
-  for (pending.push_back(type); !pending.empty();) {
+  for (SmallVector<Id> pending{type}; !pending.empty();) {
     const Id outer = pending.back();
     if (!is_unread(outer)) {
       pending.pop_back();
@@ -205,17 +200,14 @@ const MemoryModel::Sharing& MemoryModel::sharing_within(Id type) {
     }
     Sharing sum{.known = true};
     for (const Id member : shader_[outer].operands()) {
-      const Id inner = without_arrays(shader_, member);
+      const Id inner = without_array_levels(shader_, member);
       if (is_unread(inner)) pending.push_back(inner);
       sum.is_volatile |= sharing_.get(inner).is_volatile;
       sum.coherent |= sharing_.get(inner).coherent;
     }
     if (pending.back() != outer) continue;
-    for (const Id id : annotations_of(shader_, outer)) {
-      if (is_name(shader_.op(id))) continue;
-      sum.is_volatile |= decoration_of(shader_[id]) == Decoration::Volatile;
-      sum.coherent |= decoration_of(shader_[id]) == Decoration::Coherent;
-    }
+    sum.is_volatile |= has_decoration_within(shader_, outer, {Decoration::Volatile});
+    sum.coherent |= has_decoration_within(shader_, outer, {Decoration::Coherent});
     sharing_[outer] = sum;
   }
   return sharing_.get(type);
@@ -231,9 +223,7 @@ bool MemoryModel::declares_volatile_memory() {
   return *declares_volatile_memory_;
 }
 
-bool MemoryModel::has_array_pointee(Id pointer) const {
-  return is_array(shader_, pointee_type(shader_, shader_.type_of(pointer)));
-}
+bool MemoryModel::has_array_pointee(Id pointer) const { return is_array(shader_, held_type(shader_, pointer)); }
 
 Regions MemoryModel::clobbered_by(const Inst& inst) {
   if (inst.op == Op::Store && is_plain_access(inst)) return root(inst.operand(0)).written;
@@ -275,8 +265,8 @@ bool MemoryModel::is_always_loadable(Id deref) {
   if (shader_.op(place.root) != Op::Variable || root(deref).is_volatile) return false;
   const Mode mode = mode_of(shader_, deref);
   // Vulkan lets a shader read these only if it has hit a triangle.
-  constexpr auto positions = static_cast<uint32_t>(spv::BuiltIn::HitTriangleVertexPositionsKHR);
-  if (mode == Mode::Input && decoration_value(shader_, place.root, Decoration::BuiltIn) == positions) return false;
+  if (mode == Mode::Input && built_in_of(shader_, place.root) == spv::BuiltIn::HitTriangleVertexPositionsKHR)
+    return false;
   return (mode == Mode::Input || mode == Mode::PushConstant || mode == Mode::Function || mode == Mode::Private) &&
          stays_in_bounds(shader_, place);
 }

@@ -24,8 +24,16 @@ inline Place place_of(const Shader& shader, Id deref) {
   return is_access_chain(inst.op) ? Place{inst.operand(0), inst.operands().subspan(1)} : Place{deref, {}};
 }
 
+// A variable, or a pointer of unknown origin, and all the indices that lead from it to a deref.
+struct DerefPath {
+  DerefPath(const Shader& shader, Id deref);
+
+  Id root;
+  std::vector<Id> indices;
+};
+
 inline Id type_at_place(const Shader& shader, const Place& place) {
-  Id type = pointee_type(shader, shader.type_of(place.root));
+  Id type = held_type(shader, place.root);
   for (const Id index : place.path) type = element_type(shader, type, constant_index(shader, index).value_or(0));
   return type;
 }

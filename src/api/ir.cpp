@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "analysis/changing_reads.h"
 #include "analysis/divergence.h"
 #include "analysis/liveness.h"
 #include "analysis/memory.h"
@@ -14,7 +15,6 @@
 #include "ir/placement.h"
 #include "ir/types.h"
 #include "ir/walk.h"
-#include "passes/opt/changing_reads.h"
 #include "support/bits.h"
 #include "support/error.h"
 

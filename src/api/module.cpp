@@ -5,11 +5,13 @@
 #include "api/module_state.h"
 #include "api/session/jobs.h"
 #include "ir/check/verify.h"
+#include "ir/entry_points.h"
 #include "ir/grammar.h"
+#include "ir/preamble.h"
 #include "ir/strings.h"
 #include "ir/walk.h"
+#include "passes/edit/declarations.h"
 #include "passes/edit/float_controls.h"
-#include "passes/lower/declarations.h"
 #include "passes/specialize/blueprint.h"
 #include "platform/files.h"
 #include "support/located_error.h"
@@ -31,18 +33,10 @@ bool run_callers_pass(Module& module, std::string_view name, const Module::Pass&
   fail("the pass '{}' threw an exception", name);
 }
 
-void add_extension(Shader& shader, std::string_view name) {
-  const auto is_it = [&](Id id) { return shader.op(id) == Op::Extension && string_in(shader[id].literals()) == name; };
-  if (std::ranges::any_of(shader.preamble, is_it)) return;
-  const auto place = std::ranges::find_if(shader.preamble, [&](Id id) { return shader.op(id) != Op::Capability; });
-  shader.preamble.insert(place, shader.create(Op::Extension, {}, {}, string_words(name)));
-}
-
 // New code does not know what the module as a whole says about floats.
 void apply_float_rules(Shader& shader, bool exact) {
-  bool tests_special_floats = false;
-  for_each_in_shader(shader,
-                     [&](Id id) { tests_special_floats |= shader.op(id) == Op::IsNan || shader.op(id) == Op::IsInf; });
+  const bool tests_special_floats =
+      any_in_shader(shader, [](const Inst& inst) { return inst.op == Op::IsNan || inst.op == Op::IsInf; });
   resolve_float_controls(shader, tests_special_floats);
   if (exact) require_exact_floats(shader);
 }
@@ -215,7 +209,7 @@ std::vector<Module::Entry> Module::entry_points() {
     for (const Id id : state().shader.entry_points) {
       const Inst& inst = state().shader[id];
       const auto [x, y, z] = workgroup_size(state().shader, inst.operand(0));
-      entries.push_back({std::string(string_in(inst.literals().subspan(1))),
+      entries.push_back({std::string(entry_point_name(inst)),
                          state().node(id).enumerant(0),
                          state().node(inst.operand(0)),
                          {state().node(x), state().node(y), state().node(z)}});

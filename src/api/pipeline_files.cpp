@@ -14,8 +14,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr uint32_t format_version = 1;
-constexpr std::array<std::string_view, rt::StageCount> stage_keys{"raygen",      "intersection", "any_hit",
-                                                                  "closest_hit", "miss",         "callable"};
+constexpr std::array<std::string_view, RayStageCount> stage_keys{"raygen",      "intersection", "any_hit",
+                                                                 "closest_hit", "miss",         "callable"};
 
 Json parse_json(const std::string& text) {
   static constexpr int deepest = 16;

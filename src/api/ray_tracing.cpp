@@ -82,12 +82,11 @@ std::string describe_calls(const std::string& path, const std::vector<rt::CallCo
 }
 
 Shader load_for_pipeline(RayJob& job, const PipelineDescription& description, uint32_t index, GlslOptions glsl) {
-  constexpr std::array<std::string_view, rt::StageCount> stages{"rgen", "rint", "rahit", "rchit", "rmiss", "rcall"};
   const PipelineDescription::Source& source = description.shaders[index];
-  const std::optional<rt::Stage> stage = rt::stage_in_groups(description.groups, index);
+  const std::optional<RayStage> stage = rt::stage_in_groups(description.groups, index);
   glsl.defines.insert(glsl.defines.end(), source.defines.begin(), source.defines.end());
   try {
-    return job.load(source.path, glsl, stage ? stages[*stage] : "");
+    return job.load(source.path, glsl, stage ? stage_info(*stage).extension : "");
   } catch (LocatedError& error) {
     error.diagnostic.message = formatted("shader '{}': {}", source.name, error.diagnostic.message);
     throw;

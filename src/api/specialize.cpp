@@ -2,7 +2,7 @@
 
 #include "api/session/jobs.h"
 #include "api/session/session.h"
-#include "passes/debug/strip_debug.h"
+#include "passes/debug/debug_edits.h"
 #include "passes/edit/float_controls.h"
 #include "passes/specialize/blueprint.h"
 #include "platform/files.h"

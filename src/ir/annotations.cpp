@@ -28,6 +28,13 @@ std::optional<uint32_t> decoration_value(const Shader& shader, Id target, spv::D
   return shader[found].literal(1);
 }
 
+bool has_decoration_within(const Shader& shader, Id target, ListView<spv::Decoration> decorations) {
+  for (const Id id : annotations_of(shader, target)) {
+    if (!is_name(shader.op(id)) && std::ranges::count(decorations, decoration_of(shader[id])) != 0) return true;
+  }
+  return false;
+}
+
 bool has_any_decoration(const Shader& shader, Id target) {
   for (const Id id : annotations_of(shader, target)) {
     if (!is_name(shader.op(id))) return true;
@@ -36,15 +43,27 @@ bool has_any_decoration(const Shader& shader, Id target) {
 }
 
 void decorate(Shader& shader, Id target, spv::Decoration decoration, Words parameters) {
-  SmallVector<uint32_t> literals;
-  literals.push_back(static_cast<uint32_t>(decoration));
+  SmallVector<uint32_t> literals{static_cast<uint32_t>(decoration)};
   literals.append(parameters);
   shader.annotate(shader.create(Op::Decorate, {}, {target}, literals));
+}
+
+void set_member_offset(Shader& shader, Id type, uint32_t member, uint32_t offset) {
+  constexpr auto decoration = static_cast<uint32_t>(spv::Decoration::Offset);
+  shader.annotate(shader.create(Op::MemberDecorate, {}, {type}, {member, decoration, offset}));
 }
 
 std::string_view name_of(const Shader& shader, Id target) {
   for (const Id id : annotations_of(shader, target)) {
     if (shader.op(id) == Op::Name) return string_in(shader[id].literals());
+  }
+  return {};
+}
+
+std::string_view member_name(const Shader& shader, Id type, uint32_t member) {
+  for (const Id id : annotations_of(shader, type)) {
+    const Inst& inst = shader[id];
+    if (inst.op == Op::MemberName && inst.literal(0) == member) return string_in(inst.literals().subspan(1));
   }
   return {};
 }
@@ -56,6 +75,10 @@ void set_name(Shader& shader, Id target, std::string_view name) {
     return;
   }
   shader.annotate(shader.create(Op::Name, {}, {target}, string_words(name)));
+}
+
+void copy_name(Shader& shader, Id from, Id to) {
+  if (const std::string_view name = name_of(shader, from); !name.empty()) set_name(shader, to, name);
 }
 
 std::string describe(const Shader& shader, Id id) {

@@ -20,20 +20,23 @@ Id Builder::variable(Id pointee, Id initializer) {
               {static_cast<uint32_t>(mode)});
 }
 
-Id Builder::load(Id pointer, Flags flags) {
-  return emit(Op::Load, pointee_type(shader_, shader_.type_of(pointer)), {pointer}, {}, flags);
-}
+Id Builder::load(Id pointer, Flags flags) { return emit(Op::Load, held_type(shader_, pointer), {pointer}, {}, flags); }
 
 Id Builder::access_chain(Id base, Ids indices) {
   const Id base_type = shader_.type_of(base);
   Id type = pointee_type(shader_, base_type);
-  SmallVector<Id> operands;
-  operands.push_back(base);
+  SmallVector<Id> operands{base};
   for (const Id index : indices) {
     type = element_type(shader_, type, constant_index(shader_, index).value_or(0));
     operands.push_back(index);
   }
   return emit(Op::AccessChain, pointer_type(shader_, mode_of_type(shader_, base_type), type), operands);
+}
+
+Id Builder::part_of(Id base, Ids indices) {
+  const Id part = access_chain(base, indices);
+  shader_[part].flags = shader_[base].flags & Flag::NonUniform;
+  return part;
 }
 
 Id Builder::extract(Id composite, Words path, Flags flags) {
@@ -66,16 +69,13 @@ Id Builder::make_construct(Op op, Id head, Ids blocks, Words literals) {
 }
 
 Id Builder::exit(Id label, Ids values) {
-  SmallVector<Id> operands;
-  operands.push_back(label);
+  SmallVector<Id> operands{label};
   operands.append(values);
   return emit(Op::Exit, {}, operands);
 }
 
 Id Builder::exit_when(Id condition, bool when, Id label, Ids values) {
-  SmallVector<Id> operands;
-  operands.push_back(label);
-  operands.push_back(condition);
+  SmallVector<Id> operands{label, condition};
   operands.append(values);
   return emit(when ? Op::ExitIf : Op::ExitUnless, {}, operands);
 }

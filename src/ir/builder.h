@@ -31,6 +31,8 @@ class Builder {
   Id store(Id pointer, Id value) { return emit(Op::Store, {}, {pointer, value}); }
   // A deref of `base`; struct indices must be constants.
   Id access_chain(Id base, Ids indices);
+  // The same, and NonUniform if `base` is.
+  Id part_of(Id base, Ids indices);
   Id extract(Id composite, Words path, Flags flags = {});
   Id insert(Id part, Id composite, Words path, Flags flags = {});
 

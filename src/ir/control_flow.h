@@ -50,7 +50,7 @@ inline std::span<const Id> blocks_of(const Inst& owner) {
 // The only block of a function, loop or scope.
 inline Id body_of(const Shader& shader, Id owner) { return shader[owner].operands().back(); }
 inline Id terminator_of(const Shader& shader, Id block) { return shader[block].prev; }
-// The construct that a label belongs to.
+// The construct that a label belongs to. Any instruction but a Block gives itself.
 inline Id construct_of(const Shader& shader, Id label) {
   return shader.op(label) == Op::Block ? shader[label].owner() : label;
 }
@@ -69,6 +69,7 @@ inline Id after_params(const Shader& shader, Id label) {
   return id;
 }
 
+inline Id start_of(const Shader& shader, Id function) { return after_params(shader, body_of(shader, function)); }
 // The next instruction after `id` that is neither a Param nor debug information. Ask this, and not `next`, about the
 // shape of code: debug information must not change the answer.
 inline Id next_code(const Shader& shader, Id id) {
@@ -92,5 +93,19 @@ inline uint64_t case_value(const Inst& block, size_t index) {
 }
 
 inline ScopeKind scope_kind(const Inst& scope) { return static_cast<ScopeKind>(scope.literal(0)); }
+
+inline bool is_return(Op op) { return op == Op::Return || op == Op::ReturnValue; }
+// As opposed to a Param where paths meet, or any other value.
+inline bool is_function_parameter(const Shader& shader, Id id) {
+  if (shader.op(id) != Op::Param) return false;
+  while (shader.op(id) == Op::Param) id = shader[id].prev;
+  return shader.op(id) == Op::Block && shader.op(shader[id].owner()) == Op::Function;
+}
+
+// Whether a function, loop, if or switch has this hint in its control mask.
+template <class Mask>
+bool asks_for(const Inst& owner, Mask hint) {
+  return (owner.literal(0) & static_cast<uint32_t>(hint)) != 0;
+}
 
 }  // namespace sheen

@@ -55,6 +55,16 @@ inline constexpr auto stage_table = std::to_array<StageInfo>({
 
 constexpr const StageInfo& stage_info(Stage stage) { return stage_table[static_cast<size_t>(stage)]; }
 
+// The ray-tracing stages alone, to index the shaders of a group by.
+enum RayStage : uint8_t { RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable, RayStageCount };
+
+constexpr const StageInfo& stage_info(RayStage stage) {
+  return stage_table[static_cast<size_t>(Stage::RayGeneration) + stage];
+}
+constexpr bool is_ray_stage(spv::ExecutionModel model) {
+  return model >= stage_info(RayGeneration).model && model <= stage_info(Callable).model;
+}
+
 // None for kernels. NV's task and mesh shaders count as EXT's.
 std::optional<Stage> stage_of(spv::ExecutionModel model);
 

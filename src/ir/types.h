@@ -15,6 +15,13 @@ inline bool is_scalar(const Shader& shader, Id type) {
 inline bool is_aggregate(const Shader& shader, Id type) {
   return shader.op(type) == Op::TypeStruct || shader.op(type) == Op::TypeArray;
 }
+// Sized or not.
+inline bool is_array(const Shader& shader, Id type) {
+  return shader.op(type) == Op::TypeArray || shader.op(type) == Op::TypeRuntimeArray;
+}
+inline bool has_columns_or_members(const Shader& shader, Id type) {
+  return is_aggregate(shader, type) || shader.op(type) == Op::TypeMatrix;
+}
 inline bool is_pointer(const Shader& shader, Id type) {
   return shader.op(type) == Op::TypePointer || shader.op(type) == Op::TypeUntypedPointerKHR;
 }
@@ -50,8 +57,11 @@ inline bool is_global_variable(const Shader& shader, Id id) {
 inline Id pointee_type(const Shader& shader, Id pointer) {
   return shader.op(pointer) == Op::TypePointer ? shader[pointer].operand(0) : Id{};
 }
+inline Id held_type(const Shader& shader, Id deref) { return pointee_type(shader, shader.type_of(deref)); }
+// None if it has none.
+inline Id initializer_of(const Inst& variable) { return variable.operands().empty() ? Id{} : variable.operand(0); }
 inline Id without_array_levels(const Shader& shader, Id type) {
-  while (shader.op(type) == Op::TypeArray || shader.op(type) == Op::TypeRuntimeArray) type = shader[type].operand(0);
+  while (is_array(shader, type)) type = shader[type].operand(0);
   return type;
 }
 
@@ -76,6 +86,7 @@ inline Id bool_type(Shader& shader) { return shader.intern(Op::TypeBool); }
 inline Id int_type(Shader& shader, uint32_t width, bool with_sign) {
   return shader.intern(Op::TypeInt, {}, {}, {width, with_sign ? 1U : 0U});
 }
+inline Id word_type(Shader& shader) { return int_type(shader, 32, false); }
 inline Id float_type(Shader& shader, uint32_t width) { return shader.intern(Op::TypeFloat, {}, {}, {width}); }
 // The scalar itself for one lane.
 inline Id vector_type(Shader& shader, Id scalar, uint32_t lanes) {

@@ -87,6 +87,31 @@ void for_each_in_shader(ShaderType& shader, Action action) {
   for (const Id function : shader.functions) for_each_in_function(shader, function, action);
 }
 
+// The same for an action that returns whether it changed anything. Returns whether any call did.
+template <class Action>
+bool change_each(Shader& shader, Id function, Action action) {
+  bool progress = false;
+  for_each_in_function(shader, function, [&](Id id) { progress |= action(id); });
+  return progress;
+}
+
+// In program order.
+template <class Predicate>
+std::vector<Id> find_in_function(Shader& shader, Id function, Predicate matches) {
+  std::vector<Id> found;
+  for_each_in_function(shader, function, [&](Id id) {
+    if (matches(id)) found.push_back(id);
+  });
+  return found;
+}
+
+template <class Predicate>
+bool any_in_shader(Shader& shader, Predicate matches) {
+  bool found = false;
+  for_each_in_shader(shader, [&](Id id) { found = found || matches(shader[id]); });
+  return found;
+}
+
 // Brings every operand up to date. Code that takes a const Shader (the verifier, the printer) needs this first.
 inline void resolve_all_operands(Shader& shader) {
   for_each_in_shader(shader, [](Id /*id*/) {});

@@ -159,8 +159,7 @@ std::vector<BlockIndex> Cfg::structural_post_order() const {
   std::vector<BlockIndex> order;
   std::vector<bool> seen(blocks_.size());
   for (std::vector<Step> steps = {{0, false}}; !steps.empty();) {
-    const Step step = steps.back();
-    steps.pop_back();
+    const Step step = take_last(steps);
     if (step.finishing) order.push_back(step.block);
     if (seen[step.block]) continue;
     seen[step.block] = true;

@@ -5,7 +5,6 @@
 #include "ir/annotations.h"
 #include "ir/debug_info.h"
 #include "ir/lowered.h"
-#include "ir/stale_annotations.h"
 #include "ir/strings.h"
 #include "ir/types.h"
 #include "passes/edit/float_controls.h"
@@ -40,8 +39,7 @@ Encoder::Encoder(Shader& source) : shader(source), needs(source) {
 
 void Encoder::number_dependencies() {
   while (!unexplored_.empty()) {
-    const Id id = unexplored_.back();
-    unexplored_.pop_back();
+    const Id id = take_last(unexplored_);
     const Inst& inst = shader[id];
     if (inst.op == Op::Function) continue;
     if (inst.type) number(inst.type);

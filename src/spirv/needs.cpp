@@ -1,6 +1,7 @@
 #include "spirv/needs.h"
 
 #include "ir/annotations.h"
+#include "ir/preamble.h"
 #include "ir/strings.h"
 #include "ir/types.h"
 #include "support/error.h"

@@ -164,8 +164,7 @@ void AnnotationReader::attach(const Pending& pending) {
   }
   if (op == Op::Name && !name_of(shader, entry.id).empty()) return;
 
-  SmallVector<Id> operands;
-  operands.push_back(entry.id);
+  SmallVector<Id> operands{entry.id};
   for (const uint32_t id : decoded.ids.subspan(1)) operands.push_back(decoder_.lookup(id));
   // Groups may repeat a decoration, which written out is not valid.
   if (applied_ > 0 && !attached_.insert(key_of(op, operands, literals)).second) return;

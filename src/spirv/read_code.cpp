@@ -8,7 +8,7 @@
 #include "ir/constants.h"
 #include "ir/placement.h"
 #include "ir/types.h"
-#include "passes/edit/match_pointer_arguments.h"
+#include "passes/edit/repairs.h"
 #include "spirv/hlsl_habits.h"
 #include "support/error.h"
 

@@ -6,7 +6,7 @@
 #include "ir/check/verify.h"
 #include "ir/constants.h"
 #include "ir/debug_info.h"
-#include "passes/edit/remove_orphans.h"
+#include "passes/edit/repairs.h"
 #include "spirv/older_debug_set.h"
 #include "spirv/read_globals.h"
 #include "support/error.h"

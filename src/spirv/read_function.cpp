@@ -5,7 +5,7 @@
 #include "ir/branch_weights.h"
 #include "ir/limits.h"
 #include "ir/types.h"
-#include "passes/edit/repair_ssa.h"
+#include "passes/edit/repairs.h"
 #include "spirv/case_order.h"
 #include "support/error.h"
 
@@ -27,8 +27,7 @@ void FunctionReader::read(Id function, uint32_t offset, bool is_import) {
   if (cfg_[0].phi_count != 0) fail("a function's first block cannot have a phi");
   follow(0);
   while (!tasks_.empty()) {
-    const Task task = tasks_.back();
-    tasks_.pop_back();
+    const Task task = take_last(tasks_);
     run(task);
   }
   decoder_.binary.forget_place();

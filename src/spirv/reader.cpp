@@ -8,9 +8,9 @@
 #include "ir/limits.h"
 #include "ir/placement.h"
 #include "ir/types.h"
-#include "passes/debug/strip_debug.h"
+#include "passes/debug/debug_edits.h"
 #include "passes/edit/float_controls.h"
-#include "passes/edit/match_pointer_arguments.h"
+#include "passes/edit/repairs.h"
 #include "spirv/read_annotations.h"
 #include "spirv/read_function.h"
 #include "spirv/read_globals.h"
@@ -179,7 +179,7 @@ class ModuleReader {
   }
 
   void check_writable(Id uniform) const {
-    const Id held = pointee_type(shader_, shader_.type_of(uniform));
+    const Id held = held_type(shader_, uniform);
     if (held && has_decoration(shader_, without_array_levels(shader_, held), spv::Decoration::Block))
       fail("a uniform block cannot be written");
   }

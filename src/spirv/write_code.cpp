@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "ir/constants.h"
-#include "ir/function_parameter.h"
+#include "ir/control_flow.h"
 #include "ir/types.h"
 
 namespace sheen {
@@ -81,7 +81,7 @@ void CodeWriter::inherit_non_uniform(Inst& inst) {
   // Only the first index into an array of descriptors chooses among them.
   size_t choosers = inst.op == Op::SampledImage ? 2 : 1;
   if (inst.op == Op::AccessChain || inst.op == Op::InBoundsAccessChain) {
-    const Id pointee = pointee_type(shader_, shader_.type_of(inst.operand(0)));
+    const Id pointee = held_type(shader_, inst.operand(0));
     if (shader_.op(pointee) != Op::TypeStruct && shader_.is_global(inst.operand(0))) choosers = 2;
   }
   for (const Id operand : inst.operands().first(std::min(choosers, inst.operands().size()))) {
@@ -146,8 +146,7 @@ void CodeWriter::write_debug(Id id) {
 
 void CodeWriter::write_scope(const SourceLocation& wanted) {
   if (!wanted.scope || (wanted.scope == written_.scope && wanted.inlined_at == written_.inlined_at)) return;
-  SmallVector<uint32_t> operands;
-  operands.push_back(encoder_.number(wanted.scope));
+  SmallVector<uint32_t> operands{encoder_.number(wanted.scope)};
   if (wanted.inlined_at) operands.push_back(encoder_.number(wanted.inlined_at));
   encoder_.put_debug(out_, Op::DebugScope, operands);
   written_.scope = wanted.scope;

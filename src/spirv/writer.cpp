@@ -8,11 +8,9 @@
 #include "ir/constants.h"
 #include "ir/debug_info.h"
 #include "ir/limits.h"
-#include "ir/linkage.h"
 #include "ir/types.h"
-#include "passes/debug/tidy_debug_values.h"
-#include "passes/edit/complete_interfaces.h"
-#include "passes/edit/legalize_exits.h"
+#include "passes/debug/debug_edits.h"
+#include "passes/edit/repairs.h"
 #include "spirv/older_debug_set.h"
 #include "spirv/write_function.h"
 #include "support/error.h"
@@ -92,8 +90,7 @@ class ModuleWriter {
       write_with_line(section_for(id), id);
     }
     for (ready_.assign(1, id); !ready_.empty();) {
-      const Id pointee = ready_.back();
-      ready_.pop_back();
+      const Id pointee = take_last(ready_);
       written_[pointee] = true;
       for (Id pointer = first_waiting_.get(pointee); pointer; pointer = next_waiting_.get(pointer)) {
         encoder_.encode(declarations_, pointer);

@@ -16,6 +16,7 @@ class SmallVector {
  public:
   SmallVector() = default;
   explicit SmallVector(std::span<const T> items) { append(items); }
+  SmallVector(std::initializer_list<T> items) { append(items); }
   SmallVector(const SmallVector& other) { append(other); }
   SmallVector& operator=(const SmallVector& other) {
     if (this == &other) return *this;
@@ -67,5 +68,12 @@ class SmallVector {
   size_t size_ = 0;
   size_t capacity_ = Capacity;
 };
+
+template <class List>
+auto take_last(List& list) {
+  auto last = std::move(list.back());
+  list.pop_back();
+  return last;
+}
 
 }  // namespace sheen

@@ -306,7 +306,7 @@ void main() {
   for (const bool on_lavapipe : {true, false}) {
     BoundWords bound({.buffers = {Buffer(8), Buffer(4), {10, 77, 0, 0}, {77, 9}}});
     std::vector<run::Binding>& bindings = bound.work.bindings;
-    bindings[1].kind = run::DescriptorKind::StorageImage;
+    bindings[1].kind = DescriptorKind::StorageImage;
     bindings[1].elements[0].format = *run::find_texel_format("R32_UINT");
     bindings[1].elements[0].shape.extent = {4, 1, 1};
     bindings[2].set = 1;

@@ -10,16 +10,16 @@
 #include "execute/interpreter/memory.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
+#include "ir/entry_points.h"
 #include "ir/image_formats.h"
 #include "ir/strings.h"
-#include "passes/lower/declarations.h"
+#include "passes/edit/declarations.h"
 #include "spirv/reader.h"
 #include "support/scramble.h"
 
 namespace sheen::test {
 namespace {
 
-using run::DescriptorKind;
 using run::Numeric;
 using spv::Decoration;
 
@@ -65,9 +65,7 @@ run::ComputeShader shader_of(const std::string& module) {
   const Buffer words = words_of_bytes(module);
   const Shader shader = read_spirv(words);
   const Inst& entry = shader[shader.entry_points.at(0)];
-  return {.words = words,
-          .entry_point = std::string(string_in(entry.literals().subspan(1))),
-          .execution_model = entry.literal(0)};
+  return {.words = words, .entry_point = std::string(entry_point_name(entry)), .execution_model = entry.literal(0)};
 }
 
 Drawing::Drawing(std::span<const run::Reflection> stages, uint32_t seed) : seed_(seed), counter_(uint64_t{seed} << 32) {
@@ -153,7 +151,7 @@ void Drawing::add_resource(const run::Reflection& stage, const run::cpu::TypeTab
 }
 
 void Drawing::fill(const Shader& shader, const run::cpu::TypeTable& types, run::Memory& buffer, Id type,
-                   uint64_t offset, run::cpu::MatrixLayout layout) {
+                   uint64_t offset, MatrixLayout layout) {
   const run::cpu::TypeInfo& info = types[type];
   if (shader.op(type) == Op::TypeStruct) {
     for (uint32_t index = 0; const run::cpu::Member& member : info.members)
@@ -189,7 +187,7 @@ void Drawing::add_interface(const Shader& shader) {
   const auto model = static_cast<spv::ExecutionModel>(entry.literal(0));
   const Interface interface(shader);
   for (const Id variable : global_variables(shader, modes::input | modes::output)) {
-    if (is_built_in(shader, variable, spv::BuiltIn::PointCoord)) corners = 1;
+    if (built_in_of(shader, variable) == spv::BuiltIn::PointCoord) corners = 1;
     const bool is_input = mode_of(shader, variable) == Mode::Input;
     if (model != (is_input ? spv::ExecutionModel::Vertex : spv::ExecutionModel::Fragment)) continue;
     Id scalar = interface.type_of(variable);
@@ -207,7 +205,7 @@ void Drawing::add_interface(const Shader& shader) {
     }
   }
   for (const Id id : shader.execution_modes) {
-    const auto mode = static_cast<spv::ExecutionMode>(shader[id].literal(0));
+    const auto mode = execution_mode_of(shader[id]);
     if (model == spv::ExecutionModel::TessellationControl && mode == spv::ExecutionMode::OutputVertices)
       corners = shader[id].literal(1);
     if (mode == spv::ExecutionMode::InputPoints) corners = 1;

@@ -54,7 +54,7 @@ class Drawing {
   run::Descriptor random_image(const Shader& shader, const Inst& type);
   void add_resource(const run::Reflection& stage, const run::cpu::TypeTable& types, const run::Resource& resource);
   void fill(const Shader& shader, const run::cpu::TypeTable& types, run::Memory& buffer, Id type, uint64_t offset = 0,
-            run::cpu::MatrixLayout layout = {});
+            MatrixLayout layout = {});
   void add_interface(const Shader& shader);
   void add_vertices();
 

@@ -58,7 +58,7 @@ run::Dispatch Buffers::bind() {
   run::Dispatch work;
   for (uint32_t binding = 0; binding < 4; ++binding)
     work.bindings.push_back({.binding = binding, .elements = {{.memory = binding == 0 ? &input : &output}}});
-  work.bindings.push_back({.binding = 4, .kind = run::DescriptorKind::UniformBuffer, .elements = {{.memory = &input}}});
+  work.bindings.push_back({.binding = 4, .kind = DescriptorKind::UniformBuffer, .elements = {{.memory = &input}}});
   return work;
 }
 

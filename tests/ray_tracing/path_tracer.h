@@ -24,14 +24,14 @@ class PathTracer {
       for (const rt::SpecValue& constant : source.constants) code.constants.push_back({constant.id, constant.bits});
     }
     for (const run::RayGroup& group : pipeline.groups) {
-      for (uint8_t stage = 0; stage < run::RayStageCount; ++stage) {
-        if (group[stage]) pipeline.shaders[*group[stage]].code.execution_model = execution_model(run::RayStage{stage});
+      for (uint8_t stage = 0; stage < RayStageCount; ++stage) {
+        if (group[stage]) pipeline.shaders[*group[stage]].code.execution_model = run::execution_model(RayStage{stage});
       }
     }
     describe_scene();
     work = {.groups = {width, height, 1}, .push_constants = bytes_of(samples), .tables = &tables_};
-    work.bindings = {{0, 0, run::DescriptorKind::AccelerationStructure, {{.scene = &scene_}}},
-                     {0, 1, run::DescriptorKind::StorageBuffer, {{.memory = &picture}}}};
+    work.bindings = {{0, 0, DescriptorKind::AccelerationStructure, {{.scene = &scene_}}},
+                     {0, 1, DescriptorKind::StorageBuffer, {{.memory = &picture}}}};
   }
   PathTracer(const PathTracer&) = delete;
 

@@ -14,11 +14,8 @@
 namespace sheen::test {
 namespace {
 
-using enum run::RayStage;
-
 constexpr uint32_t launch_size = 6;
 constexpr uint32_t recursion_depth = 2;
-constexpr const char* extensions[] = {"rgen", "rint", "rahit", "rchit", "rmiss", "rcall"};
 
 // Only the ray generation shader calls freely. The others spend `fuel`, which keeps the tree of calls small.
 constexpr const char* declarations = R"(#extension GL_EXT_ray_tracing : require
@@ -37,7 +34,7 @@ void calls_made() { atomicAdd(calls, 1u); }
 
 constexpr const char* load_form = "Load(DEPTH + 1u, $a, vec2($b & 3u, 1), uint[2]($b, $n), $p)";
 
-std::vector<std::string> forms_for(run::RayStage stage, bool callables_nest) {
+std::vector<std::string> forms_for(RayStage stage, bool callables_nest) {
   const std::string ray = formatted("{{\nuint $N = $c;\nray = {};\nTRACE($N, $N >> 5, 1);\n", load_form);
   const std::string call = formatted("{{\nuint $N = $c;\ndata = {};\nCALL($N, 2);\n", load_form);
   const std::string guard = stage == RayGeneration ? "" : "if (SPEND(DEPTH)) ";
@@ -72,7 +69,7 @@ std::vector<std::string> forms_for(run::RayStage stage, bool callables_nest) {
   return forms;
 }
 
-std::string glsl_for(run::RayStage stage, uint64_t seed, bool callables_nest) {
+std::string glsl_for(RayStage stage, uint64_t seed, bool callables_nest) {
   GlslDialect dialect{.workgroup = false, .invocation = "gl_LaunchIDEXT.x", .declarations = declarations};
   const auto declare = [&](bool wanted, const char* line) { dialect.declarations += wanted ? line : ""; };
   declare(stage == RayGeneration, "#define DEPTH 0u\n");
@@ -87,7 +84,7 @@ std::string glsl_for(run::RayStage stage, uint64_t seed, bool callables_nest) {
   for (const std::string& form : forms_for(stage, callables_nest))
     dialect.statements.push_back(
         {12, [form](GlslGenerator& generator) { return generator.statement(form, glsl_type("uint")); }});
-  return render(GlslGenerator(seed * run::RayStageCount + stage, std::move(dialect)).program());
+  return render(GlslGenerator(seed * RayStageCount + stage, std::move(dialect)).program());
 }
 
 void replace_all(std::string& text, std::string_view old, std::string_view with) {
@@ -182,14 +179,15 @@ class Pipelines {
   uint64_t with_calls = 0;
 
  private:
-  run::RayShader compile(run::RayStage stage, const std::string& source) const {
-    if (print_) std::printf("// %s\n%s\n", extensions[stage], source.c_str());
+  run::RayShader compile(RayStage stage, const std::string& source) const {
+    if (print_) std::printf("// %s\n%s\n", stage_info(stage).extension, source.c_str());
     std::vector<Diagnostic> warnings;
-    const std::string module = source.starts_with(';') ? assemble_spirv(source, "")
-                                                       : compile_glsl(formatted("random.{}", extensions[stage]),
-                                                                      source + '\n', find_target_env(""), {}, warnings);
-    return {extensions[stage],
-            {.words = script::words_of(module), .constants = {{0, 6}}, .execution_model = execution_model(stage)}};
+    const std::string module = source.starts_with(';')
+                                   ? assemble_spirv(source, "")
+                                   : compile_glsl(formatted("random.{}", stage_info(stage).extension), source + '\n',
+                                                  find_target_env(""), {}, warnings);
+    return {stage_info(stage).extension,
+            {.words = script::words_of(module), .constants = {{0, 6}}, .execution_model = run::execution_model(stage)}};
   }
 
   // The front end takes the longest, so only two stages are the seed's own, and the others come from a pool.
@@ -200,7 +198,7 @@ class Pipelines {
     run::RayPipeline pipeline{.recursion_depth = recursion_depth};
     pipeline.shaders.push_back(
         compile(RayGeneration, random.percent(25) ? assembly_for(seed) : glsl_for(RayGeneration, seed, false)));
-    for (const run::RayStage stage : {Intersection, AnyHit, ClosestHit, Miss, Callable}) {
+    for (const RayStage stage : {Intersection, AnyHit, ClosestHit, Miss, Callable}) {
       const uint64_t number = stage == own_stage ? seed : random.below(8);
       const auto make = [&] { return compile(stage, glsl_for(stage, number, callables_nest)); };
       run::RayShader& pooled = pool_[{stage, number % 8, callables_nest}];
@@ -208,14 +206,14 @@ class Pipelines {
       pipeline.shaders.push_back(stage == own_stage ? make() : pooled);
     }
     pipeline.shaders.push_back(word_callable_);
-    const std::vector<std::vector<run::RayStage>> groups{
+    const std::vector<std::vector<RayStage>> groups{
         {RayGeneration}, {Miss},    {AnyHit, ClosestHit}, {ClosestHit}, {Intersection, AnyHit, ClosestHit},
         {Intersection},  {Callable}};
-    for (const std::vector<run::RayStage>& stages : groups) {
+    for (const std::vector<RayStage>& stages : groups) {
       run::RayGroup& group = pipeline.groups.emplace_back();
-      for (const run::RayStage stage : stages) group[stage] = stage;
+      for (const RayStage stage : stages) group[stage] = stage;
     }
-    pipeline.groups.emplace_back()[Callable] = run::RayStageCount;
+    pipeline.groups.emplace_back()[Callable] = RayStageCount;
     return pipeline;
   }
 
@@ -226,7 +224,7 @@ class Pipelines {
     run::Memory counts(size_t{4} * (1 + launch_size), 0);
     for (size_t at = 4; at < counts.size(); at += 4) counts[at] = 12;
     run::Dispatch work = buffers.bind();
-    work.bindings.push_back({0, 5, run::DescriptorKind::AccelerationStructure, {{.scene = &world_.scene}}});
+    work.bindings.push_back({0, 5, DescriptorKind::AccelerationStructure, {{.scene = &world_.scene}}});
     work.bindings.push_back({.binding = 6, .elements = {{.memory = &counts}}});
     work.groups = {launch_size, 1, 1};
     work.tables = &world_.tables;
@@ -239,7 +237,7 @@ class Pipelines {
   World world_;
   std::unique_ptr<run::Device> device_ = run::make_cpu_device({.subgroup_size = 8, .threads = 1});
   run::RayShader word_callable_ = compile(Callable, word_callable);
-  std::map<std::tuple<run::RayStage, uint64_t, bool>, run::RayShader> pool_;
+  std::map<std::tuple<RayStage, uint64_t, bool>, run::RayShader> pool_;
 };
 
 int run_seeds(std::span<char*> words) {

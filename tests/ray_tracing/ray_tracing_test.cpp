@@ -14,8 +14,6 @@
 namespace sheen::test {
 namespace {
 
-using enum run::RayStage;
-
 constexpr RayTracing ways[] = {RayTracing::Native, RayTracing::Split, RayTracing::Fuse};
 
 std::string glsl(const std::string& text) { return "#version 460\n#extension GL_EXT_ray_tracing : require\n" + text; }
@@ -31,7 +29,7 @@ struct CallablePipeline {
       const std::string module = compile_checked(stage == Callable ? "t.rcall" : "t.rgen", text, {.level = Level::Off});
       source.groups.emplace_back()[stage] = source.shaders.size();
       source.shaders.push_back(
-          {"shader", {.words = words_of_bytes(module), .execution_model = execution_model(stage)}});
+          {"shader", {.words = words_of_bytes(module), .execution_model = run::execution_model(stage)}});
     }
     tables.regions = {{{{0}}, {}, {}, {{1}}}};
   }

@@ -5,7 +5,7 @@
 #include "ir/text/text.h"
 #include "ir/types.h"
 #include "ir/walk.h"
-#include "passes/edit/deref_modes.h"
+#include "passes/edit/repairs.h"
 #include "passes/manager/pass_runner.h"
 #include "passes/opt/passes.h"
 #include "support/error.h"
@@ -25,7 +25,7 @@ fn @main() {
   }
 })");
   const Id variable = *std::ranges::find(shader.globals, Op::Variable, [&](Id id) { return shader.op(id); });
-  const Id type = pointer_type(shader, Mode::Workgroup, pointee_type(shader, shader.type_of(variable)));
+  const Id type = pointer_type(shader, Mode::Workgroup, held_type(shader, variable));
   shader.replace(variable, shader.add_global(Op::Variable, type, {}, shader[type].literals()));
   resolve_all_operands(shader);
   EXPECT_THROW(verify(shader), CompileError);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/debug_info.h"
+#include "ir/preamble.h"
 #include "passes/manager/pass_runner.h"
 #include "passes/opt/passes.h"
 #include "support/format.h"
@@ -67,10 +68,9 @@ void optimise_as_the_originals(PassRunner& runner, Shader& shader) {
 }  // namespace
 
 bool originals_drop_unused(const Shader& input) {
-  using enum spv::Capability;
   const auto prevents = [&](Id id) { return prevents_dropping(input[id]); };
-  return !input.has_capability(VariablePointers) && !input.has_capability(VariablePointersStorageBuffer) &&
-         std::ranges::none_of(input.preamble, prevents) && std::ranges::none_of(input.globals, prevents);
+  return !has_variable_pointers(input) && std::ranges::none_of(input.preamble, prevents) &&
+         std::ranges::none_of(input.globals, prevents);
 }
 
 std::vector<Id> drop_as_the_originals(Shader& shader, KeptDeclarations kept,

@@ -11,7 +11,7 @@
 #include "ir/lowered.h"
 #include "ir/text/text.h"
 #include "ir/walk.h"
-#include "passes/debug/strip_debug.h"
+#include "passes/debug/debug_edits.h"
 #include "passes/legalize/legalize.h"
 #include "support/located_error.h"
 #include "support/source_text.h"
@@ -20,9 +20,7 @@ namespace sheen {
 namespace {
 
 bool holds_lowered_ops(Shader& shader) {
-  bool found = false;
-  for_each_in_shader(shader, [&](Id id) { found |= is_lowered(shader.op(id)); });
-  return found;
+  return any_in_shader(shader, [](const Inst& inst) { return is_lowered(inst.op); });
 }
 
 Shader parse_sir_file(std::string_view bytes) {

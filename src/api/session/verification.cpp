@@ -1,6 +1,7 @@
 #include "api/session/verification.h"
 
 #include "execute/equivalence/verifier.h"
+#include "ir/entry_points.h"
 #include "ir/strings.h"
 #include "ir/text/text.h"
 #include "ir/walk.h"
@@ -87,7 +88,7 @@ void verify_output(const Verification& verification, Shader output, Result& resu
     const run::Claim claim{before, entry_point, after, exact,
                            std::ranges::any_of(verification.pipeline.passes, lowers_formulas)};
     const run::Verdict verdict = run::verify_claim(claim);
-    const std::string name = formatted("{:?}", string_in(before[entry_point].literals().subspan(1)));
+    const std::string name = formatted("{:?}", entry_point_name(before[entry_point]));
     if (verdict.kind == run::Verdict::Kind::Same) {
       result.trace += formatted("{}: verified {}: {}\n", verification.path, name, verdict.detail);
     } else if (verdict.kind == run::Verdict::Kind::Unchecked) {

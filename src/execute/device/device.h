@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/resources.h"
 #include "execute/device/format.h"
 #include "support/error.h"
 
@@ -59,19 +60,6 @@ enum class Filter : uint8_t { Nearest, Linear };
 enum class AddressMode : uint8_t { Repeat, MirroredRepeat, ClampToEdge, ClampToBorder, MirrorClampToEdge };
 enum class Border : uint8_t { FloatTransparent, IntTransparent, FloatBlack, IntBlack, FloatWhite, IntWhite };
 enum class Comparison : uint8_t { Never, Less, Equal, LessOrEqual, Greater, NotEqual, GreaterOrEqual, Always };
-enum class DescriptorKind : uint8_t {
-  Sampler,
-  CombinedImageSampler,
-  SampledImage,
-  StorageImage,
-  UniformTexelBuffer,
-  StorageTexelBuffer,
-  UniformBuffer,
-  StorageBuffer,
-  UniformBufferDynamic,
-  StorageBufferDynamic,
-  AccelerationStructure,  // Vulkan has another number for it
-};
 
 inline bool is_dynamic(DescriptorKind kind) {
   return kind == DescriptorKind::UniformBufferDynamic || kind == DescriptorKind::StorageBufferDynamic;

@@ -4,6 +4,7 @@
 #include "ir/constants.h"
 #include "ir/types.h"
 #include "support/bits.h"
+#include "support/small_vector.h"
 
 namespace sheen::run {
 namespace {
@@ -108,8 +109,7 @@ class ImageRules {
     const Limits limits = device_.limits();
     const Limits::Offsets allowed = use.gathers() ? limits.gather_offsets : limits.texel_offsets;
     for (std::vector<Id> pending{use.offset()}; !pending.empty();) {
-      const Id id = pending.back();
-      pending.pop_back();
+      const Id id = take_last(pending);
       const Inst& inst = shader_[id];
       if (inst.has(Trait::Constant) && !is_undef(shader_, id) && is_scalar(shader_, inst.type)) {
         const int64_t offset = sign_extend(reflection_.value_of(id), std::min(bit_width(shader_, inst.type), 32U));

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "execute/device/device.h"
+#include "ir/stages.h"
 
 namespace sheen::run {
 
@@ -40,9 +41,7 @@ struct Scene {
   std::vector<Instance> instances;
 };
 
-// In the order of their execution models.
-enum RayStage : uint8_t { RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable, RayStageCount };
-constexpr uint32_t execution_model(RayStage stage) { return 5313 + stage; }
+constexpr uint32_t execution_model(RayStage stage) { return static_cast<uint32_t>(stage_info(stage).model); }
 
 struct RayShader {
   std::string name;  // for messages

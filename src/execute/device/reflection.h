@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "analysis/resources.h"
 #include "execute/device/device.h"
 #include "ir/shader.h"
 
@@ -57,6 +58,6 @@ class Reflection {
 };
 
 // Such as "a storage buffer".
-std::string_view describe(DescriptorKind kind);
+inline std::string_view describe(DescriptorKind kind) { return names_of(kind).phrase; }
 
 }  // namespace sheen::run

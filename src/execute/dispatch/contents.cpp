@@ -1,10 +1,12 @@
 #include "execute/dispatch/contents.h"
 
+#include "analysis/layout.h"
 #include "execute/dispatch/number_marks.h"
 #include "ir/annotations.h"
 #include "ir/types.h"
 #include "platform/files.h"
 #include "support/located_error.h"
+#include "support/small_vector.h"
 #include "support/source_text.h"
 
 namespace sheen {
@@ -13,40 +15,12 @@ namespace {
 using script::DataType;
 using script::Field;
 
-struct Part {
-  Id type;
-  uint64_t offset = 0;
+struct Part : BufferPart {
   uint32_t lane = 0;
-  uint32_t matrix_stride = 0;
-  bool row_major = false;
 };
 
-uint32_t member_value(const Shader& shader, Id type, uint32_t member, spv::Decoration decoration) {
-  const Id annotation = find_member_decoration(shader, type, member, decoration);
-  return annotation ? shader[annotation].literal(2) : 0;
-}
-
 Part child_of(const Shader& shader, const Part& whole, uint32_t index) {
-  Part part = whole;
-  part.type = element_type(shader, whole.type, index);
-  const auto scalar_size = [&] { return bit_width(shader, part.type) / 8; };
-  switch (shader.op(whole.type)) {
-    case Op::TypeStruct:
-      part.offset += member_value(shader, whole.type, index, spv::Decoration::Offset);
-      part.matrix_stride = member_value(shader, whole.type, index, spv::Decoration::MatrixStride);
-      part.row_major = static_cast<bool>(find_member_decoration(shader, whole.type, index, spv::Decoration::RowMajor));
-      break;
-    case Op::TypeMatrix:
-      part.offset += uint64_t{index} * (whole.row_major ? scalar_size() : whole.matrix_stride);
-      break;
-    case Op::TypeVector:
-      part.offset += uint64_t{index} * (whole.row_major && whole.matrix_stride ? whole.matrix_stride : scalar_size());
-      part.lane = index;
-      break;
-    default:
-      part.offset += uint64_t{index} * decoration_value(shader, whole.type, spv::Decoration::ArrayStride).value_or(0);
-  }
-  return part;
+  return {whole.at(shader, index), is_vector(shader, whole.type) ? index : 0};
 }
 
 // Stops at a run-time array, which it leaves in `unsized`.
@@ -56,8 +30,7 @@ DataType flatten(const run::Reflection& reflection, const Part& root, bool all_f
   DataType result;
   size_t parts = 0;
   for (std::vector<Part> pending{root}; !pending.empty();) {
-    const Part part = pending.back();
-    pending.pop_back();
+    const Part part = take_last(pending);
     const Inst& type = shader[part.type];
     if (part.offset > script::max_buffer_bytes) fail("a block is too large");
     const auto number = is_pointer(shader, part.type) ? text::NumberType{.width = 64} : text::number_type(type);
@@ -192,14 +165,13 @@ class ContentParser {
 
 ContentLayout block_layout(const run::Reflection& reflection, Id block, bool all_fields) {
   Part unsized;
-  ContentLayout layout{flatten(reflection, {block}, all_fields, unsized)};
+  ContentLayout layout{flatten(reflection, {{block}}, all_fields, unsized)};
   if (!unsized.type) return layout;
-  const Id array = unsized.type;
+  const uint32_t stride = unsized.stride(reflection.shader);
   layout.head.size = static_cast<uint32_t>(unsized.offset);
   unsized.offset = 0;
   layout.element = flatten(reflection, child_of(reflection.shader, unsized, 0), all_fields, unsized);
-  layout.element.size = std::max(layout.element.size,
-                                 decoration_value(reflection.shader, array, spv::Decoration::ArrayStride).value_or(0));
+  layout.element.size = std::max(layout.element.size, stride);
   return layout;
 }
 

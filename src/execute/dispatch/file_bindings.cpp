@@ -52,8 +52,8 @@ std::vector<run::Binding> FileBindings::bindings() const {
   for (const run::Resource& resource : reflection_.resources) {
     for (run::Binding& binding : result) {
       if (binding.set == resource.set && binding.binding == resource.binding &&
-          binding.kind == run::DescriptorKind::SampledImage && resource.kind < binding.kind)
-        binding.kind = run::DescriptorKind::CombinedImageSampler;
+          binding.kind == DescriptorKind::SampledImage && resource.kind < binding.kind)
+        binding.kind = DescriptorKind::CombinedImageSampler;
     }
   }
   return result;

@@ -8,8 +8,6 @@
 namespace sheen {
 namespace {
 
-using run::DescriptorKind;
-
 bool is_text_file(const std::string& path) {
   const std::string extension = extension_of(path);
   return path == standard_stream || extension == "txt" || extension == "csv" || extension == "tsv";
@@ -28,12 +26,12 @@ void FileResource::load(const FileResource* other_image) {
   if (kind == DescriptorKind::Sampler) {
     if (!(input + output + size + texel_format).empty()) fail("{} is a sampler, which holds no data", name);
   } else if (input.empty() && !is_writable) {
-    fail("{} is {}, so it needs --in", name, describe(kind));
+    fail("{} is {}, so it needs --in", name, run::describe(kind));
   } else if (!is_image() && (is_png_file(input) || is_png_file(output))) {
-    fail("{} is {}, and only an image can be a PNG", name, describe(kind));
+    fail("{} is {}, and only an image can be a PNG", name, run::describe(kind));
   } else {
     if (has_texels()) choose_format();
-    if (!has_texels() && !texel_format.empty()) fail("{} is {}, which has no format", name, describe(kind));
+    if (!has_texels() && !texel_format.empty()) fail("{} is {}, which has no format", name, run::describe(kind));
     is_image() ? load_image(other_image) : load_buffer();
   }
   if (kind == DescriptorKind::Sampler || !descriptor_.format.is_integer())

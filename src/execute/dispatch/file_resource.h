@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/resources.h"
 #include "execute/device/image_uses.h"
 #include "execute/dispatch/contents.h"
 
@@ -17,7 +18,7 @@ class FileResource {
   std::string size;
   std::string texel_format;
 
-  run::DescriptorKind kind() const { return resource_.kind; }
+  DescriptorKind kind() const { return resource_.kind; }
   bool is_image() const { return run::is_image(kind()); }
   // An image that has neither an input nor a size takes that of `other_image`, if there is one.
   void load(const FileResource* other_image);
@@ -30,7 +31,7 @@ class FileResource {
   std::string encode() const;
 
  private:
-  bool has_texels() const { return resource_.kind < run::DescriptorKind::UniformBuffer; }
+  bool has_texels() const { return resource_.kind < DescriptorKind::UniformBuffer; }
   void choose_format();
   void load_buffer();
   void load_image(const FileResource* other_image);

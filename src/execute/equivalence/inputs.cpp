@@ -1,5 +1,6 @@
 #include "execute/equivalence/inputs.h"
 
+#include "analysis/workgroup.h"
 #include "execute/interpreter/memory.h"
 #include "ir/annotations.h"
 #include "ir/image_formats.h"
@@ -38,12 +39,9 @@ std::vector<uint32_t> find_sizes(const Shader& shader) {
 // The id of a workgroup's width that is left at 1 for the host to set. Such a shader seldom works until it is set.
 std::optional<uint32_t> find_unset_width(const Shader& shader) {
   Id width;
-  for (const Id id : shader.execution_modes) {
-    if (shader[id].literal(0) == static_cast<uint32_t>(spv::ExecutionMode::LocalSizeId)) width = shader[id].operand(1);
-  }
-  for (const Id id : shader.globals) {
-    if (shader.op(id) == Op::SpecConstantComposite && has_decoration(shader, id, spv::Decoration::BuiltIn))
-      width = shader[id].operand(0);
+  for (const Id id : shader.entry_points) {
+    const std::optional<WorkgroupSize> size = find_workgroup_size(shader, shader[id].operand(0));
+    if (size && size->front().constant) width = size->front().constant;
   }
   if (!width || shader.op(width) != Op::SpecConstant || shader[width].literal(0) > 1) return std::nullopt;
   return spec_id_of(shader, width);
@@ -116,8 +114,7 @@ Inputs::Inputs(const cpu::Program& program, const Recipe& recipe)
 
 // Variables may share a binding. The first that needs memory decides what it holds.
 void Inputs::add_descriptors(const cpu::Global& global) {
-  const uint32_t set = decoration_value(shader_, global.variable, spv::Decoration::DescriptorSet).value_or(0);
-  const uint32_t number = decoration_value(shader_, global.variable, spv::Decoration::Binding).value_or(0);
+  const auto [set, number] = binding_of(shader_, global.variable);
   const auto found = std::ranges::find_if(
       work.bindings, [&](const Binding& other) { return other.set == set && other.binding == number; });
   Binding& binding = found != work.bindings.end() ? *found : work.bindings.emplace_back(Binding{set, number});
@@ -125,7 +122,7 @@ void Inputs::add_descriptors(const cpu::Global& global) {
 
   Id type = global.type;
   uint32_t count = 1;
-  if (shader_.op(type) == Op::TypeArray || shader_.op(type) == Op::TypeRuntimeArray) {
+  if (is_array(shader_, type)) {
     count = std::min(program_.types[type].count - 1, most_descriptors - 1) + 1;
     type = shader_[type].operand(0);
   }

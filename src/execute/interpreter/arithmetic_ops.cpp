@@ -92,7 +92,7 @@ void decode_whole_values(Decoder& decoder, const Operation& operation) {
 
 // Modf and Frexp return one half of what their Struct forms do, and store the other.
 void decode_split(Decoder& decoder, const Operation& operation) {
-  const Id stored = pointee_type(decoder.shader, decoder.shader.type_of(operation.operands[1]));
+  const Id stored = held_type(decoder.shader, operation.operands[1]);
   Shape shape = shape_in_rows(decoder, operation.type);
   shape.columns = 2;
   if (shape.size() > Value::capacity) decoder.unsupported("this op on such long vectors");

@@ -113,9 +113,8 @@ void decode_update(Decoder& decoder, const Operation& operation) {
   const Target target{decoder.row(operands[0]), mode_of(shader, operands[0])};
   const Row value = operands.size() > 3 ? decoder.row(operands[operands.size() > 4 ? 4 : 3]) : zero_row;
   const Row comparator = operands.size() > 5 ? decoder.row(operands[5]) : zero_row;
-  emit_atomic(
-      decoder, operation.id,
-      {operation.op, target, pointee_type(shader, shader.type_of(operands[0])), operands[2], value, comparator});
+  emit_atomic(decoder, operation.id,
+              {operation.op, target, held_type(shader, operands[0]), operands[2], value, comparator});
 }
 
 }  // namespace

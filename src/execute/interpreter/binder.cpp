@@ -20,10 +20,7 @@ Binder::Binder(const Program& program, const Dispatch& work, Probe* probe)
 std::vector<uint64_t> Binder::addresses_for(const Program& program) const {
   std::vector<uint64_t> addresses;
   for (const Global& global : program.globals) {
-    const auto number = [&](spv::Decoration decoration) {
-      return decoration_value(program.shader, global.variable, decoration).value_or(0);
-    };
-    const auto found = bound_.find({number(spv::Decoration::DescriptorSet), number(spv::Decoration::Binding)});
+    const auto found = bound_.find(binding_of(program.shader, global.variable));
     const uint64_t bound = found != bound_.end() ? found->second : 0;
     addresses.push_back(global.mode == Mode::PushConstant ? push_address_ : bound);
   }

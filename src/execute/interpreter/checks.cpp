@@ -25,7 +25,7 @@ std::string accessed_name(const Shader& shader, const Step& step) {
   const Id variable = accessed_variable(shader, step);
   if (!variable) return "memory";
   std::string_view name = name_of(shader, variable);
-  if (name.empty()) name = name_of(shader, pointee_type(shader, shader.type_of(variable)));
+  if (name.empty()) name = name_of(shader, held_type(shader, variable));
   const std::optional<uint32_t> binding = decoration_value(shader, variable, spv::Decoration::Binding);
   if (!binding) return name.empty() ? "a variable" : formatted("'{}'", name);
   const std::string text = name.empty() ? "a resource" : formatted("'{}'", name);

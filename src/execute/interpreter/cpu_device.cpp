@@ -6,6 +6,7 @@
 #include "execute/device/reflection.h"
 #include "execute/interpreter/execute.h"
 #include "execute/interpreter/ray_pipeline.h"
+#include "ir/entry_points.h"
 
 namespace sheen::run {
 namespace {
@@ -65,7 +66,7 @@ constexpr std::string_view cpu_features =
 void require_default_float_modes(const Shader& shader, Id function) {
   for (const Id id : shader.execution_modes) {
     if (shader[id].operand(0) != function) continue;
-    const auto mode = static_cast<spv::ExecutionMode>(shader[id].literal(0));
+    const auto mode = execution_mode_of(shader[id]);
     if (mode == spv::ExecutionMode::RoundingModeRTZ || mode == spv::ExecutionMode::DenormFlushToZero)
       fail<Unsupported>("the cpu device neither rounds towards zero nor flushes denormals");
   }

@@ -1,5 +1,7 @@
 #include "execute/interpreter/decoder.h"
 
+#include "ir/entry_points.h"
+#include "ir/stages.h"
 #include "ir/walk.h"
 
 namespace sheen::run::cpu {
@@ -28,8 +30,7 @@ std::vector<Id> reachable_functions(const Shader& shader, Id root, SideTable<boo
   std::vector<Id> order;
   SideTable<bool> entered;
   for (std::vector<Visit> pending{{root, false}}; !pending.empty();) {
-    const Visit visit = pending.back();
-    pending.pop_back();
+    const Visit visit = take_last(pending);
     if (visit.leaving) order.push_back(visit.function);
     if (std::exchange(entered[visit.function], true)) continue;
     pending.push_back({visit.function, true});
@@ -57,9 +58,9 @@ Row Decoder::row(Id value) {
   return address;
 }
 
-std::optional<uint64_t> Decoder::known(Id value) const {
-  const Row at = rows_.get(value);
-  if (!shader.is_global(value) || !shader[value].has(Trait::Constant) || rows_of(value) == 0) return std::nullopt;
+std::optional<uint64_t> Decoder::known(Id value, uint32_t lane) const {
+  const Row at = rows_.get(value) + lane;
+  if (!shader.is_global(value) || !shader[value].has(Trait::Constant) || rows_of(value) <= lane) return std::nullopt;
   return has_lane(constants_.undefined[at], 0) ? std::nullopt : std::optional(constants_.registers[at]);
 }
 
@@ -137,7 +138,7 @@ void Decoder::finish_constants() {
 Program decode(const Shader& shader, Id entry_point, std::span<const SpecConstant> constants, const Options& options) {
   Program program(shader, options);
   Decoder decoder(program);
-  program.stage = static_cast<spv::ExecutionModel>(shader[entry_point].literal(0));
+  program.stage = model_of(shader, entry_point);
   if (program.stage == spv::ExecutionModel::Vertex || program.stage == spv::ExecutionModel::Fragment) {
     program.local_size[0] = program.options.subgroup_size = 4;
   } else if (program.stage != spv::ExecutionModel::GLCompute && !(options.traces_rays && is_ray_stage(program.stage))) {

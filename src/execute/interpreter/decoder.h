@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "analysis/interface.h"
+#include "analysis/layout.h"
 #include "execute/interpreter/subgroup.h"
 
 namespace sheen::run::cpu {
@@ -55,8 +56,8 @@ class Decoder {
   uint32_t rows_of(Id value) const { return type_of(value).rows; }
   // Where a value lies. It may emit a step, so ask before emitting the one that needs it.
   Row row(Id value);
-  // The value of a scalar constant, after specialisation.
-  std::optional<uint64_t> known(Id value) const;
+  // The value of a scalar constant, or of one lane of a vector, after specialisation.
+  std::optional<uint64_t> known(Id value, uint32_t lane = 0) const;
   uint64_t constant_at(Row index) const { return constants_.registers[index]; }
   Deref& deref(Id pointer) { return derefs_[pointer]; }
   const Interface& interface() { return interface_ ? *interface_ : interface_.emplace(shader); }

@@ -1,6 +1,7 @@
 // Types, constants and global variables.
 #include <algorithm>
 
+#include "analysis/workgroup.h"
 #include "execute/interpreter/decoder.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
@@ -9,11 +10,6 @@
 
 namespace sheen::run::cpu {
 namespace {
-
-bool is_workgroup_size(const Shader& shader, Id id) {
-  return shader[id].has(Trait::Constant) &&
-         decoration_value(shader, id, spv::Decoration::BuiltIn) == static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize);
-}
 
 // Adds what each used global is made of.
 void use_parts(const Shader& shader, SideTable<bool>& used) {
@@ -96,7 +92,7 @@ void decode_constant(Decoder& decoder, Id id, std::span<const SpecConstant> cons
 void decode_variable(Decoder& decoder, Id variable) {
   const Shader& shader = decoder.shader;
   const Mode mode = mode_of(shader, variable);
-  const Id type = pointee_type(shader, shader.type_of(variable));
+  const Id type = held_type(shader, variable);
   Row row = 0;
   if (lies_in_rows(mode)) {
     row = decoder.deref(variable).fixed_row = decoder.allocate(decoder.types[type].rows);
@@ -112,21 +108,10 @@ void decode_variable(Decoder& decoder, Id variable) {
 }
 
 void decode_local_size(Decoder& decoder, Id function) {
-  const Shader& shader = decoder.shader;
-  std::array<uint64_t, 3> size{1, 1, 1};
-  for (const Id id : shader.execution_modes) {
-    const Inst& inst = shader[id];
-    if (inst.removed() || inst.operand(0) != function) continue;
-    const auto mode = static_cast<spv::ExecutionMode>(inst.literal(0));
-    for (size_t axis = 0; axis < 3; ++axis) {
-      if (mode == spv::ExecutionMode::LocalSize) size[axis] = inst.literal(1 + axis);
-      if (mode == spv::ExecutionMode::LocalSizeId) size[axis] = decoder.known(inst.operand(1 + axis)).value_or(0);
-    }
-  }
-  for (const Id id : shader.globals) {
-    if (!is_workgroup_size(shader, id) || decoder.rows_of(id) != 3) continue;
-    for (uint32_t axis = 0; axis < 3; ++axis) size[axis] = decoder.constant_at(decoder.row(id) + axis);
-  }
+  std::array<uint64_t, 3> size{};
+  for (size_t axis = 0;
+       const WorkgroupSide& side : find_workgroup_size(decoder.shader, function).value_or(WorkgroupSize{}))
+    size[axis++] = side.constant ? decoder.known(side.constant, side.lane).value_or(0) : side.length;
   const uint64_t count = size[0] * size[1] * size[2];
   if (count == 0 || count > largest_workgroup || std::ranges::max(size) > largest_workgroup) {
     fail<Unsupported>("the workgroup size is {} x {} x {}, and the cpu device runs 1 to {} invocations", size[0],
@@ -176,8 +161,8 @@ void decode_globals(Decoder& decoder, Id entry_point, SideTable<bool> used, std:
     decode_local_size(decoder, decoder.shader[entry_point].operand(0));
 }
 
-uint64_t specialised_value(const Shader& shader, Id constant, std::span<const SpecConstant> constants) {
-  return LoneGlobal(shader, constant, constants).decoder.known(constant).value_or(0);
+uint64_t specialised_value(const Shader& shader, Id constant, std::span<const SpecConstant> constants, uint32_t lane) {
+  return LoneGlobal(shader, constant, constants).decoder.known(constant, lane).value_or(0);
 }
 
 uint64_t specialised_size(const Shader& shader, Id type, std::span<const SpecConstant> constants) {

@@ -107,7 +107,7 @@ void decode_access(Decoder& decoder, const Inst& inst, Id id) {
   for (uint32_t lane = 0; lane < lane_count(shader, whole); ++lane) {
     Component component{access, lane * decoder.types[type].size, decoder.types[type].size};
     if (access.space >= MemorySpace::Scratch) {
-      component.words = decoder.types[pointee_type(shader, shader.type_of(access.memory))].rows;
+      component.words = decoder.types[held_type(shader, access.memory)].rows;
       decoder.emit(access_words, value + lane, 1, {decoder.deref(access.memory).fixed_row, offset, value + lane},
                    decoder.keep(component));
       continue;
@@ -144,8 +144,7 @@ void decode_interface_access(Decoder& decoder, const Inst& inst, Id id) {
   const Interface& interface = decoder.interface();
   const Id variable = inst.operand(0);
   InterfaceRows rows{.rows_per_vertex = decoder.types[interface.type_of(variable)].rows};
-  if (interface.is_per_vertex(variable))
-    rows.vertices = decoder.types[pointee_type(decoder.shader, decoder.shader.type_of(variable))].count;
+  if (interface.is_per_vertex(variable)) rows.vertices = decoder.types[held_type(decoder.shader, variable)].count;
   const bool is_built_in = inst.op >= Op::LoadBuiltIn;
   Row row = decoder.deref(variable).fixed_row;
   for (const InterfacePlace& place : interface.scalars(variable)) {

@@ -185,7 +185,7 @@ bool decode_memory(Decoder& decoder, const Operation& operation) {
     case Op::Load: emit_load(decoder, decoder.define(operation.id), operands[0], operation.type); break;
     case Op::Store: emit_store(decoder, operands[0], decoder.row(operands[1]), shader.type_of(operands[1])); break;
     case Op::CopyMemory: {
-      const Id type = pointee_type(shader, shader.type_of(operands[0]));
+      const Id type = held_type(shader, operands[0]);
       const Row value = decoder.allocate(decoder.types[type].rows);
       emit_load(decoder, value, operands[1], type);
       emit_store(decoder, operands[0], value, type);

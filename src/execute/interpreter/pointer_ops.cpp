@@ -86,9 +86,8 @@ uint32_t pointer_stride(const Decoder& decoder, Id pointer_type) {
 }
 
 bool is_descriptor_array(const Shader& shader, Mode mode, Id type) {
-  if (shader.op(type) != Op::TypeArray && shader.op(type) != Op::TypeRuntimeArray) return false;
-  Id element = shader[type].operand(0);
-  while (shader.op(element) == Op::TypeArray) element = shader[element].operand(0);
+  if (!is_array(shader, type)) return false;
+  const Id element = without_array_levels(shader, type);
   return mode == Mode::UniformConstant || ((mode == Mode::Uniform || mode == Mode::StorageBuffer) &&
                                            (has_decoration(shader, element, spv::Decoration::Block) ||
                                             has_decoration(shader, element, spv::Decoration::BufferBlock)));
@@ -99,7 +98,7 @@ void decode_chain(Decoder& decoder, const Operation& operation) {
   const Id base = operation.operands[0];
   const Mode mode = mode_of(shader, base);
   const bool in_rows = lies_in_rows(mode);
-  Id type = pointee_type(shader, shader.type_of(base));
+  Id type = held_type(shader, base);
   std::span<const Id> indices = operation.operands.subspan(1);
   MatrixLayout matrix = decoder.deref(base).matrix;
   ChainDetails chain;
@@ -172,7 +171,7 @@ bool decode_pointer(Decoder& decoder, const Operation& operation) {
     case Op::PtrAccessChain:
     case Op::InBoundsPtrAccessChain: decode_chain(decoder, operation); break;
     case Op::ArrayLength: {
-      const Id block = pointee_type(shader, shader.type_of(operation.operands[0]));
+      const Id block = held_type(shader, operation.operands[0]);
       Step& step = decoder.emit_simple(measure_array, operation);
       step.in[2] = decoder.types[block].members[operation.literals[0]].offset;
       step.in[3] = std::max(decoder.types[shader[block].operand(operation.literals[0])].stride, 1U);

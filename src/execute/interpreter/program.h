@@ -78,10 +78,6 @@ inline bool lies_in_rows(Mode mode) {
          (mode >= Mode::CallableDataKHR && mode <= Mode::IncomingRayPayloadKHR);
 }
 
-inline bool is_ray_stage(spv::ExecutionModel stage) {
-  return stage >= spv::ExecutionModel::RayGenerationKHR && stage <= spv::ExecutionModel::CallableKHR;
-}
-
 // Throws a CompileError if there is none, and Unsupported for modes that the interpreter lacks.
 Id find_entry_point(const Shader& shader, const ComputeShader& source);
 
@@ -89,8 +85,9 @@ Id find_entry_point(const Shader& shader, const ComputeShader& source);
 // instruction that the interpreter lacks.
 Program decode(const Shader& shader, Id entry_point, std::span<const SpecConstant> constants, const Options& options);
 
-// Of a scalar constant.
-uint64_t specialised_value(const Shader& shader, Id constant, std::span<const SpecConstant> constants);
+// Of a scalar constant, or of one lane of a vector.
+uint64_t specialised_value(const Shader& shader, Id constant, std::span<const SpecConstant> constants,
+                           uint32_t lane = 0);
 // In bytes.
 uint64_t specialised_size(const Shader& shader, Id type, std::span<const SpecConstant> constants);
 

@@ -4,6 +4,7 @@
 
 #include "ir/annotations.h"
 #include "ir/types.h"
+#include "support/small_vector.h"
 
 namespace sheen::run::cpu {
 namespace {
@@ -35,7 +36,7 @@ void TypeTable::add(Id type, uint64_t length) {
     case Op::TypeStruct: info = describe_struct(type); break;
     default:  // a pointer or a handle
       info = describe_scalar(64, false);
-      info.stride = decoration_value(shader_, type, spv::Decoration::ArrayStride).value_or(0);
+      info.stride = declared_stride(shader_, type).value_or(0);
       if (inst.op == Op::TypeSampledImage) info.rows = 2;
       break;
   }
@@ -45,36 +46,23 @@ TypeInfo TypeTable::describe_sequence(Id type, uint64_t count) const {
   const TypeInfo& element = (*this)[shader_[type].operand(0)];
   TypeInfo info{.count = capped(count), .alignment = element.alignment, .width = element.width};
   info.is_float = element.is_float;
-  info.is_matrix = element.is_matrix || shader_.op(type) == Op::TypeMatrix;
   info.rows = capped(uint64_t{info.count} * element.rows);
-  info.stride = decoration_value(shader_, type, spv::Decoration::ArrayStride).value_or(element.size);
+  info.stride = declared_stride(shader_, type).value_or(element.size);
   info.size = capped(uint64_t{info.count} * info.stride);
   return info;
 }
 
 TypeInfo TypeTable::describe_struct(Id type) const {
   const std::span<const Id> types = shader_[type].operands();
-  constexpr uint32_t no_offset = ~0U;
+  const std::vector<MemberLayout> declared = member_layouts(shader_, type);
   TypeInfo info{.count = static_cast<uint32_t>(types.size())};
-  info.members.resize(types.size(), {.offset = no_offset});
-  for (const Id id : annotations_of(shader_, type)) {
-    const Inst& note = shader_[id];
-    if (note.op != Op::MemberDecorate) continue;
-    Member& member = info.members[note.literal(0)];
-    if (decoration_of(note) == spv::Decoration::Offset) member.offset = note.literal(2);
-    if (!(*this)[types[note.literal(0)]].is_matrix) continue;
-    if (decoration_of(note) == spv::Decoration::MatrixStride) member.matrix.stride = note.literal(2);
-    if (decoration_of(note) == spv::Decoration::RowMajor) member.matrix.row_major = true;
-  }
   for (size_t index = 0; index < types.size(); ++index) {
-    Member& member = info.members[index];
     // Only a pointer can be used before it is declared.
     const TypeInfo& part = is_pointer(shader_, types[index]) ? describe_scalar(64, false) : (*this)[types[index]];
-    member.row = info.rows;
-    if (member.offset == no_offset) member.offset = aligned(info.size, part.alignment);
-    uint64_t size = part.size;
-    if (shader_.op(types[index]) == Op::TypeMatrix && member.matrix.stride != 0)
-      size = uint64_t{member.matrix.stride} * (member.matrix.row_major ? part.rows / part.count : part.count);
+    const auto& [offset, matrix] = declared[index];
+    const Member& member =
+        info.members.emplace_back(Member{info.rows, offset.value_or(aligned(info.size, part.alignment)), matrix});
+    const uint64_t size = matrix_size(shader_, types[index], matrix).value_or(part.size);
     info.rows = capped(uint64_t{info.rows} + part.rows);
     info.size = std::max(info.size, capped(member.offset + size));
     info.alignment = std::max(info.alignment, part.alignment);
@@ -89,23 +77,14 @@ Row TypeTable::element_row(Id type, uint32_t index) const {
 }
 
 uint32_t TypeTable::element_stride(Id type, MatrixLayout matrix) const {
-  const TypeInfo& info = (*this)[type];
-  if (matrix.stride == 0) return info.stride;
-  if (shader_.op(type) == Op::TypeMatrix) return matrix.row_major ? info.alignment : matrix.stride;
-  return is_vector(shader_, type) && matrix.row_major ? matrix.stride : info.stride;
+  return declared_stride(shader_, type, matrix).value_or((*this)[type].stride);
 }
 
 std::vector<Field> TypeTable::fields(Id type, MatrixLayout matrix, uint64_t size) const {
-  struct Part {
-    Id type;
-    uint64_t offset;
-    MatrixLayout matrix;
-  };
   std::vector<Field> found;
-  std::vector<Part> pending{{type, 0, matrix}};
+  std::vector<BufferPart> pending{{type, 0, matrix}};
   while (!pending.empty() && (size == 0 || found.size() < size)) {
-    const Part part = pending.back();
-    pending.pop_back();
+    const BufferPart part = take_last(pending);
     const TypeInfo& info = (*this)[part.type];
     if (info.rows == 0 && !shader_.contents(part.type).any(Content::Unsized)) continue;
     if (shader_.op(part.type) == Op::TypeStruct) {

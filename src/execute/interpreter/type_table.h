@@ -3,17 +3,12 @@
 
 #include <vector>
 
+#include "analysis/layout.h"
 #include "ir/shader.h"
 
 namespace sheen::run::cpu {
 
 using Row = uint32_t;
-
-// A struct decides this for the matrices in each member.
-struct MatrixLayout {
-  uint32_t stride = 0;  // 0 for columns without gaps
-  bool row_major = false;
-};
 
 struct Member {
   Row row = 0;
@@ -32,7 +27,6 @@ struct TypeInfo {
   uint32_t stride = 0;  // of an array or a pointer
   uint8_t width = 0;    // of its scalars, unless it holds a struct
   bool is_float = false;
-  bool is_matrix = false;  // or an array of them
   std::vector<Member> members;
 };
 

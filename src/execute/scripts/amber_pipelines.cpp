@@ -7,8 +7,6 @@
 namespace sheen::script {
 namespace {
 
-using run::DescriptorKind;
-
 // Amber accepts these in a compute pipeline, where they mean nothing.
 constexpr auto graphics_settings =
     std::to_array<std::string_view>({"VIEWPORT", "POLYGON_MODE", "PATCH_CONTROL_POINTS", "VERTEX_DATA", "INDEX_DATA"});

@@ -88,8 +88,8 @@ void AmberParser::parse_shader_group(NamedPipeline& named) {
     if (!shader.ray_source) in_.reject("a group takes only ray-tracing shaders");
     if (std::exchange(group[*shader.ray_source->ray_stage], shader.ray_source))
       in_.reject("the group already has a shader of this stage");
-    const bool is_general = group[run::RayGeneration] || group[run::Miss] || group[run::Callable];
-    if (is_general && std::ranges::count(group, nullptr) != run::RayStageCount - 1)
+    const bool is_general = group[RayGeneration] || group[Miss] || group[Callable];
+    if (is_general && std::ranges::count(group, nullptr) != RayStageCount - 1)
       in_.reject("only intersection, any-hit and closest-hit shaders can share a group");
   }
 }
@@ -128,8 +128,7 @@ bool AmberParser::parse_ray_setting(std::string_view keyword, NamedPipeline& nam
 }
 
 run::ShaderTables AmberParser::parse_tables(NamedPipeline& named) {
-  constexpr std::array<std::optional<run::RayStage>, 4> stages{run::RayGeneration, run::Miss, std::nullopt,
-                                                               run::Callable};
+  constexpr std::array<std::optional<RayStage>, 4> stages{RayGeneration, Miss, std::nullopt, Callable};
   run::ShaderTables tables;
   while (!in_.at_number()) {
     const size_t region = in_.choice({"RAYGEN", "MISS", "HIT", "CALL"});
@@ -138,7 +137,7 @@ run::ShaderTables AmberParser::parse_tables(NamedPipeline& named) {
     for (const run::ShaderRecord& record : tables.regions[region]) {
       const RayLayout::Group& group = named.pipeline->rays->groups[*record.group];
       const bool fits = stages[region] ? group[*stages[region]] != nullptr
-                                       : !group[run::RayGeneration] && !group[run::Miss] && !group[run::Callable];
+                                       : !group[RayGeneration] && !group[Miss] && !group[Callable];
       if (!fits) in_.reject("this table holds a group of another kind");
     }
   }

@@ -107,7 +107,7 @@ void AmberParser::parse_shader() {
   shader.name = name;
   if (stage <= 1) named = {&shader, stage == 1};
   if (stage >= first_ray_stage) {
-    shader.ray_stage = static_cast<run::RayStage>(stage - first_ray_stage);
+    shader.ray_stage = static_cast<RayStage>(stage - first_ray_stage);
     named.ray_source = &shader;
   }
   if (in_.take("TARGET_ENV")) {

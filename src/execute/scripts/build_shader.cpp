@@ -18,8 +18,7 @@ std::string translate(const ShaderSource& source, const Options& options, const 
                       std::vector<Diagnostic>& warnings) {
   const TargetEnv& env = find_target_env(target);
   GlslOptions glsl = options.glsl;
-  constexpr std::array ray_stages{"rgen", "rint", "rahit", "rchit", "rmiss", "rcall"};
-  glsl.stage = source.ray_stage ? ray_stages[*source.ray_stage] : "comp";
+  glsl.stage = source.ray_stage ? stage_info(*source.ray_stage).extension : "comp";
   std::string module =
       source.language == SourceLanguage::Glsl
           ? compile_glsl(source.path, source.content, env, glsl, warnings)

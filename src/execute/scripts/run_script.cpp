@@ -85,7 +85,7 @@ class ScriptRun {
       module = build_shader(source, options_for(source), needs_spirv_1_4_ || source.ray_stage ? 4 : 0, context_);
     shader.words = words_of(module);
     shader.robust_buffer_access = robust_;
-    if (source.ray_stage) shader.execution_model = execution_model(*source.ray_stage);
+    if (source.ray_stage) shader.execution_model = run::execution_model(*source.ray_stage);
     return shader;
   }
 

@@ -6,6 +6,7 @@
 
 #include "execute/device/ray_tracing.h"
 #include "execute/scripts/data_type.h"
+#include "ir/stages.h"
 #include "sheen/diagnostic.h"
 
 namespace sheen::script {
@@ -26,13 +27,13 @@ struct ShaderSource {
   std::string target_env;
   uint32_t line = 0;  // of its declaration
   std::string name;
-  std::optional<run::RayStage> ray_stage;  // none for a compute shader
+  std::optional<RayStage> ray_stage;  // none for a compute shader
 };
 
 enum class SubgroupChoice : uint8_t { Stated, Least, Most };
 
 struct RayLayout {
-  using Group = std::array<const ShaderSource*, run::RayStageCount>;
+  using Group = std::array<const ShaderSource*, RayStageCount>;
   std::vector<Group> groups;
   uint32_t recursion_depth = 1;
 };

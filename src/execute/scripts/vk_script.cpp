@@ -39,7 +39,7 @@ class VkScriptParser {
  private:
   struct Slot {
     Buffer* buffer = nullptr;
-    run::DescriptorKind kind{};
+    DescriptorKind kind{};
     uint32_t elements = 0;      // as `ssbo BINDING SIZE` gives them
     uint32_t element_size = 0;  // of the first type that is written or probed
     uint32_t line = 0;
@@ -104,11 +104,11 @@ class VkScriptParser {
     if (keyword == "compute") {
       parse_compute();
     } else if (keyword == "ssbo") {
-      Slot& slot = parse_slot(run::DescriptorKind::StorageBuffer);
+      Slot& slot = parse_slot(DescriptorKind::StorageBuffer);
       if (in_.take("subdata")) return parse_write(slot, Layout::Std430);
       slot.elements = in_.count("a size or subdata");
     } else if (keyword == "uniform") {
-      if (in_.take("ubo")) return parse_write(parse_slot(run::DescriptorKind::UniformBuffer), Layout::Std140);
+      if (in_.take("ubo")) return parse_write(parse_slot(DescriptorKind::UniformBuffer), Layout::Std140);
       if (!push_constants_.buffer) push_constants_.buffer = &script_.buffers.emplace_back();
       parse_write(push_constants_, Layout::Std430);
     } else if (keyword == "probe" && in_.take("ssbo")) {
@@ -139,7 +139,7 @@ class VkScriptParser {
   }
 
   // Without a kind, the buffer must exist.
-  Slot& parse_slot(std::optional<run::DescriptorKind> kind) {
+  Slot& parse_slot(std::optional<DescriptorKind> kind) {
     std::string_view text = in_.peek();
     uint32_t set = 0;
     uint32_t binding = 0;

@@ -4,7 +4,9 @@
 #include "execute/device/rules.h"
 #include "execute/vulkan/matrix_shapes.h"
 #include "execute/vulkan/names.h"
+#include "ir/entry_points.h"
 #include "ir/grammar.h"
+#include "ir/preamble.h"
 #include "ir/strings.h"
 #include "ir/target_env.h"
 #include "spirv/writer.h"
@@ -47,7 +49,7 @@ void require_declarations(const Context& context, const Shader& shader) {
   }
   // Their capabilities stand for any width, and the device may have only some.
   for (const Id id : shader.execution_modes) {
-    const auto mode = static_cast<spv::ExecutionMode>(shader[id].literal(0));
+    const auto mode = execution_mode_of(shader[id]);
     if (mode < spv::ExecutionMode::DenormPreserve || mode > spv::ExecutionMode::RoundingModeRTZ) continue;
     require(context, formatted("shader{}Float{}", name_in(OperandKind::ExecutionMode, shader[id].literal(0)),
                                shader[id].literal(1)));
@@ -60,8 +62,7 @@ bool strengthen_reconvergence(const Context& context, Shader& shader) {
     return false;
   bool changed = false;
   for (const Id id : shader.preamble) {
-    if (shader.op(id) != Op::Extension || string_in(shader[id].literals()) != "SPV_KHR_subgroup_uniform_control_flow")
-      continue;
+    if (extension_name(shader[id]) != "SPV_KHR_subgroup_uniform_control_flow") continue;
     shader.set_literals(id, string_words("SPV_KHR_maximal_reconvergence"));
     changed = true;
   }

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "analysis/resources.h"
 #include "execute/device/ray_tracing.h"
 #include "execute/vulkan/context.h"
 

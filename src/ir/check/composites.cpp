@@ -5,6 +5,7 @@
 
 #include "ir/check/subject.h"
 #include "ir/constants.h"
+#include "support/small_vector.h"
 
 namespace sheen::check {
 namespace {
@@ -66,8 +67,7 @@ bool match_logically(const Shader& shader, Id first, Id second) {
   std::vector<std::pair<Id, Id>> pending{{first, second}};
   std::set<uint64_t> seen;  // shared members would take exponential time
   while (!pending.empty()) {
-    const auto [left_id, right_id] = pending.back();
-    pending.pop_back();
+    const auto [left_id, right_id] = take_last(pending);
     if (left_id == right_id || !seen.insert(pair_key(left_id, right_id)).second) continue;
     const Inst& left = shader[left_id];
     const Inst& right = shader[right_id];

@@ -4,7 +4,6 @@
 #include "ir/annotations.h"
 #include "ir/check/verify_state.h"
 #include "ir/grammar.h"
-#include "ir/stale_annotations.h"
 #include "ir/types.h"
 
 namespace sheen {
@@ -121,8 +120,7 @@ void verify_no_recursion(VerifyState& state) {
     if (callers[function] == 0) uncalled.push_back(function);
   }
   while (!uncalled.empty()) {
-    const Id function = uncalled.back();
-    uncalled.pop_back();
+    const Id function = take_last(uncalled);
     for (size_t at = first_call[function]; at < state.calls.size() && state.calls[at].caller == function; ++at) {
       const Id callee = shader[state.calls[at].call].operand(0);
       if (--callers[callee] == 0) uncalled.push_back(callee);

@@ -7,7 +7,6 @@
 #include "ir/branch_weights.h"
 #include "ir/constants.h"
 #include "ir/control_flow.h"
-#include "ir/stale_annotations.h"
 #include "ir/strings.h"
 #include "ir/text/numbers.h"
 #include "ir/text/syntax.h"

@@ -10,8 +10,7 @@ void InlinedLocations::enter_call(Location call_site) {
   const SourceLocation site = shader_[call_site];
   Id call;
   if (site.scope) {
-    SmallVector<Id> operands;
-    operands.append(Ids{uint_constant(shader_, site.line), site.scope});
+    SmallVector<Id> operands{uint_constant(shader_, site.line), site.scope};
     if (site.inlined_at) operands.push_back(site.inlined_at);
     call = shader_.add_global(Op::DebugInlinedAt, void_type(shader_), operands);
   }

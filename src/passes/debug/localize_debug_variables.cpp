@@ -1,4 +1,4 @@
-#include "passes/debug/localize_debug_variables.h"
+#include "passes/debug/debug_edits.h"
 
 #include "ir/builder.h"
 #include "ir/constants.h"

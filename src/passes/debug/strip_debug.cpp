@@ -1,30 +1,15 @@
-#include "passes/debug/strip_debug.h"
+#include "passes/debug/debug_edits.h"
 
 #include <algorithm>
 
 #include "ir/annotations.h"
 #include "ir/debug_info.h"
+#include "ir/preamble.h"
 #include "ir/walk.h"
-#include "passes/edit/remove_orphans.h"
+#include "passes/edit/repairs.h"
 
 namespace sheen {
 namespace {
-
-bool strip_names(Shader& shader, Id target) {
-  bool progress = false;
-  const auto annotations = annotations_of(shader, target);
-  if (annotations.empty()) return false;
-  shader.clear_annotations(target);
-  for (const Id annotation : annotations) {
-    shader[annotation].next = {};
-    if (is_name(shader.op(annotation))) {
-      progress = true;
-    } else {
-      shader.annotate(annotation);
-    }
-  }
-  return progress;
-}
 
 bool strip_instruction(Shader& shader, Id id) {
   Inst& inst = shader[id];
@@ -35,20 +20,8 @@ bool strip_instruction(Shader& shader, Id id) {
   }
   const bool had_location = inst.location() != Location::None;
   inst.set_location(Location::None);
-  return strip_names(shader, id) || had_location;
-}
-
-bool imports_non_semantic_set(const Shader& shader) {
-  return std::ranges::any_of(shader.globals, [&](Id id) {
-    return shader.op(id) == Op::ExtInstImport && string_in(shader[id].literals()).starts_with("NonSemantic.");
-  });
-}
-
-bool strip_extensions(Shader& shader) {
-  return std::erase_if(shader.preamble, [&](Id id) {
-           const std::string_view name = shader.op(id) == Op::Extension ? string_in(shader[id].literals()) : "";
-           return name == "SPV_KHR_non_semantic_info" || name == "SPV_KHR_relaxed_extended_instruction";
-         }) > 0;
+  return remove_annotations_if(shader, id, [](const Inst& annotation) { return is_name(annotation.op); }) ||
+         had_location;
 }
 
 }  // namespace
@@ -66,7 +39,8 @@ bool strip_debug(Shader& shader) {
     progress = true;
   }
   // Debug printf and reflection data need the same extensions.
-  if (!imports_non_semantic_set(shader)) return strip_extensions(shader) || progress;
+  if (std::ranges::none_of(shader.globals, [&](Id id) { return is_non_semantic_import(shader[id]); }))
+    return remove_extensions(shader, {"SPV_KHR_non_semantic_info", "SPV_KHR_relaxed_extended_instruction"}) || progress;
   remove_orphans(shader);
   return progress;
 }

@@ -1,4 +1,4 @@
-#include "passes/debug/tidy_debug_values.h"
+#include "passes/debug/debug_edits.h"
 
 #include <ankerl/unordered_dense.h>
 

@@ -1,4 +1,4 @@
-#include "passes/edit/complete_interfaces.h"
+#include "passes/edit/repairs.h"
 
 #include <algorithm>
 #include <utility>
@@ -16,8 +16,7 @@ class InterfaceCompleter {
 
   void complete(Id entry_point) {
     const Id function = shader_[entry_point].operand(0);
-    SmallVector<Id> operands;
-    operands.push_back(function);
+    SmallVector<Id> operands{function};
     const auto list = [&](Id id) {
       if (is_listable(id) && std::exchange(listed_by_[id], entry_point) != entry_point) operands.push_back(id);
     };
@@ -25,8 +24,7 @@ class InterfaceCompleter {
     const auto is_unlisted = [&](Id id) { return is_listable(id) && listed_by_.get(id) != entry_point; };
     if (std::ranges::any_of(shader_.globals, is_unlisted)) {
       for (std::vector<Id> pending{function}; !pending.empty();) {
-        const Id id = pending.back();
-        pending.pop_back();
+        const Id id = take_last(pending);
         if (std::exchange(reached_by_[id], entry_point) == entry_point) continue;
         list(id);
         const std::vector<Id>& named = named_by(id);

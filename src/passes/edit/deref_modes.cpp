@@ -1,4 +1,4 @@
-#include "passes/edit/deref_modes.h"
+#include "passes/edit/repairs.h"
 
 #include "analysis/memory.h"
 #include "ir/walk.h"
@@ -7,16 +7,15 @@ namespace sheen {
 
 // A deref comes after its base, so one walk carries a mode down chains of any depth.
 bool fixup_deref_modes(Shader& shader, Id function) {
-  bool progress = false;
-  for_each_in_function(shader, function, [&](Id id) {
+  return change_each(shader, function, [&](Id id) {
     Inst& inst = shader[id];
-    if (!is_access_chain(inst.op) && (inst.op != Op::CopyObject || shader.op(inst.type) != Op::TypePointer)) return;
+    if (!is_access_chain(inst.op) && (inst.op != Op::CopyObject || shader.op(inst.type) != Op::TypePointer))
+      return false;
     const Mode mode = mode_of(shader, inst.operand(0));
-    if (mode == mode_of_type(shader, inst.type)) return;
+    if (mode == mode_of_type(shader, inst.type)) return false;
     inst.type = pointer_type(shader, mode, pointee_type(shader, inst.type));
-    progress = true;
+    return true;
   });
-  return progress;
 }
 
 bool fixup_deref_modes(Shader& shader) {

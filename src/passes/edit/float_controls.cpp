@@ -5,8 +5,10 @@
 #include <bit>
 #include <utility>
 
+#include "analysis/interface.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
+#include "ir/entry_points.h"
 #include "ir/types.h"
 #include "ir/walk.h"
 
@@ -87,7 +89,7 @@ void add_fast_math_defaults(const Shader& shader, ByWidth& defaults) {
   bool has_any = false;
   for (const Id id : shader.execution_modes) {
     const Inst& mode = shader[id];
-    if (static_cast<spv::ExecutionMode>(mode.literal(0)) != spv::ExecutionMode::FPFastMathDefault) continue;
+    if (execution_mode_of(mode) != spv::ExecutionMode::FPFastMathDefault) continue;
     const uint32_t width = float_width(shader, mode.operand(1));
     defaults[width] |= flags_of_fast_math_mode(constant_index(shader, mode.operand(2)).value_or(0));
     has_any = true;
@@ -99,16 +101,6 @@ void add_fast_math_defaults(const Shader& shader, ByWidth& defaults) {
     const bool is_granted = !declared[width].empty() && shader.entry_points.size() <= 1;
     defaults[width] |= is_granted ? Flag::FastMathDefault : exact_float;
   }
-}
-
-bool declares_invariant(const Shader& shader) {
-  return std::ranges::any_of(shader.globals, [&](Id global) {
-    if (shader.op(global) != Op::Variable && shader.op(global) != Op::TypeStruct) return false;
-    for (const Id id : annotations_of(shader, global)) {
-      if (!is_name(shader.op(id)) && decoration_of(shader[id]) == spv::Decoration::Invariant) return true;
-    }
-    return false;
-  });
 }
 
 }  // namespace
@@ -135,7 +127,7 @@ void resolve_float_controls(Shader& shader, bool tests_special_floats) {
   Restrictions restrictions;
   for (const Id id : shader.execution_modes) {
     const Inst& mode = shader[id];
-    switch (static_cast<spv::ExecutionMode>(mode.literal(0))) {
+    switch (execution_mode_of(mode)) {
       case spv::ExecutionMode::SignedZeroInfNanPreserve:
         restrictions.by_default[mode.literal(1)] |= keep_special_floats;
         break;

@@ -1,4 +1,4 @@
-#include "passes/edit/legalize_exits.h"
+#include "passes/edit/repairs.h"
 
 #include <algorithm>
 #include <vector>

@@ -1,11 +1,10 @@
-#include "passes/edit/match_pointer_arguments.h"
+#include "passes/edit/repairs.h"
 
 #include <ankerl/unordered_dense.h>
 
 #include "ir/annotations.h"
 #include "ir/builder.h"
 #include "ir/check/verify.h"
-#include "ir/linkage.h"
 #include "ir/types.h"
 #include "ir/walk.h"
 #include "passes/edit/clone.h"
@@ -31,7 +30,7 @@ Id copy_with_signature(Shader& shader, Id original, Id signature) {
   const Id function = shader.create(Op::Function, shader.type_of(original), {signature, body},
                                     shader[original].literals(), shader[original].flags);
   shader[body].set_owner(function);
-  if (const std::string_view name = name_of(shader, original); !name.empty()) set_name(shader, function, name);
+  copy_name(shader, original, function);
   const Id source = body_of(shader, original);
   Cloner(shader).clone_range(shader[source].next, source, body);
   for (size_t index = 1; const Id param : params_of(shader, body))

@@ -1,4 +1,4 @@
-#include "passes/edit/remove_orphans.h"
+#include "passes/edit/repairs.h"
 
 #include <vector>
 
@@ -16,8 +16,7 @@ void remove_orphans(Shader& shader) {
   for (const Id id : shader.globals) note(id);
   for_each_in_shader(shader, note);
   while (!orphans.empty()) {
-    const Id id = orphans.back();
-    orphans.pop_back();
+    const Id id = take_last(orphans);
     if (shader[id].removed()) continue;
     shader.remove(id);
     orphans.insert(orphans.end(), users.get(id).begin(), users.get(id).end());

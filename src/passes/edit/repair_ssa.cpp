@@ -1,4 +1,4 @@
-#include "passes/edit/repair_ssa.h"
+#include "passes/edit/repairs.h"
 
 #include <ankerl/unordered_dense.h>
 
@@ -21,7 +21,7 @@ class SsaRepair {
   void run() {
     for_each_in_function(shader_, function_, [&](Id id) {
       if (shader_.op(id) == Op::Param || shader_[id].has(Trait::Weak)) return;
-      repair_operands(id, shader_.op(id) == Op::Block ? shader_[id].owner() : id);
+      repair_operands(id, construct_of(shader_, id));
     });
     // In order, so that each edge's values line up with its label's Params. The list grows meanwhile.
     for (size_t index = 0; index < carriers_.size(); ++index) {  // NOLINT(modernize-loop-convert)
@@ -43,8 +43,7 @@ class SsaRepair {
 
   void repair_operands(Id user, Id place) {
     for (unrepaired_.assign(1, user); !unrepaired_.empty();) {
-      const Id id = unrepaired_.back();
-      unrepaired_.pop_back();
+      const Id id = take_last(unrepaired_);
       for (Id& operand : shader_[id].operands()) {
         // A copy has operands that were repaired for the place of its original.
         const Id value = originals_.get(operand) ? originals_.get(operand) : operand;

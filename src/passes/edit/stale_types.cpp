@@ -86,7 +86,7 @@ void follow_type(const Shader& shader, Inst& inst, Id actual) {
 
 void follow_load(Shader& shader, Id id) {
   Inst& load = shader[id];
-  const Id actual = pointee_type(shader, shader.type_of(load.operand(0)));
+  const Id actual = held_type(shader, load.operand(0));
   follow_type(shader, load, actual);
   if (!differ_in_layout(shader, load.type, actual)) return;
   Builder builder(shader, id);
@@ -99,7 +99,7 @@ void follow_load(Shader& shader, Id id) {
 
 bool follow_store(Shader& shader, Id id) {
   const Id target = shader[id].operand(0);
-  const Id held = pointee_type(shader, shader.type_of(target));
+  const Id held = held_type(shader, target);
   const Id given = shader.type_of(shader[id].operand(1));
   if (differ_in_layout(shader, held, given)) {
     Builder builder(shader, id);

@@ -3,14 +3,16 @@
 #include <map>
 
 #include "analysis/memory.h"
+#include "analysis/resources.h"
 #include "ir/annotations.h"
+#include "ir/preamble.h"
 #include "ir/strings.h"
 #include "ir/walk.h"
-#include "passes/lower/declarations.h"
+#include "passes/edit/declarations.h"
+#include "passes/edit/math.h"
 #include "passes/lower/indirect_derefs.h"
 #include "passes/lower/layout.h"
 #include "passes/lower/lowerings.h"
-#include "passes/lower/math.h"
 #include "support/error.h"
 
 namespace sheen {
@@ -18,24 +20,15 @@ namespace {
 
 using spv::Decoration;
 
-bool declares_counters(const Inst& inst) {
-  if (inst.op == Op::Extension) return string_in(inst.literals()) == "SPV_KHR_shader_atomic_counter_ops";
-  const auto capability = static_cast<spv::Capability>(inst.literal(0));
-  return inst.op == Op::Capability &&
-         (capability == spv::Capability::AtomicStorage || capability == spv::Capability::AtomicStorageOps);
-}
-
 // A shader without counters may still have a barrier for them alone, which Vulkan refuses.
 bool has_counter_barrier(Shader& shader) {
   using Mask = spv::MemorySemanticsMask;
   constexpr auto classes = static_cast<uint64_t>(Mask::AtomicCounterMemory | Mask::UniformMemory);
-  bool found = false;
-  for_each_in_shader(shader, [&](Id id) {
-    if (shader.op(id) != Op::MemoryBarrier && shader.op(id) != Op::ControlBarrier) return;
-    const uint64_t semantics = scalar_bits(shader, shader[id].operands().back()).value_or(0);
-    found |= (semantics & classes) == static_cast<uint64_t>(Mask::AtomicCounterMemory);
+  return any_in_shader(shader, [&](const Inst& inst) {
+    return (inst.op == Op::MemoryBarrier || inst.op == Op::ControlBarrier) &&
+           (scalar_bits(shader, inst.operands().back()).value_or(0) & classes) ==
+               static_cast<uint64_t>(Mask::AtomicCounterMemory);
   });
-  return found;
 }
 
 class CounterLowering {
@@ -111,12 +104,7 @@ class CounterLowering {
     if (buffer) return buffer;
     require_free(options_.first_binding + binding);
     const bool has_own_class = shader_.version >= spirv_version(1, 3);
-    const Id words = shader_.add_global(Op::TypeRuntimeArray, {}, {int_type(shader_, 32, false)});
-    decorate(shader_, words, Decoration::ArrayStride, {4});
-    const Id block = shader_.add_global(Op::TypeStruct, {}, {words});
-    decorate(shader_, block, has_own_class ? Decoration::Block : Decoration::BufferBlock);
-    shader_.annotate(
-        shader_.create(Op::MemberDecorate, {}, {block}, {0, static_cast<uint32_t>(Decoration::Offset), 0}));
+    const Id block = word_block_type(shader_, 0, has_own_class ? Decoration::Block : Decoration::BufferBlock);
     buffer = add_global_variable(shader_, has_own_class ? Mode::StorageBuffer : Mode::Uniform, block);
     decorate(shader_, buffer, Decoration::DescriptorSet, {options_.set});
     decorate(shader_, buffer, Decoration::Binding, {options_.first_binding + binding});
@@ -134,7 +122,8 @@ class CounterLowering {
 
 bool lower_atomic_counters(PassContext& context) {
   Shader& shader = context.shader;
-  const bool has_counters = std::erase_if(shader.preamble, [&](Id id) { return declares_counters(shader[id]); }) != 0;
+  bool has_counters = remove_capabilities(shader, {spv::Capability::AtomicStorage, spv::Capability::AtomicStorageOps});
+  has_counters |= remove_extensions(shader, {"SPV_KHR_shader_atomic_counter_ops"});
   if (!has_counters && !has_counter_barrier(shader)) return false;
   CounterLowering(shader, context.lowering->atomic_counters).run();
   add_capability(shader, spv::Capability::Shader);  // those that went implied it

@@ -3,12 +3,15 @@
 #include <map>
 #include <vector>
 
+#include "analysis/resources.h"
 #include "ir/annotations.h"
 #include "ir/builder.h"
+#include "ir/entry_points.h"
+#include "ir/preamble.h"
 #include "ir/strings.h"
 #include "ir/walk.h"
+#include "passes/edit/declarations.h"
 #include "passes/legalize/legalize.h"
-#include "passes/lower/declarations.h"
 #include "passes/lower/lowerings.h"
 
 namespace sheen {
@@ -81,25 +84,22 @@ class VulkanPort {
       fail("{} is a uniform outside a block, which Vulkan does not have", name);
     const std::optional<uint32_t> binding = decoration_value(shader_, variable, Decoration::Binding);
     if (!binding) fail("{} has no binding, which Vulkan needs", name);
-    if (const Id location = find_decoration(shader_, variable, Decoration::Location)) {
-      shader_.remove(location);
-      progress_ = true;
-    }
+    progress_ |= remove_annotations_if(shader_, variable,
+                                       [](const Inst& note) { return is_decoration(note, Decoration::Location); });
     if (!has_decoration(shader_, variable, Decoration::DescriptorSet)) {
       decorate(shader_, variable, Decoration::DescriptorSet, {0});
       progress_ = true;
     }
     const BindingPoint point = binding_point(variable);
     if (!is_used_.get(variable) || point == BindingPoint::None) return;
-    const uint32_t set = decoration_value(shader_, variable, Decoration::DescriptorSet).value_or(0);
-    const Owner& owner = owners_.try_emplace({set, *binding}, Owner{point, name}).first->second;
+    const Owner& owner = owners_.try_emplace(binding_of(shader_, variable), Owner{point, name}).first->second;
     if (owner.point != point)
       fail("{} and {} both have binding {}, and Vulkan numbers all resources together", owner.name, name, *binding);
   }
 
   Id find_input(BuiltIn built_in) const {
     for (const Id variable : global_variables(shader_, modes::input)) {
-      if (is_built_in(shader_, variable, built_in)) return variable;
+      if (built_in_of(shader_, variable) == built_in) return variable;
     }
     return {};
   }
@@ -115,15 +115,14 @@ class VulkanPort {
   // Vulkan's ray-tracing stages have an InstanceId too.
   bool is_vertex_input(Id variable) const {
     return std::ranges::any_of(shader_.entry_points, [&](Id id) {
-      return static_cast<spv::ExecutionModel>(shader_[id].literal(0)) == spv::ExecutionModel::Vertex &&
-             lists_variable(shader_[id], variable);
+      return model_of(shader_, id) == spv::ExecutionModel::Vertex && lists_variable(shader_[id], variable);
     });
   }
 
   void port_vertex_built_ins() {
     for (const Id variable : global_variables(shader_, modes::input)) {
-      const bool is_instance = is_built_in(shader_, variable, BuiltIn::InstanceId) && is_vertex_input(variable);
-      if (!is_instance && !is_built_in(shader_, variable, BuiltIn::VertexId)) continue;
+      const bool is_instance = built_in_of(shader_, variable) == BuiltIn::InstanceId && is_vertex_input(variable);
+      if (!is_instance && built_in_of(shader_, variable) != BuiltIn::VertexId) continue;
       if (reads(BuiltIn::BaseVertex))
         fail("gl_BaseVertex (BaseVertex) is 0 in OpenGL's draws without indices, and the first vertex in Vulkan's");
       if (is_instance && is_used_.get(variable)) subtract_base_instance(variable);
@@ -142,12 +141,8 @@ class VulkanPort {
     }
     const Id base = add_global_variable(shader_, Mode::Input, held_type(shader_, instance), {}, instance);
     decorate(shader_, base, Decoration::BuiltIn, {static_cast<uint32_t>(BuiltIn::BaseInstance)});
-    if (add_capability(shader_, spv::Capability::DrawParameters) && shader_.version < spirv_version(1, 3)) {
-      const auto place =
-          std::ranges::find_if(shader_.preamble, [&](Id id) { return shader_.op(id) != Op::Capability; });
-      shader_.preamble.insert(place,
-                              shader_.create(Op::Extension, {}, {}, string_words("SPV_KHR_shader_draw_parameters")));
-    }
+    if (add_capability(shader_, spv::Capability::DrawParameters) && shader_.version < spirv_version(1, 3))
+      add_extension(shader_, "SPV_KHR_shader_draw_parameters");
     return base;
   }
 
@@ -167,16 +162,14 @@ class VulkanPort {
 
   // Vulkan's y runs down, and a shader does not know the height that would turn it over.
   void port_origin(bool is_for_opengl) {
-    const auto is_mode = [&](Id id, spv::ExecutionMode mode) {
-      return static_cast<spv::ExecutionMode>(shader_[id].literal(0)) == mode;
-    };
-    if (std::erase_if(shader_.execution_modes,
-                      [&](Id id) { return is_mode(id, spv::ExecutionMode::PixelCenterInteger); })) {
+    if (std::erase_if(shader_.execution_modes, [&](Id id) {
+          return execution_mode_of(shader_[id]) == spv::ExecutionMode::PixelCenterInteger;
+        })) {
       if (reads(BuiltIn::FragCoord)) fail("Vulkan has no pixel_center_integer (PixelCenterInteger) for gl_FragCoord");
       is_for_opengl = progress_ = true;
     }
     for (const Id id : shader_.execution_modes) {
-      if (!is_mode(id, spv::ExecutionMode::OriginLowerLeft)) continue;
+      if (execution_mode_of(shader_[id]) != spv::ExecutionMode::OriginLowerLeft) continue;
       if (reads(BuiltIn::FragCoord))
         fail(
             "gl_FragCoord counts from the bottom (OriginLowerLeft), and Vulkan's from the top; declare it with "

@@ -20,8 +20,7 @@ class NeededGlobals {
 
   void add(Id root) {
     for (note(root); !waiting_.empty();) {
-      const Id id = waiting_.back();
-      waiting_.pop_back();
+      const Id id = take_last(waiting_);
       note_parts(id);
       if (shader_.op(id) == Op::Function) for_each_in_function(shader_, id, [&](Id code) { note_parts(code); });
     }

@@ -22,8 +22,7 @@ struct LoopFinder {
   std::vector<Id> found;
 
   void visit(Id id) {
-    constexpr auto unroll = static_cast<uint32_t>(spv::LoopControlMask::Unroll);
-    if (shader.op(id) == Op::Loop && (shader[id].literal(0) & unroll) == 0) open.push_back(id);
+    if (shader.op(id) == Op::Loop && !asks_for(shader[id], spv::LoopControlMask::Unroll)) open.push_back(id);
     if (!open.empty() && is_illegal(shader, id)) found.push_back(open.back());
   }
   void leave(Id construct) {

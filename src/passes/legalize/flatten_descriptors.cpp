@@ -3,25 +3,22 @@
 #include <vector>
 
 #include "analysis/memory.h"
+#include "analysis/resources.h"
 #include "ir/annotations.h"
 #include "ir/walk.h"
+#include "passes/edit/declarations.h"
+#include "passes/edit/math.h"
 #include "passes/edit/stale_types.h"
 #include "passes/legalize/legalize.h"
-#include "passes/lower/declarations.h"
 #include "passes/lower/indirect_derefs.h"
-#include "passes/lower/math.h"
 
 namespace sheen {
 namespace {
 
-bool is_any_array(const Shader& shader, Id type) {
-  return shader.op(type) == Op::TypeArray || shader.op(type) == Op::TypeRuntimeArray;
-}
-
 class DescriptorFlattener {
  public:
   DescriptorFlattener(Shader& shader, Id variable) : shader_(shader), variable_(variable) {
-    for (element_ = held_type(shader, variable); is_any_array(shader, element_); element_ = shader[element_].operand(0))
+    for (element_ = held_type(shader, variable); is_array(shader, element_); element_ = shader[element_].operand(0))
       lengths_.push_back(shader.op(element_) == Op::TypeArray ? shader[element_].operand(1) : Id{});
   }
 
@@ -76,9 +73,7 @@ class DescriptorFlattener {
     }
     shader_[chain].flags |= flags & Flag::NonUniform;
     if (!shader_.is_global(index)) shader_[index].flags |= flags & Flag::NonUniform;
-    SmallVector<Id> operands;
-    operands.push_back(variable_);
-    operands.push_back(index);
+    SmallVector<Id> operands{variable_, index};
     operands.append(Ids(path.indices).subspan(lengths_.size()));
     shader_.set_operands(chain, operands);
   }
@@ -90,7 +85,7 @@ class DescriptorFlattener {
       const std::optional<uint32_t> left = constant_index(shader_, product);
       const std::optional<uint32_t> right = constant_index(shader_, length);
       product = left && right ? uint_constant(shader_, *left * *right)
-                              : shader_.add_global(Op::SpecConstantOp, int_type(shader_, 32, false), {product, length},
+                              : shader_.add_global(Op::SpecConstantOp, word_type(shader_), {product, length},
                                                    {static_cast<uint32_t>(spv::Op::OpIMul)});
     }
     return shader_.intern(Op::TypeArray, {}, {element_, product});
@@ -109,7 +104,7 @@ class DescriptorFlattener {
 // OpenGL has such arrays, and gives them a location or no set.
 bool is_nested_descriptor_array(const Shader& shader, Id variable) {
   const Id type = held_type(shader, variable);
-  if (!is_any_array(shader, type) || !is_any_array(shader, shader[type].operand(0))) return false;
+  if (!is_array(shader, type) || !is_array(shader, shader[type].operand(0))) return false;
   return has_decoration(shader, variable, spv::Decoration::DescriptorSet) &&
          !has_decoration(shader, variable, spv::Decoration::Location) && !is_resource_struct(shader, variable);
 }

@@ -4,21 +4,17 @@
 #include "analysis/growth.h"
 #include "analysis/memory.h"
 #include "ir/annotations.h"
-#include "ir/function_parameter.h"
+#include "ir/control_flow.h"
 #include "ir/grammar.h"
 #include "ir/image_operands.h"
+#include "ir/preamble.h"
 #include "ir/walk.h"
-#include "passes/edit/legalize_exits.h"
+#include "passes/edit/declarations.h"
+#include "passes/edit/repairs.h"
 #include "passes/legalize/legalize.h"
-#include "passes/lower/declarations.h"
 
 namespace sheen {
 namespace {
-
-bool has_variable_pointers(const Shader& shader) {
-  return shader.has_capability(spv::Capability::VariablePointers) ||
-         shader.has_capability(spv::Capability::VariablePointersStorageBuffer);
-}
 
 bool cannot_merge(const Shader& shader, Id type) {
   if (shader.contents(type).empty() || type_allows(shader, type, TypeUse::Merge)) return false;
@@ -47,8 +43,7 @@ bool is_illegal_call(const Shader& shader, const Inst& call) {
 }
 
 bool is_illegal_variable(const Shader& shader, Id id) {
-  if (shader.contents(pointee_type(shader, shader.type_of(id))).any(Content::LogicalPointer))
-    return !has_variable_pointers(shader);
+  if (shader.contents(held_type(shader, id)).any(Content::LogicalPointer)) return !has_variable_pointers(shader);
   return shader.is_global(id) && (is_resource_struct(shader, id) || is_counter_without_layout(shader, id));
 }
 
@@ -128,11 +123,7 @@ class Explainer {
 };
 
 std::vector<Id> find_illegal(Shader& shader, Id function) {
-  std::vector<Id> found;
-  for_each_in_function(shader, function, [&](Id id) {
-    if (is_illegal(shader, id)) found.push_back(id);
-  });
-  return found;
+  return find_in_function(shader, function, [&](Id id) { return is_illegal(shader, id); });
 }
 
 Id find_illegal_global(const Shader& shader, bool for_opengl) {
@@ -169,7 +160,7 @@ size_t offset_operand(const Shader& shader, const Inst& inst) {
 
 // OpenGL has such uniforms, and gives them a location.
 bool is_resource_struct(const Shader& shader, Id variable) {
-  Id type = pointee_type(shader, shader.type_of(variable));
+  Id type = held_type(shader, variable);
   if (!shader.contents(type).any(Content::Handle)) return false;
   while (shader.op(type) == Op::TypeArray) type = shader[type].operand(0);
   return shader.op(type) == Op::TypeStruct && holds_resource(shader, type) &&
@@ -178,7 +169,7 @@ bool is_resource_struct(const Shader& shader, Id variable) {
 }
 
 bool is_counter_without_layout(const Shader& shader, Id variable) {
-  const Id type = pointee_type(shader, shader.type_of(variable));
+  const Id type = held_type(shader, variable);
   const Mode mode = mode_of(shader, variable);
   return (mode == Mode::Uniform || mode == Mode::StorageBuffer) && shader.op(type) == Op::TypeStruct &&
          shader[type].operands().size() == 1 && shader.op(shader[type].operand(0)) == Op::TypeInt &&
@@ -195,7 +186,7 @@ bool is_illegal(const Shader& shader, Id id) {
     case Op::CompositeExtract: return holds_resource(shader, shader.type_of(inst.operand(0)));
     case Op::Variable: return is_illegal_variable(shader, id);
     case Op::Store: return holds_resource(shader, shader.type_of(inst.operand(1)));
-    case Op::CopyMemory: return holds_resource(shader, pointee_type(shader, shader.type_of(inst.operand(0))));
+    case Op::CopyMemory: return holds_resource(shader, held_type(shader, inst.operand(0)));
     case Op::FunctionCall: return is_illegal_call(shader, inst);
     case Op::ImageTexelPointer: return mode_of(shader, inst.operand(0)) == Mode::Function;
     case Op::InterpolateAtCentroid:
@@ -216,7 +207,7 @@ void require_legal(Shader& shader, bool for_opengl) {
       fail<IllegalShaderError>("{} is an array of arrays of descriptors that cannot be made one array",
                                describe(shader, variable));
     // The name of a cbuffer is on its type.
-    const Id named = name_of(shader, variable).empty() ? pointee_type(shader, shader.type_of(variable)) : variable;
+    const Id named = name_of(shader, variable).empty() ? held_type(shader, variable) : variable;
     fail<IllegalShaderError>("{} holds resources that cannot be given descriptors of their own",
                              describe(shader, named));
   }

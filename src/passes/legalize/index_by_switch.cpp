@@ -16,8 +16,7 @@ void expand(Shader& shader, Id access, size_t position, uint32_t count) {
   const Inst& chain = shader[inst.operand(0)];
   const Id index = chain.operand(position);
   Builder builder(shader, access);
-  SmallVector<Id> cases;
-  cases.push_back(builder.new_block({}, {1}));
+  SmallVector<Id> cases{builder.new_block({}, {1})};
   for (uint32_t element = 1; element < count; ++element) cases.push_back(builder.new_block({}, {0, element, 0}));
   const Id choice = builder.make_construct(Op::Switch, index, cases, {0});
   for (uint32_t element = 0; element < count; ++element) {
@@ -41,7 +40,7 @@ void expand(Shader& shader, Id access, size_t position, uint32_t count) {
 bool expand_first_unknown_index(Shader& shader, Id access) {
   const Place place = place_of(shader, shader[access].operand(0));
   if (shader.op(place.root) != Op::Variable || shader.is_global(place.root)) return false;
-  Id type = pointee_type(shader, shader.type_of(place.root));
+  Id type = held_type(shader, place.root);
   for (size_t level = 0; level < place.path.size() && must_be_traced(shader, type); ++level) {
     if (const std::optional<uint32_t> known = constant_index(shader, place.path[level])) {
       type = element_type(shader, type, *known);
@@ -60,10 +59,8 @@ bool expand_first_unknown_index(Shader& shader, Id access) {
 bool index_by_switch(PassContext& context, Id function) {
   Shader& shader = context.shader;
   // Not during the walk, which would expand the copies too and multiply the cases.
-  std::vector<Id> accesses;
-  for_each_in_function(shader, function, [&](Id id) {
-    if (shader.op(id) == Op::Load || shader.op(id) == Op::Store) accesses.push_back(id);
-  });
+  const std::vector<Id> accesses = find_in_function(
+      shader, function, [&](Id id) { return shader.op(id) == Op::Load || shader.op(id) == Op::Store; });
   bool progress = false;
   for (const Id access : accesses) {
     shader.resolve_operands(shader[access]);

@@ -5,8 +5,8 @@
 #include "ir/builder.h"
 #include "ir/constants.h"
 #include "ir/walk.h"
+#include "passes/edit/declarations.h"
 #include "passes/legalize/legalize.h"
-#include "passes/lower/declarations.h"
 
 namespace sheen {
 namespace {
@@ -56,7 +56,7 @@ Id join_inputs(Shader& shader, Ids inputs) {
     for (Id& operand : shader[id].operands()) {
       const auto index = static_cast<uint32_t>(std::ranges::find(inputs, operand) - inputs.begin());
       if (index == inputs.size()) continue;
-      Builder builder(shader, shader.op(id) == Op::Block ? shader[id].owner() : id);
+      Builder builder(shader, construct_of(shader, id));
       operand = builder.access_chain(array, {uint_constant(shader, index)});
     }
   });

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ir/builder.h"
+#include "ir/entry_points.h"
 #include "ir/walk.h"
 #include "passes/legalize/legalize.h"
 
@@ -75,7 +76,7 @@ class InterlockPlacer {
   bool run() {
     SideTable<bool> is_fragment;
     for (const Id entry_point : shader_.entry_points) {
-      if (static_cast<spv::ExecutionModel>(shader_[entry_point].literal(0)) == spv::ExecutionModel::Fragment)
+      if (model_of(shader_, entry_point) == spv::ExecutionModel::Fragment)
         is_fragment[shader_[entry_point].operand(0)] = true;
     }
     bool progress = false;
@@ -102,13 +103,8 @@ class InterlockPlacer {
     return checker.is_sound;
   }
 
-  template <class Predicate>
-  std::vector<Id> find_in(Id function, Predicate matches) {
-    std::vector<Id> found;
-    for_each_in_function(shader_, function, [&](Id id) {
-      if (matches(shader_.op(id))) found.push_back(id);
-    });
-    return found;
+  std::vector<Id> find_in(Id function, bool (*matches)(Op)) {
+    return find_in_function(shader_, function, [&](Id id) { return matches(shader_.op(id)); });
   }
 
   void enclose_brackets(Id function) {
@@ -118,10 +114,7 @@ class InterlockPlacer {
       while (structure.parent(id) != body) id = structure.parent(id);
       return id;
     };
-    std::vector<Id> sites;
-    for_each_in_function(shader_, function, [&](Id id) {
-      if (is_or_calls_bracket(id)) sites.push_back(id);
-    });
+    const std::vector<Id> sites = find_in_function(shader_, function, [&](Id id) { return is_or_calls_bracket(id); });
     Id first = outermost(sites.front());
     Id end = shader_[outermost(sites.back())].next;
     const std::vector<Id> returns = find_in(function, [](Op op) { return op == Op::Return; });

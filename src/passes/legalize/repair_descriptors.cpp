@@ -17,8 +17,7 @@ constexpr uint32_t most_parts = 4096;
 
 // The resources in a type, or 0 if it holds anything else or too many.
 uint32_t binding_count(const Shader& shader, Id type) {
-  SmallVector<Id> parts;
-  parts.push_back(type);
+  SmallVector<Id> parts{type};
   uint32_t count = 0;
   for (size_t next = 0; next < parts.size(); ++next) {
     const Id part = parts[next];
@@ -30,12 +29,9 @@ uint32_t binding_count(const Shader& shader, Id type) {
   return count;
 }
 
-std::string member_name(const Shader& shader, Id variable, Id type, uint32_t member) {
-  for (const Id id : annotations_of(shader, type)) {
-    if (shader.op(id) == Op::MemberName && shader[id].literal(0) == member)
-      return formatted("{}.{}", name_of(shader, variable), string_in(shader[id].literals().subspan(1)));
-  }
-  return formatted("{}[{}]", name_of(shader, variable), member);
+std::string part_name(const Shader& shader, Id variable, Id type, uint32_t member) {
+  const std::string_view name = member_name(shader, type, member);
+  return std::string(name_of(shader, variable)) + (name.empty() ? formatted("[{}]", member) : formatted(".{}", name));
 }
 
 std::vector<Id> declare_members(Shader& shader, Id variable, Id type) {
@@ -46,7 +42,7 @@ std::vector<Id> declare_members(Shader& shader, Id variable, Id type) {
     const Id member = shader.add_global(Op::Variable, pointer_type(shader, mode_of(shader, variable), part), {},
                                         shader[variable].literals());
     copy_annotations(shader, variable, member);
-    if (!name_of(shader, variable).empty()) set_name(shader, member, member_name(shader, variable, type, index));
+    if (!name_of(shader, variable).empty()) set_name(shader, member, part_name(shader, variable, type, index));
     if (const Id binding = find_decoration(shader, member, spv::Decoration::Binding))
       shader[binding].literals()[1] += offset;
     offset += binding_count(shader, part);
@@ -60,7 +56,7 @@ std::vector<Id> declare_members(Shader& shader, Id variable, Id type) {
 }
 
 bool split(Shader& shader, Id variable, const std::vector<Id>& users) {
-  const Id type = pointee_type(shader, shader.type_of(variable));
+  const Id type = held_type(shader, variable);
   const auto names_member = [&](Id user) {
     const Inst& inst = shader[user];
     return is_access_chain(inst.op) && inst.operands().size() > 1 &&
@@ -99,8 +95,7 @@ bool repair_descriptors(PassContext& context) {
     if (users.empty()) {
       shader.remove(variable);
     } else if (is_counter_without_layout(shader, variable)) {
-      shader.annotate(shader.create(Op::MemberDecorate, {}, {pointee_type(shader, shader.type_of(variable))},
-                                    {0, static_cast<uint32_t>(spv::Decoration::Offset), 0}));
+      set_member_offset(shader, held_type(shader, variable), 0, 0);
     } else if (!split(shader, variable, users)) {
       continue;
     }

@@ -10,10 +10,10 @@
 
 #include "analysis/memory.h"
 #include "ir/walk.h"
+#include "passes/edit/declarations.h"
+#include "passes/edit/math.h"
 #include "passes/legalize/legalize.h"
-#include "passes/lower/declarations.h"
 #include "passes/lower/indirect_derefs.h"
-#include "passes/lower/math.h"
 
 namespace sheen {
 namespace {
@@ -216,7 +216,7 @@ class InterpolantTracer {
     // The place is taken first, since tracing may add more Params to this label.
     structure_.for_each_edge(label, [&](Id edge) { shader_.append_operand(edge, undef(shader_, type)); });
     structure_.for_each_edge(label, [&](Id edge) {
-      Math math(shader_, shader_.op(edge) == Op::Block ? shader_[edge].owner() : edge);
+      Math math(shader_, construct_of(shader_, edge));
       const Id value = trace(math, edge_values(shader_[edge])[structure_.index_of(param)], {});
       edge_values(shader_[edge])[place] = value;
     });
@@ -238,10 +238,8 @@ class InterpolantTracer {
 
 bool trace_interpolants(PassContext& context, Id function) {
   Shader& shader = context.shader;
-  std::vector<Id> interpolations;
-  for_each_in_function(shader, function, [&](Id id) {
-    if (is_interpolation(shader.op(id)) && is_illegal(shader, id)) interpolations.push_back(id);
-  });
+  const std::vector<Id> interpolations = find_in_function(
+      shader, function, [&](Id id) { return is_interpolation(shader.op(id)) && is_illegal(shader, id); });
   if (interpolations.empty()) return false;
   InterpolantTracer tracer(shader, function);
   bool progress = false;

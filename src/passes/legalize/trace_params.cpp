@@ -68,7 +68,7 @@ class ParamTracer {
   template <class Convert>
   void extend_edges(Id param, Convert convert) {
     structure_.for_each_edge(structure_.label_of(param), [&](Id edge) {
-      Builder builder(shader_, shader_.op(edge) == Op::Block ? shader_[edge].owner() : edge);
+      Builder builder(shader_, construct_of(shader_, edge));
       shader_.append_operand(edge, convert(builder, edge_values(shader_[edge])[structure_.index_of(param)]));
     });
   }
@@ -151,7 +151,7 @@ class ParamTracer {
     if (!can_be_made_again(inst) || inst.op != model.op || inst.operands().size() != model.operands().size() ||
         shader_.type_of(inst.operand(0)) != shader_.type_of(model.operand(0)))
       return false;
-    Id indexed = is_access_chain(inst.op) ? pointee_type(shader_, shader_.type_of(inst.operand(0))) : Id{};
+    Id indexed = is_access_chain(inst.op) ? held_type(shader_, inst.operand(0)) : Id{};
     for (size_t index = 1; index < inst.operands().size(); ++index) {
       const Id own = inst.operand(index);
       const Id other = model.operand(index);

@@ -7,9 +7,9 @@
 #include "analysis/memory.h"
 #include "ir/builder.h"
 #include "ir/walk.h"
-#include "passes/edit/deref_modes.h"
+#include "passes/edit/declarations.h"
+#include "passes/edit/repairs.h"
 #include "passes/legalize/legalize.h"
-#include "passes/lower/declarations.h"
 
 namespace sheen {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "ir/stages.h"
 #include "passes/link/boundary.h"
 
 namespace sheen::linking {
@@ -15,18 +16,19 @@ constexpr int most_link_rounds = 12;
 
 struct StageKind {
   Model model;
-  std::string_view name;
   std::array<Model, 3> next;
+
+  std::string_view name() const { return stage_info(*stage_of(model)).name; }
 };
 // In the order of the pipeline.
 constexpr auto stage_kinds = std::to_array<StageKind>({
-    {Model::Vertex, "vertex", {Model::TessellationControl, Model::Geometry, Model::Fragment}},
-    {Model::TessellationControl, "tessellation control", {Model::TessellationEvaluation, Model::Max, Model::Max}},
-    {Model::TessellationEvaluation, "tessellation evaluation", {Model::Geometry, Model::Fragment, Model::Max}},
-    {Model::Geometry, "geometry", {Model::Fragment, Model::Max, Model::Max}},
-    {Model::TaskEXT, "task", {Model::MeshEXT, Model::Max, Model::Max}},
-    {Model::MeshEXT, "mesh", {Model::Fragment, Model::Max, Model::Max}},
-    {Model::Fragment, "fragment", {Model::Max, Model::Max, Model::Max}},
+    {Model::Vertex, {Model::TessellationControl, Model::Geometry, Model::Fragment}},
+    {Model::TessellationControl, {Model::TessellationEvaluation, Model::Max, Model::Max}},
+    {Model::TessellationEvaluation, {Model::Geometry, Model::Fragment, Model::Max}},
+    {Model::Geometry, {Model::Fragment, Model::Max, Model::Max}},
+    {Model::TaskEXT, {Model::MeshEXT, Model::Max, Model::Max}},
+    {Model::MeshEXT, {Model::Fragment, Model::Max, Model::Max}},
+    {Model::Fragment, {Model::Max, Model::Max, Model::Max}},
 });
 
 const StageKind* kind_of(const Stage& stage) {
@@ -51,7 +53,7 @@ std::vector<Stage*> in_pipeline_order(std::vector<Stage>& stages) {
     const StageKind& before = *kind_of(*order[index - 1]);
     const StageKind& after = *kind_of(*order[index]);
     if (std::ranges::count(before.next, after.model) != 0) continue;
-    throw StageError(*order[index], formatted("a {} shader cannot follow the {} shader {}", after.name, before.name,
+    throw StageError(*order[index], formatted("a {} shader cannot follow the {} shader {}", after.name(), before.name(),
                                               order[index - 1]->path));
   }
   return order;

@@ -5,15 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "ir/entry_points.h"
 #include "ir/shader.h"
 #include "support/error.h"
 
 namespace sheen::linking {
 
 struct Stage {
-  spv::ExecutionModel model() const {
-    return static_cast<spv::ExecutionModel>(shader[shader.entry_points[0]].literal(0));
-  }
+  spv::ExecutionModel model() const { return model_of(shader, shader.entry_points[0]); }
 
   std::string path;  // for messages
   Shader shader;

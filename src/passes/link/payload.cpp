@@ -5,8 +5,8 @@
 #include "analysis/memory.h"
 #include "ir/annotations.h"
 #include "ir/walk.h"
+#include "passes/edit/declarations.h"
 #include "passes/link/boundary.h"
-#include "passes/lower/declarations.h"
 
 namespace sheen::linking {
 namespace {
@@ -53,8 +53,7 @@ struct Payload {
 bool is_same_type(const Shader& first, Id first_type, const Shader& second, Id second_type) {
   std::set<std::pair<Id, Id>> seen;
   for (std::vector<std::pair<Id, Id>> pending{{first_type, second_type}}; !pending.empty();) {
-    const auto [left_id, right_id] = pending.back();
-    pending.pop_back();
+    const auto [left_id, right_id] = take_last(pending);
     if (!seen.emplace(left_id, right_id).second) continue;
     const Inst& left = first[left_id];
     const Inst& right = second[right_id];

@@ -5,8 +5,8 @@
 #include "ir/annotations.h"
 #include "ir/builder.h"
 #include "ir/constants.h"
-#include "passes/edit/deref_modes.h"
-#include "passes/lower/declarations.h"
+#include "passes/edit/declarations.h"
+#include "passes/edit/repairs.h"
 #include "support/small_vector.h"
 
 namespace sheen::linking {
@@ -137,8 +137,7 @@ bool make_private(Varyings& outputs, const Varying& varying) {
   if (varying.escapes || shares_outputs(shader) || !type_allows(shader, type, TypeUse::Store) ||
       has_any_decoration(shader, without_array_levels(shader, type)))
     return false;
-  const Id variable =
-      add_global_variable(shader, Mode::Private, type, output.operands().empty() ? Id{} : output.operand(0));
+  const Id variable = add_global_variable(shader, Mode::Private, type, initializer_of(output));
   shader[variable].flags = output.flags & Flag::RelaxedPrecision;
   shader.replace(varying.variable, variable);
   fixup_deref_modes(shader);

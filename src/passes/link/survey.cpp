@@ -2,8 +2,8 @@
 #include "analysis/memory.h"
 #include "ir/debug_info.h"
 #include "ir/walk.h"
+#include "passes/edit/declarations.h"
 #include "passes/link/varyings.h"
-#include "passes/lower/declarations.h"
 
 namespace sheen::linking {
 namespace {

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "analysis/interface.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
 #include "passes/link/boundary.h"
@@ -26,16 +27,6 @@ std::optional<uint64_t> constant_written(const Shader& shader, std::span<const W
     found = bits;
   }
   return found.value_or(0);
-}
-
-bool has_invariant(const Shader& shader) {
-  return std::ranges::any_of(shader.globals, [&](Id global) {
-    if (shader[global].removed()) return false;
-    for (const Id id : annotations_of(shader, global)) {
-      if (!is_name(shader.op(id)) && decoration_of(shader[id]) == Decoration::Invariant) return true;
-    }
-    return false;
-  });
 }
 
 // Gives a mark to every varying that is matched with a marked one, directly or not.
@@ -95,7 +86,7 @@ class Trimmer {
 
   void choose_what_crosses() {
     // An invariant result must not depend on what the optimiser knows in one pipeline and not in another.
-    const bool may_forward = !has_invariant(inputs_.shader);
+    const bool may_forward = !declares_invariant(inputs_.shader);
     // Wide vectors go first, so that it is the narrow ones that turn out to be duplicates.
     for (uint32_t lanes = 4; lanes > 0; --lanes) {
       for (const Boundary::Match& match : boundary_.matches) {

@@ -6,7 +6,7 @@
 #include "ir/annotations.h"
 #include "ir/glsl_type_name.h"
 #include "ir/strings.h"
-#include "passes/lower/declarations.h"
+#include "passes/edit/declarations.h"
 
 namespace sheen::linking {
 namespace {

@@ -6,7 +6,7 @@
 #include "analysis/memory.h"
 #include "ir/annotations.h"
 #include "ir/walk.h"
-#include "passes/lower/declarations.h"
+#include "passes/edit/declarations.h"
 #include "passes/lower/escapes.h"
 #include "passes/lower/split_params.h"
 
@@ -25,7 +25,7 @@ uint32_t lowest_bit(uint32_t number) { return number == 0 ? 1U << 31 : number & 
 
 // What stands for a value in memory.
 Id stored_type(Shader& shader, Id type) {
-  const Id word = int_type(shader, 32, false);
+  const Id word = word_type(shader);
   if (is_bool(shader, type)) return vector_type(shader, word, lane_count(shader, type));
   if (!is_pointer(shader, type)) return type;
   return shader.contents(type).any(Content::PhysicalPointer) ? int_type(shader, 64, false)
@@ -41,10 +41,10 @@ MemoryAccess access_at(Math& math, const Address& address) {
 }  // namespace
 
 Id emit_access(Builder& builder, Op op, Id type, const MemoryAccess& access, Ids more, Words more_literals) {
-  SmallVector<Id> operands(Ids{access.memory, access.offset});
+  SmallVector<Id> operands{access.memory, access.offset};
   operands.append(more);
-  SmallVector<uint32_t> literals(
-      Words{static_cast<uint32_t>(access.space), access.base, access.alignment, access.qualifiers.bits()});
+  SmallVector<uint32_t> literals{static_cast<uint32_t>(access.space), access.base, access.alignment,
+                                 access.qualifiers.bits()};
   literals.append(more_literals);
   return builder.emit(op, type, operands, literals);
 }
@@ -326,7 +326,7 @@ void AddressLowering::lower_atomic(Math& math, Id id, const Address& address) {
   if (op == Op::AtomicIIncrement || op == Op::AtomicIDecrement)
     op = op == Op::AtomicIIncrement ? Op::AtomicIAdd : Op::AtomicISub;
   const bool compares = op == Op::AtomicCompareExchange;
-  SmallVector<Id> operands(Ids{compares ? inst.operand(4) : value, inst.operand(1), inst.operand(2)});
+  SmallVector<Id> operands{compares ? inst.operand(4) : value, inst.operand(1), inst.operand(2)};
   if (compares) operands.push_back(inst.operand(5));
 
   MemoryAccess access = access_at(math, address);

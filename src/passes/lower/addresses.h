@@ -15,7 +15,7 @@ struct Address {
   uint32_t alignment = 1;  // without `base`
   MemorySpace space = MemorySpace::Storage;
   Qualifiers qualifiers;
-  MatrixStrides matrix;
+  MatrixLayout matrix;
   bool is_declared = false;  // its layout
   // `memory` is still a buffer's variable, and `offset` counts its descriptors.
   bool before_descriptor = false;

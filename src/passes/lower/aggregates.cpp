@@ -1,4 +1,5 @@
 #include "passes/lower/aggregates.h"
+#include "analysis/layout.h"
 
 #include <algorithm>
 #include <vector>
@@ -21,12 +22,6 @@ Id access_part(Math& math, Id pointer, Id value, const AccessOperands& whole, Fl
   if (whole.mask != 0) literals.push_back(whole.mask);
   if (whole.has(Access::Aligned)) literals.push_back(std::min(whole.alignment, first_scalar_size(math.shader(), type)));
   return value ? math.emit(Op::Store, {}, operands, literals) : math.emit(Op::Load, type, operands, literals, flags);
-}
-
-Id element_deref(Math& math, Id deref, Id index) {
-  const Id part = math.access_chain(deref, {index});
-  math.shader()[part].flags = math.shader()[deref].flags & Flag::NonUniform;
-  return part;
 }
 
 // Leaves `math` where the loop's work belongs, and returns the counter.
@@ -52,8 +47,7 @@ bool can_take_apart(const Shader& shader, Id type) {
 }
 
 uint32_t ScalarCounts::of(Id type) {
-  SmallVector<Id> pending;
-  for (pending.push_back(type); !pending.empty();) {
+  for (SmallVector<Id> pending{type}; !pending.empty();) {
     const Id next = pending.back();
     const size_t height = pending.size();
     if (counts_.get(next) == 0) {
@@ -99,17 +93,11 @@ AccessOperands access_operands(const Inst& access, bool reading) {
   return found;
 }
 
-uint32_t first_scalar_size(const Shader& shader, Id type) {
-  while (const Id element = element_type(shader, type, 0)) type = element;
-  if (is_pointer(shader, type)) return 8;
-  return is_int(shader, type) || is_float(shader, type) ? std::max(bit_width(shader, type) / 8, 1U) : 4;
-}
-
 void split_access(Shader& shader, Id access) {
   const Inst& inst = shader[access];
   const AccessOperands operands = access_operands(inst, inst.op == Op::Load);
   Math math(shader, access);
-  const auto deref = [&](uint32_t index) { return element_deref(math, inst.operand(0), math.word(index)); };
+  const auto deref = [&](uint32_t index) { return math.part_of(inst.operand(0), {math.word(index)}); };
   if (inst.op == Op::Load) {
     const Flags flags = inst.flags - Flag::Pinned;
     shader.replace(access, math.tabulate(inst.type, [&](uint32_t index) {
@@ -137,11 +125,10 @@ void emit_copy(Math& math, ScalarCounts& counts, Id to, Id from, const AccessOpe
   std::vector<Copy> copies{{math.position(), to, from}};
   for (size_t next = 0; next < copies.size(); ++next) {
     const Copy copy = copies[next];
-    const Id type = pointee_type(shader, shader.type_of(copy.to));
+    const Id type = held_type(shader, copy.to);
     inner.move_to(copy.position);
     const auto copy_element = [&](Id index) {
-      copies.push_back(
-          {inner.position(), element_deref(inner, copy.to, index), element_deref(inner, copy.from, index)});
+      copies.push_back({inner.position(), inner.part_of(copy.to, {index}), inner.part_of(copy.from, {index})});
     };
     if (counts.is_small(type)) {
       Id value = access_part(inner, copy.from, {}, reading);

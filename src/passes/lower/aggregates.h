@@ -1,14 +1,10 @@
 // Taking accesses to structs, arrays and matrices apart.
 #pragma once
 
-#include "passes/lower/math.h"
+#include "passes/edit/math.h"
 #include "support/side_table.h"
 
 namespace sheen {
-
-inline bool has_columns_or_members(const Shader& shader, Id type) {
-  return is_aggregate(shader, type) || shader.op(type) == Op::TypeMatrix;
-}
 
 // Whether SPIR-V lets a value of this type be taken apart and put together.
 bool can_take_apart(const Shader& shader, Id type);
@@ -41,9 +37,6 @@ struct AccessOperands {
 };
 // `reading` chooses the side of a CopyMemory.
 AccessOperands access_operands(const Inst& access, bool reading);
-
-// The size of a type's first scalar, or 4 if it starts with something else. Every layout aligns the type so.
-uint32_t first_scalar_size(const Shader& shader, Id type);
 
 // Replaces a Load or Store of a composite with one for each element.
 void split_access(Shader& shader, Id access);

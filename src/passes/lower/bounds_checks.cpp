@@ -2,8 +2,8 @@
 // gives zero and nothing is written.
 #include "ir/lowered.h"
 #include "ir/walk.h"
+#include "passes/edit/declarations.h"
 #include "passes/lower/addresses.h"
-#include "passes/lower/declarations.h"
 #include "passes/lower/lowerings.h"
 
 namespace sheen {
@@ -51,18 +51,17 @@ void guard(Shader& shader, Id id) {
 
 bool lower_bounds_checks(PassContext& context, Id function) {
   Shader& shader = context.shader;
-  bool progress = false;
-  for_each_in_function(shader, function, [&](Id id) {
-    if (!is_memory_access(shader.op(id))) return;
+  return change_each(shader, function, [&](Id id) {
+    if (!is_memory_access(shader.op(id))) return false;
     const MemoryAccess access = memory_access(shader[id]);
     if ((modes_of(access.space) & context.lowering->bounds_checks.modes) == 0 ||
         access.qualifiers.any(MemoryQualifier::InBounds))
-      return;
-    if (access.space > MemorySpace::Storage && shader.op(held_type(shader, access.memory)) != Op::TypeArray) return;
+      return false;
+    if (access.space > MemorySpace::Storage && shader.op(held_type(shader, access.memory)) != Op::TypeArray)
+      return false;
     guard(shader, id);
-    progress = true;
+    return true;
   });
-  return progress;
 }
 
 }  // namespace sheen

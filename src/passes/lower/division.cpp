@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "passes/edit/math.h"
 #include "passes/lower/lowerings.h"
-#include "passes/lower/math.h"
 #include "support/bits.h"
 
 namespace sheen {

@@ -1,7 +1,8 @@
 #include "passes/lower/escapes.h"
 
+#include "analysis/resources.h"
 #include "ir/walk.h"
-#include "passes/lower/declarations.h"
+#include "passes/edit/declarations.h"
 
 namespace sheen {
 

@@ -2,9 +2,11 @@
 // shared variables become one array of words.
 #include <algorithm>
 
+#include "analysis/resources.h"
 #include "ir/annotations.h"
+#include "ir/preamble.h"
+#include "passes/edit/declarations.h"
 #include "passes/lower/addresses.h"
-#include "passes/lower/declarations.h"
 #include "passes/lower/escapes.h"
 #include "passes/lower/lowerings.h"
 #include "support/error.h"
@@ -98,14 +100,12 @@ bool lower_explicit_io(PassContext& context) {
     lowering.add_mode(Mode::PhysicalStorageBuffer, {.space = MemorySpace::Global, .is_declared = true});
 
   std::vector<Id> shared = global_variables(shader, options.modes & modes::shared);
-  const bool has_variable_pointers = shader.has_capability(Capability::VariablePointers) ||
-                                     shader.has_capability(Capability::VariablePointersStorageBuffer);
-  if (!shared.empty() || has_variable_pointers) {
+  if (!shared.empty() || has_variable_pointers(shader)) {
     const Escapes uses(shader);
     // The variable behind such a pointer may be coherent.
     const Address any_buffer{
         .space = MemorySpace::Storage, .qualifiers = MemoryQualifier::Coherent, .is_declared = true};
-    if (has_variable_pointers && (options.modes & ~uses.modes & modes::storage) != 0)
+    if (has_variable_pointers(shader) && (options.modes & ~uses.modes & modes::storage) != 0)
       lowering.add_mode(Mode::StorageBuffer, any_buffer);
     if (!can_pool(shader, shared, uses)) shared.clear();
   }

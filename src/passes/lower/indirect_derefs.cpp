@@ -6,10 +6,11 @@
 #include <ranges>
 
 #include "analysis/memory.h"
+#include "analysis/resources.h"
 #include "ir/walk.h"
-#include "passes/lower/declarations.h"
+#include "passes/edit/declarations.h"
+#include "passes/edit/math.h"
 #include "passes/lower/lowerings.h"
-#include "passes/lower/math.h"
 
 namespace sheen {
 namespace {
@@ -72,14 +73,6 @@ bool is_access(const Shader& shader, const Inst& inst) {
 }
 
 }  // namespace
-
-DerefPath::DerefPath(const Shader& shader, Id deref) : root(shader.resolve(deref)) {
-  for (; is_access_chain(shader.op(root)); root = shader.resolve(shader[root].operand(0))) {
-    for (const Id index : std::views::reverse(shader[root].operands().subspan(1)))
-      indices.push_back(shader.resolve(index));
-  }
-  std::ranges::reverse(indices);
-}
 
 void search_index(Shader& shader, Id access, DerefPath path, size_t level, uint32_t count) {
   Math math(shader, access);

@@ -222,7 +222,7 @@ void lower_switch(Shader& shader, Id id) {
 bool split_int64_params(Shader& shader, Id function) {
   const auto choose = [&](Id param, ParamSplit::Parts& types) {
     const Id type = shader.type_of(param);
-    if (is_int64(shader, type)) types.resize(size_t{2} * lane_count(shader, type), int_type(shader, 32, false));
+    if (is_int64(shader, type)) types.resize(size_t{2} * lane_count(shader, type), word_type(shader));
     return !types.empty();
   };
   const auto split = [&](Math& math, Id /*param*/, Id value, ParamSplit::Parts& parts) {

@@ -1,7 +1,7 @@
 // The parts of lower-int64.
 #pragma once
 
-#include "passes/lower/math.h"
+#include "passes/edit/math.h"
 
 namespace sheen {
 

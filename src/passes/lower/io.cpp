@@ -5,9 +5,10 @@
 #include <algorithm>
 
 #include "analysis/memory.h"
+#include "analysis/resources.h"
 #include "ir/walk.h"
+#include "passes/edit/declarations.h"
 #include "passes/lower/aggregates.h"
-#include "passes/lower/declarations.h"
 #include "passes/lower/indirect_derefs.h"
 #include "passes/lower/lowerings.h"
 
@@ -34,8 +35,7 @@ class InterfaceLowering {
     }
     if (!found) return false;
     for (const Id function : shader_.functions) {
-      bool changed = false;
-      for_each_in_function(shader_, function, [&](Id id) { changed |= visit(id); });
+      const bool changed = change_each(shader_, function, [&](Id id) { return visit(id); });
       if (changed) remove_unused_derefs(shader_, function);
       progress |= changed;
     }
@@ -115,8 +115,8 @@ class InterfaceLowering {
   Id emit(Math& math, const Inst& access, const Target& target) const {
     const InterfacePlace& place = target.place;
     const bool is_built_in = kind_ == Kind::BuiltIn;
-    SmallVector<Id> operands(
-        Ids{target.variable, target.vertex, math.plus(target.offset, math.word(is_built_in ? place.offset : 0))});
+    SmallVector<Id> operands{target.variable, target.vertex,
+                             math.plus(target.offset, math.word(is_built_in ? place.offset : 0))};
     if (access.op != Op::Load)
       operands.append(access.operands().subspan(1, access.op == Op::InterpolateAtCentroid ? 0 : 1));
     Op op = Op::InterpolateInput;

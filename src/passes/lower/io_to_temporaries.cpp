@@ -4,18 +4,18 @@
 #include <algorithm>
 
 #include "analysis/memory.h"
+#include "analysis/resources.h"
 #include "ir/annotations.h"
 #include "ir/builder.h"
+#include "ir/entry_points.h"
 #include "ir/walk.h"
-#include "passes/edit/deref_modes.h"
-#include "passes/lower/declarations.h"
+#include "passes/edit/declarations.h"
+#include "passes/edit/repairs.h"
 #include "passes/lower/lowerings.h"
 #include "passes/lower/plain_types.h"
 
 namespace sheen {
 namespace {
-
-using Stage = spv::ExecutionModel;
 
 bool may_be_copied(const Shader& shader, const PlainTypes& plain, Id variable) {
   const Id type = held_type(shader, variable);
@@ -51,7 +51,7 @@ bool lower_io_to_temporaries(PassContext& context) {
   // A function that emits vertices could serve several entry points, each with its own outputs.
   if (shader.entry_points.size() != 1) return false;
   const Inst& entry_point = shader[shader.entry_points[0]];
-  const auto stage = static_cast<Stage>(entry_point.literal(0));
+  const bool emits = has_stage(shader, Stage::Geometry);
   std::vector<Id> variables =
       global_variables(shader, context.lowering->io_to_temporaries.modes & (modes::input | modes::output));
   const PlainTypes plain(shader);
@@ -63,8 +63,8 @@ bool lower_io_to_temporaries(PassContext& context) {
 
   for (const Id variable : variables) {
     const Inst& inst = shader[variable];
-    usage[variable].temporary = add_global_variable(shader, Mode::Private, held_type(shader, variable),
-                                                    inst.operands().empty() ? Id{} : inst.operand(0));
+    usage[variable].temporary =
+        add_global_variable(shader, Mode::Private, held_type(shader, variable), initializer_of(inst));
     shader[usage[variable].temporary].flags = inst.flags & Flag::RelaxedPrecision;
   }
   const auto copy = [&](Id position, Mode mode) {
@@ -82,7 +82,7 @@ bool lower_io_to_temporaries(PassContext& context) {
       for (Id& operand : inst.operands()) {
         if (usage.get(operand).temporary && !inst.has(Trait::Weak)) operand = usage.get(operand).temporary;
       }
-      const bool ends = inst.op == Op::Return && function == entry_point.operand(0) && stage != Stage::Geometry;
+      const bool ends = inst.op == Op::Return && function == entry_point.operand(0) && !emits;
       if (ends || inst.op == Op::EmitVertex || inst.op == Op::EmitStreamVertex) copy(id, Mode::Output);
     });
   }

@@ -4,11 +4,12 @@
 
 #include "analysis/interface.h"
 #include "analysis/memory.h"
+#include "analysis/resources.h"
 #include "ir/annotations.h"
 #include "ir/strings.h"
 #include "ir/walk.h"
+#include "passes/edit/declarations.h"
 #include "passes/lower/aggregates.h"
-#include "passes/lower/declarations.h"
 #include "passes/lower/indirect_derefs.h"
 #include "passes/lower/lowerings.h"
 
@@ -148,7 +149,7 @@ class IoSplitter {
       }
       const Id variable = part(path.root, constant_index(shader_, path.indices[level]).value_or(0));
       path.indices.erase(path.indices.begin() + static_cast<ptrdiff_t>(level));
-      Builder builder(shader_, user.op == Op::Block ? user.owner() : id);
+      Builder builder(shader_, construct_of(shader_, id));
       operand = path.indices.empty() ? variable : builder.access_chain(variable, path.indices);
     }
   }

@@ -5,8 +5,8 @@
 
 #include "analysis/memory.h"
 #include "ir/walk.h"
+#include "passes/edit/declarations.h"
 #include "passes/lower/aggregates.h"
-#include "passes/lower/declarations.h"
 #include "passes/lower/lowerings.h"
 #include "passes/lower/plain_types.h"
 #include "passes/lower/split_params.h"
@@ -112,9 +112,7 @@ class LargeValues {
   static Id part_of(Math& math, Id place, std::span<const uint32_t> path) {
     SmallVector<Id> indices;
     for (const uint32_t index : path) indices.push_back(math.word(index));
-    const Id part = math.access_chain(place, indices);
-    math.shader()[part].flags = math.shader()[place].flags & Flag::NonUniform;
-    return part;
+    return math.part_of(place, indices);
   }
 
   void put(Math& math, Id place, Id value, const AccessOperands& writing = {}) {

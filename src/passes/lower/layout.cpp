@@ -5,8 +5,8 @@
 #include "ir/annotations.h"
 #include "ir/constants.h"
 #include "ir/grammar.h"
+#include "passes/edit/declarations.h"
 #include "passes/lower/aggregates.h"
-#include "passes/lower/declarations.h"
 #include "support/error.h"
 
 namespace sheen {
@@ -23,7 +23,7 @@ Id Layout::compute(Op op, Id first, Id second) {
   const std::optional<uint64_t> right = scalar_bits(shader_, second);
   if (!left || !right) {
     if (op == Op::IAdd && (left == 0U || right == 0U)) return left ? second : first;
-    return shader_.intern(Op::SpecConstantOp, int_type(shader_, 32, false), {first, second}, {op_info(op).number});
+    return shader_.intern(Op::SpecConstantOp, word_type(shader_), {first, second}, {op_info(op).number});
   }
   uint64_t result = op == Op::IAdd ? *left + *right : *left * *right;
   if (op == Op::UDiv) result = *left / *right;
@@ -40,25 +40,22 @@ Id Layout::round_up(Id size, uint32_t multiple) {
 Id Layout::word_array(Id size) {
   Id words = compute(Op::UDiv, compute(Op::IAdd, size, uint_constant(shader_, 3)), uint_constant(shader_, 4));
   if (scalar_bits(shader_, words) == 0U) words = uint_constant(shader_, 1);
-  return shader_.intern(Op::TypeArray, {}, {int_type(shader_, 32, false), words});
+  return shader_.intern(Op::TypeArray, {}, {word_type(shader_), words});
 }
 
-Id Layout::array_stride(Id type) {
-  const std::optional<uint32_t> declared = decoration_value(shader_, type, Decoration::ArrayStride);
+Id Layout::step(Id type, MatrixLayout matrix) {
+  const std::optional<uint32_t> declared = declared_stride(shader_, type, matrix);
   return is_declared_ && declared ? uint_constant(shader_, *declared) : infos_.get(shader_[type].operand(0)).size;
 }
 
-Id Layout::stride(Id type, MatrixStrides matrix) {
-  const uint32_t scalar_size = alignment(type);
-  if (matrix.stride != 0 && shader_.op(type) == Op::TypeMatrix)
-    return uint_constant(shader_, matrix.row_major ? scalar_size : matrix.stride);
-  if (matrix.stride != 0 && matrix.row_major && is_vector(shader_, type)) return uint_constant(shader_, matrix.stride);
-  return array_stride(type);
+Id Layout::stride(Id type, MatrixLayout matrix) {
+  info(type);
+  return step(type, matrix);
 }
 
 Id Layout::pointer_stride(Id pointer_type) {
   info(pointee_type(shader_, pointer_type));
-  return array_stride(pointer_type);
+  return step(pointer_type);
 }
 
 const Layout::Info& Layout::info(Id type) {
@@ -85,9 +82,9 @@ Layout::Info Layout::describe(Id type) {
   if ((inst.op == Op::TypeArray || inst.op == Op::TypeVectorIdEXT) && element_count(shader_, type) == 0) {
     count = inst.operand(1);
     if (!scalar_bits(shader_, count) && bit_width(shader_, shader_.type_of(count)) != 32)
-      count = shader_.intern(Op::SpecConstantOp, int_type(shader_, 32, false), {count}, {op_info(Op::SConvert).number});
+      count = shader_.intern(Op::SpecConstantOp, word_type(shader_), {count}, {op_info(Op::SConvert).number});
   }
-  return {compute(Op::IMul, count, array_stride(type)), infos_.get(element).alignment};
+  return {compute(Op::IMul, count, step(type)), infos_.get(element).alignment};
 }
 
 Layout::Info Layout::describe_struct(Id type) {
@@ -95,24 +92,18 @@ Layout::Info Layout::describe_struct(Id type) {
   Info whole{uint_constant(shader_, 0), 1, std::vector<Member>(types.size())};
   for (const Id id : annotations_of(shader_, type)) {
     const Inst& note = shader_[id];
-    if (note.op != Op::MemberDecorate) continue;
-    Member& part = whole.members[note.literal(0)];
-    part.qualifiers |= qualifier_of(decoration_of(note));
-    if (!is_declared_) continue;
-    if (decoration_of(note) == Decoration::Offset) part.offset = uint_constant(shader_, note.literal(2));
-    if (decoration_of(note) == Decoration::MatrixStride) part.matrix.stride = note.literal(2);
-    if (decoration_of(note) == Decoration::RowMajor) part.matrix.row_major = true;
+    if (note.op == Op::MemberDecorate) whole.members[note.literal(0)].qualifiers |= qualifier_of(decoration_of(note));
   }
+  const std::vector<MemberLayout> declared =
+      is_declared_ ? member_layouts(shader_, type) : std::vector<MemberLayout>(types.size());
   for (size_t index = 0; index < types.size(); ++index) {
     Member& part = whole.members[index];
     const Info& held = infos_.get(types[index]);
-    if (shader_.op(without_array_levels(shader_, types[index])) != Op::TypeMatrix) part.matrix = {};
-    if (!part.offset) part.offset = round_up(whole.size, held.alignment);
-    Id size = held.size;
-    if (shader_.op(types[index]) == Op::TypeMatrix && part.matrix.stride != 0) {
-      const Id line = part.matrix.row_major ? shader_[types[index]].operand(0) : types[index];
-      size = uint_constant(shader_, part.matrix.stride * element_count(shader_, line));
-    }
+    part.matrix = declared[index].matrix;
+    part.offset =
+        declared[index].offset ? uint_constant(shader_, *declared[index].offset) : round_up(whole.size, held.alignment);
+    const std::optional<uint64_t> padded = matrix_size(shader_, types[index], part.matrix);
+    const Id size = padded ? uint_constant(shader_, static_cast<uint32_t>(*padded)) : held.size;
     // Declared offsets may come in any order.
     const Id end = compute(Op::IAdd, part.offset, size);
     if (!scalar_bits(shader_, end) || scalar_bits(shader_, end) > scalar_bits(shader_, whole.size)) whole.size = end;

@@ -3,16 +3,11 @@
 
 #include <vector>
 
+#include "analysis/layout.h"
 #include "ir/lowered.h"
 #include "support/side_table.h"
 
 namespace sheen {
-
-// A struct decides this for the matrices in each member.
-struct MatrixStrides {
-  uint32_t stride = 0;  // 0 for columns without gaps
-  bool row_major = false;
-};
 
 // Sizes, strides and offsets are u32 constants, in bytes. They are specialisation constants if a length is one.
 //
@@ -24,7 +19,7 @@ class Layout {
 
   struct Member {
     Id offset;
-    MatrixStrides matrix;
+    MatrixLayout matrix;
     Qualifiers qualifiers;
   };
 
@@ -32,7 +27,7 @@ class Layout {
   uint32_t alignment(Id type) { return info(type).alignment; }
   const Member& member(Id type, uint32_t index) { return info(type).members[index]; }
   // From one element of an array, matrix or vector to the next.
-  Id stride(Id type, MatrixStrides matrix);
+  Id stride(Id type, MatrixLayout matrix);
   // From one object to the next, for a PtrAccessChain.
   Id pointer_stride(Id pointer_type);
 
@@ -52,7 +47,7 @@ class Layout {
   const Info& info(Id type);
   Info describe(Id type);
   Info describe_struct(Id type);
-  Id array_stride(Id type);
+  Id step(Id type, MatrixLayout matrix = {});
 
   Shader& shader_;
   bool is_declared_;

@@ -1,8 +1,8 @@
 // Turns arithmetic on matrices into arithmetic on their columns.
 #include <bit>
 
+#include "passes/edit/math.h"
 #include "passes/lower/lowerings.h"
-#include "passes/lower/math.h"
 
 namespace sheen {
 namespace {

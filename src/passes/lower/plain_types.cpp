@@ -12,13 +12,7 @@ namespace {
 
 bool declares_layout(const Shader& shader, Id type) {
   using enum spv::Decoration;
-  for (const Id id : annotations_of(shader, type)) {
-    if (is_name(shader.op(id))) continue;
-    const spv::Decoration kind = decoration_of(shader[id]);
-    if (kind == Block || kind == BufferBlock || kind == Offset || kind == ArrayStride || kind == MatrixStride)
-      return true;
-  }
-  return false;
+  return has_decoration_within(shader, type, {Block, BufferBlock, Offset, ArrayStride, MatrixStride});
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "ir/walk.h"
+#include "passes/edit/declarations.h"
 #include "passes/lower/aggregates.h"
-#include "passes/lower/declarations.h"
 #include "passes/lower/lowerings.h"
 
 namespace sheen {
@@ -174,9 +174,7 @@ class Scalarizer {
 
 bool scalarize(PassContext& context, Id function) {
   Scalarizer scalarizer(context.shader);
-  bool progress = false;
-  for_each_in_function(context.shader, function, [&](Id id) { progress |= scalarizer.visit(id); });
-  return progress;
+  return change_each(context.shader, function, [&](Id id) { return scalarizer.visit(id); });
 }
 
 }  // namespace sheen

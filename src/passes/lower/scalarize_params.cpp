@@ -13,10 +13,8 @@ bool is_composite(const Shader& shader, Id type) {
 // Appends the leaves of a type or a value, in order. `element` gives one of its parts.
 template <class TypeOf, class Element>
 void flatten(const Shader& shader, Id whole, ParamSplit::Parts& leaves, TypeOf type_of, Element element) {
-  SmallVector<Id> pending;
-  for (pending.push_back(whole); !pending.empty();) {
-    const Id next = pending.back();
-    pending.pop_back();
+  for (SmallVector<Id> pending{whole}; !pending.empty();) {
+    const Id next = take_last(pending);
     if (!is_composite(shader, type_of(next))) leaves.push_back(next);
     const size_t first = pending.size();
     for (uint32_t index = 0; index < element_count(shader, type_of(next)); ++index)

@@ -2,11 +2,12 @@
 // becomes a table, with its words as its initialiser.
 #include <algorithm>
 
+#include "analysis/resources.h"
 #include "ir/annotations.h"
 #include "ir/limits.h"
 #include "ir/walk.h"
+#include "passes/edit/declarations.h"
 #include "passes/lower/addresses.h"
-#include "passes/lower/declarations.h"
 #include "passes/lower/escapes.h"
 #include "passes/lower/lowerings.h"
 
@@ -20,8 +21,7 @@ Id words_of_constant(Shader& shader, Layout& layout, Id constant) {
   std::vector<uint32_t> words(std::min<size_t>(element_count(shader, type), limits::operands + 1));
   if (words.empty() || words.size() > limits::operands) return {};
   for (std::vector<std::pair<Id, uint32_t>> pending{{constant, 0}}; !pending.empty();) {
-    const auto [part, offset] = pending.back();
-    pending.pop_back();
+    const auto [part, offset] = take_last(pending);
     const Inst& inst = shader[part];
     if (const std::optional<uint64_t> bits = scalar_bits(shader, part)) {
       words[offset / 4] |= static_cast<uint32_t>(*bits << offset % 4 * 8);
@@ -52,7 +52,7 @@ class Scratch {
     const bool is_plain = !shader_.contents(type).any(Content::Exotic | Content::Handle | Content::Unsized);
     if (!is_plain || !uses_.used.get(variable) || uses_.escapes.get(variable)) return;
     if (scalar_bits(shader_, layout().size(type)).value_or(~0U) < least_bytes) return;
-    const Id initializer = shader_[variable].operands().empty() ? Id{} : shader_[variable].operand(0);
+    const Id initializer = initializer_of(shader_[variable]);
     const bool is_table = initializer && !uses_.written.get(variable);
     const Id words =
         is_table || (initializer && !counts_.is_small(type)) ? words_of_constant(shader_, layout(), initializer) : Id{};
@@ -82,7 +82,7 @@ class Scratch {
     const Id memory = table_words || shader_.is_global(variable)
                           ? add_global_variable(shader_, Mode::Private, type, table_words)
                           : Builder(shader_, variable).variable(type);
-    if (const std::string_view name = name_of(shader_, variable); !name.empty()) set_name(shader_, memory, name);
+    copy_name(shader_, variable, memory);
     lowering_.add_variable(
         variable,
         {.memory = memory, .alignment = 16, .space = table_words ? MemorySpace::Table : MemorySpace::Scratch});

@@ -57,13 +57,11 @@ bool shrink_store(Shader& shader, Id id) {
 
 bool shrink_stores(PassContext& context, Id function) {
   Shader& shader = context.shader;
-  bool progress = false;
-  for_each_in_function(shader, function, [&](Id id) {
+  return change_each(shader, function, [&](Id id) {
     const Op op = shader.op(id);
-    if (op == Op::StoreMemory || op == Op::StoreOutput || op == Op::StoreBuiltIn) progress |= shrink_store(shader, id);
-    if (op == Op::ImageWrite) progress |= shrink_image_write(shader, id);
+    if (op == Op::ImageWrite) return shrink_image_write(shader, id);
+    return (op == Op::StoreMemory || op == Op::StoreOutput || op == Op::StoreBuiltIn) && shrink_store(shader, id);
   });
-  return progress;
 }
 
 }  // namespace sheen

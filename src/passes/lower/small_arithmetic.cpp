@@ -1,6 +1,7 @@
 // A module may hold 8- and 16-bit numbers only to load, store and convert them, and then no pass may take their vectors
 // apart. This declares the capabilities that allow it.
-#include "passes/lower/declarations.h"
+#include "ir/preamble.h"
+#include "passes/edit/declarations.h"
 #include "passes/lower/lowerings.h"
 
 namespace sheen {

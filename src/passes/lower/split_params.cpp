@@ -48,7 +48,7 @@ class ParamSplitter {
     size_t next = first_former_.get(inst.op == Op::Block ? edge : exit_label(inst));
     if (next-- == 0) return;
     shader_.resolve_operands(inst);
-    Math math(shader_, inst.op == Op::Block ? inst.owner() : edge);
+    Math math(shader_, construct_of(shader_, edge));
     ParamSplit::Parts operands(inst.operands().first(first_edge_value(inst.op)));
     for (const Id value : edge_values(inst)) {
       const Id param = former_params_[next++];

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "passes/lower/math.h"
+#include "passes/edit/math.h"
 
 namespace sheen {
 

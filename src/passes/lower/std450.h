@@ -1,7 +1,7 @@
 // The parts of lower-std450. Each gives none for an op that is not its own.
 #pragma once
 
-#include "passes/lower/math.h"
+#include "passes/edit/math.h"
 
 namespace sheen {
 

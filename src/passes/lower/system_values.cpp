@@ -2,12 +2,14 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/resources.h"
 #include "ir/annotations.h"
+#include "ir/entry_points.h"
 #include "ir/walk.h"
-#include "passes/lower/declarations.h"
+#include "passes/edit/declarations.h"
+#include "passes/edit/math.h"
 #include "passes/lower/io.h"
 #include "passes/lower/lowerings.h"
-#include "passes/lower/math.h"
 
 namespace sheen {
 namespace {
@@ -21,8 +23,8 @@ class IdDeriver {
 
   bool run() {
     const auto is_derived = [&](Id variable) {
-      return is_built_in(shader_, variable, BuiltIn::GlobalInvocationId) ||
-             is_built_in(shader_, variable, BuiltIn::LocalInvocationIndex);
+      return built_in_of(shader_, variable) == BuiltIn::GlobalInvocationId ||
+             built_in_of(shader_, variable) == BuiltIn::LocalInvocationIndex;
     };
     if (std::ranges::none_of(global_variables(shader_, modes::input), is_derived)) return false;
     size_ = workgroup_size(shader_, shader_[shader_.entry_points[0]].operand(0));
@@ -49,7 +51,7 @@ class IdDeriver {
     if (!variable) {
       const std::vector<Id> inputs = global_variables(shader_, modes::input);
       const auto found = std::ranges::find_if(inputs, [&](Id id) {
-        return is_built_in(shader_, id, built_in) && lists_variable(shader_[shader_.entry_points[0]], id);
+        return built_in_of(shader_, id) == built_in && lists_variable(shader_[shader_.entry_points[0]], id);
       });
       if (found != inputs.end()) {
         variable = *found;

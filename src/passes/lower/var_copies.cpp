@@ -1,7 +1,7 @@
 // Turns each CopyMemory into loads and stores, in loops if the value is large.
 #include "ir/walk.h"
+#include "passes/edit/declarations.h"
 #include "passes/lower/aggregates.h"
-#include "passes/lower/declarations.h"
 #include "passes/lower/lowerings.h"
 
 namespace sheen {
@@ -10,19 +10,17 @@ bool lower_var_copies(PassContext& context, Id function) {
   if (!context.analyses.inventory(function).holds(Op::CopyMemory)) return false;
   Shader& shader = context.shader;
   ScalarCounts counts(shader);
-  bool progress = false;
-  for_each_in_function(shader, function, [&](Id id) {
+  return change_each(shader, function, [&](Id id) {
     const Inst& copy = shader[id];
-    if (copy.op != Op::CopyMemory) return;
+    if (copy.op != Op::CopyMemory) return false;
     const Id type = held_type(shader, copy.operand(0));
-    if (!type || !held_type(shader, copy.operand(1)) || shader.contents(type).any(Content::Unsized)) return;
+    if (!type || !held_type(shader, copy.operand(1)) || shader.contents(type).any(Content::Unsized)) return false;
     Math math(shader, id);
     emit_copy(math, counts, copy.operand(0), copy.operand(1), access_operands(copy, false),
               access_operands(copy, true));
     shader.remove(id);
-    progress = true;
+    return true;
   });
-  return progress;
 }
 
 }  // namespace sheen

@@ -1,6 +1,7 @@
 // The order in which `backend` lowers an optimised shader to scalar registers.
 #include "passes/manager/pass_backend.h"
 
+#include "ir/preamble.h"
 #include "passes/lower/lowerings.h"
 #include "sheen/lowering.h"
 
@@ -9,9 +10,7 @@ namespace {
 
 // Whether pointers may be values that are chosen, stored or held in composites.
 bool computes_with_pointers(const Shader& shader) {
-  return shader.has_capability(spv::Capability::PhysicalStorageBufferAddresses) ||
-         shader.has_capability(spv::Capability::VariablePointers) ||
-         shader.has_capability(spv::Capability::VariablePointersStorageBuffer);
+  return shader.has_capability(spv::Capability::PhysicalStorageBufferAddresses) || has_variable_pointers(shader);
 }
 
 void lower_variables(PassRunner& runner) {

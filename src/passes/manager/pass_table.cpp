@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "passes/debug/strip_debug.h"
-#include "passes/edit/deref_modes.h"
-#include "passes/edit/legalize_exits.h"
+#include "passes/debug/debug_edits.h"
+#include "passes/edit/repairs.h"
 #include "passes/legalize/legalize.h"
 #include "passes/lower/lowerings.h"
 #include "passes/opt/capabilities/capabilities.h"

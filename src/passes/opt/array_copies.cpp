@@ -47,8 +47,8 @@ class ArrayForwarder {
   void survey(Id id) {
     const Inst& inst = shader_[id];
     if (inst.has(Trait::Weak)) return;
-    if (inst.op == Op::Variable && !inst.flags.any(Flag::Pinned) && is_aggregate(shader_, type_in(id)) &&
-        shader_.contents(type_in(id)).empty()) {
+    if (inst.op == Op::Variable && !inst.flags.any(Flag::Pinned) && is_aggregate(shader_, held_type(shader_, id)) &&
+        shader_.contents(held_type(shader_, id)).empty()) {
       arrays_.push_back({id, {}, {}});
       numbers_[id] = static_cast<uint32_t>(arrays_.size());
     }
@@ -66,15 +66,14 @@ class ArrayForwarder {
   }
 
   Accesses* array_of(Id deref) { return numbers_.get(deref) != 0 ? &arrays_[numbers_.get(deref) - 1] : nullptr; }
-  Id type_in(Id deref) const { return pointee_type(shader_, shader_.type_of(deref)); }
   Place place_at(Id access) const { return place_of(shader_, shader_.resolve(shader_[access].operand(0))); }
 
   // An element that is never stored is undefined, so it does not matter where the stores stand, if they agree.
   Id find_contents(const Accesses& array) {
     const Inst& variable = shader_[array.variable];
-    Id whole = variable.operands().empty() ? Id{} : variable.operand(0);
+    Id whole = initializer_of(variable);
     std::vector<Id> elements;
-    const uint32_t count = element_count(shader_, type_in(array.variable));
+    const uint32_t count = element_count(shader_, held_type(shader_, array.variable));
     for (const Id store : array.stores) {
       const std::span<const Id> path = place_at(store).path;
       const Id value = shader_[store].operand(1);
@@ -90,9 +89,9 @@ class ArrayForwarder {
     if (whole) return {};
     for (uint32_t index = 0; index < count; ++index) {
       if (!elements[index])
-        elements[index] = null_constant(shader_, element_type(shader_, type_in(array.variable), index));
+        elements[index] = null_constant(shader_, element_type(shader_, held_type(shader_, array.variable), index));
     }
-    return composite_constant(shader_, type_in(array.variable), elements);
+    return composite_constant(shader_, held_type(shader_, array.variable), elements);
   }
 
   bool make_table(const Accesses& array) {
@@ -164,9 +163,9 @@ class ArrayForwarder {
     if (!std::ranges::all_of(array.stores, runs_with_last) || !stays_unchanged(source->load, structure)) return false;
     const Id origin = shader_[source->load].operand(0);
     if (mode_of(shader_, origin) == Mode::PushConstant) return false;  // unlike the copy, it takes only uniform indices
-    const Id source_type = type_at(shader_, type_in(origin), source->path);
+    const Id source_type = type_at(shader_, held_type(shader_, origin), source->path);
     const auto is_served = [&](Id load) {
-      return structure.dominates(last, load) && reads_alike(load, type_in(array.variable), source_type);
+      return structure.dominates(last, load) && reads_alike(load, held_type(shader_, array.variable), source_type);
     };
     if (!std::ranges::all_of(array.loads, is_served)) return false;
 
@@ -174,9 +173,7 @@ class ArrayForwarder {
       SmallVector<Id> path;
       for (const uint32_t index : source->path) path.push_back(uint_constant(shader_, index));
       path.append(place_at(load).path);
-      const Id deref = Builder(shader_, load).access_chain(origin, path);
-      shader_[deref].flags = shader_[origin].flags & Flag::NonUniform;
-      shader_[load].operand(0) = deref;
+      shader_[load].operand(0) = Builder(shader_, load).part_of(origin, path);
     }
     // Its stores are dead now, and the source has readers that were not surveyed.
     array.escapes = true;
@@ -196,10 +193,10 @@ class ArrayForwarder {
 }  // namespace
 
 bool forward_array_copies(PassContext& context, Id function) {
-  const auto is_array = [&](const Inst& inst) {
+  const auto is_table = [&](const Inst& inst) {
     return inst.op == Op::Variable && is_aggregate(context.shader, pointee_type(context.shader, inst.type));
   };
-  return context.analyses.inventory(function).holds(is_array) && ArrayForwarder(context, function).run();
+  return context.analyses.inventory(function).holds(is_table) && ArrayForwarder(context, function).run();
 }
 
 }  // namespace sheen

@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "analysis/continue_scope.h"
+#include "analysis/shared_accesses.h"
 #include "ir/branch_weights.h"
 #include "ir/cases.h"
 #include "ir/constants.h"
 #include "ir/types.h"
 #include "passes/edit/reroute.h"
-#include "passes/opt/shared_accesses.h"
 
 namespace sheen {
 namespace {

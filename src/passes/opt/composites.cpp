@@ -17,11 +17,6 @@ using IndexPath = std::span<const uint32_t>;
 
 bool is_plain(const Inst& inst, Op op) { return inst.op == op && !inst.flags.any(Flag::Pinned); }
 
-// Not a cooperative matrix, whose construct fills it with one value.
-bool is_built_by_element(const Shader& shader, Id type) {
-  return is_aggregate(shader, type) || shader.op(type) == Op::TypeMatrix;
-}
-
 // A part of a composite: the composite itself if the path is empty.
 struct CompositePart {
   Id composite;
@@ -65,7 +60,7 @@ bool step_toward_source(Shader& shader, CompositePart& part, Id part_type) {
     case Op::SpecConstantComposite:
     case Op::CompositeConstruct:
       if (is_vector(shader, source.type)) return step_through_vector(shader, source, part);
-      if (!is_built_by_element(shader, source.type) || part.path[0] >= source.operands().size()) return false;
+      if (!has_columns_or_members(shader, source.type) || part.path[0] >= source.operands().size()) return false;
       part.descend(source.operand(part.path[0]), 1);
       return true;
     case Op::VectorShuffle: return part.path[0] < source.literals().size() && step_through_vector(shader, source, part);
@@ -154,7 +149,7 @@ Id rewrite_aggregate_insert(Rewriter& rewriter, Id id) {
   }
 
   const uint32_t count = element_count(shader, inst.type);
-  if (!is_built_by_element(shader, inst.type) || inst.literal(0) >= count || count > largest_rebuilt_aggregate)
+  if (!has_columns_or_members(shader, inst.type) || inst.literal(0) >= count || count > largest_rebuilt_aggregate)
     return {};
   if (!is_plain(base, Op::CompositeConstruct) && !constant_element(shader, inst.operand(1), 0)) return {};
   SmallVector<Id> elements;
@@ -212,7 +207,7 @@ Id rejoin_elements(Rewriter& rewriter, const Inst& construct) {
 Id rewrite_aggregate_construct(Rewriter& rewriter, Id id) {
   Shader& shader = rewriter.shader();
   const Inst& inst = shader[id];
-  if (!is_built_by_element(shader, inst.type) || inst.operands().empty()) return {};
+  if (!has_columns_or_members(shader, inst.type) || inst.operands().empty()) return {};
   if (const Id transpose = shader.op(inst.type) == Op::TypeMatrix ? find_transpose(rewriter, id) : Id{})
     return transpose;
   const auto is_known = [&](Id element) { return is_known_constant(shader, element) || is_undef(shader, element); };

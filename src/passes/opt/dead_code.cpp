@@ -4,11 +4,11 @@
 #include <utility>
 #include <vector>
 
+#include "analysis/changing_reads.h"
 #include "analysis/edges.h"
 #include "analysis/memory.h"
 #include "ir/constants.h"
 #include "ir/walk.h"
-#include "passes/opt/changing_reads.h"
 #include "passes/opt/passes.h"
 
 namespace sheen {
@@ -27,8 +27,7 @@ class Liveness {
     walk(shader, body_of(shader, function), *this);
     owner_ = {};
     while (!pending_.empty()) {
-      const Id id = pending_.back();
-      pending_.pop_back();
+      const Id id = take_last(pending_);
       propagate(id);
     }
   }

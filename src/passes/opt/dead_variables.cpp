@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analysis/memory.h"
-#include "ir/linkage.h"
+#include "ir/annotations.h"
 #include "ir/walk.h"
 #include "passes/opt/passes.h"
 

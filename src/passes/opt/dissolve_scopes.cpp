@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <vector>
 
+#include "analysis/shared_accesses.h"
 #include "ir/branch_weights.h"
 #include "ir/builder.h"
 #include "ir/walk.h"
 #include "passes/edit/reroute.h"
 #include "passes/opt/passes.h"
-#include "passes/opt/shared_accesses.h"
 
 namespace sheen {
 namespace {
@@ -30,8 +30,7 @@ class ScopeDissolver {
     for (const Id scope : scopes_) {
       order_ = spans_.get(scope).order;
       for (pending_.assign(1, {scope, exit_counts_.get(scope)}); !pending_.empty();) {
-        const Job job = pending_.back();
-        pending_.pop_back();
+        const Job job = take_last(pending_);
         shrink(job);
       }
     }

@@ -4,10 +4,9 @@
 #include "analysis/memory.h"
 #include "ir/annotations.h"
 #include "ir/builder.h"
-#include "ir/linkage.h"
 #include "ir/walk.h"
-#include "passes/debug/localize_debug_variables.h"
-#include "passes/edit/deref_modes.h"
+#include "passes/debug/debug_edits.h"
+#include "passes/edit/repairs.h"
 #include "passes/opt/passes.h"
 
 namespace sheen {
@@ -54,10 +53,9 @@ SideTable<Usage> find_usage(Shader& shader) {
 
 Id make_local(Shader& shader, Id variable, Id function) {
   const Inst& global = shader[variable];
-  Builder builder(shader, after_params(shader, body_of(shader, function)));
+  Builder builder(shader, start_of(shader, function));
   builder.set_location(Location::None);
-  const Id local =
-      builder.variable(pointee_type(shader, global.type), global.operands().empty() ? Id{} : global.operand(0));
+  const Id local = builder.variable(pointee_type(shader, global.type), initializer_of(global));
   shader[local].flags = global.flags;
   if (has_decoration(shader, variable, spv::Decoration::Volatile)) shader[local].flags |= Flag::Pinned;
   copy_annotations(shader, variable, local);

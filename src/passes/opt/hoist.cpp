@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/trip_count.h"
 #include "ir/builder.h"
 #include "ir/image_operands.h"
 #include "ir/walk.h"
 #include "passes/opt/passes.h"
 #include "passes/opt/speculation.h"
-#include "passes/opt/trip_count.h"
 #include "passes/opt/value_numbering.h"
 
 namespace sheen {

@@ -9,11 +9,11 @@
 
 #include <algorithm>
 
+#include "analysis/shared_accesses.h"
 #include "ir/builder.h"
 #include "ir/walk.h"
 #include "passes/edit/reroute.h"
 #include "passes/opt/passes.h"
-#include "passes/opt/shared_accesses.h"
 #include "passes/opt/speculation.h"
 
 namespace sheen {
@@ -35,8 +35,7 @@ class BranchMerger {
   void enter_block(Id /*block*/) { open_accesses_.push_back({}); }
 
   void leave_block(Id block) {
-    accesses_[block] = open_accesses_.back();
-    open_accesses_.pop_back();
+    accesses_[block] = take_last(open_accesses_);
     if (!open_accesses_.empty()) open_accesses_.back() |= accesses_[block];
   }
 

@@ -27,8 +27,7 @@ bool join_equal_cases(Shader& shader, EdgeCounts& edges, Id choice) {
     std::vector<uint32_t> literals;
   };
   std::vector<Group> groups;
-  SmallVector<Id> kept;
-  kept.push_back(shader[choice].operand(0));
+  SmallVector<Id> kept{shader[choice].operand(0)};
   for (const Id block : blocks_of(shader[choice])) {
     const std::span<const uint32_t> literals = shader[block].literals();
     const Id exit = sole_exit(shader, edges, block);

@@ -9,7 +9,7 @@
 namespace sheen {
 
 bool has_promotable_path(const Shader& shader, const Inst& chain) {
-  Id type = pointee_type(shader, shader.type_of(chain.operand(0)));
+  Id type = held_type(shader, chain.operand(0));
   for (const Id index : chain.operands().subspan(1)) {
     const std::optional<uint32_t> known = constant_index(shader, index);
     if (known ? *known >= element_count(shader, type) : !is_vector(shader, type)) return false;

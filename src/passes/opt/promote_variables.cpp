@@ -61,7 +61,7 @@ class Promoter {
     } else if (inst.op == Op::Variable || is_access_chain(inst.op)) {
       if (!is_promoted(id)) return;
       obsolete_.push_back(id);
-      if (inst.op == Op::Variable) ssa_.write(slot_of(id), inst.operands().empty() ? Id{} : inst.operand(0));
+      if (inst.op == Op::Variable) ssa_.write(slot_of(id), initializer_of(inst));
     } else if (inst.has(Trait::Construct)) {
       ssa_.open_construct(id);
     } else if (is_exit(inst.op)) {

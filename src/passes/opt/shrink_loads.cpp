@@ -39,11 +39,8 @@ bool shrink_loads(PassContext& context, Id function) {
   Shader& shader = context.shader;
   const UseCounts& uses = context.analyses.use_counts(function);
   MemoryModel memory(shader);
-  bool progress = false;
-  for_each_in_function(shader, function, [&](Id id) {
-    if (shader.op(id) == Op::CompositeExtract) progress |= shrink(shader, memory, uses, id);
-  });
-  return progress;
+  return change_each(shader, function,
+                     [&](Id id) { return shader.op(id) == Op::CompositeExtract && shrink(shader, memory, uses, id); });
 }
 
 }  // namespace sheen

@@ -68,8 +68,7 @@ class Simplifier {
   }
 
   void leave_block(Id block) {
-    const OpenBlock open = blocks_.back();
-    blocks_.pop_back();
+    const OpenBlock open = take_last(blocks_);
     if (branches_.will_inline(block)) return;
     ++stretch_;
     values_.forget_since(open.values);
@@ -193,8 +192,7 @@ class Simplifier {
   // Inside an arm, and after a conditional exit, the condition is known.
   void assume(Id condition, bool value, Id reason) {
     if (!parts_.any(Simplification::Branches)) return;
-    SmallVector<Id, 8> implied;
-    implied.push_back(condition);
+    SmallVector<Id, 8> implied{condition};
     for (size_t index = 0; index < implied.size() && index < 6; ++index) {
       const Id id = implied[index];
       if (known_.get(id) || is_known_constant(shader_, id) || is_undef(shader_, id)) continue;

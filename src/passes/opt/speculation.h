@@ -14,10 +14,6 @@ inline bool is_free(Op op) {
          op == Op::CompositeInsert || op == Op::VectorShuffle || op == Op::Bitcast || op == Op::Image;
 }
 
-inline bool asks_for(const Inst& branch, spv::SelectionControlMask control) {
-  return (branch.literal(0) & static_cast<uint32_t>(control)) != 0;
-}
-
 bool is_harmless(const Shader& shader, MemoryModel& memory, const Inst& inst);
 
 // Overflow where the program promised none is undefined behaviour, so the promise stays behind.

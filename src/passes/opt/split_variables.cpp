@@ -89,9 +89,7 @@ class VariableSplitter {
     if (!is_plain_access(copy) || !std::ranges::all_of(copy.operands(), is_typed) ||
         std::ranges::none_of(copy.operands(), is_local))
       return false;
-    if (pointee_type(shader_, shader_.type_of(copy.operand(0))) !=
-        pointee_type(shader_, shader_.type_of(copy.operand(1))))
-      return false;
+    if (held_type(shader_, copy.operand(0)) != held_type(shader_, copy.operand(1))) return false;
     Builder builder(shader_, id);
     builder.store(copy.operand(0), builder.load(copy.operand(1)));
     shader_.remove(id);
@@ -132,7 +130,7 @@ class VariableSplitter {
     Builder builder(shader_, id);
     if (inst.op == Op::Variable) {
       if (const uint32_t root = part_of_.get(id); root != 0 && can_split(parts_[root])) {
-        declare(builder, root, id, inst.operands().empty() ? Id{} : inst.operand(0));
+        declare(builder, root, id, initializer_of(inst));
         obsolete_.push_back(id);
       }
     } else if (inst.op == Op::DebugDeclare && split_part(inst.operand(1)) != 0) {
@@ -172,7 +170,7 @@ class VariableSplitter {
 
   // A name is worth its cost only where a message may need it.
   void inherit_annotations(Id original, Id variable) {
-    const Contents contents = shader_.contents(pointee_type(shader_, shader_.type_of(variable)));
+    const Contents contents = shader_.contents(held_type(shader_, variable));
     if (contents.any(Content::Handle | Content::LogicalPointer))
       set_name(shader_, variable, name_of(shader_, original));
     if (contents.any(Content::PhysicalPointer)) decorate(shader_, variable, spv::Decoration::AliasedPointer);

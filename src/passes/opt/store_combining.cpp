@@ -53,9 +53,7 @@ bool StoreCombining::shrink(Rewriter& rewriter, Id store) {
   if (memory_.overwritten_load() != insert.operand(1)) return false;
   SmallVector<Id> path;
   for (const uint32_t index : insert.literals()) path.push_back(uint_constant(shader_, index));
-  const Id part = rewriter.access_chain(deref, path);
-  shader_[part].flags = shader_[deref].flags & Flag::NonUniform;
-  rewriter.store(part, insert.operand(0));
+  rewriter.store(rewriter.part_of(deref, path), insert.operand(0));
   shader_.remove(store);
   return true;
 }

@@ -6,11 +6,11 @@
 #include "analysis/continue_scope.h"
 #include "analysis/growth.h"
 #include "analysis/memory.h"
+#include "analysis/trip_count.h"
 #include "ir/walk.h"
 #include "passes/edit/clone.h"
 #include "passes/edit/reroute.h"
 #include "passes/opt/passes.h"
-#include "passes/opt/trip_count.h"
 
 namespace sheen {
 namespace {
@@ -19,10 +19,6 @@ constexpr uint32_t most_trips_unasked = 16;
 constexpr size_t largest_unrolled_by_choice = 16384;
 constexpr size_t most_growth_on_request = 128;
 constexpr size_t loop_overhead = 3;  // its merge instruction and branches
-
-bool asks_for(const Inst& loop, spv::LoopControlMask control) {
-  return (loop.literal(0) & static_cast<uint32_t>(control)) != 0;
-}
 
 struct Estimate {
   size_t size = 0;

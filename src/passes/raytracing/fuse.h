@@ -4,17 +4,11 @@
 #include <array>
 #include <string>
 
+#include "ir/stages.h"
 #include "passes/raytracing/import.h"
 #include "passes/raytracing/stage.h"
 
 namespace sheen::rt {
-
-// In the order of their execution models.
-enum Stage : uint8_t { RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable, StageCount };
-
-inline Model model_of(Stage stage) {
-  return static_cast<Model>(static_cast<uint32_t>(Model::RayGenerationKHR) + stage);
-}
 
 struct PipelineShader {
   std::string name;  // for messages
@@ -24,10 +18,10 @@ struct PipelineShader {
 };
 
 // For each stage, an index into the pipeline's shaders.
-using Group = std::array<std::optional<uint32_t>, StageCount>;
+using Group = std::array<std::optional<uint32_t>, RayStageCount>;
 
 // The stage for which the first group that has this shader has it.
-std::optional<Stage> stage_in_groups(std::span<const Group> groups, uint32_t shader);
+std::optional<RayStage> stage_in_groups(std::span<const Group> groups, uint32_t shader);
 
 inline constexpr uint32_t deepest_recursion = 31;
 

@@ -5,6 +5,7 @@
 
 #include "ir/annotations.h"
 #include "ir/debug_info.h"
+#include "ir/entry_points.h"
 #include "ir/glsl_type_name.h"
 #include "ir/placement.h"
 #include "ir/types.h"
@@ -117,8 +118,7 @@ class Import {
 
   void find_needs() {
     while (!pending_.empty()) {
-      const Id id = pending_.back();
-      pending_.pop_back();
+      const Id id = take_last(pending_);
       need_parts(id);
       if (source_.op(id) != Op::Function) continue;
       for_each_in_function(source_, id, [&](Id inside) {
@@ -241,7 +241,7 @@ Shader extract_entry_point(Shader& source, Id entry_point, const ImportOptions& 
   std::ranges::copy_if(shader.globals, std::back_inserter(variables),
                        [&](Id id) { return is_global_variable(shader, id); });
   shader.entry_points.push_back(make_entry_point(shader, model_of(source, entry_point),
-                                                 entry_point_name(source, entry_point), function, variables));
+                                                 entry_point_name(source[entry_point]), function, variables));
   if (options.specialisation) return with_constants_fixed(shader, *options.specialisation);
   return shader;
 }

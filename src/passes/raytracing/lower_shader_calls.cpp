@@ -4,6 +4,7 @@
 
 #include "analysis/memory.h"
 #include "ir/annotations.h"
+#include "ir/entry_points.h"
 #include "ir/strings.h"
 #include "ir/walk.h"
 #include "passes/raytracing/positions.h"
@@ -24,7 +25,7 @@ void read_hit_before_calls(Shader& shader, Id function) {
   std::erase_if(variables, [&](Id variable) {
     return mode_of(shader, variable) != Mode::HitAttributeKHR && !describes_ray(built_in_of(shader, variable));
   });
-  Builder builder(shader, after_params(shader, body_of(shader, function)));
+  Builder builder(shader, start_of(shader, function));
   const SideTable<Id> locals = make_local(shader, function, variables);
   for (const Id variable : variables) {
     const Id local = locals.get(variable);
@@ -81,7 +82,7 @@ class CostReport {
       cost.bytes += bytes;
     };
     if (const Id payload = payload_of(call); is_outgoing(mode_of(shader_, payload))) {
-      const Id type = pointee_type(shader_, shader_.type_of(payload));
+      const Id type = held_type(shader_, payload);
       require_storable(shader_, layout_, payload, type, frame.call);
       add(formatted("the payload {}", describe(shader_, payload)), 4 * layout_.word_count(type));
     }
@@ -128,7 +129,7 @@ class CostReport {
 
 void declare_entry_points(Shader& shader, const std::vector<Id>& pieces) {
   const Model model = model_of(shader, shader.entry_points.front());
-  const std::string start_name(entry_point_name(shader, shader.entry_points.front()));
+  const std::string start_name(entry_point_name(shader[shader.entry_points.front()]));
   const std::vector<Id> modes = shader.execution_modes;
   shader.entry_points.clear();
   for (const Id piece : pieces) {

@@ -78,7 +78,7 @@ class PositionFlow {
 void fetch_positions_late(Shader& shader, Id function, Id local, bool (*loses_hit)(Op),
                           const std::function<Id(Code&)>& fetch) {
   const std::vector<PositionFetch> fetches = PositionFlow(shader, function, local, loses_hit).find_fetches();
-  Builder start(shader, after_params(shader, body_of(shader, function)));
+  Builder start(shader, start_of(shader, function));
   const Id is_fetched = start.variable(bool_type(shader));
   start.store(is_fetched, bool_constant(shader, false));
   for (const auto [before, may_follow_call] : fetches) {

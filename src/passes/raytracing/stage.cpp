@@ -5,8 +5,11 @@
 #include "analysis/memory.h"
 #include "ir/annotations.h"
 #include "ir/builder.h"
+#include "ir/entry_points.h"
+#include "ir/preamble.h"
+#include "ir/stages.h"
 #include "ir/walk.h"
-#include "passes/edit/deref_modes.h"
+#include "passes/edit/repairs.h"
 #include "passes/opt/functions/functions.h"
 #include "passes/opt/passes.h"
 #include "support/error.h"
@@ -26,9 +29,8 @@ constexpr std::string_view refused_extensions[] = {
 };
 
 void require_known_extensions(const Shader& shader) {
-  for (const Id id : shader.preamble) {
-    const std::string_view name = shader.op(id) == Op::Extension ? string_in(shader[id].literals()) : "";
-    if (std::ranges::count(refused_extensions, name) > 0) fail("it needs {}, which Sheen cannot split or fuse", name);
+  for (const std::string_view name : refused_extensions) {
+    if (has_extension(shader, name)) fail("it needs {}, which Sheen cannot split or fuse", name);
   }
   if (shader.has_capability(spv::Capability::RayTracingProvisionalKHR))
     fail("it uses the provisional form of SPV_KHR_ray_tracing; compile it again");
@@ -52,18 +54,12 @@ std::vector<Id> find_own_variables(Shader& shader, Id function) {
 
 }  // namespace
 
-std::string_view stage_name(Model model) {
-  constexpr std::string_view names[] = {"ray generation", "intersection", "any-hit", "closest-hit", "miss", "callable"};
-  return names[static_cast<uint32_t>(model) - static_cast<uint32_t>(Model::RayGenerationKHR)];
-}
-
 Id find_stage(const Shader& shader, std::string_view name) {
   std::vector<Id> found;
   std::string names;
   for (const Id entry_point : shader.entry_points) {
-    const Model model = model_of(shader, entry_point);
-    if (model < Model::RayGenerationKHR || model > Model::CallableKHR) continue;
-    const std::string_view own_name = entry_point_name(shader, entry_point);
+    if (!is_ray_stage(model_of(shader, entry_point))) continue;
+    const std::string_view own_name = entry_point_name(shader[entry_point]);
     if (name.empty() || name == own_name) found.push_back(entry_point);
     names += formatted(" '{}'", own_name);
   }
@@ -84,11 +80,6 @@ std::vector<Id> calls_in(Shader& shader, Id function) {
     calls.push_back(id);
   });
   return calls;
-}
-
-spv::BuiltIn built_in_of(const Shader& shader, Id variable) {
-  const std::optional<uint32_t> number = decoration_value(shader, variable, spv::Decoration::BuiltIn);
-  return number ? static_cast<spv::BuiltIn>(*number) : spv::BuiltIn::Max;
 }
 
 bool describes_ray(spv::BuiltIn built_in) {
@@ -114,15 +105,15 @@ std::vector<Id> variables_used(Shader& shader, Id function) {
 SideTable<Id> make_local(Shader& shader, Id function, Ids variables) {
   SideTable<Id> locals;
   SideTable<bool> is_new;
-  Builder builder(shader, after_params(shader, body_of(shader, function)));
+  Builder builder(shader, start_of(shader, function));
   for (const Id variable : variables) {
     const Inst& global = shader[variable];
     const Id type = pointee_type(shader, global.type);
     if (!type) fail("{} has no type", describe(shader, variable));
-    const Id local = locals[variable] = builder.variable(type, global.operands().empty() ? Id{} : global.operand(0));
+    const Id local = locals[variable] = builder.variable(type, initializer_of(global));
     is_new[local] = true;
     shader[local].flags = global.flags & Flag::RelaxedPrecision;
-    if (const std::string_view name = name_of(shader, variable); !name.empty()) set_name(shader, local, name);
+    copy_name(shader, variable, local);
     if (shader.contents(type).any(Content::PhysicalPointer)) decorate(shader, local, spv::Decoration::AliasedPointer);
   }
   for_each_in_function(shader, function, [&](Id id) {
@@ -174,8 +165,7 @@ Id make_entry_point(Shader& shader, Model model, std::string_view name, Id funct
 }
 
 Id add_function(Shader& shader, Id result, Ids parameters, Id body) {
-  SmallVector<Id> types;
-  types.push_back(result);
+  SmallVector<Id> types{result};
   types.append(parameters);
   const Id function = shader.create(Op::Function, result, {shader.intern(Op::TypeFunction, {}, types), body}, {0});
   shader[body].set_owner(function);

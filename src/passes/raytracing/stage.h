@@ -13,15 +13,6 @@ namespace sheen::rt {
 using Model = spv::ExecutionModel;
 using Optimiser = std::function<void(Shader&)>;
 
-inline Model model_of(const Shader& shader, Id entry_point) {
-  return static_cast<Model>(shader[entry_point].literal(0));
-}
-inline std::string_view entry_point_name(const Shader& shader, Id entry_point) {
-  return string_in(shader[entry_point].literals().subspan(1));
-}
-// Such as "closest-hit".
-std::string_view stage_name(Model model);
-
 // The ray-tracing entry point of that name, or without a name the only one. Throws a CompileError if there is none, or
 // if the shader needs an extension of ray tracing that Sheen cannot lower.
 Id find_stage(const Shader& shader, std::string_view name);
@@ -35,8 +26,6 @@ inline bool is_outgoing(Mode mode) { return mode == Mode::RayPayloadKHR || mode 
 inline bool is_incoming(Mode mode) {
   return mode == Mode::IncomingRayPayloadKHR || mode == Mode::IncomingCallableDataKHR;
 }
-// Max for anything that is no built-in.
-spv::BuiltIn built_in_of(const Shader& shader, Id variable);
 // Whether it describes the current ray or hit, and so is gone once the shader has made a call.
 bool describes_ray(spv::BuiltIn built_in);
 

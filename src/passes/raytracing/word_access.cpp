@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/layout.h"
 #include "analysis/memory.h"
 #include "ir/annotations.h"
 #include "ir/walk.h"
@@ -10,46 +11,11 @@
 namespace sheen::rt {
 namespace {
 
-using spv::Decoration;
-
 // Where a deref points. Offsets count words, or bytes in a declared layout.
-struct Spot {
-  Id type;
+struct Spot : BufferPart {
   Id first_word;
   Id computed;  // to add to the offset, if not none
-  uint32_t offset = 0;
-  uint32_t matrix_stride = 0;
-  bool row_major = false;
 };
-
-uint32_t member_number(const Shader& shader, Id type, uint32_t member, Decoration decoration) {
-  const Id found = find_member_decoration(shader, type, member, decoration);
-  return found ? shader[found].literals().back() : 0;
-}
-
-uint32_t scalar_bytes(const Shader& shader, Id type) {
-  return is_pointer(shader, type) ? 8 : bit_width(shader, type) / 8;
-}
-
-uint32_t declared_stride(const Shader& shader, const Spot& spot) {
-  const Id element = shader[spot.type].operand(0);
-  if (shader.op(spot.type) == Op::TypeMatrix)
-    return spot.row_major ? scalar_bytes(shader, element) : spot.matrix_stride;
-  if (is_vector(shader, spot.type)) return spot.row_major ? spot.matrix_stride : scalar_bytes(shader, element);
-  return decoration_value(shader, spot.type, Decoration::ArrayStride).value_or(0);
-}
-
-Spot declared_part(const Shader& shader, Spot spot, uint32_t index) {
-  if (shader.op(spot.type) == Op::TypeStruct) {
-    spot.offset += member_number(shader, spot.type, index, Decoration::Offset);
-    spot.matrix_stride = member_number(shader, spot.type, index, Decoration::MatrixStride);
-    spot.row_major = spot.matrix_stride != 0 && find_member_decoration(shader, spot.type, index, Decoration::RowMajor);
-  } else {
-    spot.offset += index * declared_stride(shader, spot);
-  }
-  spot.type = element_type(shader, spot.type, index);
-  return spot;
-}
 
 class WordMover {
  public:
@@ -57,8 +23,7 @@ class WordMover {
       : shader_(shader), layout_(shader), word_(word_type(shader)), packing_(packing), word_at_(word_at) {}
 
   void run(Id function, std::span<const WordHome> homes) {
-    for (const WordHome& home : homes)
-      spots_[home.variable] = {pointee_type(shader_, shader_.type_of(home.variable)), home.first_word};
+    for (const WordHome& home : homes) spots_[home.variable] = {{held_type(shader_, home.variable)}, home.first_word};
     for_each_in_function(shader_, function, [&](Id id) { rewrite(id); });
     for (const Id id : obsolete_) shader_.remove(id);
   }
@@ -104,12 +69,11 @@ class WordMover {
   }
 
   uint32_t stride(const Spot& spot) {
-    return packing_ == Packing::Declared ? declared_stride(shader_, spot)
-                                         : layout_.word_count(shader_[spot.type].operand(0));
+    return packing_ == Packing::Declared ? spot.stride(shader_) : layout_.word_count(shader_[spot.type].operand(0));
   }
 
   Spot part(Spot spot, uint32_t index) {
-    if (packing_ == Packing::Declared) return declared_part(shader_, spot, index);
+    if (packing_ == Packing::Declared) return {spot.at(shader_, index), spot.first_word, spot.computed};
     if (shader_.op(spot.type) == Op::TypeStruct) {
       for (const Id member : shader_[spot.type].operands().first(index)) spot.offset += layout_.word_count(member);
     } else {
@@ -133,7 +97,7 @@ class WordMover {
   }
 
   Id offset_of(Builder& builder, const Spot& spot, uint32_t further) {
-    const uint32_t known = spot.offset + further;
+    const auto known = static_cast<uint32_t>(spot.offset + further);
     return spot.computed ? compute(builder, Op::IAdd, spot.computed, known) : uint_constant(shader_, known);
   }
 
@@ -142,7 +106,7 @@ class WordMover {
   }
 
   void load_declared_scalar(Builder& builder, const Spot& spot, std::vector<Id>& words) {
-    const uint32_t bytes = scalar_bytes(shader_, spot.type);
+    const uint32_t bytes = first_scalar_size(shader_, spot.type);
     for (uint32_t further = 0; further < bytes; further += 4) {
       const Id byte = offset_of(builder, spot, further);
       words.push_back(builder.load(word_at(builder, spot, compute(builder, Op::ShiftRightLogical, byte, 2))));
@@ -192,16 +156,15 @@ void move_to_words(Shader& shader, Id function, std::span<const WordHome> homes,
 }
 
 uint32_t declared_size(const Shader& shader, Id type) {
-  Spot spot{type};
-  while (const uint32_t count = element_count(shader, spot.type)) {
-    Spot last = declared_part(shader, spot, count - 1);
-    for (uint32_t index = 0; shader.op(spot.type) == Op::TypeStruct && index < count; ++index) {
-      if (const Spot member = declared_part(shader, spot, index); member.offset > last.offset) last = member;
-    }
-    spot = last;
+  BufferPart part{type};
+  while (const uint32_t count = element_count(shader, part.type)) {
+    BufferPart last = part.at(shader, count - 1);
+    for (uint32_t index = 0; shader.op(part.type) == Op::TypeStruct && index < count; ++index)
+      last = std::ranges::max(last, part.at(shader, index), {}, &BufferPart::offset);
+    part = last;
   }
-  return spot.offset +
-         (is_scalar(shader, spot.type) || is_pointer(shader, spot.type) ? scalar_bytes(shader, spot.type) : 0);
+  const bool is_number = is_scalar(shader, part.type) || is_pointer(shader, part.type);
+  return static_cast<uint32_t>(part.offset + (is_number ? first_scalar_size(shader, part.type) : 0));
 }
 
 }  // namespace sheen::rt

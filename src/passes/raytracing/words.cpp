@@ -1,8 +1,9 @@
 #include "passes/raytracing/words.h"
 
 #include "ir/constants.h"
+#include "ir/preamble.h"
 #include "ir/types.h"
-#include "passes/lower/declarations.h"
+#include "passes/edit/declarations.h"
 
 namespace sheen::rt {
 namespace {
@@ -51,8 +52,6 @@ Id make_scalar(Builder& builder, Id type, std::span<const Id> words) {
 }
 
 }  // namespace
-
-Id word_type(Shader& shader) { return int_type(shader, 32, false); }
 
 // A type comes after its parts, so nothing has to recurse.
 const WordLayout::Size& WordLayout::size(Id type) {

@@ -15,8 +15,6 @@ constexpr bool has_scalar(Scalars set, uint32_t index) { return (set >> index % 
 
 inline constexpr uint32_t most_words = 1 << 16;  // in a value
 
-Id word_type(Shader& shader);
-
 class WordLayout {
  public:
   explicit WordLayout(Shader& shader) : shader_(shader) {}

@@ -1,6 +1,7 @@
 #include "passes/specialize/blueprint.h"
 
 #include "analysis/written_globals.h"
+#include "ir/entry_points.h"
 #include "ir/placement.h"
 #include "ir/walk.h"
 #include "passes/specialize/code_copier.h"
@@ -23,7 +24,7 @@ void study_globals(Blueprint& blueprint) {
 
 Flags float_mode_of(const Shader& shader) {
   for (const Id id : shader.execution_modes) {
-    const auto mode = static_cast<spv::ExecutionMode>(shader[id].literal(0));
+    const auto mode = execution_mode_of(shader[id]);
     if (mode == spv::ExecutionMode::RoundingModeRTZ || mode == spv::ExecutionMode::DenormFlushToZero)
       return Flag::FloatMode;
   }

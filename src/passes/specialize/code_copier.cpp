@@ -106,8 +106,7 @@ Id CodeCopier::enter_next_block() {
 }
 
 Id CodeCopier::leave_construct() {
-  const Open open = open_.back();
-  open_.pop_back();
+  const Open open = take_last(open_);
   position_ = open.position_after;
   const Arrivals arrivals = arrivals_.get(open.construct);
   if (!open.copy) {

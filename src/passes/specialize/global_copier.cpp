@@ -177,8 +177,7 @@ Location GlobalCopier::copy_of(Location location) {
 // Each step may ask for more globals.
 void GlobalCopier::finish() {
   const auto take = [](std::vector<Id>& list) {
-    const Id id = list.back();
-    list.pop_back();
+    const Id id = take_last(list);
     return id;
   };
   while (!incomplete_.empty() || !located_.empty() || !annotated_.empty()) {

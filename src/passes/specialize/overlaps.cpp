@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "analysis/interface.h"
+#include "analysis/layout.h"
 #include "ir/annotations.h"
 #include "support/error.h"
 
@@ -19,7 +20,7 @@ using Extents = SideTable<uint64_t>;
 
 uint64_t extent_of_array(const Shader& shader, Id type, const Extents& extents) {
   const uint64_t element = extents.get(shader[type].operand(0));
-  const std::optional<uint32_t> stride = decoration_value(shader, type, Decoration::ArrayStride);
+  const std::optional<uint32_t> stride = declared_stride(shader, type);
   if (!stride) return 0;
   if (element > *stride)
     fail("with these values, the elements of an array overlap: each takes {} bytes, and the stride is {}", element,
@@ -29,10 +30,9 @@ uint64_t extent_of_array(const Shader& shader, Id type, const Extents& extents) 
 
 uint64_t extent_of_struct(const Shader& shader, Id type, const Extents& extents) {
   std::map<uint32_t, uint32_t> members_by_offset;
-  for (const Id id : annotations_of(shader, type)) {
-    const Inst& annotation = shader[id];
-    if (annotation.op == Op::MemberDecorate && decoration_of(annotation) == Decoration::Offset)
-      members_by_offset.emplace(annotation.literals().back(), annotation.literal(0));
+  for (uint32_t index = 0; const MemberLayout& member : member_layouts(shader, type)) {
+    if (member.offset) members_by_offset.emplace(*member.offset, index);
+    ++index;
   }
   uint64_t end = 0;
   for (const auto& [offset, member] : members_by_offset) {

@@ -63,8 +63,7 @@ std::vector<SettableConstant> find_settable_constants(const Shader& shader) {
 std::string list_constants_behind(const Shader& shader, Id constant) {
   SideTable<bool> is_behind;
   for (std::vector<Id> pending{constant}; !pending.empty();) {
-    const Id id = pending.back();
-    pending.pop_back();
+    const Id id = take_last(pending);
     if (!std::exchange(is_behind[id], true)) std::ranges::copy(shader[id].operands(), std::back_inserter(pending));
   }
   std::vector<SettableConstant> constants = find_settable_constants(shader);

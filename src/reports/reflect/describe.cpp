@@ -4,12 +4,15 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/interface.h"
+#include "analysis/layout.h"
+#include "analysis/resources.h"
+#include "analysis/workgroup.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
+#include "ir/entry_points.h"
 #include "ir/glsl_type_name.h"
 #include "ir/grammar.h"
 #include "ir/strings.h"
-#include "reports/reflect/descriptor_kind.h"
 #include "reports/reflect/usage.h"
 #include "support/error.h"
 
@@ -57,6 +60,7 @@ struct Part {
   bool is_tracked = true;               // not behind a device address
   std::optional<uint32_t> entry;        // for an input or output: the entry point that it is listed under
   std::optional<InterfacePlace> place;  // likewise
+  MatrixLayout matrix;
   size_t depth = 0;
 };
 
@@ -93,7 +97,7 @@ class Describer {
   Json describe_entry(uint32_t index) {
     const Inst& entry = shader_[shader_.entry_points[index]];
     Json json;
-    json["name"] = string_in(entry.literals().subspan(1));
+    json["name"] = entry_point_name(entry);
     json["stage"] = enumerant_word(OperandKind::ExecutionModel, entry.literal(0));
     if (has_workgroups(entry)) json["workgroup_size"] = describe_workgroup(entry.operand(0));
     json["inputs"] = Json::array();
@@ -111,24 +115,17 @@ class Describer {
     return json;
   }
 
-  // The built-in overrides the execution mode.
   Json describe_workgroup(Id function) const {
     Json axes = Json::array();
-    if (const Id size = usage_.workgroup_size()) {
-      const bool has_parts = shader_.op(size) != Op::SpecConstantOp;
-      const Id value = defaults_.get(size);
-      for (const Id axis : shader_[has_parts ? size : value].operands()) {
-        axes.push_back(describe_length(axis));
-        if (!has_parts) axes.back()["computed"] = true;
-      }
-      return axes;
-    }
-    for (const Id id : shader_.execution_modes) {
-      const Inst& mode = shader_[id];
-      const auto kind = static_cast<spv::ExecutionMode>(mode.literal(0));
-      for (size_t axis = 1; axis <= 3 && mode.operand(0) == function; ++axis) {
-        if (kind == spv::ExecutionMode::LocalSize) axes.emplace_back()["length"] = mode.literal(axis);
-        if (kind == spv::ExecutionMode::LocalSizeId) axes.push_back(describe_length(mode.operand(axis)));
+    const std::optional<WorkgroupSize> size = find_workgroup_size(shader_, function);
+    if (!size) return axes;
+    for (const auto& [length, constant, lane] : *size) {
+      if (!constant) {
+        axes.emplace_back()["length"] = length;
+      } else if (!is_vector(shader_, shader_.type_of(constant))) {
+        axes.push_back(describe_length(constant));
+      } else if (const Inst& value = shader_[defaults_.get(constant)]; lane < value.operands().size()) {
+        axes.emplace_back(describe_length(value.operand(lane)))["computed"] = true;
       }
     }
     return axes;
@@ -165,13 +162,11 @@ class Describer {
   }
 
   Part part_of(Id variable) const {
-    Part part{.type = pointee_type(shader_, shader_.type_of(variable)), .use = usage_.of(variable)};
+    Part part{.type = held_type(shader_, variable), .use = usage_.of(variable)};
     if (!part.type && !shader_[variable].operands().empty()) part.type = shader_[variable].operand(0);
     for (const Id annotation : annotations_of(shader_, variable)) part.annotations.push_back(annotation);
     return part;
   }
-
-  bool is_array(Id type) const { return shader_.op(type) == Op::TypeArray || shader_.op(type) == Op::TypeRuntimeArray; }
 
   void add_resource(Json& module, Id variable) {
     Part part = part_of(variable);
@@ -179,10 +174,8 @@ class Describer {
     part.has_layout = mode != Mode::UniformConstant && mode != Mode::AtomicCounter;
     if (mode == Mode::PushConstant) module["push_constants"].push_back(describe_part(part));
     if (mode == Mode::ShaderRecordBufferKHR) module["shader_records"].push_back(describe_part(part));
-    Id element = part.type;
-    while (is_array(element)) element = shader_[element].operand(0);
-    if (const std::string_view kind = descriptor_kind(shader_, mode, element); !kind.empty())
-      module["bindings"].push_back(describe_part(part, kind));
+    if (const std::optional<DescriptorKind> kind = descriptor_kind(shader_, mode, part.type))
+      module["bindings"].push_back(describe_part(part, names_of(*kind).word));
   }
 
   // The recursion is at most deepest_struct deep.
@@ -194,7 +187,7 @@ class Describer {
     if (!kind.empty()) json["kind"] = kind;
     Json arrays = Json::array();
     Id type = part.type;
-    for (; is_array(type); type = shader_[type].operand(0)) arrays.push_back(describe_array(type));
+    for (; is_array(shader_, type); type = shader_[type].operand(0)) arrays.push_back(describe_array(type));
     json["type"] = glsl_type_name(shader_, type);
     add_type_details(json, type);
     if (!arrays.empty()) json["array"] = std::move(arrays);
@@ -225,8 +218,7 @@ class Describer {
     } else {
       json["length"] = 0U;
     }
-    if (const std::optional<uint32_t> stride = decoration_value(shader_, type, Decoration::ArrayStride))
-      json["stride"] = *stride;
+    if (const std::optional<uint32_t> stride = declared_stride(shader_, type)) json["stride"] = *stride;
     return json;
   }
 
@@ -278,6 +270,7 @@ class Describer {
       if (shader_.op(id) == Op::MemberName || is_member_decoration(shader_.op(id)))
         annotations[shader_[id].literal(0)].push_back(id);
     }
+    const std::vector<MemberLayout> layouts = member_layouts(shader_, type);
     Part member = whole;
     ++member.depth;
     if (whole.use != nullptr) member.of_whole = united(whole.of_whole, whole.use->of_all);
@@ -286,6 +279,7 @@ class Describer {
     for (uint32_t index = 0; index < types.size(); ++index) {
       member.type = types[index];
       member.annotations = std::move(annotations[index]);
+      member.matrix = layouts[index].matrix;
       member.use = whole.use != nullptr && whole.use->members.contains(index) ? whole.use->members.at(index) : nullptr;
       is_placed = is_placed || find_member_decoration(shader_, type, index, Decoration::Location);
       member.place =
@@ -306,16 +300,7 @@ class Describer {
   uint64_t size_of(Id type, const Part& part, const Json& members) const {
     if (is_pointer(shader_, type)) return sizeof(uint64_t);
     if (is_scalar(shader_, scalar_type(shader_, type))) return lane_count(shader_, type) * bit_width(shader_, type) / 8;
-    if (shader_.op(type) == Op::TypeMatrix) {
-      uint64_t stride = 0;
-      uint32_t vectors = element_count(shader_, type);
-      for (const Id id : part.annotations) {
-        if (is_name(shader_.op(id))) continue;
-        if (decoration_of(shader_[id]) == Decoration::MatrixStride) stride = shader_[id].literals().back();
-        if (decoration_of(shader_[id]) == Decoration::RowMajor) vectors = lane_count(shader_, shader_[type].operand(0));
-      }
-      return stride * vectors;
-    }
+    if (shader_.op(type) == Op::TypeMatrix) return matrix_size(shader_, type, part.matrix).value_or(0);
     uint64_t end = 0;
     for (const Json& member : members) end = std::max(end, number_at(member, "offset") + number_at(member, "size"));
     return end;

@@ -1,6 +1,7 @@
 #include "reports/reflect/usage.h"
 
 #include "analysis/memory.h"
+#include "analysis/workgroup.h"
 #include "ir/annotations.h"
 #include "ir/debug_info.h"
 #include "ir/walk.h"
@@ -14,16 +15,12 @@ bool add_user(Users& users, uint32_t entry) {
   return true;
 }
 
-bool is_workgroup_size(const Shader& shader, Id global) {
-  return shader[global].has(Trait::Constant) && decoration_value(shader, global, spv::Decoration::BuiltIn) ==
-                                                    static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize);
-}
-
 }  // namespace
 
 Usage::Usage(const Shader& shader) : shader_(shader) {
+  Id workgroup_size;
   for (const Id id : shader.globals) {
-    if (is_workgroup_size(shader, id)) workgroup_size_ = id;
+    if (is_workgroup_size(shader, id)) workgroup_size = id;
   }
   for (; entry_ < shader.entry_points.size(); ++entry_) {
     const Inst& entry = shader[shader.entry_points[entry_]];
@@ -31,7 +28,7 @@ Usage::Usage(const Shader& shader) : shader_(shader) {
     for (const Id mode : shader.execution_modes) {
       if (shader[mode].operand(0) == entry.operand(0)) visit(mode);
     }
-    if (has_workgroups(entry)) reach(workgroup_size_);
+    if (has_workgroups(entry)) reach(workgroup_size);
     // The lengths of these shape the pipeline, used or not.
     for (const Id variable : entry.operands().subspan(1)) {
       const Mode mode = mode_of(shader, variable);
@@ -42,8 +39,7 @@ Usage::Usage(const Shader& shader) : shader_(shader) {
       }
     }
     while (!pending_.empty()) {
-      const Id id = pending_.back();
-      pending_.pop_back();
+      const Id id = take_last(pending_);
       if (shader.op(id) == Op::Function)
         for_each_in_function(shader, id, [&](Id code) { visit(code); });
       else
@@ -92,7 +88,7 @@ void Usage::follow_chain(Id chain) {
   const Place place = place_of(shader_, chain);
   Use* use = uses_.get(place.root);
   if (use == nullptr) return;
-  Id type = pointee_type(shader_, shader_.type_of(place.root));
+  Id type = held_type(shader_, place.root);
   for (const Id index : place.path) {
     const uint32_t known = constant_index(shader_, index).value_or(0);
     if (shader_.op(type) == Op::TypeStruct) use = &member_of(*use, known);

@@ -25,8 +25,6 @@ class Usage {
 
   // Null if nothing uses it.
   const Use* of(Id global) const { return uses_.get(global); }
-  // The constant that is the WorkgroupSize built-in, if there is one.
-  Id workgroup_size() const { return workgroup_size_; }
 
  private:
   Use& use_of(Id global);
@@ -39,7 +37,6 @@ class Usage {
   std::deque<Use> storage_;
   SideTable<Use*> uses_;  // of globals, and of what each access chain points to
   std::vector<Id> pending_;
-  Id workgroup_size_;
   uint32_t entry_ = 0;
 };
 

@@ -82,17 +82,12 @@ CapabilitySet choose_capabilities(Shader& shader) {
   return provided;
 }
 
-bool has_instruction(Shader& shader, Op op) {
-  bool found = false;
-  for_each_in_shader(shader, [&](Id id) { found |= shader.op(id) == op; });
-  return found;
-}
-
 bool is_needed_extension(Shader& shader, std::string_view name, const CapabilitySet& capabilities) {
   for (const KnownExtension& known : known_extensions) {
     if (name != known.name) continue;
     if (shader.version >= known.core_since)
-      return known.left_out_of_core && has_instruction(shader, *known.left_out_of_core);
+      return known.left_out_of_core &&
+             any_in_shader(shader, [&](const Inst& inst) { return inst.op == known.left_out_of_core; });
     return known.first == Capability::Shader || std::ranges::any_of(capabilities.members(), [&](Capability member) {
              return member >= known.first && member <= known.last;
            });

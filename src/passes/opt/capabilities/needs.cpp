@@ -97,8 +97,7 @@ class Survey {
     }
     for_each_in_shader(shader_, [&](Id id) { visit(id); });
     while (!pending_.empty()) {
-      const Id id = pending_.back();
-      pending_.pop_back();
+      const Id id = take_last(pending_);
       visit(id);
     }
     if (has_unknown_set_) return std::nullopt;

@@ -31,8 +31,4 @@ inline Id argument_of(const Shader& shader, Id call, size_t index) {
   return shader.resolve(shader[call].operand(index + 1));
 }
 
-inline bool asks_not_to_be_inlined(const Inst& function) {
-  return (function.literal(0) & static_cast<uint32_t>(spv::FunctionControlMask::DontInline)) != 0;
-}
-
 }  // namespace sheen

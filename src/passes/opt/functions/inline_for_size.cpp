@@ -155,8 +155,9 @@ bool inline_unshared_functions(PassContext& context, const FunctionAction& optim
   const CallGraph& calls = context.analyses.call_graph();
   FunctionSet kept;
   for (const Id function : calls.bottom_up()) {
-    kept[function] = (calls.call_count(function) > 1 || asks_not_to_be_inlined(shader[function])) &&
-                     !has_illegal_signature(shader, function);
+    kept[function] =
+        (calls.call_count(function) > 1 || asks_for(shader[function], spv::FunctionControlMask::DontInline)) &&
+        !has_illegal_signature(shader, function);
   }
   return inline_all_but(context, std::move(kept), optimise);
 }
@@ -172,7 +173,7 @@ bool inline_where_smaller(PassContext& context, const FunctionAction& optimise) 
     if (calls.empty() || illegal.get(function)) continue;
     const auto is_fragile = [&](CallSite site) { return has_fragile_argument(shader, site); };
     kept[function] =
-        asks_not_to_be_inlined(shader[function]) || sites.graph().is_root(function) ||
+        asks_for(shader[function], spv::FunctionControlMask::DontInline) || sites.graph().is_root(function) ||
         (calls.size() > 1 && std::ranges::none_of(calls, is_fragile) && model.is_smaller_out_of_line(function, calls));
   }
   return inline_all_but(context, std::move(kept), {});

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/memory.h"
-#include "ir/function_parameter.h"
+#include "ir/control_flow.h"
 #include "ir/image_operands.h"
 #include "ir/walk.h"
 

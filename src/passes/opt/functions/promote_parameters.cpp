@@ -4,7 +4,7 @@
 
 #include "analysis/memory.h"
 #include "ir/annotations.h"
-#include "ir/function_parameter.h"
+#include "ir/control_flow.h"
 #include "ir/walk.h"
 #include "passes/opt/functions/call_sites.h"
 #include "passes/opt/functions/functions.h"
@@ -80,7 +80,7 @@ class ParameterPromoter {
     const Id param = params_[index];
     if (!points_to_local(param) || accesses_.get(param).needs_memory || shader_[param].flags.any(Flag::Pinned))
       return false;
-    const Id type = pointee_type(shader_, shader_.type_of(param));
+    const Id type = held_type(shader_, param);
     return type && can_be_member(type) && std::ranges::none_of(sites_, [&](CallSite site) {
              return shader_[root_of(shader_, argument_of(shader_, site.call, index))].flags.any(Flag::Pinned);
            });
@@ -97,10 +97,10 @@ class ParameterPromoter {
 
   // Returns the local variable that takes the parameter's place.
   Id copy_in(Builder& builder, Id param) {
-    const Id type = pointee_type(shader_, shader_.type_of(param));
+    const Id type = held_type(shader_, param);
     const Flags precision = shader_[param].flags & Flag::RelaxedPrecision;
     const Id value = Builder(shader_, param).param(type, precision);
-    if (const std::string_view name = name_of(shader_, param); !name.empty()) set_name(shader_, value, name);
+    copy_name(shader_, param, value);
     if (has_decoration(shader_, param, spv::Decoration::AliasedPointer) ||
         has_decoration(shader_, param, spv::Decoration::RestrictPointer)) {
       decorate(shader_, value, spv::Decoration::Aliased);
@@ -113,11 +113,11 @@ class ParameterPromoter {
   }
 
   void rewrite_callee(bool had_result) {
-    Builder entry(shader_, after_params(shader_, body_of(shader_, function_)));
+    Builder entry(shader_, start_of(shader_, function_));
     for (const size_t index : promoted_) params_[index] = copy_in(entry, params_[index]);
     SmallVector<Id> types;
     if (had_result) types.push_back(shader_.type_of(function_));
-    for (const size_t index : outputs_) types.push_back(pointee_type(shader_, shader_.type_of(params_[index])));
+    for (const size_t index : outputs_) types.push_back(held_type(shader_, params_[index]));
     const Id result_type = result_type_for(shader_, types);
     for (const Id exit : returns_of(shader_, function_)) {
       Builder builder(shader_, exit);

@@ -6,11 +6,7 @@
 namespace sheen {
 
 std::vector<Id> returns_of(Shader& shader, Id function) {
-  std::vector<Id> returns;
-  for_each_in_function(shader, function, [&](Id id) {
-    if (is_return(shader.op(id))) returns.push_back(id);
-  });
-  return returns;
+  return find_in_function(shader, function, [&](Id id) { return is_return(shader.op(id)); });
 }
 
 std::vector<Id> parameters_of(const Shader& shader, Id function) {
@@ -26,8 +22,7 @@ Id result_type_for(Shader& shader, Ids types) {
 }
 
 void update_signature(Shader& shader, Id function, Id result_type) {
-  SmallVector<Id> types;
-  types.push_back(result_type);
+  SmallVector<Id> types{result_type};
   for (const Id param : params_of(shader, body_of(shader, function))) types.push_back(shader.type_of(param));
   Inst& inst = shader[function];
   if (inst.type != result_type) inst.flags -= Flag::RelaxedPrecision;
@@ -48,8 +43,7 @@ void set_results(Builder& builder, Id result_type, Ids values) {
 
 SmallVector<Id> emit_call(Builder& builder, Id callee, Ids arguments, size_t result_count) {
   const Inst& function = builder.shader()[callee];
-  SmallVector<Id> operands;
-  operands.push_back(callee);
+  SmallVector<Id> operands{callee};
   operands.append(arguments);
   const Id call = builder.emit(Op::FunctionCall, function.type, operands, {}, function.flags & Flag::RelaxedPrecision);
   SmallVector<Id> results;

@@ -8,7 +8,6 @@
 
 namespace sheen {
 
-inline bool is_return(Op op) { return op == Op::Return || op == Op::ReturnValue; }
 std::vector<Id> returns_of(Shader& shader, Id function);
 std::vector<Id> parameters_of(const Shader& shader, Id function);
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <ranges>
 
+#include "analysis/changing_reads.h"
 #include "analysis/memory.h"
-#include "ir/linkage.h"
+#include "ir/annotations.h"
 #include "ir/walk.h"
-#include "passes/opt/changing_reads.h"
 #include "passes/opt/functions/call_sites.h"
 #include "passes/opt/functions/functions.h"
 #include "passes/opt/functions/signature.h"

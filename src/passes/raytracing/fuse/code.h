@@ -28,9 +28,7 @@ class Code : public Builder {
   Id has_none(Id bits, uint32_t mask) { return test(Op::IEqual, compute(Op::BitwiseAnd, bits, word(mask)), word(0)); }
   // Between types of one size.
   Id cast(Id value, Id type) { return shader().type_of(value) == type ? value : emit(Op::Bitcast, type, {value}); }
-  void assign(Id variable, Id value) {
-    store(variable, cast(value, pointee_type(shader(), shader().type_of(variable))));
-  }
+  void assign(Id variable, Id value) { store(variable, cast(value, held_type(shader(), variable))); }
   void call(Id function) { emit(Op::FunctionCall, void_type(shader()), {function}); }
 
   void when(Id condition, const Body& then, const Body& otherwise = nullptr);

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "ir/annotations.h"
+#include "ir/entry_points.h"
+#include "ir/preamble.h"
 #include "ir/strings.h"
-#include "passes/lower/declarations.h"
+#include "passes/edit/declarations.h"
 #include "passes/opt/passes.h"
 #include "passes/raytracing/fuse/resources.h"
 #include "passes/raytracing/fuse/schedule.h"
@@ -21,14 +23,14 @@ using spv::ExecutionMode;
 void check_groups(const Pipeline& pipeline, std::span<const LinkedShader> shaders) {
   for (size_t index = 0; index < pipeline.groups.size(); ++index) {
     const Group& group = pipeline.groups[index];
-    for (uint32_t stage = 0; stage < StageCount; ++stage) {
+    for (uint32_t stage = 0; stage < RayStageCount; ++stage) {
       if (!group[stage] || shaders[*group[stage]].stage == stage) continue;
       const LinkedShader& wrong = shaders[*group[stage]];
       fail("group {} has '{}' as its {} shader, but its stage is {}", index, wrong.name,
-           stage_name(model_of(static_cast<Stage>(stage))), stage_name(model_of(wrong.stage)));
+           stage_info(static_cast<RayStage>(stage)).name, stage_info(wrong.stage).name);
     }
     const bool is_general = group[RayGeneration] || group[Miss] || group[Callable];
-    if (is_general && std::ranges::count(group, std::optional<uint32_t>()) != StageCount - 1)
+    if (is_general && std::ranges::count(group, std::optional<uint32_t>()) != RayStageCount - 1)
       fail("group {} has several shaders, so it can hold only those for hits", index);
   }
   if (std::ranges::none_of(pipeline.groups, [](const Group& group) { return group[RayGeneration].has_value(); }))
@@ -39,16 +41,16 @@ void check_calls(Shader& shader, const LinkedShader& linked) {
   for (const Id call : calls_in(shader, linked.function)) {
     if (linked.stage == Intersection || linked.stage == AnyHit ||
         (linked.stage == Callable && shader.op(call) == Op::TraceRayKHR))
-      fail("{} is not allowed in the {} stage", op_name(shader.op(call)), stage_name(model_of(linked.stage)));
+      fail("{} is not allowed in the {} stage", op_name(shader.op(call)), stage_info(linked.stage).name);
   }
 }
 
 // A module may hold several stages, even under one name.
-Id choose_entry_point(PipelineShader& source, std::optional<Stage> stage) {
+Id choose_entry_point(PipelineShader& source, std::optional<RayStage> stage) {
   Shader& module = source.module;
   const auto is_unfit = [&](Id entry_point) {
-    return !stage || model_of(module, entry_point) != model_of(*stage) ||
-           (!source.entry_point.empty() && entry_point_name(module, entry_point) != source.entry_point);
+    return !stage || model_of(module, entry_point) != stage_info(*stage).model ||
+           (!source.entry_point.empty() && entry_point_name(module[entry_point]) != source.entry_point);
   };
   if (!std::ranges::all_of(module.entry_points, is_unfit)) std::erase_if(module.entry_points, is_unfit);
   return find_stage(module, source.entry_point);
@@ -63,12 +65,12 @@ std::vector<LinkedShader> link(Shader& fused, Pipeline& pipeline, const Optimise
       has_vulkan_model |= source.module.has_capability(Capability::VulkanMemoryModel);
   }
   for (PipelineShader& source : pipeline.shaders) {
-    const std::optional<Stage> wanted = stage_in_groups(pipeline.groups, static_cast<uint32_t>(shaders.size()));
+    const std::optional<RayStage> wanted = stage_in_groups(pipeline.groups, static_cast<uint32_t>(shaders.size()));
     LinkedShader& linked = shaders.emplace_back(LinkedShader{source.name});
     blame(source.name, [&] {
       const Id entry_point = choose_entry_point(source, wanted);
-      linked.stage = static_cast<Stage>(static_cast<uint32_t>(model_of(source.module, entry_point)) -
-                                        static_cast<uint32_t>(Model::RayGenerationKHR));
+      linked.stage = static_cast<RayStage>(static_cast<uint32_t>(model_of(source.module, entry_point)) -
+                                           static_cast<uint32_t>(Model::RayGenerationKHR));
       if (!wanted) return;
       Shader alone = extract_entry_point(source.module, entry_point, {.specialisation = source.constants});
       require_fusable_resources(alone);
@@ -102,29 +104,18 @@ uint32_t choose_descriptor_set(const Pipeline& pipeline) {
   return settings.descriptor_set.value_or(first_free);
 }
 
-void add_extension(Shader& shader, std::string_view name) {
-  const std::vector<uint32_t> words = string_words(name);
-  if (std::ranges::none_of(shader.preamble, [&](Id id) { return std::ranges::equal(shader[id].literals(), words); }))
-    shader.preamble.push_back(shader.create(Op::Extension, {}, {}, words));
-}
-
 void trade_capabilities(Shader& shader) {
   if (shader.has_capability(Capability::RayTracingPositionFetchKHR))
     add_capability(shader, Capability::RayQueryPositionFetchKHR);
-  std::erase_if(shader.preamble, [&](Id id) {
-    const Inst& inst = shader[id];
-    if (inst.op == Op::Extension) {
-      const std::string_view name = string_in(inst.literals());
-      return name == "SPV_KHR_ray_tracing" || name == "SPV_KHR_ray_cull_mask";
-    }
-    const auto capability = inst.op == Op::Capability ? static_cast<Capability>(inst.literal(0)) : Capability::Max;
-    return capability == Capability::RayTracingKHR || capability == Capability::RayCullMaskKHR ||
-           capability == Capability::RayTracingPositionFetchKHR;
-  });
+  remove_extensions(shader, {"SPV_KHR_ray_tracing", "SPV_KHR_ray_cull_mask"});
+  remove_capabilities(shader,
+                      {Capability::RayTracingKHR, Capability::RayCullMaskKHR, Capability::RayTracingPositionFetchKHR});
   for (const Capability needed : {Capability::Shader, Capability::RayQueryKHR, Capability::ShaderNonUniform})
     add_capability(shader, needed);
-  add_extension(shader, "SPV_KHR_ray_query");
-  add_extension(shader, "SPV_EXT_descriptor_indexing");
+  for (const std::string_view name : {"SPV_KHR_ray_query", "SPV_EXT_descriptor_indexing"}) {
+    if (!has_extension(shader, name))
+      shader.preamble.push_back(shader.create(Op::Extension, {}, {}, string_words(name)));
+  }
   shader.version = std::max(shader.version, spirv_version(1, 4));
 }
 
@@ -142,7 +133,7 @@ void merge_execution_modes(Shader& shader, Id main) {
       fail("a shader has default float controls, which would change the others");
     shader[id].operand(0) = main;
     const Words parameters(shader[id].literals().subspan(1));
-    if (!has(static_cast<ExecutionMode>(shader[id].literal(0)), parameters)) merged.push_back(id);
+    if (!has(execution_mode_of(shader[id]), parameters)) merged.push_back(id);
     if ((has(ExecutionMode::DenormPreserve, parameters) && has(ExecutionMode::DenormFlushToZero, parameters)) ||
         (has(ExecutionMode::RoundingModeRTE, parameters) && has(ExecutionMode::RoundingModeRTZ, parameters)))
       fail("the shaders ask for opposite ways of rounding floats, or of treating denormals");
@@ -184,10 +175,10 @@ void connect(Machine& machine, std::span<const LinkedShader> shaders) {
 
 }  // namespace
 
-std::optional<Stage> stage_in_groups(std::span<const Group> groups, uint32_t shader) {
+std::optional<RayStage> stage_in_groups(std::span<const Group> groups, uint32_t shader) {
   for (const Group& group : groups) {
     if (const auto* found = std::ranges::find(group, shader); found != group.end())
-      return static_cast<Stage>(found - group.begin());
+      return static_cast<RayStage>(found - group.begin());
   }
   return std::nullopt;
 }

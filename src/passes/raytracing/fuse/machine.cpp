@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/annotations.h"
+#include "passes/edit/declarations.h"
 #include "support/error.h"
 
 namespace sheen::rt {
@@ -25,14 +26,7 @@ Id add_buffer(Shader& shader, std::string_view name, uint32_t set, uint32_t bind
 }  // namespace
 
 Id add_word_block(Shader& shader, std::string_view name, Mode mode, uint32_t length) {
-  const Id word = word_type(shader);
-  const Id array = length == 0 ? shader.add_global(Op::TypeRuntimeArray, {}, {word})
-                               : shader.add_global(Op::TypeArray, {}, {word, uint_constant(shader, length)});
-  decorate(shader, array, Decoration::ArrayStride, {4});
-  const Id block = shader.add_global(Op::TypeStruct, {}, {array});
-  decorate(shader, block, Decoration::Block);
-  shader.annotate(shader.create(Op::MemberDecorate, {}, {block}, {0, static_cast<uint32_t>(Decoration::Offset), 0}));
-  const Id variable = add_variable(shader, mode, block);
+  const Id variable = add_variable(shader, mode, word_block_type(shader, length, Decoration::Block));
   set_name(shader, variable, name);
   return variable;
 }
@@ -92,7 +86,7 @@ void Machine::find_record(Code& code, table::Region region, Id index) const {
   code.store(group, code.select(exists, code.load(table_word(code, first_word)), code.word(0)));
 }
 
-void Machine::run_stage(Code& code, Stage stage, const std::function<Id(uint32_t)>& function_of,
+void Machine::run_stage(Code& code, RayStage stage, const std::function<Id(uint32_t)>& function_of,
                         bool (*wanted)(const Group&)) const {
   std::map<uint32_t, std::vector<uint32_t>> handles;  // by shader
   for (uint32_t index = 0; index < groups.size(); ++index) {
@@ -104,7 +98,7 @@ void Machine::run_stage(Code& code, Stage stage, const std::function<Id(uint32_t
   code.choose(code.load(group), cases);
 }
 
-bool Machine::has_stage(Stage stage) const {
+bool Machine::has_stage(RayStage stage) const {
   return std::ranges::any_of(groups, [&](const Group& one) { return one[stage].has_value(); });
 }
 

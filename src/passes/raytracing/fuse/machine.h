@@ -41,9 +41,9 @@ struct Machine {
   // Sets `record` and `group`. An index outside the region finds no group.
   void find_record(Code& code, table::Region region, Id index) const;
   // Calls the shader that `group` has for a stage, if it has one and `wanted` holds for it.
-  void run_stage(Code& code, Stage stage, const std::function<Id(uint32_t shader)>& function_of,
+  void run_stage(Code& code, RayStage stage, const std::function<Id(uint32_t shader)>& function_of,
                  bool (*wanted)(const Group&) = nullptr) const;
-  bool has_stage(Stage stage) const;
+  bool has_stage(RayStage stage) const;
   Id ask(Code& code, Op getter, Id type, Hit hit) const { return code.emit(getter, type, {query, code.word(hit)}); }
   void raise(Code& code, uint32_t status_bit) const;
 

@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "analysis/memory.h"
+#include "analysis/resources.h"
 #include "ir/annotations.h"
 #include "ir/grammar.h"
+#include "ir/preamble.h"
 #include "ir/walk.h"
-#include "passes/lower/declarations.h"
+#include "passes/edit/declarations.h"
 #include "passes/raytracing/fuse/machine.h"
 #include "passes/raytracing/word_access.h"
 #include "support/error.h"
@@ -22,36 +24,17 @@ Id descriptor_type(const Shader& shader, Id variable) {
 }
 bool is_storage_image(const Inst& type) { return type.op == Op::TypeImage && type.literal(4) == 2; }
 
-void drop_restrict(Shader& shader, Id target) {
-  const auto annotations = annotations_of(shader, target);
-  shader.clear_annotations(target);
-  for (const Id id : annotations) {
-    shader[id].next = {};
-    if (is_name(shader.op(id)) || decoration_of(shader[id]) != Decoration::Restrict) shader.annotate(id);
-  }
-}
-
 Capability non_uniform_capability(const Shader& shader, Id variable) {
-  if (mode_of(shader, variable) == Mode::StorageBuffer) return Capability::StorageBufferArrayNonUniformIndexing;
-  if (mode_of(shader, variable) == Mode::Uniform) return Capability::UniformBufferArrayNonUniformIndexing;
-  const Inst& declared = shader[descriptor_type(shader, variable)];
-  const Inst& type = declared.op == Op::TypeSampledImage ? shader[declared.operand(0)] : declared;
-  if (type.op == Op::TypeAccelerationStructureKHR) return Capability::ShaderNonUniform;
-  if (type.op == Op::TypeImage && static_cast<spv::Dim>(type.literal(0)) == spv::Dim::Buffer) {
-    return is_storage_image(type) ? Capability::StorageTexelBufferArrayNonUniformIndexing
-                                  : Capability::UniformTexelBufferArrayNonUniformIndexing;
+  switch (descriptor_kind(shader, mode_of(shader, variable), held_type(shader, variable))
+              .value_or(DescriptorKind::Sampler)) {
+    case DescriptorKind::StorageBuffer: return Capability::StorageBufferArrayNonUniformIndexing;
+    case DescriptorKind::UniformBuffer: return Capability::UniformBufferArrayNonUniformIndexing;
+    case DescriptorKind::AccelerationStructure: return Capability::ShaderNonUniform;
+    case DescriptorKind::StorageTexelBuffer: return Capability::StorageTexelBufferArrayNonUniformIndexing;
+    case DescriptorKind::UniformTexelBuffer: return Capability::UniformTexelBufferArrayNonUniformIndexing;
+    case DescriptorKind::StorageImage: return Capability::StorageImageArrayNonUniformIndexing;
+    default: return Capability::SampledImageArrayNonUniformIndexing;
   }
-  return is_storage_image(type) ? Capability::StorageImageArrayNonUniformIndexing
-                                : Capability::SampledImageArrayNonUniformIndexing;
-}
-
-bool is_coherent_or_volatile(const Shader& shader, Id id) {
-  for (const Id annotation : annotations_of(shader, id)) {
-    if (is_name(shader.op(annotation))) continue;
-    const Decoration decoration = decoration_of(shader[annotation]);
-    if (decoration == Decoration::Coherent || decoration == Decoration::Volatile) return true;
-  }
-  return false;
 }
 
 }  // namespace
@@ -87,15 +70,15 @@ void mark_aliases(Shader& shader) {
   for (const Id id : shader.globals) {
     if (shader.op(id) != Op::Variable) continue;
     if (mode_of(shader, id) != Mode::StorageBuffer && !is_storage_image(shader[descriptor_type(shader, id)])) continue;
-    const auto number = [&](Decoration decoration) { return decoration_value(shader, id, decoration).value_or(0); };
-    by_binding[{number(Decoration::DescriptorSet), number(Decoration::Binding)}].push_back(id);
+    by_binding[binding_of(shader, id)].push_back(id);
   }
   const auto is_read_only = [&](Id variable) { return has_decoration(shader, variable, Decoration::NonWritable); };
   for (const auto& [place, variables] : by_binding) {
     if (variables.size() < 2 || std::ranges::all_of(variables, is_read_only)) continue;
     for (const Id variable : variables) {
-      drop_restrict(shader, variable);
-      drop_restrict(shader, descriptor_type(shader, variable));
+      for (const Id target : {variable, descriptor_type(shader, variable)})
+        remove_annotations_if(shader, target,
+                              [](const Inst& note) { return is_decoration(note, Decoration::Restrict); });
       if (!has_decoration(shader, variable, Decoration::Aliased)) decorate(shader, variable, Decoration::Aliased);
     }
   }
@@ -107,7 +90,7 @@ void adopt_vulkan_memory_model(Shader& shader) {
   if (std::exchange(shader[model].literals()[1], vulkan) == vulkan) return;
   bool differs = std::ranges::any_of(shader.globals, [&](Id id) {
     const bool is_built_in = has_decoration(shader, id, Decoration::BuiltIn);  // the machine has its own
-    return !is_built_in && is_coherent_or_volatile(shader, id);
+    return !is_built_in && has_decoration_within(shader, id, {Decoration::Coherent, Decoration::Volatile});
   });
   for_each_in_shader(shader, [&](Id id) {
     const Op op = shader.op(id);

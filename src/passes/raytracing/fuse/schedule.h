@@ -8,7 +8,7 @@ namespace sheen::rt {
 // A shader of the pipeline, connected to the machine.
 struct LinkedShader {
   std::string name;
-  Stage stage = RayGeneration;
+  RayStage stage = RayGeneration;
   Id function;  // none if no group uses it
 };
 

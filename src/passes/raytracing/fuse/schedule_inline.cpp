@@ -70,7 +70,7 @@ bool can_inline(Shader& shader, std::span<const LinkedShader> shaders, const Fus
     double shading_traces = 0;
     double callables = 0;
   };
-  std::array<Totals, StageCount> own;
+  std::array<Totals, RayStageCount> own;
   double original_size = 0;
   for (const LinkedShader& one : shaders) {
     if (!one.function) continue;
@@ -85,11 +85,11 @@ bool can_inline(Shader& shader, std::span<const LinkedShader> shaders, const Fus
       if (is_trace && may_run_closest_hit(shader, shader[call])) totals.shading_traces += 1;
     }
   }
-  std::array<double, StageCount> inlined{};
+  std::array<double, RayStageCount> inlined{};
   for (uint32_t depth = settings.recursion_depth + 1; depth-- > 0;) {
-    const std::array<double, StageCount> deeper = inlined;
+    const std::array<double, RayStageCount> deeper = inlined;
     const double traversal = traversal_size + own[Intersection].size + own[AnyHit].size + deeper[Miss];
-    for (const Stage stage : {RayGeneration, ClosestHit, Miss}) {
+    for (const RayStage stage : {RayGeneration, ClosestHit, Miss}) {
       inlined[stage] = own[stage].size + own[stage].callables * own[Callable].size;
       if (depth < settings.recursion_depth)
         inlined[stage] += own[stage].traces * traversal + own[stage].shading_traces * deeper[ClosestHit];

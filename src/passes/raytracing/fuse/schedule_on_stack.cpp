@@ -107,7 +107,7 @@ class StackScheduler {
 
   // A shader whose frame does not fit ends the invocation before it has done anything.
   void guard(const SplitFunction& one, uint32_t stack_words) {
-    Code code(shader_, after_params(shader_, body_of(shader_, one.pieces.front())));
+    Code code(shader_, start_of(shader_, one.pieces.front()));
     const Id end = code.compute(Op::IAdd, code.load(base_), code.word(one.words + 1));
     code.when(code.test(Op::UGreaterThan, end, code.word(stack_words)), [&] {
       machine_.raise(code, status::stack_overflow);
@@ -127,7 +127,7 @@ class StackScheduler {
   Id state_ = machine_.add_register(machine_.word);
   std::vector<Code::Case> states_;
   std::map<std::pair<Op, Id>, uint32_t> callee_states_;
-  std::array<uint32_t, StageCount> largest_{};  // frame, in words and with the state to return to
+  std::array<uint32_t, RayStageCount> largest_{};  // frame, in words and with the state to return to
 };
 
 }  // namespace

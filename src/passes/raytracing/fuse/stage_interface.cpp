@@ -34,7 +34,7 @@ constexpr Getter getters[] = {
 };
 
 Id storable_type(Machine& machine, Id variable) {
-  const Id type = pointee_type(machine.shader, machine.shader.type_of(variable));
+  const Id type = held_type(machine.shader, variable);
   if (!machine.layout.is_storable(type))
     fail("{} is too large, or has a type that cannot be stored", describe(machine.shader, variable));
   return type;
@@ -62,7 +62,7 @@ void widen_scopes(Shader& shader, Inst& inst) {
 
 class StageLowering {
  public:
-  StageLowering(Machine& machine, Stage stage, Id function)
+  StageLowering(Machine& machine, RayStage stage, Id function)
       : machine_(machine), shader_(machine.shader), stage_(stage), function_(function) {}
 
   void run() {
@@ -73,7 +73,7 @@ class StageLowering {
       if (mode == Mode::ShaderRecordBufferKHR) records.push_back(variable);
       return !is_outgoing(mode) && !is_incoming(mode) && mode != Mode::HitAttributeKHR && mode != Mode::Input;
     });
-    Code code(shader_, after_params(shader_, body_of(shader_, function_)));
+    Code code(shader_, start_of(shader_, function_));
     locals_ = make_local(shader_, function_, variables);
     for (const Id variable : variables) receive(code, variable);
     save_rest_of_payload(code);
@@ -127,7 +127,7 @@ class StageLowering {
     if (which != BuiltIn::Max && !describes_ray(which)) return code.load(machine_.input(which, type));
     const Getter* getter = std::ranges::find(getters, which, &Getter::built_in);
     if (getter == std::end(getters) || stage_ < Intersection || stage_ > ClosestHit)
-      fail("a {} shader has no {}", stage_name(model_of(stage_)), describe(shader_, variable));
+      fail("a {} shader has no {}", stage_info(stage_).name, describe(shader_, variable));
     return machine_.ask(code, getter->op, type, stage_ == ClosestHit ? Committed : Candidate);
   }
 
@@ -166,12 +166,12 @@ class StageLowering {
     Bank& bank = machine_.bank_for(mode_of(shader_, payload_of(call)));
     machine_.put(code, bank, code.load(local));
     code.move_to(call.next);
-    code.store(local, machine_.get(code, bank, pointee_type(shader_, shader_.type_of(local))));
+    code.store(local, machine_.get(code, bank, held_type(shader_, local)));
   }
 
   Machine& machine_;
   Shader& shader_;
-  Stage stage_;
+  RayStage stage_;
   Id function_;
   SideTable<Id> locals_;
   Id incoming_;
@@ -192,7 +192,7 @@ void reserve_payloads(Machine& machine, Id function) {
   }
 }
 
-void lower_stage_interface(Machine& machine, Stage stage, Id function) {
+void lower_stage_interface(Machine& machine, RayStage stage, Id function) {
   StageLowering(machine, stage, function).run();
 }
 

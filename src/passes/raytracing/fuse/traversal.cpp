@@ -64,7 +64,7 @@ class Trace {
     Shader& shader = machine_.shader;
     const Id type = shader.intern(Op::TypeAccelerationStructureKHR);
     if (!scene) return code_.emit(Op::ConvertUToAccelerationStructureKHR, type, {code_.load(machine_.scene_address)});
-    if (pointee_type(shader, shader.type_of(scene)) == type) return code_.load(scene);
+    if (held_type(shader, scene) == type) return code_.load(scene);
     const Id element = code_.access_chain(scene, {code_.load(machine_.scene_index)});
     shader[element].flags |= Flag::NonUniform;
     return code_.load(element);

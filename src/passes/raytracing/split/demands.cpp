@@ -25,8 +25,7 @@ Demands::Demands(Shader& shader, Id function, const Structure& structure, WordLa
     pending.push_back(operand);
   };
   while (!pending.empty()) {
-    const Id id = pending.back();
-    pending.pop_back();
+    const Id id = take_last(pending);
     for (size_t index = 0; index < shader[id].operands().size(); ++index) pass_on(id, index);
     if (shader.op(id) != Op::Param) continue;
     structure.for_each_edge(structure.label_of(id), [&](Id edge) {

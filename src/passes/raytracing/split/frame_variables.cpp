@@ -95,7 +95,7 @@ std::vector<WordHome> place_variables(Shader& shader, Id function, WordLayout& l
   for (const Id variable : variables) {
     const std::vector<uint32_t> calls = calls_crossed(graph, accesses[variable], !shader[variable].operands().empty());
     if (calls.empty()) continue;
-    const Id type = pointee_type(shader, shader.type_of(variable));
+    const Id type = held_type(shader, variable);
     require_storable(shader, layout, variable, type, frames[calls.front() - 1].call);
     // It is written in place, so it keeps others out of every piece that touches it.
     std::vector<uint32_t> pieces = pieces_reaching(graph, accesses[variable].any);

@@ -105,8 +105,7 @@ class PieceMaker {
 
   void copy_from(Id first) {
     for (pending_.assign(1, {first, block_, block_, block_}); !pending_.empty();) {
-      at_ = pending_.back();
-      pending_.pop_back();
+      at_ = take_last(pending_);
       is_open_[at_.block] = true;
       if (at_.after && !copies_.get(at_.after).is_reached) {
         Builder(shader_, at_.block).emit(Op::Unreachable);

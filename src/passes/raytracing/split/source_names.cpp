@@ -15,12 +15,8 @@ std::string path_text(const Shader& shader, Id type, Words path) {
   std::string text;
   for (const uint32_t index : path) {
     if (shader.op(type) == Op::TypeStruct) {
-      std::string name = formatted("{}", index);
-      for (const Id id : annotations_of(shader, type)) {
-        if (shader.op(id) == Op::MemberName && shader[id].literal(0) == index)
-          name = string_in(shader[id].literals().subspan(1));
-      }
-      text += formatted(".{}", name);
+      const std::string_view name = member_name(shader, type, index);
+      text += name.empty() ? formatted(".{}", index) : formatted(".{}", name);
     } else if (is_vector(shader, type) && index < 4) {
       text += formatted(".{}", "xyzw"[index]);
     } else {
@@ -45,7 +41,7 @@ std::string derived_name(const Shader& shader, const Inst& inst, const SideTable
   const auto [root, indices] = place_of(shader, inst.operand(0));
   if (shader.op(root) != Op::Variable) return "";
   const std::string text = formatted("{}{}", shader.is_global(root) ? name_of(shader, root) : names.get(root),
-                                     path_text(shader, pointee_type(shader, shader.type_of(root)), indices));
+                                     path_text(shader, held_type(shader, root), indices));
   return text.starts_with('.') ? text.substr(1) : text;
 }
 
@@ -58,8 +54,7 @@ std::vector<Id> mark_variable_names(Shader& shader, Id function) {
     const std::string_view name = shader.op(id) == Op::Variable ? name_of(shader, id) : "";
     if (name.empty() || name == "param") return;  // glslang's copies of arguments
     const Id text = texts.emplace_back(shader.add_global(Op::String, {}, {}, string_words(name)));
-    Builder(shader, shader[id].next)
-        .emit(Op::DebugDeclare, void_type(shader), {text, id, pointee_type(shader, shader.type_of(id))});
+    Builder(shader, shader[id].next).emit(Op::DebugDeclare, void_type(shader), {text, id, held_type(shader, id)});
   });
   return texts;
 }

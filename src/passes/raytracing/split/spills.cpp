@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "ir/annotations.h"
 #include "ir/walk.h"
 #include "passes/raytracing/split/frame_variables.h"
 #include "passes/raytracing/stage.h"

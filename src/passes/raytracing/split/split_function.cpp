@@ -2,7 +2,7 @@
 
 #include "analysis/memory.h"
 #include "ir/walk.h"
-#include "passes/edit/repair_ssa.h"
+#include "passes/edit/repairs.h"
 #include "passes/opt/passes.h"
 #include "passes/raytracing/split/frame_variables.h"
 #include "passes/raytracing/split/pieces.h"
@@ -16,8 +16,7 @@ void rematerialize_derefs(Shader& shader, Id function) {
   for_each_in_function(shader, function, [&](Id user) {
     if (shader[user].has(Trait::Weak) || shader.op(user) == Op::Block) return;
     for (pending.assign(1, user); !pending.empty();) {
-      const Id id = pending.back();
-      pending.pop_back();
+      const Id id = take_last(pending);
       for (Id& operand : shader[id].operands()) {
         if (shader.is_global(operand) || (!is_access_chain(shader.op(operand)) && !is_rebuilt(shader, operand)))
           continue;

@@ -1,65 +1,19 @@
-#include "passes/lower/declarations.h"
+#include "passes/edit/declarations.h"
 
 #include <algorithm>
 #include <ranges>
 
+#include "analysis/workgroup.h"
 #include "ir/annotations.h"
 #include "ir/builder.h"
 #include "ir/constants.h"
+#include "ir/entry_points.h"
 #include "ir/walk.h"
 
 namespace sheen {
+namespace {
 
-Modes mode_bit(const Shader& shader, Id root) {
-  switch (mode_of(shader, root)) {
-    case Mode::Function:
-    case Mode::Private: return modes::local;
-    case Mode::Input: return modes::input;
-    case Mode::Output: return modes::output;
-    case Mode::Uniform: {
-      const Id block = without_array_levels(shader, held_type(shader, root));
-      return has_decoration(shader, block, spv::Decoration::BufferBlock) ? modes::storage : modes::uniform;
-    }
-    case Mode::StorageBuffer: return modes::storage;
-    case Mode::PushConstant: return modes::push_constant;
-    case Mode::Workgroup: return modes::shared;
-    case Mode::PhysicalStorageBuffer: return modes::physical;
-    case Mode::UniformConstant: return modes::handle;
-    default: return modes::other;
-  }
-}
-
-std::vector<Id> global_variables(const Shader& shader, Modes chosen) {
-  std::vector<Id> variables;
-  for (const Id id : shader.globals) {
-    if (shader.op(id) == Op::Variable && (mode_bit(shader, id) & chosen) != 0) variables.push_back(id);
-  }
-  return variables;
-}
-
-bool is_built_in(const Shader& shader, Id id, spv::BuiltIn built_in) {
-  return decoration_value(shader, id, spv::Decoration::BuiltIn) == static_cast<uint32_t>(built_in);
-}
-
-std::array<Id, 3> workgroup_size(Shader& shader, Id entry_function) {
-  std::array<Id, 3> size;
-  for (const Id id : shader.execution_modes) {
-    const Inst& inst = shader[id];
-    const auto mode = static_cast<spv::ExecutionMode>(inst.literal(0));
-    for (size_t axis = 0; axis < 3 && inst.operand(0) == entry_function; ++axis) {
-      if (mode == spv::ExecutionMode::LocalSize) size[axis] = uint_constant(shader, inst.literal(1 + axis));
-      if (mode == spv::ExecutionMode::LocalSizeId) size[axis] = inst.operand(1 + axis);
-    }
-  }
-  for (const Id id : shader.globals) {
-    if (!shader[id].has(Trait::Constant) || !is_built_in(shader, id, spv::BuiltIn::WorkgroupSize)) continue;
-    if (shader.op(id) == Op::SpecConstantOp || shader[id].operands().size() != 3) return {};
-    std::ranges::copy(shader[id].operands(), size.begin());
-  }
-  const auto is_length = [&](Id id) { return shader.op(shader.type_of(id)) == Op::TypeInt; };
-  return std::ranges::all_of(size, is_length) ? size : std::array<Id, 3>{};
-}
-
+// Without duplicates.
 std::vector<Id> entry_functions(const Shader& shader) {
   std::vector<Id> functions;
   for (const Id entry_point : shader.entry_points) functions.push_back(shader[entry_point].operand(0));
@@ -68,10 +22,17 @@ std::vector<Id> entry_functions(const Shader& shader) {
   return functions;
 }
 
-Id start_of(const Shader& shader, Id function) { return after_params(shader, body_of(shader, function)); }
+}  // namespace
 
-bool lists_variable(const Inst& entry_point, Id variable) {
-  return std::ranges::find(entry_point.operands(), variable) != entry_point.operands().end();
+std::array<Id, 3> workgroup_size(Shader& shader, Id entry_function) {
+  const std::optional<WorkgroupSize> size = find_workgroup_size(shader, entry_function);
+  if (!size) return {};
+  std::array<Id, 3> lengths;
+  for (size_t axis = 0; const WorkgroupSide& side : *size) {
+    if (side.constant && shader.op(shader.type_of(side.constant)) != Op::TypeInt) return {};
+    lengths[axis++] = side.constant ? side.constant : uint_constant(shader, side.length);
+  }
+  return lengths;
 }
 
 Id add_global_variable(Shader& shader, Mode mode, Id type, Id initializer, Id like) {
@@ -85,6 +46,17 @@ Id add_global_variable(Shader& shader, Mode mode, Id type, Id initializer, Id li
     if (!like || lists_variable(shader[entry_point], like)) shader.append_operand(entry_point, variable);
   }
   return variable;
+}
+
+Id word_block_type(Shader& shader, uint32_t length, spv::Decoration kind) {
+  const Id word = word_type(shader);
+  const Id array = length == 0 ? shader.add_global(Op::TypeRuntimeArray, {}, {word})
+                               : shader.add_global(Op::TypeArray, {}, {word, uint_constant(shader, length)});
+  decorate(shader, array, spv::Decoration::ArrayStride, {4});
+  const Id block = shader.add_global(Op::TypeStruct, {}, {array});
+  decorate(shader, block, kind);
+  set_member_offset(shader, block, 0, 0);
+  return block;
 }
 
 std::vector<Id> store_initializer(Shader& shader, Id variable) {
@@ -126,13 +98,6 @@ bool remove_unused_derefs(Shader& shader, Id function) {
     progress |= !used.get(deref);
   }
   return progress;
-}
-
-bool add_capability(Shader& shader, spv::Capability capability) {
-  if (shader.has_capability(capability)) return false;
-  shader.preamble.insert(shader.preamble.begin(),
-                         shader.create(Op::Capability, {}, {}, {static_cast<uint32_t>(capability)}));
-  return true;
 }
 
 }  // namespace sheen

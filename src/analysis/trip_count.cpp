@@ -1,4 +1,4 @@
-#include "passes/opt/trip_count.h"
+#include "analysis/trip_count.h"
 
 #include <algorithm>
 

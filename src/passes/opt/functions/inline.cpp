@@ -9,8 +9,7 @@
 #include "analysis/growth.h"
 #include "analysis/memory.h"
 #include "ir/annotations.h"
-#include "ir/function_parameter.h"
-#include "ir/linkage.h"
+#include "ir/control_flow.h"
 #include "ir/walk.h"
 #include "passes/debug/inlined_locations.h"
 #include "passes/edit/clone.h"
@@ -55,8 +54,7 @@ class Inliner {
       prepare(function);
     }
     while (!left_behind_.empty()) {
-      const Id function = left_behind_.back();
-      left_behind_.pop_back();
+      const Id function = take_last(left_behind_);
       inline_into(function);
     }
     return progress_;
@@ -78,8 +76,7 @@ class Inliner {
 
   void leave(Id construct) {
     if (frames_.empty() || frames_.back().scope != construct) return;
-    const Frame frame = frames_.back();
-    frames_.pop_back();
+    const Frame frame = take_last(frames_);
     locations_.leave_call();
     if (frame.return_count == 1 && frame.last_return == terminator_of(shader_, body_of(shader_, construct))) {
       inline_scope(shader_, construct);
@@ -117,8 +114,7 @@ class Inliner {
     if (inst.op == Op::DebugFunctionDefinition) shader_.remove(id);
     if (inst.op != Op::Return && inst.op != Op::ReturnValue) return;
     Frame& frame = frames_.back();
-    SmallVector<Id> operands;
-    operands.push_back(frame.scope);
+    SmallVector<Id> operands{frame.scope};
     operands.append(inst.operands());
     inst.op = Op::Exit;
     shader_.set_operands(id, operands);
@@ -179,7 +175,7 @@ class Inliner {
 // DontInline gives way only where the module would not be legal.
 FunctionSet find_refusing_functions(Shader& shader) {
   FunctionSet refusing;
-  const auto asks = [&](Id function) { return asks_not_to_be_inlined(shader[function]); };
+  const auto asks = [&](Id function) { return asks_for(shader[function], spv::FunctionControlMask::DontInline); };
   if (std::ranges::none_of(shader.functions, asks)) return refusing;
   const FunctionSet illegal = find_illegal_functions(shader, CallSites(shader));
   for (const Id function : shader.functions) refusing[function] = asks(function) && !illegal.get(function);

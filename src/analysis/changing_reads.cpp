@@ -1,4 +1,4 @@
-#include "passes/opt/changing_reads.h"
+#include "analysis/changing_reads.h"
 
 #include "ir/annotations.h"
 #include "ir/image_operands.h"

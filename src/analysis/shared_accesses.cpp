@@ -1,4 +1,4 @@
-#include "passes/opt/shared_accesses.h"
+#include "analysis/shared_accesses.h"
 
 #include "analysis/interface.h"
 #include "ir/control_flow.h"
@@ -40,8 +40,7 @@ SharedAccesses shared_accesses(const Shader& shader, MemoryModel& memory, const 
 SharedAccesses shared_accesses_from(const Shader& shader, MemoryModel& memory, Id first) {
   constexpr size_t longest_search = 256;
   SharedAccesses sum;
-  SmallVector<Id> pending;
-  pending.push_back(first);
+  SmallVector<Id> pending{first};
   for (size_t seen = 0; !pending.empty() && !sum.writes;) {
     const Inst& inst = shader[pending.back()];
     pending.pop_back();

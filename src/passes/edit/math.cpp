@@ -1,4 +1,4 @@
-#include "passes/lower/math.h"
+#include "passes/edit/math.h"
 
 #include "ir/walk.h"
 #include "support/bits.h"
@@ -134,18 +134,15 @@ Id lane_by_lane(Math& math, const Inst& inst) {
 }
 
 bool rewrite_instructions(Shader& shader, Id function, Id (*rewrite)(Math&, const Inst&)) {
-  bool progress = false;
-  for_each_in_function(shader, function, [&](Id id) {
+  return change_each(shader, function, [&](Id id) {
     const Inst& inst = shader[id];
-    if (!inst.type || inst.op == Op::Param || inst.flags.any(Flag::Pinned) || inst.has(Trait::Weak)) return;
+    if (!inst.type || inst.op == Op::Param || inst.flags.any(Flag::Pinned) || inst.has(Trait::Weak)) return false;
     Math math(shader, id);
     math.flags = inst.flags;
-    if (const Id value = rewrite(math, inst)) {
-      shader.replace(id, value);
-      progress = true;
-    }
+    const Id value = rewrite(math, inst);
+    if (value) shader.replace(id, value);
+    return static_cast<bool>(value);
   });
-  return progress;
 }
 
 }  // namespace sheen
