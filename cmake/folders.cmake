@@ -7,7 +7,7 @@ set(folder_targets "")
 # Makes sheen_FOLDER from all the folder's sources, but those that are built apart: plug-ins, programs and Vulkan's device.
 function(sheen_add_folder folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "^src/(external/.*/plugin\\.cpp|programs/sheen|execute/vulkan/)")
+  list(FILTER sources EXCLUDE REGEX "^src/(external/.*/plugin\\.cpp|programs/sheen(/main|_)|execute/vulkan/)")
   add_library(sheen_${folder} STATIC ${sources})
   list(TRANSFORM ARGN PREPEND sheen_)
   target_link_libraries(sheen_${folder} PUBLIC ${ARGN} sheen_headers)

@@ -1,18 +1,10 @@
-# Man pages and shell completion, made from what each program says to --help.
+# Man pages and shell completion, made from the arguments that the programs declare.
 
-find_program(SHEEN_AWK awk REQUIRED)
+add_executable(generate_manuals tools/manuals/generate_manuals.cpp tools/manuals/completion.cpp)
+target_link_libraries(generate_manuals PRIVATE sheen_programs)
+target_compile_options(generate_manuals PRIVATE -O0 -g0)
 
 set(share ${PROJECT_BINARY_DIR}/share)
-set(folders man/man1 bash-completion/completions zsh/site-functions fish/vendor_completions.d)
-list(TRANSFORM folders PREPEND ${share}/)
-foreach(program IN LISTS programs)
-  add_custom_command(
-    OUTPUT ${share}/man/man1/${program}.1
-    COMMAND ${CMAKE_COMMAND} -E make_directory ${folders}
-    COMMAND ${SHEEN_AWK} -f ${PROJECT_SOURCE_DIR}/tools/manuals.awk $<TARGET_FILE:${program}> ${PROJECT_VERSION} ${share}
-    DEPENDS ${program} tools/manuals.awk
-    VERBATIM)
-endforeach()
-list(TRANSFORM programs REPLACE ".+" "${share}/man/man1/\\0.1" OUTPUT_VARIABLE pages)
-add_custom_target(sheen_manuals ALL DEPENDS ${pages})
+add_custom_command(OUTPUT ${share}/man/man1/sheen.1 COMMAND generate_manuals ${share} DEPENDS generate_manuals VERBATIM)
+add_custom_target(sheen_manuals ALL DEPENDS ${share}/man/man1/sheen.1)
 install(DIRECTORY ${share}/ DESTINATION share)

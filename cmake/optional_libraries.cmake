@@ -72,13 +72,18 @@ file(COPY_FILE ${generated}/optional_libraries.draft ${generated}/optional_libra
 if(vulkan IN_LIST libraries_left_out)
   target_sources(sheen_execute PRIVATE src/execute/vulkan/left_out.cpp)
 else()
-  include(cmake/vulkan_names.cmake)
   find_file(SHEEN_VULKAN_REGISTRY vk.xml HINTS ${Vulkan_INCLUDE_DIR}/../share/vulkan/registry REQUIRED
             DOC "The registry that comes with Vulkan's headers")
-  sheen_write_vulkan_names(${Vulkan_INCLUDE_DIR}/vulkan/vulkan_core.h ${SHEEN_VULKAN_REGISTRY} ${generated}/vulkan_names.inc)
+  sheen_add_generator(generate_vulkan_names tools/generate_vulkan_names.cpp)
+  set(vulkan_sources ${Vulkan_INCLUDE_DIR}/vulkan/vulkan_core.h ${SHEEN_VULKAN_REGISTRY})
+  add_custom_command(
+    OUTPUT ${generated}/vulkan_names.inc
+    COMMAND generate_vulkan_names ${vulkan_sources} ${generated}/vulkan_names.inc
+    DEPENDS generate_vulkan_names ${vulkan_sources}
+    VERBATIM)
   file(GLOB device_sources CONFIGURE_DEPENDS src/execute/vulkan/*.cpp)
   list(FILTER device_sources EXCLUDE REGEX "/left_out\\.cpp$")
-  target_sources(sheen_execute PRIVATE ${device_sources})
+  target_sources(sheen_execute PRIVATE ${device_sources} ${generated}/vulkan_names.inc)
   target_link_libraries(sheen_execute PUBLIC Vulkan::Headers)
 endif()
 

@@ -2,7 +2,6 @@
 
 # Programs and plug-ins find each other by their places, whatever folder a parent project has chosen for its own.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "")
-set(programs "")
 if(linked_libraries)
   set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)  # they stay where they are
 endif()
@@ -32,11 +31,9 @@ function(sheen_add_program name export_name)
   set_target_properties(${name} PROPERTIES EXPORT_NAME ${export_name} LINK_DEPENDS "${plugins}")
   add_executable(sheen::${export_name} ALIAS ${name})
   install(TARGETS ${name} EXPORT sheen RUNTIME DESTINATION bin)
-  set(programs ${programs} ${name} PARENT_SCOPE)
 endfunction()
 
-file(GLOB command_sources CONFIGURE_DEPENDS src/programs/sheen/*.cpp)
-sheen_add_program(sheen           program   ${command_sources})
+sheen_add_program(sheen           program   src/programs/sheen/main.cpp)
 sheen_add_program(sheen-glslc     glslc     src/programs/sheen_glslc.cpp)
 sheen_add_program(sheen-spirv-opt spirv-opt src/programs/sheen_spirv_opt.cpp)
 

@@ -26,8 +26,7 @@ KnownBits sum_bits(const KnownBits& a, const KnownBits& b) {
 }
 
 KnownBits product_bits(const KnownBits& a, const KnownBits& b) {
-  uint64_t most = 0;
-  if (__builtin_mul_overflow(a.most, b.most, &most)) most = all;
+  const uint64_t most = b.most != 0 && a.most > all / b.most ? all : a.most * b.most;
   return at_most(most, low_zeros(a) + low_zeros(b));
 }
 

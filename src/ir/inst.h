@@ -112,6 +112,6 @@ class Inst {
   uint16_t literal_count_;
 };
 
-static_assert(sizeof(Inst) == 32);
+static_assert(sizeof(Inst) <= 32);
 
 }  // namespace sheen

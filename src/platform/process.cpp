@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <clocale>
 #include <csignal>
 
 namespace sheen {
@@ -13,6 +14,13 @@ void survive_file_size_limit() { std::signal(SIGXFSZ, SIG_IGN); }
 void limit_time(unsigned seconds) {
   std::signal(SIGALRM, SIG_DFL);
   alarm(seconds);
+}
+
+void in_c_locale(const std::function<void()>& work) {
+  static auto* const plain = newlocale(LC_ALL_MASK, "C", nullptr);
+  auto* const hosts = uselocale(plain);
+  work();
+  uselocale(hosts);
 }
 
 }  // namespace sheen

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdio>
+#include <functional>
 
 namespace sheen {
 
@@ -12,5 +13,8 @@ void survive_file_size_limit();
 
 // Ends the process after this long, unless it is called again. 0 means never.
 void limit_time(unsigned seconds);
+
+// Runs `work`, which must not throw, without the host program's locale: that may have a decimal comma.
+void in_c_locale(const std::function<void()>& work);
 
 }  // namespace sheen

@@ -13,17 +13,6 @@
 namespace sheen::spirv_opt {
 namespace {
 
-constexpr const char* usage = R"(Optimise a SPIR-V module, with spirv-opt's command line
-
-Usage: sheen-spirv-opt [OPTIONS] [INPUT] -o OUTPUT
-
-Options:
-  -h, --help                            Print this help
-  --version                             Print the version
-  -o FILE                               The output, or - for standard output. Without INPUT, read standard input
-  -Oconfig=FILE                         Take more flags from this file
-)";
-
 // spirv-opt runs the passes of the files before those of the command line, wherever -Oconfig stands.
 std::vector<std::string> expand_config_files(std::span<char*> arguments) {
   std::vector<std::string> words;
@@ -80,7 +69,7 @@ int print(const std::string& text) { return std::fputs(text.c_str(), stdout) < 0
 int run_program(std::span<char*> arguments) {
   const CommandLine line = sort_words(expand_config_files(arguments.subspan(1)));
   for (const std::string& flag : line.flags) {
-    if (flag == "-h" || flag == "--help") return print(usage + describe_flags());
+    if (flag == "-h" || flag == "--help") return print(to_string(help(), 40));
     if (flag == "--version") return print(formatted("sheen-spirv-opt {}\n", version()));
   }
   const Recipe recipe = parse_flags(line.flags);

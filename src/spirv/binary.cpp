@@ -1,10 +1,19 @@
 #include "spirv/binary.h"
 
+#include <bit>
+
 #include "ir/limits.h"
 #include "ir/shader.h"
 #include "support/error.h"
 
 namespace sheen {
+namespace {
+
+constexpr uint32_t swap_bytes(uint32_t word) {
+  return std::rotl(word & 0xFF00FF00, 8) | std::rotr(word & 0x00FF00FF, 8);
+}
+
+}  // namespace
 
 void RawInst::report_missing_operand() { fail("an operand is missing"); }
 
@@ -12,9 +21,9 @@ Binary::Binary(Words words) : words_(words) {
   if (words.size() < header_words) fail("the file ends inside the SPIR-V header");
   if (words.size() > limits::module_words)
     fail("the module is larger than the limit of {} MiB", limits::module_words >> 18);
-  if (words[0] == __builtin_bswap32(spv::MagicNumber)) {
+  if (words[0] == swap_bytes(spv::MagicNumber)) {
     swapped_.assign(words.begin(), words.end());
-    for (uint32_t& word : swapped_) word = __builtin_bswap32(word);
+    for (uint32_t& word : swapped_) word = swap_bytes(word);
     words_ = swapped_;
   }
   if (words_[0] != spv::MagicNumber) fail("not SPIR-V: the magic number is {:#010x}", words_[0]);

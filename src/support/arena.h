@@ -32,10 +32,10 @@ class Arena {
   }
 
  private:
-  struct Chunk {
+  static constexpr size_t granule = 8;
+  struct alignas(granule) Chunk {
     Chunk* earlier;
   };
-  static constexpr size_t granule = 8;
   static constexpr size_t smallest_chunk = size_t{4} * 1024;
   static constexpr size_t largest_chunk = size_t{32} * 1024;
 

@@ -1,4 +1,4 @@
-// sheen-spirv-opt, the Optimizer header and the C API, and the manuals that are made from the programs' help.
+// sheen-spirv-opt, the Optimizer header and the C API, and the manuals that are made from the programs' arguments.
 
 #include <sstream>
 

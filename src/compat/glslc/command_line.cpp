@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <utility>
 
-#include "compat/glslc/texts.h"
+#include "compat/glslc/default_limits.h"
 #include "external/glslang/glsl.h"
 #include "external/glslang/stage.h"
 #include "platform/files.h"
 #include "support/error.h"
+#include "support/parse_number.h"
 #include "support/source_text.h"
 
 namespace sheen::glslc {
@@ -76,7 +76,7 @@ class Parser {
   CommandLine parse() && {
     while (!words_.empty()) {
       word_ = next_word();
-      if (word_ == "--help" || word_ == "-h") return {.answer = std::string(help)};
+      if (word_ == "--help" || word_ == "-h") return {.answer = to_string(help(), 27)};
       if (word_ == "--show-limits") return {.answer = limits_by_line()};
       if (word_ == "--version") return {.answer = "sheen-glslc " + std::string(version()) + "\n"};
       if (word_ == "-" || !word_.starts_with('-')) {
@@ -176,13 +176,9 @@ class Parser {
   uint32_t number_in(const std::string& text) const {
     std::string_view digits = text;
     take_prefix(digits, "+");
-    const bool is_hex = take_prefix(digits, "0x") || take_prefix(digits, "0X");
-    const int radix = is_hex ? 16 : digits.starts_with('0') ? 8 : 10;  // as in C, and in glslc
-    const char* const end = digits.data() + digits.size();
-    uint32_t number = 0;
-    const auto [rest, error] = std::from_chars(digits.data(), end, number, radix);
-    if (error != std::errc() || rest != end) refuse("invalid value '" + text + "' for " + word_);
-    return number;
+    const std::optional<uint64_t> number = parse_c_integer(digits);
+    if (!number || *number > UINT32_MAX) refuse("invalid value '" + text + "' for " + word_);
+    return static_cast<uint32_t>(*number);
   }
 
   std::string take_optional_stage() { return !words_.empty() && find_stage(words_[0]) ? next_word() : ""; }

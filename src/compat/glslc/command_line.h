@@ -5,6 +5,7 @@
 
 #include "external/glslang/extras.h"
 #include "sheen/compile.h"
+#include "support/help.h"
 
 namespace sheen::glslc {
 
@@ -41,5 +42,7 @@ struct CommandLine {
 
 // Throws a CompileError for bad arguments.
 CommandLine parse_command_line(std::span<char*> words);
+
+Help help();
 
 }  // namespace sheen::glslc

@@ -206,13 +206,17 @@ Recipe parse_flags(std::span<const std::string> flags) {
   return recipe;
 }
 
-std::string describe_flags() {
-  std::string text;
-  for (const Flag& flag : known_flags) {
-    text += formatted("  {:<36}  {}{}\n", flag.usage, flag.help.empty() ? "Run " : flag.help,
-                      flag.help.empty() ? flag.passes : "");
-  }
-  return text;
+Help help() {
+  std::vector<Help::Item> items{{"-h, --help", "Print this help"},
+                                {"--version", "Print the version"},
+                                {"-o FILE", "The output, or - for standard output. Without INPUT, read standard input"},
+                                {"-Oconfig=FILE", "Take more flags from this file"}};
+  for (const Flag& flag : known_flags)
+    items.push_back(
+        {std::string(flag.usage), flag.help.empty() ? formatted("Run {}", flag.passes) : std::string(flag.help)});
+  return {"sheen-spirv-opt [OPTIONS] [INPUT] -o OUTPUT",
+          "Optimise a SPIR-V module, with spirv-opt's command line",
+          {{"Options", items}}};
 }
 
 }  // namespace sheen::spirv_opt

@@ -1,6 +1,7 @@
 #include "compat/spirv_opt/hex_input.h"
 
 #include "compat/spirv_opt/values.h"
+#include "support/parse_number.h"
 
 namespace sheen::spirv_opt {
 namespace {
@@ -12,11 +13,10 @@ bool take_hex_prefix(std::string_view& word) {
 }
 
 void append_hex(std::string& bytes, std::string_view digits, size_t size) {
-  uint32_t number = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number, 16);
-  if (error != std::errc() || end != digits.end() || digits.size() > 2 * size)
+  const std::optional<uint32_t> number = parse_integer<uint32_t>(digits, 16);
+  if (!number || digits.size() > 2 * size)
     fail("the input starts as hex, but {:?} is not a {} in hex", digits.substr(0, 20), size == 1 ? "byte" : "word");
-  for (size_t index = 0; index < size; ++index) bytes += static_cast<char>(number >> (8 * index));
+  for (size_t index = 0; index < size; ++index) bytes += static_cast<char>(*number >> (8 * index));
 }
 
 }  // namespace

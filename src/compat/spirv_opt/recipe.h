@@ -6,6 +6,7 @@
 #include "external/spirv_tools/leniency.h"
 #include "ir/target_env.h"
 #include "sheen/compile.h"
+#include "support/help.h"
 
 namespace sheen {
 class Shader;
@@ -51,8 +52,8 @@ struct Recipe {
 
 // Each flag is one word, such as "--target-env=vulkan1.3". Throws a CompileError for one that Sheen cannot honour.
 Recipe parse_flags(std::span<const std::string> flags);
-// A line for each flag that parse_flags accepts.
-std::string describe_flags();
+// That of sheen-spirv-opt.
+Help help();
 
 // `path` names the module in messages.
 Result run(const Recipe& recipe, std::string_view path, std::string_view module);

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "support/error.h"
+#include "support/parse_number.h"
 #include "support/source_text.h"
 
 namespace sheen::spirv_opt {
@@ -22,10 +22,9 @@ inline std::vector<std::string_view> split_words(std::string_view text, std::str
 }
 
 inline uint32_t parse_number(std::string_view text) {
-  uint32_t number = 0;
-  std::string_view rest = text;
-  if (!take_number(rest, number) || !rest.empty()) fail("'{}' is not a number", text);
-  return number;
+  const std::optional<uint32_t> number = parse_integer<uint32_t>(text);
+  if (!number) fail("'{}' is not a number", text);
+  return *number;
 }
 
 // Such as "1:2", in decimal.
@@ -35,23 +34,11 @@ inline std::pair<uint32_t, uint32_t> parse_sets(std::string_view text) {
   return {parse_number(text.substr(0, colon)), parse_number(text.substr(colon + 1))};
 }
 
-// As spirv-opt reads specialisation ids and values: "0x" starts hex, and "0" octal.
-inline std::optional<uint64_t> parse_c_integer(std::string_view text) {
-  const int radix = take_prefix(text, "0x") || take_prefix(text, "0X") ? 16 : text.starts_with('0') ? 8 : 10;
-  uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, radix);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
-
 // Such as "0x1.8p1".
 inline double parse_hex_float(std::string_view text) {
-  const std::string_view digits = text.substr(std::min<size_t>(2, text.size()));
-  double number = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number, std::chars_format::hex);
-  const bool is_well_formed = (text.starts_with("0x") || text.starts_with("0X")) && !digits.starts_with('-') &&
-                              digits.find_first_of("pP") != std::string_view::npos;
-  if (!is_well_formed || error != std::errc() || end != digits.end()) fail("'{}' is not a float such as 0x1.8p1", text);
-  return number;
+  const std::optional<double> number = parse_hex_double(text);
+  if (!number) fail("'{}' is not a float such as 0x1.8p1", text);
+  return *number;
 }
 
 // Such as "1:100 2:true".

@@ -1,10 +1,10 @@
 // Extended instruction sets that have no ops of their own: debug printf, and those without meaning.
-#include <clocale>
 #include <cstdio>
 
 #include "execute/interpreter/checks.h"
 #include "execute/interpreter/decoder.h"
 #include "ir/strings.h"
+#include "platform/process.h"
 #include "support/bits.h"
 
 namespace sheen::run::cpu {
@@ -28,10 +28,7 @@ std::string print_scalar(const PrintPiece& piece, uint64_t bits) {
   std::array<char, 512> text{};
   if (prints_float(letter)) {
     const double value = piece.width >= 16 ? to_double(bits, piece.width) : static_cast<double>(bits);
-    static auto* const plain = newlocale(LC_ALL_MASK, "C", nullptr);  // the host's may have a decimal comma
-    auto* const hosts = uselocale(plain);
-    std::snprintf(text.data(), text.size(), piece.conversion.c_str(), value);
-    uselocale(hosts);
+    in_c_locale([&] { std::snprintf(text.data(), text.size(), piece.conversion.c_str(), value); });
   } else {
     const bool extends = (letter == 'd' || letter == 'i') && piece.width > 1;
     const auto value = static_cast<long long>(extends ? static_cast<uint64_t>(sign_extend(bits, piece.width)) : bits);

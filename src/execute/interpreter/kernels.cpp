@@ -41,7 +41,9 @@ void run_kernel(Subgroup& group, const Step& step) {
     const uint64_t* b = group.row(step.in[1] + component * details.strides[1]);
     const uint64_t* c = group.row(step.in[2] + component * details.strides[2]);
     uint64_t* result = group.row(step.result + component);
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
     for (uint32_t lane = 0; lane < lanes; ++lane) {
       const LaneInputs in{a[lane] & low_mask(Width), b[lane] & low_mask(Width), c[lane], 0, Width, Width, ResultWidth};
       Lane out;

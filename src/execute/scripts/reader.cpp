@@ -1,12 +1,12 @@
 #include "execute/scripts/reader.h"
 
-#include <charconv>
 #include <cmath>
 #include <utility>
 
 #include "execute/vulkan/vulkan_device.h"
 #include "support/bits.h"
 #include "support/located_error.h"
+#include "support/parse_number.h"
 #include "support/source_text.h"
 
 namespace sheen::script {
@@ -19,25 +19,20 @@ struct Integer {
   bool negative;
 };
 
-std::optional<Integer> parse_integer(std::string_view word) {
+std::optional<Integer> parse_signed(std::string_view word) {
   const bool negative = take_prefix(word, "-");
   if (!negative) take_prefix(word, "+");
   const int base = take_prefix(word, "0x") || take_prefix(word, "0X") ? 16 : 10;
-  uint64_t magnitude = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), magnitude, base);
-  if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
-  return Integer{magnitude, negative};
+  const std::optional<uint64_t> magnitude = parse_integer<uint64_t>(word, base);
+  return magnitude ? std::optional(Integer{*magnitude, negative}) : std::nullopt;
 }
 
 std::optional<double> parse_real(std::string_view word) {
-  if (const std::optional<Integer> integer = parse_integer(word)) {
+  if (const std::optional<Integer> integer = parse_signed(word)) {
     return (integer->negative ? -1 : 1) * static_cast<double>(integer->magnitude);
   }
   take_prefix(word, "+");
-  double value = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-  if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
-  return value;
+  return parse_double(word);
 }
 
 // Amber cuts the digits that a 16-bit float lacks, and scripts' expectations were made with it.
@@ -127,7 +122,7 @@ size_t Reader::choice(std::initializer_list<std::string_view> keywords) {
 }
 
 uint32_t Reader::count(std::string_view what, uint32_t least, uint32_t most) {
-  const std::optional<Integer> integer = parse_integer(peek());
+  const std::optional<Integer> integer = parse_signed(peek());
   if (!integer) reject_unexpected(what);
   if (integer->negative || integer->magnitude < least || integer->magnitude > most) {
     reject("{} must be from {} to {}", what, least, most);
@@ -139,7 +134,7 @@ uint32_t Reader::count(std::string_view what, uint32_t least, uint32_t most) {
 uint8_t Reader::hexadecimal_byte() {
   const std::string_view text = word("a byte");
   const std::optional<Integer> byte =
-      parse_integer(text.starts_with("0x") ? std::string(text) : formatted("0x{}", text));
+      parse_signed(text.starts_with("0x") ? std::string(text) : formatted("0x{}", text));
   if (!byte || byte->magnitude > 0xFF) reject("expected a byte in hexadecimal, not '{}'", text);
   return static_cast<uint8_t>(byte->magnitude);
 }
@@ -154,7 +149,7 @@ double Reader::real(std::string_view what) {
 Value Reader::value(NumberType type) {
   if (type.is_float()) return float_value(real("a number"), type.width);
   const std::string_view text = peek();
-  std::optional<Integer> integer = parse_integer(text);
+  std::optional<Integer> integer = parse_signed(text);
   if (!integer) {
     const std::optional<double> whole = parse_real(text);
     if (!whole || std::trunc(*whole) != *whole || std::abs(*whole) > 0x1p53) reject_unexpected("an integer");

@@ -7,7 +7,6 @@ namespace sheen {
 namespace {
 
 using Operands = std::span<const Value>;
-using Wide = __int128_t;
 
 bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
 
@@ -88,17 +87,29 @@ Value unpack(Op op, const Value& word, Shape shape) {
   return result;
 }
 
+// The top 64 bits of the product's 128.
+uint64_t high_product(uint64_t x, uint64_t y) {
+  constexpr uint64_t low = low_mask(32);
+  const uint64_t first = (x >> 32) * (y & low) + ((x & low) * (y & low) >> 32);
+  const uint64_t second = (x & low) * (y >> 32) + (first & low);
+  return (x >> 32) * (y >> 32) + (first >> 32) + (second >> 32);
+}
+
+// The low half of the result, and the carry, the borrow or the high half.
+std::pair<uint64_t, uint64_t> both_halves(Op op, uint64_t x, uint64_t y, uint32_t width) {
+  if (op == Op::IAddCarry) return {x + y, y > low_mask(width) - x};
+  if (op == Op::ISubBorrow) return {x - y, y > x};
+  uint64_t high = high_product(x << (64 - width), y);
+  if (op == Op::SMulExtended) high -= (x & sign_bit(width) ? y : 0) + (y & sign_bit(width) ? x : 0);
+  return {x * y, high};
+}
+
 Value extended_arithmetic(Op op, const Value& a, const Value& b, Shape shape) {
   Value result{shape};
   for (uint32_t lane = 0; lane < shape.rows; ++lane) {
-    const __uint128_t x = a.lanes[lane];
-    const __uint128_t y = b.lanes[lane];
-    __uint128_t wide = op == Op::IAddCarry ? x + y : x * y;
-    if (op == Op::ISubBorrow) wide = (x - y) & ((__uint128_t{2} << shape.width) - 1);
-    if (op == Op::SMulExtended)
-      wide = Wide{sign_extend(a.lanes[lane], shape.width)} * sign_extend(b.lanes[lane], shape.width);
-    result.lanes[lane] = static_cast<uint64_t>(wide) & low_mask(shape.width);
-    result.lanes[shape.rows + lane] = static_cast<uint64_t>(wide >> shape.width) & low_mask(shape.width);
+    const auto [low, high] = both_halves(op, a.lanes[lane], b.lanes[lane], shape.width);
+    result.lanes[lane] = low & low_mask(shape.width);
+    result.lanes[shape.rows + lane] = high & low_mask(shape.width);
   }
   return result;
 }
@@ -121,31 +132,50 @@ std::optional<Value> split_float(Op op, const Value& value, Shape shape) {
   return result;
 }
 
+// Any 64-bit integer, signed or not.
+struct SignedMagnitude {
+  bool negative;
+  uint64_t magnitude;
+
+  uint64_t bits() const { return negative ? 0 - magnitude : magnitude; }
+};
+
+SignedMagnitude integer_in(const Value& value, uint32_t lane, bool with_sign) {
+  const int64_t extended = sign_extend(value.lanes[lane], value.shape.width);
+  if (with_sign && extended < 0) return {true, 0 - static_cast<uint64_t>(extended)};
+  return {false, value.lanes[lane]};
+}
+
 std::optional<Value> integer_dot(Op op, Operands operands, Shape shape) {
   const bool a_signed = op != Op::UDot && op != Op::UDotAccSat;
   const bool b_signed = op == Op::SDot || op == Op::SDotAccSat;
   const auto vector = [](const Value& value) {
     return value.shape.rows > 1 ? value : reinterpret(value, fields_of(4));
   };
-  const auto extend = [](const Value& value, uint32_t lane, bool with_sign) {
-    return with_sign ? Wide{sign_extend(value.lanes[lane], value.shape.width)} : Wide{value.lanes[lane]};
-  };
   const Value a = vector(operands[0]);
   const Value b = vector(operands[1]);
   const bool saturates = operands.size() == 3;
-  const Wide highest = low_mask(shape.width - (a_signed ? 1 : 0));
-  const Wide lowest = a_signed ? -highest - 1 : 0;
-  const auto fits = [&](Wide number) { return number >= lowest && number <= highest; };
-  Wide total = 0;
+  // The total is counted up from the lowest value of its type, so it runs from 0 to `top`.
+  const uint64_t top = low_mask(shape.width);
+  const uint64_t zero = a_signed ? sign_bit(shape.width) : 0;
+  const auto fits = [&](uint64_t start, SignedMagnitude step) {
+    return step.magnitude <= (step.negative ? start : top - start);
+  };
+  uint64_t total = zero;
   for (uint32_t lane = 0; lane < a.shape.rows; ++lane) {
-    Wide product = 0;
-    const bool wrapped = __builtin_mul_overflow(extend(a, lane, a_signed), extend(b, lane, b_signed), &product);
-    const bool overflowed = __builtin_add_overflow(total, product, &total) || wrapped;
+    const SignedMagnitude x = integer_in(a, lane, a_signed);
+    const SignedMagnitude y = integer_in(b, lane, b_signed);
+    const SignedMagnitude product{x.negative != y.negative, x.magnitude * y.magnitude};
+    const bool wrapped = y.magnitude != 0 && x.magnitude > UINT64_MAX / y.magnitude;
     // Only the last addition saturates; any other overflow is undefined.
-    if (saturates && (overflowed || !fits(product) || !fits(total))) return std::nullopt;
+    if (saturates && (wrapped || !fits(zero, product) || !fits(total, product))) return std::nullopt;
+    total += product.bits();
   }
-  if (saturates) total = std::clamp(total + extend(operands[2], 0, a_signed), lowest, highest);
-  return Value{shape, {static_cast<uint64_t>(total) & low_mask(shape.width)}};
+  if (saturates) {
+    const SignedMagnitude last = integer_in(operands[2], 0, a_signed);
+    total = fits(total, last) ? total + last.bits() : last.negative ? 0 : top;
+  }
+  return Value{shape, {(total - zero) & top}};
 }
 
 }  // namespace

@@ -1,39 +1,30 @@
 #include "ir/text/numbers.h"
 
 #include <bit>
-#include <charconv>
 #include <cmath>
 
 #include "support/bits.h"
 #include "support/format.h"
 #include "support/half.h"
+#include "support/parse_number.h"
 
 namespace sheen::text {
 namespace {
 
 using Kind = NumberType::Kind;
 
-template <class T, class... Base>
-std::optional<T> parse_whole(std::string_view text, Base... base) {
-  T value{};
-  const char* const first = text.data();
-  const auto [end, error] = std::from_chars(first, first + text.size(), value, base...);
-  if (error != std::errc{} || end != first + text.size()) return std::nullopt;
-  return value;
-}
-
 template <class T>
 std::string print_float(T value, uint64_t bits) {
   return std::isnan(value) ? formatted("{:#x}", bits) : formatted("{}", value);
 }
 
-std::optional<uint64_t> parse_float(uint32_t width, std::string_view text) {
+std::optional<uint64_t> parse_float_bits(uint32_t width, std::string_view text) {
   if (width == 32) {
-    const std::optional<float> value = parse_whole<float>(text);
+    const std::optional<float> value = parse_float(text);
     if (!value || std::isnan(*value)) return std::nullopt;
     return std::bit_cast<uint32_t>(*value);
   }
-  const std::optional<double> value = parse_whole<double>(text);
+  const std::optional<double> value = parse_double(text);
   if (!value || std::isnan(*value)) return std::nullopt;
   if (width == 64) return std::bit_cast<uint64_t>(*value);
   const uint64_t half = double_to_half(*value);
@@ -68,11 +59,11 @@ std::string print_number(NumberType type, uint64_t bits) {
 std::optional<uint64_t> parse_number(NumberType type, std::string_view text) {
   const uint64_t mask = low_mask(type.width);
   if (const bool is_hex = text.starts_with("0x"); is_hex || type.kind == Kind::Unsigned) {
-    const std::optional<uint64_t> bits = parse_whole<uint64_t>(text.substr(is_hex ? 2 : 0), is_hex ? 16 : 10);
+    const std::optional<uint64_t> bits = parse_integer<uint64_t>(text.substr(is_hex ? 2 : 0), is_hex ? 16 : 10);
     return bits <= mask ? bits : std::nullopt;
   }
-  if (type.kind == Kind::Float) return parse_float(type.width, text);
-  const std::optional<int64_t> value = parse_whole<int64_t>(text);
+  if (type.kind == Kind::Float) return parse_float_bits(type.width, text);
+  const std::optional<int64_t> value = parse_integer<int64_t>(text);
   const auto most = static_cast<int64_t>(mask >> 1);
   if (type.kind != Kind::Signed || !value || *value > most || *value < -most - 1) return std::nullopt;
   return static_cast<uint64_t>(*value) & mask;

@@ -11,23 +11,37 @@ namespace sheen {
 namespace {
 
 using enum Op;
-using Wide = __uint128_t;
+
+struct Division {
+  uint64_t quotient;  // its low 64 bits
+  uint64_t remainder;
+};
+
+// Long division, since the power may need 129 bits. `divisor` is above 1.
+Division divide_power_of_two(uint32_t exponent, uint64_t divisor) {
+  Division result{0, 1};
+  for (uint32_t step = 0; step < exponent; ++step) {
+    const bool fits = result.remainder >= divisor - result.remainder;
+    result = {2 * result.quotient + (fits ? 1 : 0), 2 * result.remainder - (fits ? divisor : 0)};
+  }
+  return result;
+}
 
 Id shifted(Math& math, Op op, Id value, uint32_t count) {
   return count == 0 ? value : math(op, {value, math.word(count)});
 }
-Id high_half(Math& math, Op op, Id value, Wide factor) {
-  return math.both(op, value, math.integer(value, static_cast<uint64_t>(factor))).second;
+Id high_half(Math& math, Op op, Id value, uint64_t factor) {
+  return math.both(op, value, math.integer(value, factor)).second;
 }
 
 Id unsigned_quotient(Math& math, Id x, uint64_t divisor, uint32_t width) {
   const auto log = static_cast<uint32_t>(std::bit_width(divisor)) - 1;
   if (std::has_single_bit(divisor)) return shifted(math, ShiftRightLogical, x, log);
-  const Wide scale = Wide{1} << (width + log);
-  if (divisor - scale % divisor <= Wide{1} << log)
-    return shifted(math, ShiftRightLogical, high_half(math, UMulExtended, x, scale / divisor + 1), log);
+  const auto [factor, remainder] = divide_power_of_two(width + log, divisor);
+  if (divisor - remainder <= uint64_t{1} << log)
+    return shifted(math, ShiftRightLogical, high_half(math, UMulExtended, x, factor + 1), log);
   // The factor needs one bit more. That bit's share, x itself, is added by halves so that the sum cannot overflow.
-  const Id rest = high_half(math, UMulExtended, x, 2 * (scale / divisor) + 2 * (scale % divisor) / divisor + 1);
+  const Id rest = high_half(math, UMulExtended, x, divide_power_of_two(width + log + 1, divisor).quotient + 1);
   const Id mean = math(IAdd, {shifted(math, ShiftRightLogical, math(ISub, {x, rest}), 1), rest});
   return shifted(math, ShiftRightLogical, mean, log);
 }
@@ -42,8 +56,8 @@ Id signed_quotient(Math& math, Id x, int64_t divisor, uint32_t width) {
       quotient = shifted(math, ShiftRightArithmetic,
                          math(IAdd, {x, shifted(math, ShiftRightLogical, sign, width - log)}), log);
     } else {
-      const Id scaled =
-          math(IAdd, {x, high_half(math, SMulExtended, x, (Wide{1} << (width + log - 1)) / magnitude + 1)});
+      const Id scaled = math(
+          IAdd, {x, high_half(math, SMulExtended, x, divide_power_of_two(width + log - 1, magnitude).quotient + 1)});
       quotient = math(ISub, {shifted(math, ShiftRightArithmetic, scaled, log - 1), sign});
     }
   }

@@ -1,7 +1,6 @@
 #include "passes/specialize/values.h"
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 #include <utility>
 
@@ -12,15 +11,10 @@
 #include "ir/text/numbers.h"
 #include "ir/types.h"
 #include "support/error.h"
+#include "support/parse_number.h"
 
 namespace sheen {
 namespace {
-
-std::optional<uint32_t> parse_spec_id(std::string_view text) {
-  uint32_t id = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), id);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(id) : std::nullopt;
-}
 
 std::optional<uint64_t> parse_value(const Shader& shader, Id type, std::string_view text) {
   if (const std::optional<text::NumberType> number = text::number_type(shader[type]))
@@ -76,7 +70,7 @@ std::vector<SpecBits> parse_spec_values(std::string_view path, const Shader& sha
                                         std::vector<Diagnostic>& warnings) {
   std::vector<SpecBits> parsed;
   for (const auto& [key, text] : values) {
-    const std::optional<uint32_t> given_id = parse_spec_id(key);
+    const std::optional<uint32_t> given_id = parse_integer<uint32_t>(key);
     const SettableConstant* found = nullptr;
     std::optional<uint64_t> bits;
     for (const SettableConstant& candidate : constants) {

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "support/help.h"
+
 namespace sheen::cli {
 
 // Thrown to end the program, after the reason or the help has been printed.
@@ -27,6 +29,9 @@ class Arguments {
   Arguments(const Arguments&) = delete;
   Arguments& operator=(const Arguments&) = delete;
   ~Arguments();
+
+  // What `run` declares. It is stopped when it calls parse.
+  static Help help_of(const std::string& command, const char* summary, int (*run)(Arguments&));
 
   // The heading, in the help, of the options declared from now on.
   void section(const char* heading);

@@ -1,6 +1,7 @@
 // The subcommands, one a file. Each declares its arguments, parses them and returns the exit status.
-// To add one, declare it here and list it in main.cpp.
 #pragma once
+
+#include <array>
 
 #include "programs/common/arguments.h"
 
@@ -18,5 +19,26 @@ int rt_split_command(Arguments& arguments);
 int rt_fuse_command(Arguments& arguments);
 int stats_command(Arguments& arguments);
 int passes_command(Arguments& arguments);
+
+struct Command {
+  const char* name;
+  const char* summary;
+  int (*run)(Arguments&);
+};
+
+inline constexpr auto commands = std::to_array<Command>({
+    {"opt", "Compile GLSL or SPIR-V to optimised SPIR-V", opt_command},
+    {"print", "Show a shader in Sheen's IR, or as SPIR-V assembly", print_command},
+    {"specialize", "Fix specialisation constants, and optimise what remains", specialize_command},
+    {"link", "Optimise the stages of a pipeline together", link_command},
+    {"reflect", "Print a shader's bindings, layouts and constants as JSON", reflect_command},
+    {"explain", "Write a web page that shows what each pass did", explain_command},
+    {"test", "Run the compute and ray-tracing pipelines of AmberScript and VkScript files", test_command},
+    {"run", "Dispatch a compute shader on buffers and images in files", run_command},
+    {"rt split", "Cut a ray-tracing shader at its calls, and show what each keeps in memory", rt_split_command},
+    {"rt fuse", "Turn a ray-tracing pipeline into one compute shader that uses ray queries", rt_fuse_command},
+    {"stats", "Count what modules hold, or compare two sets of them", stats_command},
+    {"passes", "List the passes that --passes can name", passes_command},
+});
 
 }  // namespace sheen::cli

@@ -1,4 +1,3 @@
-#include <array>
 #include <cstdio>
 
 #include "platform/process.h"
@@ -9,27 +8,6 @@
 
 namespace sheen::cli {
 namespace {
-
-struct Command {
-  const char* name;
-  const char* summary;
-  int (*run)(Arguments&);
-};
-
-constexpr auto commands = std::to_array<Command>({
-    {"opt", "Compile GLSL or SPIR-V to optimised SPIR-V", opt_command},
-    {"print", "Show a shader in Sheen's IR, or as SPIR-V assembly", print_command},
-    {"specialize", "Fix specialisation constants, and optimise what remains", specialize_command},
-    {"link", "Optimise the stages of a pipeline together", link_command},
-    {"reflect", "Print a shader's bindings, layouts and constants as JSON", reflect_command},
-    {"explain", "Write a web page that shows what each pass did", explain_command},
-    {"test", "Run the compute and ray-tracing pipelines of AmberScript and VkScript files", test_command},
-    {"run", "Dispatch a compute shader on buffers and images in files", run_command},
-    {"rt split", "Cut a ray-tracing shader at its calls, and show what each keeps in memory", rt_split_command},
-    {"rt fuse", "Turn a ray-tracing pipeline into one compute shader that uses ray queries", rt_fuse_command},
-    {"stats", "Count what modules hold, or compare two sets of them", stats_command},
-    {"passes", "List the passes that --passes can name", passes_command},
-});
 
 void print_help(std::FILE* stream) {
   std::fputs("Usage: sheen COMMAND [--help] ...\n       sheen --version\n\n", stream);

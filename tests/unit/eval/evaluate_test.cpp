@@ -85,6 +85,9 @@ TEST(Evaluate, Integers) {
   gives(UDot, i({1277}), i8({255, 1}), i8({5, 2}));
   gives(SUDot, i({-255}), i8({-1, 0}), i8({-1, 7}));
   gives(SDotAccSat, i8({127}), i8({10, 1}), i8({10, 1}), i8({100}));
+  gives(SDotAccSat, i8({-128}), i8({-10, 1}), i8({10, 1}), i8({-100}));
+  gives(SDotAccSat, i8({-28}), i8({-64, 0}), i8({2, -7}), i8({100}));
+  gives(UDotAccSat, i8({255}), i8({100, 0}), i8({2, 9}), i8({56}));
 }
 
 TEST(Evaluate, Bits) {
