@@ -1,4 +1,4 @@
-# A current g++, for .ci/other-compilers. It is apart from the linters, which would otherwise read its headers.
+# A current g++, for .ci/current-gcc. It is apart from the linters, which would otherwise read its headers.
 name: sheen-gcc
 channels:
   - conda-forge
