@@ -4,7 +4,8 @@ sheen_add_generator(generate_grammar tools/generate_grammar.cpp)
 sheen_add_generator(generate_requirements tools/generate_requirements.cpp)
 
 set(SHEEN_GRAMMAR_DIR ${SHEEN_SPIRV_HEADERS_INCLUDE_DIR}/spirv/unified1)
-set(grammar_tables ${generated}/op_names.inc ${generated}/operand_kind_names.inc ${generated}/grammar_tables.inc)
+set(grammar_tables ${generated}/op_names.inc ${generated}/debug_info_op_names.inc ${generated}/operand_kind_names.inc
+                   ${generated}/grammar_tables.inc)
 add_custom_command(
   OUTPUT ${grammar_tables}
   COMMAND generate_grammar ${SHEEN_GRAMMAR_DIR} ${PROJECT_SOURCE_DIR}/src/ir/lowered.grammar.json ${generated}

@@ -1,7 +1,7 @@
 # Compiles the rewrite rules (docs/internals/extending.md) into tables of sheen_passes.
 
 add_executable(compile_rules tools/rules/compile_rules.cpp tools/rules/check.cpp tools/rules/parser.cpp
-                             tools/rules/screen.cpp src/ir/op_traits.cpp src/passes/opt/rules/typing.cpp)
+                             tools/rules/screen.cpp src/ir/op_table.cpp src/passes/opt/rules/typing.cpp)
 target_include_directories(compile_rules PRIVATE src ${PROJECT_BINARY_DIR})
 target_compile_options(compile_rules PRIVATE -O0 -g0)
 add_custom_target(grammar DEPENDS ${grammar_tables})

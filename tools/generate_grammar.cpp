@@ -71,6 +71,7 @@ class Tables {
     const bool named = std::erase_if(slots, [](const Slot& slot) { return slot.kind == "IdResult"; }) > 0;
     const auto tail = std::ranges::find_if(slots, [](const Slot& s) { return !is_id(s) || !s.quantifier.empty(); });
     op_names_ << name << ",\n";
+    if (set == "DebugInfo") debug_info_op_names_ << name << ",\n";
     ops_ << "{" << add_name(name) << ", " << add_slots(slots) << ", " << number << ", OpSet::" << set << ", "
          << std::boolalpha << (typed || extended) << ", " << (named || extended) << ", " << (tail - slots.begin())
          << ", ShapeTail::" << classify_tail({tail, slots.end()}) << "},\n";
@@ -83,6 +84,7 @@ class Tables {
 
   void write(const Path& folder) const {
     save_generated(folder / "op_names.inc", op_names_.str());
+    save_generated(folder / "debug_info_op_names.inc", debug_info_op_names_.str());
     save_generated(folder / "operand_kind_names.inc", kind_names_.str());
     std::ostringstream out;
     out << "constexpr char names[] = {\n" << names_.str() << "};\n";
@@ -124,7 +126,7 @@ class Tables {
     return "{" + std::to_string(first) + ", " + std::to_string(slots.size()) + "}";
   }
 
-  std::ostringstream op_names_, kind_names_, names_, slots_, enumerants_, kinds_, ops_;
+  std::ostringstream op_names_, debug_info_op_names_, kind_names_, names_, slots_, enumerants_, kinds_, ops_;
   std::map<std::string, std::vector<uint32_t>> numberings_;  // an op's index plus one, by its number in the set
   size_t names_size_ = 0;
   size_t slot_count_ = 0;

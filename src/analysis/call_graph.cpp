@@ -14,7 +14,7 @@ CallGraph::CallGraph(Shader& shader) {
     nodes_[function].is_root = true;
     explore(shader, function);
   };
-  for (const Id entry_point : shader.entry_points) add_root(shader[entry_point].operand(0));
+  for (const Id entry_point : shader.entry_points) add_root(entry_function_of(shader[entry_point]));
   for (const Id function : shader.functions) {
     if (is_linked(shader, function)) add_root(function);
   }
@@ -52,8 +52,8 @@ void CallGraph::explore(Shader& shader, Id root) {
     for_each_in_function(std::as_const(shader), step.function, [&](Id id) {
       const Inst& inst = shader[id];
       if (inst.op == Op::FunctionCall) {
-        ++nodes_[inst.operand(0)].call_count;
-        steps.push_back({inst.operand(0), false});
+        ++nodes_[callee_of(inst)].call_count;
+        steps.push_back({callee_of(inst), false});
       } else if (inst.has(Trait::Unlisted)) {
         for (const Id operand : inst.operands()) {
           if (shader.op(operand) != Op::Function) continue;

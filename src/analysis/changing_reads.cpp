@@ -9,7 +9,7 @@ namespace {
 
 // Vulkan's memory model qualifies the read, and GLSL's the variable or parameter.
 Changing changing_texel(const Shader& shader, const Inst& read) {
-  Id image = shader.resolve(read.operand(0));
+  Id image = shader.resolve(image_of(read));
   while (shader.op(image) == Op::CopyObject || shader.op(image) == Op::Load || is_access_chain(shader.op(image)))
     image = shader.resolve(shader[image].operand(0));
   // What a read makes visible stays so for later reads, so it has an effect even if it is unused.
@@ -31,7 +31,7 @@ Changing changing_read(const Shader& shader, MemoryModel& memory, const Inst& in
   }
   if (inst.op != Op::Load)
     return has_image_operand(shader, inst, ImageOperands::VolatileTexel) ? Changing::Volatile : Changing::No;
-  const MemoryModel::Root& root = memory.root(inst.operand(0));
+  const MemoryModel::Root& root = memory.root(pointer_of(inst));
   if (root.is_volatile || !is_plain_access(inst)) return Changing::Volatile;
   return root.coherent ? Changing::Coherent : Changing::No;
 }

@@ -38,30 +38,23 @@ bool is_common_memory(const Shader& shader, Id pointer) {
 
 enum class Nature : uint8_t { FollowsOperands, Uniform, Divergent };
 
-Nature nature_of_subgroup_op(const Inst& inst) {
-  if (inst.op >= Op::GroupNonUniformIAdd && inst.op <= Op::GroupNonUniformLogicalXor)
-    return static_cast<spv::GroupOperation>(inst.literal(0)) == spv::GroupOperation::Reduce ? Nature::Uniform
-                                                                                            : Nature::Divergent;
-  switch (inst.op) {
-    case Op::GroupNonUniformElect:
-    case Op::GroupNonUniformInverseBallot: return Nature::Divergent;
-    case Op::GroupNonUniformBallotBitCount:
-      return static_cast<spv::GroupOperation>(inst.literal(0)) == spv::GroupOperation::Reduce ? Nature::FollowsOperands
-                                                                                              : Nature::Divergent;
-    default: return inst.op <= Op::GroupNonUniformBallot ? Nature::Uniform : Nature::FollowsOperands;
-  }
+bool reduces(const Inst& inst) {
+  return static_cast<spv::GroupOperation>(inst.literal(0)) == spv::GroupOperation::Reduce;
 }
 
 Nature nature_of(const Shader& shader, const Inst& inst) {
-  if (inst.op >= Op::GroupNonUniformElect && inst.op <= Op::GroupNonUniformQuadSwap) return nature_of_subgroup_op(inst);
-  bool follows = !inst.has(Trait::Reads | Trait::Writes) && inst.op != Op::InterpolateInput &&
-                 (inst.op < Op::InterpolateAtCentroid || inst.op > Op::InterpolateAtOffset);
-  if (inst.op == Op::Load) follows = is_common_memory(shader, inst.operand(0));
+  if (in_family(inst.op, Family::Vote | Family::Broadcast)) return Nature::Uniform;
+  if (in_family(inst.op, Family::Reduction)) return reduces(inst) ? Nature::Uniform : Nature::Divergent;
+  if (inst.op == Op::GroupNonUniformElect || inst.op == Op::GroupNonUniformInverseBallot) return Nature::Divergent;
+  if (inst.op == Op::GroupNonUniformBallotBitCount && !reduces(inst)) return Nature::Divergent;
+  bool follows =
+      !inst.has(Trait::Reads | Trait::Writes) && inst.op != Op::InterpolateInput && !is_interpolation(inst.op);
+  if (inst.op == Op::Load) follows = is_common_memory(shader, pointer_of(inst));
   if (inst.op == Op::LoadMemory) follows = memory_access(inst).space != MemorySpace::Scratch;
   if (inst.op == Op::LoadBuiltIn) follows = is_uniform_built_in(static_cast<spv::BuiltIn>(inst.literal(0)));
   // An input attachment is read at the fragment's own position.
   if (inst.op == Op::ImageRead)
-    follows = static_cast<spv::Dim>(shader[shader.type_of(inst.operand(0))].literal(0)) != spv::Dim::SubpassData;
+    follows = static_cast<spv::Dim>(shader[shader.type_of(image_of(inst))].literal(0)) != spv::Dim::SubpassData;
   return follows || inst.op == Op::Register ? Nature::FollowsOperands : Nature::Divergent;
 }
 

@@ -16,7 +16,7 @@ bool inlining_passes_limit(Shader& shader, const CallGraph& calls, const SideTab
     const uint64_t copies = kept.get(function) ? 1 : paths.get(function) + (calls.is_root(function) ? 1 : 0);
     for_each_in_function(shader, function, [&](Id id) {
       const Inst& inst = shader[id];
-      if (inst.op == Op::FunctionCall) paths[inst.operand(0)] += copies;
+      if (inst.op == Op::FunctionCall) paths[callee_of(inst)] += copies;
       if (inst.op != Op::Block && !inst.has(Trait::Weak)) added += copies - 1;
     });
     if (added > limits::inlined_size) return true;

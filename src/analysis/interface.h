@@ -41,8 +41,6 @@ class Interface {
   SideTable<uint32_t> locations_;
 };
 
-inline bool is_interpolation(Op op) { return op >= Op::InterpolateAtCentroid && op <= Op::InterpolateAtOffset; }
-
 // Whether an invocation may see the outputs of others, as in tessellation control, task and mesh shaders.
 bool shares_outputs(const Shader& shader);
 bool declares_invariant(const Shader& shader);

@@ -226,7 +226,7 @@ bool MemoryModel::declares_volatile_memory() {
 bool MemoryModel::has_array_pointee(Id pointer) const { return is_array(shader_, held_type(shader_, pointer)); }
 
 Regions MemoryModel::clobbered_by(const Inst& inst) {
-  if (inst.op == Op::Store && is_plain_access(inst)) return root(inst.operand(0)).written;
+  if (inst.op == Op::Store && is_plain_access(inst)) return root(pointer_of(inst)).written;
   if (inst.op == Op::ImageWrite) return bit(Buffers);
   if (!inst.has(Trait::Writes)) return 0;
   Regions regions = shared_regions;

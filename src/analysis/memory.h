@@ -6,11 +6,9 @@
 
 namespace sheen {
 
-inline bool is_access_chain(Op op) { return op == Op::AccessChain || op == Op::InBoundsAccessChain; }
-
 // Where a deref starts: a variable, or a pointer of unknown origin.
 inline Id root_of(const Shader& shader, Id deref) {
-  while (is_access_chain(shader.op(deref))) deref = shader.resolve(shader[deref].operand(0));
+  while (is_access_chain(shader.op(deref))) deref = shader.resolve(base_of(shader[deref]));
   return deref;
 }
 
@@ -21,7 +19,7 @@ struct Place {
 };
 inline Place place_of(const Shader& shader, Id deref) {
   const Inst& inst = shader[deref];
-  return is_access_chain(inst.op) ? Place{inst.operand(0), inst.operands().subspan(1)} : Place{deref, {}};
+  return is_access_chain(inst.op) ? Place{base_of(inst), indices_of(inst)} : Place{deref, {}};
 }
 
 // A variable, or a pointer of unknown origin, and all the indices that lead from it to a deref.

@@ -13,13 +13,6 @@
 namespace sheen {
 namespace {
 
-void require_pass(const std::string& name) {
-  const std::vector<PassSummary> passes = list_passes();
-  if (std::ranges::find(passes, name, &PassSummary::name) == passes.end()) {
-    fail("unknown pass '{}'; `sheen passes` lists them", name);
-  }
-}
-
 std::string compile_in(Session& session, std::string_view input, const std::optional<KeptDeclarations>& kept) try {
   Shader shader = session.read(input);
   const bool drops_unused = kept && originals_drop_unused(shader);
@@ -36,9 +29,10 @@ std::optional<Diagnostic> check_options(const Options& options) {
   try {
     find_target_env(options.target_env);
     check_glsl_options(options.glsl);
-    for (const std::string& name : options.passes) require_pass(name);
+    for (const std::string& call : options.passes) check_pass_call(call);
     for (const std::string& name : options.print_after) {
-      if (name != "all") require_pass(name);
+      if (pass_name(name) != name) fail("name the pass to print after without arguments, not as '{}'", name);
+      if (name != "all") check_pass_call(name);
     }
   } catch (...) {
     return describe_current_exception("");

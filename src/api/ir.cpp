@@ -317,8 +317,8 @@ Node Builder::emit(std::string_view op, Node type, const std::vector<Node>& oper
     const std::vector<Id> ids = require_all(view, operands);
     if (is_interned_op(code)) return declare(view, code, result_type, ids, literals);
     const Placement place = placement_of(code);
-    if ((place != Placement::Code && place != Placement::GlobalsOrCode) || code == Op::Block || code >= Op::Removed ||
-        has_trait(code, Trait::Construct))
+    if ((place != Placement::Code && place != Placement::GlobalsOrCode) || code == Op::Block ||
+        record_of(code).signature.rule == signatures::Rule::Foreign || has_trait(code, Trait::Construct))
       view.state->fail_at(view.id, formatted("`emit` cannot make this {}", op));
     const bool computes = has_trait(code, Trait::Speculatable | Trait::Componentwise) && !ids.empty();
     const auto has_floats = [&](Id of) {

@@ -32,8 +32,13 @@ enum class ScopeKind : uint8_t {
 
 inline bool is_exit(Op op) { return op == Op::Exit || op == Op::ExitIf || op == Op::ExitUnless; }
 inline bool is_conditional_exit(Op op) { return op == Op::ExitIf || op == Op::ExitUnless; }
-inline Id exit_label(const Inst& exit) { return exit.operand(0); }
-inline Id exit_condition(const Inst& exit) { return exit.operand(1); }
+decltype(auto) exit_label(AnyInst auto& exit) { return exit.operand(0); }
+decltype(auto) exit_condition(AnyInst auto& exit) { return exit.operand(1); }
+
+// The condition of an If, or the selector of a Switch.
+decltype(auto) condition_of(AnyInst auto& branch) { return branch.operand(0); }
+decltype(auto) then_block(AnyInst auto& branch) { return branch.operand(1); }
+decltype(auto) else_block(AnyInst auto& branch) { return branch.operand(2); }
 
 // An edge is an exit, or a Block in its role as the way into itself.
 inline size_t first_edge_value(Op edge) {

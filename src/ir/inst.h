@@ -75,7 +75,7 @@ class Inst {
   Id next;
 
   bool has(Traits any_of) const { return has_trait(op, any_of); }
-  bool removed() const { return op >= Op::Removed; }
+  bool removed() const { return op == Op::Removed || op == Op::Replaced; }
 
   std::span<Id> operands() { return {storage_, operand_count_}; }
   std::span<const Id> operands() const { return {storage_, operand_count_}; }

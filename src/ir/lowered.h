@@ -7,7 +7,10 @@
 
 namespace sheen {
 
-inline bool is_lowered(Op op) { return op >= Op::BufferDescriptor && op <= Op::WriteRegister; }
+inline bool is_lowered(Op op) {
+  return in_family(op, Family::LoweredBuffer | Family::LoweredMemory | Family::LoweredIo | Family::LoweredBuiltIn |
+                           Family::LoweredRegister);
+}
 // For messages: the name of the pass that makes such an instruction.
 std::string_view lowering_that_makes(const Inst& lowered);
 
@@ -26,7 +29,7 @@ inline constexpr Op atomic_operations[] = {
     Op::AtomicSMax, Op::AtomicUMax,    Op::AtomicAnd,      Op::AtomicOr,
     Op::AtomicXor,  Op::AtomicFAddEXT, Op::AtomicFMinEXT,  Op::AtomicFMaxEXT};
 
-inline bool is_memory_access(Op op) { return op >= Op::LoadMemory && op <= Op::AtomicMemory; }
+inline bool is_memory_access(Op op) { return in_family(op, Family::LoweredMemory); }
 
 // Where a LoadMemory, StoreMemory or AtomicMemory goes: `offset` + `base` bytes into `memory`.
 struct MemoryAccess {
@@ -51,6 +54,6 @@ inline Id accessed_type(const Shader& shader, const Inst& access) {
 }
 
 // These have the operands variable, vertex and offset, and the literals location (or built-in) and component.
-inline bool is_interface_access(Op op) { return op >= Op::LoadInput && op <= Op::StoreBuiltIn; }
+inline bool is_interface_access(Op op) { return in_family(op, Family::LoweredIo | Family::LoweredBuiltIn); }
 
 }  // namespace sheen

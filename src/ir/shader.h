@@ -3,7 +3,7 @@
 #include <spirv/unified1/spirv.hpp11>
 #include <vector>
 
-#include "ir/inst.h"
+#include "ir/operands.h"
 #include "support/arena.h"
 #include "support/hash_stack.h"
 #include "support/side_table.h"

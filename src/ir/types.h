@@ -58,8 +58,6 @@ inline Id pointee_type(const Shader& shader, Id pointer) {
   return shader.op(pointer) == Op::TypePointer ? shader[pointer].operand(0) : Id{};
 }
 inline Id held_type(const Shader& shader, Id deref) { return pointee_type(shader, shader.type_of(deref)); }
-// None if it has none.
-inline Id initializer_of(const Inst& variable) { return variable.operands().empty() ? Id{} : variable.operand(0); }
 inline Id without_array_levels(const Shader& shader, Id type) {
   while (is_array(shader, type)) type = shader[type].operand(0);
   return type;

@@ -25,11 +25,6 @@ bool comes_with_amd_ballot(Feature feature) {
          feature <= Feature(OperandKind::GroupOperation, static_cast<uint32_t>(spv::GroupOperation::ExclusiveScan));
 }
 
-bool is_atomic_op(Op op) {
-  return (op >= Op::AtomicLoad && op <= Op::AtomicXor) || op == Op::AtomicFAddEXT || op == Op::AtomicFMinEXT ||
-         op == Op::AtomicFMaxEXT;
-}
-
 }  // namespace
 
 void Needs::add(Feature feature) {
@@ -63,8 +58,8 @@ void Needs::note_closely(const Inst& inst) {
     case Op::ImageWrite: note_storage_image(inst); break;
     default: {
       const ShapeTail tail = op_info(inst.op).tail;
-      is_settled = tail != ShapeTail::Mixed && tail != ShapeTail::Optional && !is_atomic_op(inst.op);
-      if (is_atomic_op(inst.op)) note_atomic(inst);
+      is_settled = tail != ShapeTail::Mixed && tail != ShapeTail::Optional && !is_atomic(inst.op);
+      if (is_atomic(inst.op)) note_atomic(inst);
     }
   }
   add(Feature(inst.op));
@@ -102,7 +97,7 @@ void Needs::note_atomic(const Inst& atomic) {
 
 void Needs::note_storage_image(const Inst& access) {
   using enum Capability;
-  const Inst& type = shader_[shader_.type_of(access.operand(0))];
+  const Inst& type = shader_[shader_.type_of(image_of(access))];
   if (type.op != Op::TypeImage || type.literal(4) != 2) return;
   const auto dimension = static_cast<spv::Dim>(type.literal(0));
   if (dimension == spv::Dim::SubpassData || dimension == spv::Dim::TileImageDataEXT) return;

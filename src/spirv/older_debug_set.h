@@ -13,7 +13,9 @@ enum class OlderOperand : char {
   Function = 'f',   // what a DebugFunction describes; the IR has a DebugFunctionDefinition there
 };
 
-inline bool is_in_older_set(Op op) { return op >= Op::DebugInfoNone && op <= Op::DebugSource; }
+inline bool is_in_older_set(Op op) {
+  return has_trait(op, Trait::Weak) && op_info(op).number <= op_info(Op::DebugSource).number;
+}
 
 // The role of an operand, by its place in the older form.
 OlderOperand older_operand(Op op, size_t index);

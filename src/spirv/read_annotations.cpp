@@ -62,8 +62,8 @@ bool can_decorate(Decoration decoration, Op target, bool on_member) {
     case Decoration::RowMajor:
     case Decoration::ColMajor:
     case Decoration::MatrixStride: return on_member;
-    case Decoration::ArrayStride:  // the types before TypeArray are numbers, vectors, matrices and handles
-      return has_trait(target, Trait::Type) && target >= Op::TypeArray && target != Op::TypeStruct;
+    case Decoration::ArrayStride:
+      return has_trait(target, Trait::Type) && !in_family(target, Family::BasicType) && target != Op::TypeStruct;
     case Decoration::SpecId:  // glslang also puts it on a SpecConstantOp
       return has_trait(target, Trait::Constant) && !is_interned_op(target) && target != Op::SpecConstantComposite;
     default: return true;

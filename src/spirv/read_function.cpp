@@ -281,8 +281,8 @@ BlockIndex FunctionReader::translate_conditional(BlockIndex block, const RawInst
   const Id construct = builder_.make_if(condition, control);
   set_weights(shader_, construct, weights);
   exits_to(merge, construct);
-  push(Job::Edge, shader_[construct].operand(2), block, if_false);
-  push(Job::Edge, shader_[construct].operand(1), block, if_true);
+  push(Job::Edge, else_block(shader_[construct]), block, if_false);
+  push(Job::Edge, then_block(shader_[construct]), block, if_true);
   return no_block;
 }
 

@@ -31,7 +31,8 @@ void FunctionWriter::write(WordList& out, Id function) {
     put(out, Op::Line, {encoder_.number(place.file), place.line, place.column});
   }
   put(out, Op::Function,
-      {encoder_.number(inst.type), encoder_.number(function), inst.literal(0), encoder_.number(inst.operand(0))});
+      {encoder_.number(inst.type), encoder_.number(function), inst.literal(0),
+       encoder_.number(function_type_of(inst))});
   encoder_.encode_annotations(function);
   encoder_.needs.add(OperandKind::FunctionControl, inst.literal(0));
   encoder_.is_ahead[function] = false;
@@ -198,14 +199,14 @@ void FunctionWriter::write_variable(Id id) {
     return;
   }
   encoder_.encode(variables_, id, {});
-  put(body_, Op::Store, {encoder_.number(id), encoder_.number(inst.operand(0))});
+  put(body_, Op::Store, {encoder_.number(id), encoder_.number(initializer_of(inst))});
 }
 
 void FunctionWriter::write_if(Id id) {
   const Inst& inst = shader_[id];
   leave_loop_header();
   code_.write_location(inst.location());
-  Id exits[2] = {sole_exit(inst.operand(1)), sole_exit(inst.operand(2))};
+  Id exits[2] = {sole_exit(then_block(inst)), sole_exit(else_block(inst))};
   const auto label_of = [&](Id exit) { return shader_.resolve(exit_label(shader_[exit])); };
   if (exits[0] && exits[1] && label_of(exits[0]) == label_of(exits[1])) exits[0] = {};
   const auto branch_to = [&](size_t arm) {
@@ -214,7 +215,7 @@ void FunctionWriter::write_if(Id id) {
   const uint32_t if_true = branch_to(0);
   const uint32_t if_false = branch_to(1);
   put(body_, Op::SelectionMerge, {number_of(id), inst.literal(0)});
-  end_with_conditional(inst, {code_.use(inst.operand(0)), if_true, if_false});
+  end_with_conditional(inst, {code_.use(condition_of(inst)), if_true, if_false});
 }
 
 void FunctionWriter::write_switch(Id id) {

@@ -200,6 +200,30 @@ TEST_F(Cli, KeepUnknownCopiesWhatIsTooNew) {
   EXPECT_EQ(read("b.spv"), too_new);
 }
 
+TEST_F(Cli, PassesTakeArguments) {
+  write("set.comp", R"(#version 450
+layout(constant_id = 3) const int taps = 1;
+layout(set = 1, binding = 0) buffer B { int x[]; };
+void main() { x[x[0]] = taps; })");
+  const std::string listing =
+      run("sheen opt set.comp --emit=spvasm -o - --check-passes "
+          "--passes='switch-descriptor-set(from=1, to=4),set-spec-defaults(taps=77)'");
+  EXPECT_TRUE(holds(listing, "DescriptorSet 4"));
+  EXPECT_TRUE(holds(listing, "OpSpecConstant %int 77"));
+  EXPECT_FALSE(holds(run("sheen print set.comp --passes=backend"), "BufferSize"));
+  EXPECT_TRUE(holds(run("sheen print set.comp --passes='backend(bounds-checks=true)'"), "BufferSize"));
+  EXPECT_TRUE(holds(run("sheen passes"), "(modes=local,most-elements=16)"));
+
+  const auto refusal = [&](const std::string& call) { return run("sheen print set.comp --passes='" + call + "'", 2); };
+  EXPECT_TRUE(holds(refusal("dce(x=1)"), "takes no arguments"));
+  EXPECT_TRUE(holds(refusal("lower-io(mode=input)"), "the pass takes modes=input+output"));
+  EXPECT_TRUE(holds(refusal("lower-io(modes=input+pixel)"), "no mode 'pixel'"));
+  EXPECT_TRUE(holds(refusal("lower-scratch(least-bytes=-1)"), "not a number"));
+  EXPECT_TRUE(holds(refusal("unroll(any-size=1)"), "neither true nor false"));
+  EXPECT_TRUE(holds(refusal("unroll(any-size"), "must end with ')'"));
+  EXPECT_TRUE(holds(run("sheen print set.comp --passes='set-spec-defaults(9=1)'", 1), "9"));
+}
+
 TEST_F(Cli, ListsRunsPrintsAndTimesPasses) {
   const std::string listing = run("sheen passes");
   for (const PassSummary& pass : list_passes()) EXPECT_TRUE(holds(listing, std::string(pass.summary)));

@@ -70,6 +70,8 @@ TEST(OpenGlToVulkan, WhatWouldMeanSomethingElseIsRefusedByName) {
       holds(fragment_source("layout(origin_upper_left, pixel_center_integer) in vec4 gl_FragCoord;", "gl_FragCoord"),
             "PixelCenterInteger"));
   EXPECT_TRUE(holds(fragment_source("", "dFdy(uv.x)"), "dFdy"));
+  EXPECT_TRUE(
+      holds(fragment_source("layout(origin_upper_left) in vec4 gl_FragCoord;", "dFdy(gl_FragCoord.y)"), "dFdy"));
   EXPECT_TRUE(holds(fragment_source("", "gl_SamplePosition.y"), "gl_SamplePosition"));
   EXPECT_TRUE(holds(fragment_source("", "interpolateAtOffset(uv, vec2(0.25)).x"), "interpolateAtOffset"));
   EXPECT_TRUE(holds(fragment_source("layout(location = 0) uniform float gain;", "gain"), "'gain'"));

@@ -92,6 +92,14 @@ TEST_F(Reports, ExplainKeepsInliningApartFromThePassesThatItRuns) {
   EXPECT_TRUE(holds(page, R"("pass":"split-variables","function":"@outer")"));
 }
 
+TEST_F(Reports, ExplainShowsNoSourceWhoseLinesItWouldMarkWrongly) {
+  const std::string code = "layout(location = 0) out float x;\nvoid main() { x = 1.0; } // a remark";
+  EXPECT_TRUE(holds(explain("a.frag", "#version 450\n#line 3\n" + code).output, "a remark"));
+  const Result renumbered = explain("a.frag", "#version 450\n#line 1\n" + code);
+  EXPECT_TRUE(renumbered.ok);
+  EXPECT_FALSE(holds(renumbered.output, "a remark"));
+}
+
 TEST_F(Reports, ReflectTellsEntryPointsApart) {
   const std::string json = reflected("a.sir", R"(sir 1
     spirv 1.3

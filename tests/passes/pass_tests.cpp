@@ -62,7 +62,7 @@ class CaseFile {
     size_t line = find(passes_mark, one.first);
     if (line >= one.expect) line = find(passes_mark, 0);
     const bool applies = line < shared_end_ || (line >= one.first && line < one.expect);
-    return applies ? words_after(passes_mark, lines_[line]) : std::vector<std::string>{};
+    return applies ? split_pass_list(lines_[line].substr(passes_mark.size())) : std::vector<std::string>{};
   }
 
   // Other cases become blank lines, so that errors give the file's line numbers.

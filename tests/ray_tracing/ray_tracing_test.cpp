@@ -288,6 +288,20 @@ TEST_F(Rays, FuseNamesWhatIsWrongWithAPipeline) {
   EXPECT_EQ(run("sheen rt fuse p.json -o f.spv"), "each invocation has a stack of 8 bytes\n");
 }
 
+TEST_F(Rays, FuseLetsNoShaderChangeAnothersRounding) {
+  const std::string toward_zero =
+      "#extension GL_EXT_spirv_intrinsics : require\n"
+      "spirv_execution_mode(extensions = [\"SPV_KHR_float_controls\"], capabilities = [4468], 4463, 32);\n";
+  write("a.rgen", glsl(toward_zero + "void main() {}"));
+  write("p.json", R"({"sheen_pipeline": 1, "recursion_depth": 1, "groups": [{"raygen": "a"}, {"miss": "b"}],
+                      "shaders": {"a": {"file": "a.rgen"}, "b": {"file": "b.rmiss"}}})");
+  write("b.rmiss", glsl("void main() {}"));
+  EXPECT_TRUE(holds(run("sheen rt fuse p.json -o f.sir", 1), "only some of the shaders round toward zero"));
+  write("b.rmiss", glsl(toward_zero + "void main() {}"));
+  run("sheen rt fuse p.json -o f.sir");
+  EXPECT_TRUE(holds(read("f.sir"), "RoundingModeRTZ"));
+}
+
 TEST_F(Rays, FuseRefusesConstantsThatDoNotFit) {
   write("a.rgen", glsl(R"(#extension GL_EXT_shader_explicit_arithmetic_types : require
 layout(constant_id = 0) const int64_t wide = 1;

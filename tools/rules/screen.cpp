@@ -39,7 +39,9 @@ uint64_t Screener::class_of(Op op) const {
     return signature::constant;
   const auto found = classes_.find(op == Op::VectorTimesScalar ? Op::FMul : op);
   if (found != classes_.end()) return found->second;
-  return has_trait(op, Trait::Componentwise) || (op >= Op::Round && op <= Op::Refract) ? other_arithmetic : 0;
+  return has_trait(op, Trait::Componentwise) || (in_family(op, Family::Std450) && !is_interpolation(op))
+             ? other_arithmetic
+             : 0;
 }
 
 signature::Filter Screener::field_for(const Tree& tree) {

@@ -47,8 +47,7 @@ bool set_value(Options& options, std::string_view word) {
   } else if (take_prefix(word, "--target-env=")) {
     options.target_env = word;
   } else if (take_prefix(word, "--passes=")) {
-    for (size_t start = 0; start <= word.size(); start += options.passes.back().size() + 1)
-      options.passes.emplace_back(word.substr(start, word.find(',', start) - start));
+    for (std::string& call : split_pass_list(word)) options.passes.push_back(std::move(call));
   } else {
     return false;
   }

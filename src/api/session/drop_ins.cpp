@@ -47,7 +47,7 @@ bool prevents_dropping(const Inst& inst) {
 void optimise_as_the_originals(PassRunner& runner, Shader& shader) {
   constexpr int most_rounds = 6;
   const auto parts = BitSet(Simplification::All) - Simplification::Memory;
-  runner.context().must_unroll = true;
+  runner.arguments().unroll.any_size = true;
   for (const std::string_view pass : {"demand-inlining", "inline", "dead-functions", "global-vars-to-local"})
     runner.run(pass);
   for (const Id function : shader.functions) {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "passes/interface/unused_declarations.h"
+#include "passes/interface/interface.h"
 
 namespace sheen {
 

@@ -45,7 +45,7 @@ PipelineOptions pipeline_for(const Options& options) {
 }
 
 bool will_be_legalized(const Options& options) {
-  return options.passes.empty() ? options.level != Level::Off : options.passes[0] == "backend";
+  return options.passes.empty() ? options.level != Level::Off : pass_name(options.passes[0]) == "backend";
 }
 
 }  // namespace

@@ -17,7 +17,8 @@ Shader ready_to_run(Shader shader, bool exact = false) {
   return shader;
 }
 
-bool lowers_formulas(const std::string& pass) {
+bool lowers_formulas(std::string_view call) {
+  const std::string_view pass = pass_name(call);
   return pass == "backend" || pass == "lower-std450" || pass == "lower-matrices" || pass == "scalarize";
 }
 
@@ -59,6 +60,7 @@ bool reproduces_alone(const Verification& verification, const Culprit& culprit) 
 std::string flags_of(const PipelineOptions& pipeline) {
   std::string flags;
   for (const std::string& pass : pipeline.passes) flags += (flags.empty() ? "--passes=" : ",") + pass;
+  if (flags.find('(') != std::string::npos) flags = formatted("'{}'", flags);
   if (flags.empty() && pipeline.level == Level::Size) flags = "-Os";
   if (flags.empty()) flags = pipeline.level == Level::Off ? "-O0" : "-O";
   return pipeline.exact_float ? flags + " --exact-float" : flags;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "external/glslang/extras.h"
-#include "passes/interface/unused_declarations.h"
+#include "passes/interface/interface.h"
 #include "sheen/compile.h"
 
 namespace sheen {

@@ -1,18 +1,16 @@
-#include "compat/spirv_opt/edits.h"
+#include "compat/spirv_opt/recipe.h"
 #include "compat/spirv_opt/values.h"
 #include "ir/limits.h"
 
 namespace sheen::spirv_opt {
 namespace {
 
-using Edit = decltype(Step::edit);
-
 struct Flag {
   std::string_view usage;  // "--name", "--name=VALUE" or "--name[=VALUE]"
   std::string_view help;   // by default, the passes
   void (*set)(Recipe& recipe, std::string_view value) = nullptr;
   std::string_view passes;
-  Edit edit = nullptr;
+  decltype(Step::pass_for) pass_for = nullptr;
   Level level = Level::Off;
   Removal removes;
   bool is_step = false;  // although it has no passes
@@ -56,6 +54,11 @@ void check_threshold(Recipe& /*recipe*/, std::string_view value) {
   if (value.find_first_not_of("0123456789.") != std::string_view::npos) fail("'{}' is not a number", value);
 }
 
+std::string pass_for_sets(const Shader& /*shader*/, std::string_view value) {
+  const auto [from, to] = parse_sets(value);
+  return formatted("switch-descriptor-set(from={},to={})", from, to);
+}
+
 // Reading and writing a module has these effects, or inlining does not need them.
 constexpr Flag implied(std::string_view usage, std::string_view help = "Always so") {
   return {.usage = usage, .help = help, .is_step = true};
@@ -72,27 +75,27 @@ constexpr Flag known_flags[] = {
     {"--target-env=ENV", "vulkan1.0 to vulkan1.4, opengl4.0 to opengl4.5, or spv1.0 to spv1.6", set_target_env},
 
     {"--strip-debug", "Drop names, lines, sources and debug information", turn_on<&Recipe::strip_debug>},
-    {.usage = "--strip-nonsemantic", .help = "Drop reflection data and debug printf", .edit = strip_non_semantic},
-    {.usage = "--strip-reflect", .help = "As --strip-nonsemantic", .edit = strip_non_semantic},
+    {.usage = "--strip-nonsemantic", .help = "Drop reflection data and debug printf", .passes = "strip-non-semantic"},
+    {.usage = "--strip-reflect", .help = "As --strip-nonsemantic", .passes = "strip-non-semantic"},
     {.usage = "--set-spec-const-default-value=PAIRS",
      .help = "Set the defaults of specialisation constants, as in \"1:100 2:true\"",
      .set = [](Recipe&, std::string_view value) { parse_defaults(value); },
-     .edit = set_defaults},
+     .pass_for = pass_for_defaults},
     runs("--freeze-spec-const", "freeze-spec-constants"),
     runs("--fold-spec-const-op-composite", "fold-spec-constants"),
     {.usage = "--switch-descriptorset=FROM:TO",
      .help = "Move descriptors to another set",
      .set = [](Recipe&, std::string_view value) { parse_sets(value); },
-     .edit = switch_descriptor_set},
+     .pass_for = pass_for_sets},
     {.usage = "--remove-unused-interface-variables",
      .help = "Take what an entry point never names out of its interface",
      .removes = {.from_interfaces = true}},
     {.usage = "--eliminate-dead-variables",
      .help = "Remove the variables that no code names and no entry point lists",
-     .edit = remove_unreferenced_variables},
+     .passes = "unused-declarations(keep-interface=true,keep-outputs=false,keep-spec-constants=true)"},
     {.usage = "--eliminate-dead-const",
      .help = "Remove the constants that nothing names",
-     .edit = remove_unreferenced_constants},
+     .passes = "unused-declarations(keep-variables=true,keep-outputs=false,keep-types=true)"},
     {.usage = "--eliminate-dead-code-aggressive",
      .help = "Remove dead code, and then unused inputs, resources and constants",
      .passes = "dead-functions dead-variables dce",
@@ -138,9 +141,9 @@ constexpr Flag known_flags[] = {
     runs("--inline-entry-points-opaque", "inline"),
     runs("--local-redundancy-elimination", "value-numbering"),
     runs("--loop-invariant-code-motion", "hoist"),
-    runs("--loop-unroll", "unroll"),
+    runs("--loop-unroll", "unroll(any-size=true)"),
     runs("--merge-blocks", "prune-branches"),
-    {"--merge-return", "Give each function one return", nullptr, "dissolve-scopes", merge_returns},
+    {"--merge-return", "Give each function one return", nullptr, "merge-returns dissolve-scopes"},
     runs("--private-to-local", "global-vars-to-local"),
     {.usage = "--reduce-load-size[=THRESHOLD]", .set = check_threshold, .passes = "shrink-loads"},
     runs("--redundancy-elimination", "value-numbering"),
@@ -185,9 +188,9 @@ void add_flag(Recipe& recipe, std::string_view name, std::string_view value, boo
   if (has_value && !takes_value && !is_library_argument) fail("it takes no value");
   if (takes_value && value.empty() && (has_value || !flag.usage.ends_with(']'))) fail("write {}", flag.usage);
   if (flag.set) flag.set(recipe, value);
-  if (!flag.is_step && !flag.edit && flag.passes.empty() && !flag.removes.unused && !flag.removes.from_interfaces)
+  if (!flag.is_step && !flag.pass_for && flag.passes.empty() && !flag.removes.unused && !flag.removes.from_interfaces)
     return;
-  recipe.steps.push_back({flag.name(), flag.passes, flag.edit, flag.level, flag.removes, std::string(value)});
+  recipe.steps.push_back({flag.name(), flag.passes, flag.pass_for, flag.level, flag.removes, std::string(value)});
 }
 
 }  // namespace

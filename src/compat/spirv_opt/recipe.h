@@ -20,11 +20,12 @@ struct Removal {
   bool from_interfaces = false;  // what each entry point never names
 };
 
-// What one flag does to the module: `edit`, then `passes`, then `level`, then `removes`.
+// What one flag does to the module: `passes`, then `level`, then `removes`.
 struct Step {
   std::string_view flag;
   std::string_view passes;  // Sheen's, between spaces
-  void (*edit)(Shader& shader, std::string_view value) = nullptr;
+  // In place of `passes`, for a pass whose arguments come from the flag's value.
+  std::string (*pass_for)(const Shader& shader, std::string_view value) = nullptr;
   Level level = Level::Off;
   Removal removes;
   std::string value;  // what followed the flag's "="

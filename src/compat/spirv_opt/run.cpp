@@ -4,11 +4,11 @@
 #include "api/session/drop_ins.h"
 #include "api/session/jobs.h"
 #include "api/session/session.h"
-#include "compat/spirv_opt/edits.h"
 #include "compat/spirv_opt/recipe.h"
 #include "compat/spirv_opt/values.h"
 #include "external/spirv_tools/spirv_tools.h"
 #include "ir/walk.h"
+#include "passes/debug/debug_edits.h"
 #include "passes/manager/pass_runner.h"
 
 namespace sheen::spirv_opt {
@@ -90,13 +90,12 @@ class RecipeRun {
     // Sheen's levels drop unused extensions, which spirv-opt would still see.
     if (step.removes.unused && !done_.optimised) done_.drop_unused = originals_drop_unused(shader);
     done_.optimised |= has_level(step);
-    done_.stripped |= step.edit == strip_non_semantic;
+    done_.stripped |= step.passes == "strip-non-semantic";
 
-    if (step.edit) step.edit(shader, step.value);
     const PipelineOptions options{.level = step.level};
     PassRunner runner(shader, options);
-    runner.context().must_unroll = true;  // --loop-unroll has no budget for the loops that ask for it
-    for (const std::string_view pass : split_words(step.passes)) runner.run(pass);
+    if (step.pass_for) runner.call(step.pass_for(shader, step.value));
+    for (const std::string_view pass : split_words(step.passes)) runner.call(pass);
     // Once is enough for `--legalize-hlsl -O`.
     if (std::exchange(done_.last_level, step.level) != step.level && has_level(step)) run_pipeline(shader, options);
 
@@ -107,7 +106,7 @@ class RecipeRun {
 
   Shader edited_input() const {
     Shader input = session_.original();
-    if (done_.stripped) strip_non_semantic(input, "");  // debug printf uses things
+    if (done_.stripped) strip_non_semantic(input);  // debug printf uses things
     return input;
   }
 

@@ -10,6 +10,10 @@
 #include "support/parse_number.h"
 #include "support/source_text.h"
 
+namespace sheen {
+class Shader;
+}
+
 namespace sheen::spirv_opt {
 
 inline std::vector<std::string_view> split_words(std::string_view text, std::string_view blanks = " \t\r\n") {
@@ -55,5 +59,8 @@ inline std::vector<std::pair<uint32_t, std::string_view>> parse_defaults(std::st
   }
   return pairs;
 }
+
+// The call of `set-spec-defaults` that gives the shader's constants those values.
+std::string pass_for_defaults(const Shader& shader, std::string_view pairs);
 
 }  // namespace sheen::spirv_opt

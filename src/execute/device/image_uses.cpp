@@ -22,12 +22,8 @@ struct Handle {
 };
 
 bool accesses_texels(Op op) {
-  return cpu::is_op_between(op, Op::ImageSampleImplicitLod, Op::ImageWrite) ||
-         cpu::is_op_between(op, Op::ImageSparseSampleImplicitLod, Op::ImageSparseDrefGather) ||
-         op == Op::ImageSparseRead;
+  return in_family(op, Family::Sampling | Family::Gather | Family::Fetch | Family::StorageImageAccess);
 }
-
-bool has_in_name(Op op, std::string_view part) { return op_name(op).find(part) != std::string_view::npos; }
 
 class ImageUseFinder {
  public:
@@ -64,7 +60,7 @@ class ImageUseFinder {
     if (inst.op == Op::FunctionCall) {
       std::vector<Handle> arguments;
       for (const Id operand : inst.operands().subspan(1)) arguments.push_back(handle_of(operand));
-      return note_call({inst.operand(0), std::move(arguments)});
+      return note_call({callee_of(inst), std::move(arguments)});
     }
     if (inst.operands().empty()) return;
     Handle handle = handle_of(inst.operand(0));
@@ -91,9 +87,9 @@ class ImageUseFinder {
 
 }  // namespace
 
-bool ImageUse::samples() const { return has_in_name(inst->op, "Sample") || gathers(); }
-bool ImageUse::gathers() const { return has_in_name(inst->op, "Gather"); }
-bool ImageUse::compares() const { return has_in_name(inst->op, "Dref"); }
+bool ImageUse::samples() const { return in_family(inst->op, Family::Sampling | Family::Gather); }
+bool ImageUse::gathers() const { return in_family(inst->op, Family::Gather); }
+bool ImageUse::compares() const { return in_family(inst->op, Family::DepthComparison); }
 
 bool ImageUse::has(spv::ImageOperandsMask operands) const {
   return !inst->literals().empty() && (inst->literal(0) & static_cast<uint32_t>(operands)) != 0;

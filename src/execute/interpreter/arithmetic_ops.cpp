@@ -81,8 +81,7 @@ WholeValues describe_operands(const Decoder& decoder, std::span<const Id> operan
 void decode_whole_values(Decoder& decoder, const Operation& operation) {
   WholeValues details = describe_operands(decoder, operation.operands, shape_in_rows(decoder, operation.type));
   const Op op = operation.op;
-  const bool sums = is_op_between(op, Op::VectorTimesMatrix, Op::Dot) || is_op_between(op, Op::Cross, Op::Refract) ||
-                    op == Op::Determinant || op == Op::MatrixInverse;
+  const bool sums = in_family(op, Family::Geometry) && op != Op::Length && op != Op::Distance;
   details.rounds_within = sums && details.marks_undefined && !decoder.shader.is_global(operation.id) &&
                           !withheld_from(decoder, operation).all(keep_rounding);
   if (operation.op == Op::FrexpStruct)
@@ -129,8 +128,7 @@ bool decode_arithmetic(Decoder& decoder, const Operation& operation) {
   if (!is_arithmetic(op)) return false;
   if (op == Op::Bitcast && decoder.rows_of(operation.operands[0]) == decoder.rows_of(operation.id)) {
     decoder.place(operation.id, decoder.row(operation.operands[0]));
-  } else if (has_trait(op, Trait::Componentwise) || op == Op::VectorTimesScalar || op == Op::MatrixTimesScalar ||
-             is_op_between(op, Op::BitFieldInsert, Op::BitFieldUExtract)) {
+  } else if (has_trait(op, Trait::Componentwise) || in_family(op, Family::Scaling | Family::BitField)) {
     decode_componentwise(decoder, operation);
   } else {
     decode_whole_values(decoder, operation);

@@ -136,7 +136,7 @@ void emit_atomic(Decoder& decoder, Id result, const AtomicUpdate& update) {
 
 bool decode_atomic(Decoder& decoder, const Operation& operation) {
   const Op op = operation.op;
-  if (is_op_between(op, Op::AtomicLoad, Op::AtomicXor) || combining_op(op) != Op::IAdd) {
+  if (is_atomic(op)) {
     decode_update(decoder, operation);
   } else if (op == Op::MemoryBarrier) {
     decoder.emit(memory_barrier);

@@ -135,6 +135,4 @@ Flags withheld_from(const Decoder& decoder, const Operation& operation);
 // After the step of an arithmetic operation. It adds nothing unless the Options are those of --verify.
 void emit_freedoms(Decoder& decoder, const Operation& operation);
 
-constexpr bool is_op_between(Op op, Op first, Op last) { return op >= first && op <= last; }
-
 }  // namespace sheen::run::cpu

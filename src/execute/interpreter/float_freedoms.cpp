@@ -101,20 +101,20 @@ void ignore_nan_operand(Subgroup& group, const Step& step) {
 
 // Most ops pass a NaN on, which apply_freedoms notices. These may not, and a Bitcast can hand them one that is defined.
 bool may_swallow_nan(Op op) {
-  return is_op_between(op, Op::FOrdEqual, Op::FUnordGreaterThanEqual) || is_op_between(op, Op::FMin, Op::SmoothStep) ||
-         op == Op::FSign || op == Op::Pow || op == Op::FaceForward;
+  return in_family(op, Family::FloatComparison) || op == Op::FMin || op == Op::FMax || op == Op::FClamp ||
+         op == Op::FMix || op == Op::Step || op == Op::SmoothStep || op == Op::FSign || op == Op::Pow ||
+         op == Op::FaceForward;
 }
 
 bool rounds_result(Op op) {
-  return !is_op_between(op, Op::Round, Op::Ceil) && !is_op_between(op, Op::FMin, Op::SClamp) &&
-         !is_op_between(op, Op::NMin, Op::NClamp) && op != Op::FNegate && op != Op::Step && op != Op::ConvertSToF &&
-         op != Op::ConvertUToF && op != Op::FConvert && op != Op::FaceForward;
+  return !in_family(op, Family::Rounding | Family::FloatMinMax | Family::Conversion) && op != Op::FAbs &&
+         op != Op::FSign && op != Op::FNegate && op != Op::Step && op != Op::FaceForward;
 }
 
 // A lowering may replace it by other arithmetic.
 bool is_formula(Op op) {
-  return is_op_between(op, Op::Round, Op::NClamp) || is_op_between(op, Op::MatrixTimesScalar, Op::Dot) ||
-         op == Op::FMod || op == Op::FRem;
+  return in_family(op, Family::Std450 | Family::Geometry) || op == Op::MatrixTimesScalar || op == Op::FMod ||
+         op == Op::FRem;
 }
 
 }  // namespace
@@ -140,7 +140,8 @@ void emit_freedoms(Decoder& decoder, const Operation& operation) {
                    {decoder.row(operand), given.rows, given.width});
   }
   if (!type.is_float || op == Op::Bitcast || op == Op::Transpose || op == Op::PackDouble2x32) return;
-  const bool multiplies = op == Op::FMul || op == Op::FDiv || is_op_between(op, Op::VectorTimesScalar, Op::Dot);
+  const bool multiplies =
+      op == Op::FMul || op == Op::FDiv || op == Op::Dot || in_family(op, Family::Scaling | Family::MatrixProduct);
   const Freedoms freedoms{flags, type.width, rounds_result(op) && !flags.all(keep_rounding), multiplies};
   if (freedoms.rounds && (op == Op::FAdd || op == Op::FSub)) {
     decoder.emit(vary_sum, decoder.row(operation.id), type.rows,

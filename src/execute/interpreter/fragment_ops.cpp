@@ -8,7 +8,8 @@ namespace {
 // `axis` is 1 for x and 2 for y. in[3] is the width.
 Lane derivative(const Subgroup& group, const Step& step, Row row, uint32_t lane, uint32_t axis) {
   const uint32_t width = step.in[3];
-  const uint32_t low = lane & ~(step.op >= Op::DPdxCoarse ? 3 : axis);
+  const bool is_coarse = step.op == Op::DPdxCoarse || step.op == Op::DPdyCoarse || step.op == Op::FwidthCoarse;
+  const uint32_t low = lane & ~(is_coarse ? 3 : axis);
   const Mask pair = lane_bit(low) | lane_bit(low + axis);
   if ((pair & group.active & ~group.undefined[row]) != pair) return undefined_lane;
   return evaluate_lane(Op::FSub, true, {group.row(row)[low + axis], group.row(row)[low], 0, 0, width, width, width});
@@ -16,15 +17,16 @@ Lane derivative(const Subgroup& group, const Step& step, Row row, uint32_t lane,
 
 void differentiate(Subgroup& group, const Step& step) {
   const uint32_t width = step.in[3];
-  // The ops come in threes: x, y and width.
-  const uint32_t kind = (static_cast<uint32_t>(step.op) - static_cast<uint32_t>(Op::DPdx)) % 3;
+  const bool along_x = step.op == Op::DPdx || step.op == Op::DPdxFine || step.op == Op::DPdxCoarse;
+  const bool along_y = step.op == Op::DPdy || step.op == Op::DPdyFine || step.op == Op::DPdyCoarse;
   for (uint32_t offset = 0; offset < step.rows; ++offset) {
     for (const uint32_t lane : LanesOf{group.active}) {
       const Lane x = derivative(group, step, step.in[0] + offset, lane, 1);
       const Lane y = derivative(group, step, step.in[0] + offset, lane, 2);
       const LaneInputs sizes{magnitude_bits(x.bits, width), magnitude_bits(y.bits, width), 0, 0, width, width, width};
-      const Lane choices[] = {x, y, {evaluate_lane(Op::FAdd, true, sizes).bits, x.defined && y.defined}};
-      group.set(step.result + offset, lane, choices[kind].bits, choices[kind].defined);
+      const Lane sum{evaluate_lane(Op::FAdd, true, sizes).bits, x.defined && y.defined};
+      const Lane result = along_x ? x : along_y ? y : sum;
+      group.set(step.result + offset, lane, result.bits, result.defined);
     }
   }
 }
@@ -43,7 +45,7 @@ void ask_if_helper(Subgroup& group, const Step& step) {
 }  // namespace
 
 bool decode_fragment(Decoder& decoder, const Operation& operation) {
-  if (is_op_between(operation.op, Op::DPdx, Op::FwidthCoarse)) {
+  if (in_family(operation.op, Family::Derivative)) {
     if (decoder.program.stage != spv::ExecutionModel::Fragment) decoder.unsupported("derivatives in this stage");
     decoder.emit_simple(differentiate, operation).in[3] = decoder.types[operation.type].width;
     return true;

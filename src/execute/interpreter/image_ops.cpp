@@ -115,7 +115,7 @@ bool decode_image(Decoder& decoder, const Operation& operation) {
   const ImageOp form = describe_image_op(op);
   if (form.action == nullptr) return false;
   ImageAccess access = describe_image(decoder, operation.operands[0]);
-  access.projective = is_op_between(op, Op::ImageSampleProjImplicitLod, Op::ImageSampleProjDrefExplicitLod);
+  access.projective = in_family(op, Family::Projective);
   read_operands(decoder, operation, form, access);
   const bool needs_derivatives =
       (form.action == sample_image && !access.lod && !access.along_x) || form.action == query_lod;

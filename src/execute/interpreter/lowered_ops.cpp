@@ -145,7 +145,7 @@ void decode_interface_access(Decoder& decoder, const Inst& inst, Id id) {
   const Id variable = inst.operand(0);
   InterfaceRows rows{.rows_per_vertex = decoder.types[interface.type_of(variable)].rows};
   if (interface.is_per_vertex(variable)) rows.vertices = decoder.types[held_type(decoder.shader, variable)].count;
-  const bool is_built_in = inst.op >= Op::LoadBuiltIn;
+  const bool is_built_in = in_family(inst.op, Family::LoweredBuiltIn);
   Row row = decoder.deref(variable).fixed_row;
   for (const InterfacePlace& place : interface.scalars(variable)) {
     if (place.component == inst.literal(1) && (!is_built_in || place.number == inst.literal(0)))

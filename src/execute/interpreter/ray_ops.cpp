@@ -134,9 +134,7 @@ bool decode_ray_tracing(Decoder& decoder, const Operation& operation) {
   const bool is_call = op == Op::TraceRayKHR || op == Op::ExecuteCallableKHR;
   const bool is_for_host =
       is_call || op == Op::ReportIntersectionKHR || op == Op::IgnoreIntersectionKHR || op == Op::TerminateRayKHR;
-  const bool is_query = is_op_between(op, Op::RayQueryInitializeKHR, Op::RayQueryGetIntersectionTypeKHR) ||
-                        is_op_between(op, Op::RayQueryGetRayTMinKHR, Op::RayQueryGetIntersectionWorldToObjectKHR) ||
-                        op == Op::RayQueryGetIntersectionTriangleVertexPositionsKHR;
+  const bool is_query = in_family(op, Family::RayQuery);
   if (!decoder.program.options.traces_rays || !(is_query || (is_for_host && is_ray_stage(decoder.program.stage))))
     return false;
   RayOperands operands{.payload = is_call ? operation.operands.back() : Id{}};

@@ -170,8 +170,8 @@ Op core_equivalent(Op op) {
 }
 
 Step::Action subgroup_action(Op op) {
-  if (is_op_between(op, Op::GroupNonUniformInverseBallot, Op::GroupNonUniformBallotFindMSB)) return read_ballot;
-  if (is_op_between(op, Op::GroupNonUniformIAdd, Op::GroupNonUniformLogicalXor)) return reduce_lanes;
+  if (in_family(op, Family::BallotQuery)) return read_ballot;
+  if (in_family(op, Family::Reduction)) return reduce_lanes;
   switch (op) {
     case Op::GroupNonUniformElect: return elect_lane;
     case Op::GroupNonUniformAll:
@@ -180,9 +180,7 @@ Step::Action subgroup_action(Op op) {
     case Op::GroupNonUniformQuadAnyKHR: return vote;
     case Op::GroupNonUniformAllEqual: return compare_lanes;
     case Op::GroupNonUniformBallot: return cast_ballot;
-    case Op::GroupNonUniformRotateKHR: return read_other_lane;
-    default:
-      return is_op_between(op, Op::GroupNonUniformBroadcast, Op::GroupNonUniformQuadSwap) ? read_other_lane : nullptr;
+    default: return in_family(op, Family::Broadcast | Family::Shuffle) ? read_other_lane : nullptr;
   }
 }
 

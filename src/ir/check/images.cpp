@@ -5,31 +5,21 @@
 namespace sheen::check {
 namespace {
 
-bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
-
-bool is_projective(Op op) { return is_between(op, Op::ImageSampleProjImplicitLod, Op::ImageSampleProjDrefExplicitLod); }
-
-bool compares_one_depth(Op op) {
-  return is_between(op, Op::ImageSampleDrefImplicitLod, Op::ImageSampleDrefExplicitLod) ||
-         is_between(op, Op::ImageSampleProjDrefImplicitLod, Op::ImageSampleProjDrefExplicitLod) ||
-         is_between(op, Op::ImageSparseSampleDrefImplicitLod, Op::ImageSparseSampleDrefExplicitLod);
-}
-
-bool is_storage_access(Op op) { return op == Op::ImageRead || op == Op::ImageSparseRead || op == Op::ImageWrite; }
+bool compares_one_depth(Op op) { return record_of(op).families.all(Family::Sampling | Family::DepthComparison); }
 
 uint32_t least_coordinates(Op op, const Inst& image) {
   const auto dim = static_cast<spv::Dim>(image.literal(0));
   // The face and the layer of a storage cube share a coordinate.
-  if (dim == spv::Dim::Cube && is_storage_access(op)) return 3;
-  const uint32_t extra = is_projective(op) || image.literal(2) != 0 ? 1 : 0;
+  if (dim == spv::Dim::Cube && in_family(op, Family::StorageImageAccess)) return 3;
+  const uint32_t extra = in_family(op, Family::Projective) || image.literal(2) != 0 ? 1 : 0;
   if (dim == spv::Dim::Dim1D || dim == spv::Dim::Buffer) return 1 + extra;
   return (dim == spv::Dim::Dim3D || dim == spv::Dim::Cube ? 3 : 2) + extra;
 }
 
 Id texel_type(const Subject& subject) {
   const Op op = subject.inst.op;
-  if (op == Op::ImageWrite) return subject.operand_type(2);
-  if (op < Op::ImageSparseSampleImplicitLod) return subject.inst.type;
+  if (op == Op::ImageWrite) return subject.shader.type_of(written_texel(subject.inst));
+  if (!in_family(op, Family::Sparse)) return subject.inst.type;
   const Inst& pair = subject.shader[subject.inst.type];
   if (pair.op != Op::TypeStruct || pair.operands().size() != 2 || subject.shader.op(pair.operand(0)) != Op::TypeInt)
     subject.reject_type("the result", subject.inst.type, "a struct of a residency code and a texel");
@@ -43,7 +33,7 @@ void check_texel(const Subject& subject, const Inst& image) {
   const Numbers sampled = subject.numbers(image.operand(0));
   if (texel.width == 0 || (sampled.kind != Op::TypeVoid && texel.kind != sampled.kind))
     subject.reject_type("the texel", type, "made of the image's sampled type");
-  if (is_storage_access(op)) return;
+  if (in_family(op, Family::StorageImageAccess)) return;
   if (!texel.may_have_lanes(compares_one_depth(op) ? 1 : 4))
     subject.reject_type("the texel", type, compares_one_depth(op) ? "a scalar" : "a vector of 4 components");
 }

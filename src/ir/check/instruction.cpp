@@ -1,7 +1,6 @@
 // Matches an instruction against its signature, then hands it to the rule that the signature names.
 #include <algorithm>
 
-#include "ir/check/signatures.h"
 #include "ir/check/subject.h"
 #include "ir/check/verify.h"
 
@@ -9,6 +8,9 @@ namespace sheen {
 namespace check {
 namespace {
 
+using signatures::Rule;
+using signatures::Signature;
+using signatures::Want;
 using Kind = Want::Kind;
 
 // The type that a Want stands for, if it stands for just one.
@@ -141,7 +143,7 @@ void check_open_operands(const Subject& subject) {
 }
 
 void check_subject(const Subject& subject) {
-  const Signature& signature = signatures[static_cast<size_t>(subject.inst.op)];
+  const Signature& signature = record_of(subject.inst.op).signature;
   if (signature.rule == Rule::Foreign) subject.reject("it has no place in the IR");
   check_result_type(subject);
   if (signature.rule <= Rule::Image) subject.require_values(0);

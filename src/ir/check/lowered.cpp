@@ -93,9 +93,9 @@ void check_lowered(const Subject& subject) {
 }  // namespace check
 
 std::string_view lowering_that_makes(const Inst& lowered) {
-  if (lowered.op >= Op::Register) return "from-ssa";
-  if (lowered.op >= Op::LoadBuiltIn) return "lower-system-values";
-  if (lowered.op >= Op::LoadInput) return "lower-io";
+  if (in_family(lowered.op, Family::LoweredRegister)) return "from-ssa";
+  if (in_family(lowered.op, Family::LoweredBuiltIn)) return "lower-system-values";
+  if (in_family(lowered.op, Family::LoweredIo)) return "lower-io";
   const bool is_local = is_memory_access(lowered.op) && memory_access(lowered).space >= MemorySpace::Scratch;
   return is_local ? "lower-scratch" : "lower-explicit-io";
 }

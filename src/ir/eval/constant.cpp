@@ -48,7 +48,7 @@ bool has_negative_zero(const Value& value) {
 
 // Whether devices agree on the op's result, or would if they rounded correctly.
 bool has_one_answer(Op op, std::span<const Value> operands, const Value& result) {
-  if (op >= Op::IsNan && op <= Op::FUnordGreaterThanEqual) return true;
+  if (is_comparison(op) || in_family(op, Family::FloatTest | Family::Logic)) return true;
   switch (op) {
     case Op::FNegate:
     case Op::FAbs:

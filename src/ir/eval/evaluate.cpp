@@ -8,13 +8,6 @@ namespace {
 
 using Operands = std::span<const Value>;
 
-bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
-
-bool is_geometry(Op op) {
-  return is_between(op, Op::VectorTimesMatrix, Op::Dot) || is_between(op, Op::Length, Op::Refract) ||
-         op == Op::Determinant || op == Op::MatrixInverse;
-}
-
 // A scalar operand serves every lane.
 std::optional<Value> lane_by_lane(Op op, Shape shape, Operands operands) {
   Value result{shape};
@@ -181,10 +174,10 @@ std::optional<Value> integer_dot(Op op, Operands operands, Shape shape) {
 }  // namespace
 
 bool is_arithmetic(Op op) {
-  return has_trait(op, Trait::Componentwise) || is_between(op, Op::VectorTimesScalar, Op::All) ||
-         is_between(op, Op::BitFieldInsert, Op::BitFieldUExtract) || is_between(op, Op::SDot, Op::SUDotAccSat) ||
-         is_between(op, Op::PackSnorm4x8, Op::UnpackDouble2x32) || is_geometry(op) || op == Op::Bitcast ||
-         op == Op::Transpose || op == Op::ModfStruct || op == Op::FrexpStruct;
+  using enum Family;
+  return has_trait(op, Trait::Componentwise) ||
+         in_family(op, Scaling | Geometry | Extended | BitField | IntegerDot | Pack | Unpack) || op == Op::Any ||
+         op == Op::All || op == Op::Bitcast || op == Op::Transpose || op == Op::ModfStruct || op == Op::FrexpStruct;
 }
 
 Lane evaluate_lane(Op op, bool on_floats, const LaneInputs& inputs) {
@@ -198,11 +191,11 @@ std::optional<Value> evaluate(Op op, Shape result, Operands operands) {
   if (op == Op::Transpose) return transpose(first, result);
   if (op == Op::Any || op == Op::All) return any_or_all(op, first, result);
   if (op == Op::ModfStruct || op == Op::FrexpStruct) return split_float(op, first, result);
-  if (is_geometry(op)) return evaluate_geometry(op, result, operands);
-  if (is_between(op, Op::IAddCarry, Op::SMulExtended)) return extended_arithmetic(op, first, operands[1], result);
-  if (is_between(op, Op::SDot, Op::SUDotAccSat)) return integer_dot(op, operands, result);
-  if (is_between(op, Op::PackSnorm4x8, Op::PackHalf2x16)) return pack(op, first, result);
-  if (is_between(op, Op::UnpackSnorm2x16, Op::UnpackUnorm4x8)) return unpack(op, first, result);
+  if (in_family(op, Family::Geometry)) return evaluate_geometry(op, result, operands);
+  if (in_family(op, Family::Extended)) return extended_arithmetic(op, first, operands[1], result);
+  if (in_family(op, Family::IntegerDot)) return integer_dot(op, operands, result);
+  if (in_family(op, Family::Pack)) return pack(op, first, result);
+  if (in_family(op, Family::Unpack)) return unpack(op, first, result);
   return lane_by_lane(op, result, operands);
 }
 

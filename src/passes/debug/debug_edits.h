@@ -7,6 +7,8 @@ namespace sheen {
 
 // Removes names, sources, lines and debug information. Debug printf is an effect, and stays.
 bool strip_debug(Shader& shader);
+// Removes the non-semantic instruction sets, debug printf included, and the decorations that only serve reflection.
+bool strip_non_semantic(Shader& shader);
 
 // For the global variables that Shader::replace has just turned into variables of `function`: describes each as a local
 // variable too, so that its values can be followed.

@@ -15,12 +15,12 @@ class InterfaceCompleter {
   explicit InterfaceCompleter(Shader& shader) : shader_(shader) {}
 
   void complete(Id entry_point) {
-    const Id function = shader_[entry_point].operand(0);
+    const Id function = entry_function_of(shader_[entry_point]);
     SmallVector<Id> operands{function};
     const auto list = [&](Id id) {
       if (is_listable(id) && std::exchange(listed_by_[id], entry_point) != entry_point) operands.push_back(id);
     };
-    for (const Id id : shader_[entry_point].operands().subspan(1)) list(id);
+    for (const Id id : interface_of(shader_[entry_point])) list(id);
     const auto is_unlisted = [&](Id id) { return is_listable(id) && listed_by_.get(id) != entry_point; };
     if (std::ranges::any_of(shader_.globals, is_unlisted)) {
       for (std::vector<Id> pending{function}; !pending.empty();) {

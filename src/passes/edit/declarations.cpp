@@ -83,8 +83,7 @@ bool remove_unused_derefs(Shader& shader, Id function) {
   };
   for_each_in_function(shader, function, [&](Id id) {
     const Inst& inst = shader[id];
-    const bool derives = (inst.op >= Op::AccessChain && inst.op <= Op::PtrAccessChain) ||
-                         inst.op == Op::ConvertUToPtr ||
+    const bool derives = is_access_chain(inst.op) || inst.op == Op::PtrAccessChain || inst.op == Op::ConvertUToPtr ||
                          ((inst.op == Op::Bitcast || inst.op == Op::CopyObject) && is_pointer(shader, inst.type));
     if (derives) {
       derefs.push_back(id);

@@ -17,7 +17,7 @@ namespace {
 constexpr size_t most_copies = 1024;
 
 Id signature_for(Shader& shader, const Inst& call) {
-  SmallVector<Id> types(shader[shader[call.operand(0)].operand(0)].operands());
+  SmallVector<Id> types(shader[function_type_of(shader[callee_of(call)])].operands());
   for (size_t index = 1; index < types.size(); ++index) {
     const Id given = shader.type_of(call.operand(index));
     if (is_stale_type(shader, types[index], given)) types[index] = given;
@@ -45,8 +45,8 @@ Id copy_with_signature(Shader& shader, Id original, Id signature) {
 }  // namespace
 
 bool has_mismatched_pointer(const Shader& shader, const Inst& call) {
-  if (call.op != Op::FunctionCall || shader.op(call.operand(0)) != Op::Function) return false;
-  const std::span<const Id> types = shader[shader[call.operand(0)].operand(0)].operands();
+  if (call.op != Op::FunctionCall || shader.op(callee_of(call)) != Op::Function) return false;
+  const std::span<const Id> types = shader[function_type_of(shader[callee_of(call)])].operands();
   if (types.size() != call.operands().size()) return false;
   for (size_t index = 1; index < types.size(); ++index) {
     if (is_stale_type(shader, types[index], shader.type_of(call.operand(index)))) return true;
@@ -61,12 +61,12 @@ void match_pointer_arguments(Shader& shader) {
     follow_types_in(shader, shader.functions[index]);
     for_each_in_function(shader, shader.functions[index], [&](Id id) {
       Inst& inst = shader[id];
-      if (has_mismatched_pointer(shader, inst) && !is_imported(shader, inst.operand(0))) {
+      if (has_mismatched_pointer(shader, inst) && !is_imported(shader, callee_of(inst))) {
         const Id signature = signature_for(shader, inst);
-        Id& copy = copies[pair_key(inst.operand(0), signature)];
+        Id& copy = copies[pair_key(callee_of(inst), signature)];
         if (copies.size() > most_copies) fail("too many calls pass a pointer of the wrong storage class");
-        if (!copy) copy = copy_with_signature(shader, inst.operand(0), signature);
-        inst.operand(0) = copy;
+        if (!copy) copy = copy_with_signature(shader, callee_of(inst), signature);
+        callee_of(inst) = copy;
       }
     });
   }

@@ -6,10 +6,6 @@
 namespace sheen {
 namespace {
 
-bool is_comparison(Op op) {
-  return op == Op::IsNan || op == Op::IsInf || (op >= Op::IEqual && op <= Op::FUnordGreaterThanEqual);
-}
-
 // Structs are nominal, so this interns one of its own.
 Id pair_type(Shader& shader, Id first, Id second) { return shader.intern(Op::TypeStruct, {}, {first, second}); }
 
@@ -23,7 +19,8 @@ void Math::require_exact_steps() {
 Id Math::operator()(Op op, Ids operands) {
   Id type = type_of(operands[op == Op::Select ? 1 : 0]);
   if (op == Op::Dot) type = scalar_type(shader(), type);
-  if (is_comparison(op)) type = vector_type(shader(), bool_type(shader()), lane_count(shader(), type));
+  if (is_comparison(op) || in_family(op, Family::FloatTest))
+    type = vector_type(shader(), bool_type(shader()), lane_count(shader(), type));
   return typed(op, type, operands);
 }
 

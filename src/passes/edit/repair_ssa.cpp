@@ -101,7 +101,8 @@ class SsaRepair {
 bool is_rebuilt(const Shader& shader, Id value) {
   const Inst& inst = shader[value];
   if (inst.op == Op::Load) {
-    return shader.contents(inst.type).any(Content::Handle) && mode_of(shader, inst.operand(0)) == Mode::UniformConstant;
+    return shader.contents(inst.type).any(Content::Handle) &&
+           mode_of(shader, pointer_of(inst)) == Mode::UniformConstant;
   }
   if (inst.op == Op::Select && type_allows(shader, inst.type, TypeUse::Merge)) return false;  // a variable pointer
   return !inst.has(Trait::Reads | Trait::Writes | Trait::Convergent) && inst.op != Op::Param &&

@@ -34,7 +34,7 @@ Id reroute_without_flag(Shader& shader, Id construct, Id label, Ids exits, Ids o
     }
     retarget(shader, exit, construct, values);
   }
-  for (const Id exit : exits) shader[exit].operand(0) = construct;
+  for (const Id exit : exits) exit_label(shader[exit]) = construct;
 
   Builder builder(shader, shader[onward].next);
   builder.set_location(shader[onward].location());

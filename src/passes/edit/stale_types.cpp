@@ -66,7 +66,7 @@ Id change_layout(Builder& builder, Id value, Id type) {
 }
 
 void follow_chain(Shader& shader, Inst& chain, size_t first_index) {
-  const Id base = shader.type_of(chain.operand(0));
+  const Id base = shader.type_of(base_of(chain));
   const Id claimed = pointee_type(shader, chain.type);
   Id pointee = pointee_type(shader, base);
   if (!pointee || !claimed) return;
@@ -86,7 +86,7 @@ void follow_type(const Shader& shader, Inst& inst, Id actual) {
 
 void follow_load(Shader& shader, Id id) {
   Inst& load = shader[id];
-  const Id actual = held_type(shader, load.operand(0));
+  const Id actual = held_type(shader, pointer_of(load));
   follow_type(shader, load, actual);
   if (!differ_in_layout(shader, load.type, actual)) return;
   Builder builder(shader, id);
@@ -98,12 +98,12 @@ void follow_load(Shader& shader, Id id) {
 }
 
 bool follow_store(Shader& shader, Id id) {
-  const Id target = shader[id].operand(0);
+  const Id target = pointer_of(shader[id]);
   const Id held = held_type(shader, target);
-  const Id given = shader.type_of(shader[id].operand(1));
+  const Id given = shader.type_of(stored_value(shader[id]));
   if (differ_in_layout(shader, held, given)) {
     Builder builder(shader, id);
-    shader[id].operand(1) = change_layout(builder, shader[id].operand(1), held);
+    stored_value(shader[id]) = change_layout(builder, stored_value(shader[id]), held);
   }
   if (!is_stale_type(shader, held, given) || shader.op(target) != Op::Variable) return false;
   const Mode mode = mode_of(shader, target);

@@ -10,9 +10,9 @@
 #include "ir/walk.h"
 #include "passes/edit/declarations.h"
 #include "passes/edit/math.h"
+#include "passes/interface/interface.h"
 #include "passes/lower/indirect_derefs.h"
 #include "passes/lower/layout.h"
-#include "passes/lower/lowerings.h"
 #include "support/error.h"
 
 namespace sheen {
@@ -50,17 +50,16 @@ class CounterLowering {
   void visit(Id id) {
     Inst& inst = shader_[id];
     if (inst.has(Trait::Weak) || is_access_chain(inst.op)) return;
-    const bool is_atomic = inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicXor;
     for (Id& operand : inst.operands()) {
       if (!is_pointer(shader_, shader_.type_of(operand)) || mode_of(shader_, operand) != Mode::AtomicCounter) continue;
       const DerefPath path(shader_, operand);
-      if (!is_atomic || shader_.op(path.root) != Op::Variable)
+      if (!is_atomic(inst.op) || shader_.op(path.root) != Op::Variable)
         fail("the atomic counter {} is passed on as a pointer; run 'inline' first", describe(shader_, path.root));
       Math math(shader_, id);
       operand = word_of(math, path);
     }
     if (inst.op == Op::MemoryBarrier || inst.op == Op::ControlBarrier) order_buffers(inst.operands().back());
-    if (is_atomic) order_buffers(inst.operand(2));
+    if (is_atomic(inst.op)) order_buffers(inst.operand(2));
     if (inst.op == Op::AtomicCompareExchange) order_buffers(inst.operand(3));
   }
 
@@ -120,12 +119,12 @@ class CounterLowering {
 
 }  // namespace
 
-bool lower_atomic_counters(PassContext& context) {
+bool lower_atomic_counters(PassContext& context, const LoweringOptions::AtomicCounters& options) {
   Shader& shader = context.shader;
   bool has_counters = remove_capabilities(shader, {spv::Capability::AtomicStorage, spv::Capability::AtomicStorageOps});
   has_counters |= remove_extensions(shader, {"SPV_KHR_shader_atomic_counter_ops"});
   if (!has_counters && !has_counter_barrier(shader)) return false;
-  CounterLowering(shader, context.lowering->atomic_counters).run();
+  CounterLowering(shader, options).run();
   add_capability(shader, spv::Capability::Shader);  // those that went implied it
   return true;
 }

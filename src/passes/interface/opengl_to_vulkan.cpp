@@ -11,8 +11,8 @@
 #include "ir/strings.h"
 #include "ir/walk.h"
 #include "passes/edit/declarations.h"
+#include "passes/interface/interface.h"
 #include "passes/legalize/legalize.h"
-#include "passes/lower/lowerings.h"
 
 namespace sheen {
 namespace {
@@ -34,7 +34,7 @@ class VulkanPort {
  public:
   explicit VulkanPort(PassContext& context) : context_(context), shader_(context.shader) {}
 
-  bool run() {
+  bool run(const LoweringOptions::AtomicCounters& counters) {
     for (const auto& [capability, name] : only_in_opengl) {
       if (shader_.has_capability(capability)) fail("Vulkan has no {}", name);
     }
@@ -47,8 +47,8 @@ class VulkanPort {
         fail("{} is an array of arrays that is used whole, and Vulkan has none", describe(shader_, variable));
     }
     port_vertex_built_ins();
-    port_origin(has_counters);
-    return lower_atomic_counters(context_) || progress_;
+    port_origin(has_counters || context_.for_opengl);
+    return lower_atomic_counters(context_, counters) || progress_;
   }
 
  private:
@@ -197,6 +197,8 @@ class VulkanPort {
 
 }  // namespace
 
-bool opengl_to_vulkan(PassContext& context) { return VulkanPort(context).run(); }
+bool opengl_to_vulkan(PassContext& context, const LoweringOptions::AtomicCounters& counters) {
+  return VulkanPort(context).run(counters);
+}
 
 }  // namespace sheen

@@ -1,4 +1,4 @@
-#include "passes/interface/unused_declarations.h"
+#include "passes/interface/interface.h"
 
 #include <utility>
 #include <vector>
@@ -88,7 +88,7 @@ std::vector<Id> find_unused_declarations(Shader& shader, const KeptDeclarations&
     if (!shader[global].removed() && stays_unused(shader, global, kept)) needed.add(global);
   }
   for (const Id entry_point : shader.entry_points) {
-    for (const Id id : shader[entry_point].operands().subspan(1)) {
+    for (const Id id : interface_of(shader[entry_point])) {
       if (shader[id].removed()) continue;
       if (kept.interface || (kept.outputs && mode_of(shader, id) == Mode::Output)) needed.add(id);
     }
@@ -122,7 +122,7 @@ bool trim_interfaces(Shader& shader, Ids kept) {
   bool progress = false;
   for (const Id entry_point : shader.entry_points) {
     NeededGlobals needed(shader);
-    needed.add(shader[entry_point].operand(0));
+    needed.add(entry_function_of(shader[entry_point]));
     for (const Id id : kept) needed.add(id);
     progress |= keep_in_interface(shader, entry_point,
                                   [&](Id id) { return needed.has(id) || is_initialised_output(shader, id); });

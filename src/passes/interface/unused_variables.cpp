@@ -7,7 +7,7 @@
 
 namespace sheen {
 
-bool remove_unused_variables(PassContext& context) {
+bool remove_unused_variables(PassContext& context, const LoweringOptions::UnusedVariables& options) {
   Shader& shader = context.shader;
   SideTable<bool> used;
   const auto note_uses = [&](Id id) {
@@ -18,7 +18,7 @@ bool remove_unused_variables(PassContext& context) {
   for_each_in_shader(shader, note_uses);
 
   bool progress = false;
-  for (const Id variable : global_variables(shader, context.lowering->unused_variables.modes)) {
+  for (const Id variable : global_variables(shader, options.modes)) {
     const bool is_written = mode_of(shader, variable) == Mode::Output && !shader[variable].operands().empty();
     if (used.get(variable) || is_written) continue;
     shader.remove(variable);

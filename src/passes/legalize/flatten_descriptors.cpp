@@ -63,7 +63,7 @@ class DescriptorFlattener {
   void flatten(Id chain) {
     const DerefPath path(shader_, chain);
     Flags flags;
-    for (Id link = chain; link != variable_; link = shader_[link].operand(0)) flags |= shader_[link].flags;
+    for (Id link = chain; link != variable_; link = base_of(shader_[link])) flags |= shader_[link].flags;
     Math math(shader_, chain);
     Id index;
     for (size_t level = 0; level < lengths_.size(); ++level) {

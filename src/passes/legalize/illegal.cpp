@@ -39,7 +39,7 @@ bool is_illegal_argument(const Shader& shader, Id argument) {
 
 bool is_illegal_call(const Shader& shader, const Inst& call) {
   return (is_pointer(shader, call.type) && must_be_traced(shader, call.type)) ||
-         std::ranges::any_of(call.operands().subspan(1), [&](Id id) { return is_illegal_argument(shader, id); });
+         std::ranges::any_of(arguments_of(call), [&](Id id) { return is_illegal_argument(shader, id); });
 }
 
 bool is_illegal_variable(const Shader& shader, Id id) {
@@ -52,8 +52,7 @@ bool has_illegal_offset(const Shader& shader, const Inst& inst) {
   if (offset == 0) return false;
   if (has_image_operand(shader, inst, ImageOperands::ConstOffset))
     return !shader[inst.operand(offset)].has(Trait::Constant);
-  return inst.op != Op::ImageGather && inst.op != Op::ImageDrefGather && inst.op != Op::ImageSparseGather &&
-         inst.op != Op::ImageSparseDrefGather;
+  return !in_family(inst.op, Family::Gather);
 }
 
 class Explainer {
@@ -86,12 +85,12 @@ class Explainer {
       fail<IllegalShaderError>("{} takes or returns a pointer that Vulkan does not allow, and nests too deep to inline",
                                describe(shader_, inst.operand(0)));
     } else if (is_interpolation(inst.op)) {
-      fail<IllegalShaderError>("{} is interpolated, but is not a plain copy of an input", origin_of(inst.operand(0)));
+      fail<IllegalShaderError>("{} is interpolated, but is not a plain copy of an input", origin_of(pointer_of(inst)));
     } else if (offset_operand(shader_, inst) == 0) {
       fail<IllegalShaderError>("a resource in {} cannot be traced to one descriptor", origin_of(inst.operand(0)));
     } else if (has_image_operand(shader_, inst, ImageOperands::ConstOffset)) {
       // VK_KHR_maintenance8 allows any Offset.
-      fail<IllegalShaderError>("the texel offset into {} is not a constant", origin_of(inst.operand(0)));
+      fail<IllegalShaderError>("the texel offset into {} is not a constant", origin_of(image_of(inst)));
     }
   }
 
@@ -185,13 +184,13 @@ bool is_illegal(const Shader& shader, Id id) {
     case Op::CompositeInsert: return !shader.contents(inst.type).empty() && must_be_traced(shader, inst.type);
     case Op::CompositeExtract: return holds_resource(shader, shader.type_of(inst.operand(0)));
     case Op::Variable: return is_illegal_variable(shader, id);
-    case Op::Store: return holds_resource(shader, shader.type_of(inst.operand(1)));
-    case Op::CopyMemory: return holds_resource(shader, held_type(shader, inst.operand(0)));
+    case Op::Store: return holds_resource(shader, shader.type_of(stored_value(inst)));
+    case Op::CopyMemory: return holds_resource(shader, held_type(shader, pointer_of(inst)));
     case Op::FunctionCall: return is_illegal_call(shader, inst);
-    case Op::ImageTexelPointer: return mode_of(shader, inst.operand(0)) == Mode::Function;
+    case Op::ImageTexelPointer: return mode_of(shader, pointer_of(inst)) == Mode::Function;
     case Op::InterpolateAtCentroid:
     case Op::InterpolateAtSample:
-    case Op::InterpolateAtOffset: return mode_of(shader, inst.operand(0)) != Mode::Input;
+    case Op::InterpolateAtOffset: return mode_of(shader, pointer_of(inst)) != Mode::Input;
     default: return inst.has(Trait::Expensive) && has_illegal_offset(shader, inst);
   }
 }

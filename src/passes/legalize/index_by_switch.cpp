@@ -13,7 +13,7 @@ constexpr uint32_t most_cases = 64;
 
 void expand(Shader& shader, Id access, size_t position, uint32_t count) {
   const Inst& inst = shader[access];
-  const Inst& chain = shader[inst.operand(0)];
+  const Inst& chain = shader[pointer_of(inst)];
   const Id index = chain.operand(position);
   Builder builder(shader, access);
   SmallVector<Id> cases{builder.new_block({}, {1})};
@@ -22,10 +22,10 @@ void expand(Shader& shader, Id access, size_t position, uint32_t count) {
   for (uint32_t element = 0; element < count; ++element) {
     Builder inside(shader, cases[element]);
     inside.set_location(inst.location());
-    const Id deref = inside.copy(inst.operand(0));
+    const Id deref = inside.copy(pointer_of(inst));
     shader[deref].operand(position) = uint_constant(shader, element);
     const Id copy = inside.copy(access);
-    shader[copy].operand(0) = deref;
+    pointer_of(shader[copy]) = deref;
     inst.type ? inside.exit(choice, {copy}) : inside.exit(choice);
   }
   if (!inst.type) {
@@ -33,12 +33,12 @@ void expand(Shader& shader, Id access, size_t position, uint32_t count) {
     return;
   }
   const Id result = builder.param(inst.type, (inst.flags | chain.flags | shader[index].flags) & Flag::NonUniform);
-  if (must_be_traced(shader, inst.type)) copy_annotations(shader, chain.operand(0), result);
+  if (must_be_traced(shader, inst.type)) copy_annotations(shader, base_of(chain), result);
   shader.replace(access, result);
 }
 
 bool expand_first_unknown_index(Shader& shader, Id access) {
-  const Place place = place_of(shader, shader[access].operand(0));
+  const Place place = place_of(shader, pointer_of(shader[access]));
   if (shader.op(place.root) != Op::Variable || shader.is_global(place.root)) return false;
   Id type = held_type(shader, place.root);
   for (size_t level = 0; level < place.path.size() && must_be_traced(shader, type); ++level) {
@@ -64,7 +64,7 @@ bool index_by_switch(PassContext& context, Id function) {
   bool progress = false;
   for (const Id access : accesses) {
     shader.resolve_operands(shader[access]);
-    shader.resolve_operands(shader[shader[access].operand(0)]);
+    shader.resolve_operands(shader[pointer_of(shader[access])]);
     progress |= expand_first_unknown_index(shader, access);
   }
   return progress;

@@ -36,7 +36,7 @@ class PairChecker {
     if (inst.op == begin_op) step(Phase::Before, Phase::Inside);
     if (inst.op == end_op) step(Phase::Inside, Phase::After);
     if (inst.op == Op::Return) step(Phase::After, Phase::After);
-    if (inst.op == Op::FunctionCall && has_brackets_.get(inst.operand(0))) is_sound = false;
+    if (inst.op == Op::FunctionCall && has_brackets_.get(callee_of(inst))) is_sound = false;
   }
 
   void leave(Id construct) { phase_ = at_label_.get(construct); }
@@ -77,7 +77,7 @@ class InterlockPlacer {
     SideTable<bool> is_fragment;
     for (const Id entry_point : shader_.entry_points) {
       if (model_of(shader_, entry_point) == spv::ExecutionModel::Fragment)
-        is_fragment[shader_[entry_point].operand(0)] = true;
+        is_fragment[entry_function_of(shader_[entry_point])] = true;
     }
     bool progress = false;
     for (const Id function : shader_.functions) {
@@ -94,7 +94,7 @@ class InterlockPlacer {
  private:
   bool is_or_calls_bracket(Id id) const {
     const Inst& inst = shader_[id];
-    return is_bracket(inst.op) || (inst.op == Op::FunctionCall && has_brackets_.get(inst.operand(0)));
+    return is_bracket(inst.op) || (inst.op == Op::FunctionCall && has_brackets_.get(callee_of(inst)));
   }
 
   bool has_one_pair(Id function) {

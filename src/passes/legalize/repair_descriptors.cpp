@@ -65,7 +65,7 @@ bool split(Shader& shader, Id variable, const std::vector<Id>& users) {
   if (binding_count(shader, type) == 0 || !std::ranges::all_of(users, names_member)) return false;
   const std::vector<Id> members = declare_members(shader, variable, type);
   for (const Id chain : users) {
-    SmallVector<Id> operands(shader[chain].operands().subspan(1));
+    SmallVector<Id> operands(indices_of(shader[chain]));
     operands[0] = members[constant_index(shader, operands[0]).value_or(0)];
     shader.set_operands(chain, operands);
   }

@@ -30,18 +30,18 @@ bool commutes_with_interpolation(Op op) {
 
 bool is_safe_to_repeat(const Shader& shader, const Inst& load) {
   sheen::MemoryModel memory(shader);
-  return memory.root(load.operand(0)).immutable && memory.is_always_loadable(load.operand(0));
+  return memory.root(pointer_of(load)).immutable && memory.is_always_loadable(pointer_of(load));
 }
 
 class InterpolantTracer {
  public:
   InterpolantTracer(Shader& shader, Id function) : shader_(shader), structure_(shader, function) {
     for (const Id store : find_sole_stores(shader, function))
-      contents_[shader[store].operand(0)] = shader[store].operand(1);
+      contents_[pointer_of(shader[store])] = stored_value(shader[store]);
   }
 
   bool run(Id interpolation) {
-    const DerefPath source(shader_, shader_[interpolation].operand(0));
+    const DerefPath source(shader_, pointer_of(shader_[interpolation]));
     if (!contents_.get(source.root)) return false;
     interpolation_ = interpolation;
     traced_params_.clear();
@@ -99,7 +99,7 @@ class InterpolantTracer {
   Id interpolate(Math& math, Id deref, const Path& path) {
     if (!path.empty()) deref = math.access_chain(deref, path);
     const Id id = math.copy(interpolation_);
-    shader_[id].operand(0) = deref;
+    pointer_of(shader_[id]) = deref;
     if (position_) shader_[id].operand(1) = position_;
     shader_[id].type = held_type(shader_, deref);
     return id;
@@ -118,7 +118,7 @@ class InterpolantTracer {
   }
 
   Id through_load(Math& math, Id load, const Path& path) {
-    const Id deref = shader_[load].operand(0);
+    const Id deref = pointer_of(shader_[load]);
     if (mode_of(shader_, deref) == Mode::Input) return interpolate(math, deref, path);
     DerefPath place(shader_, deref);
     if (const Id whole = contents_.get(place.root)) {
@@ -165,8 +165,8 @@ class InterpolantTracer {
     if (construct.op != Op::CompositeConstruct) return {};
     std::vector<Id> derefs;
     for (const Id element : construct.operands()) {
-      if (shader_.op(element) != Op::Load || mode_of(shader_, shader_[element].operand(0)) != Mode::Input) return {};
-      derefs.push_back(shader_[element].operand(0));
+      if (shader_.op(element) != Op::Load || mode_of(shader_, pointer_of(shader_[element])) != Mode::Input) return {};
+      derefs.push_back(pointer_of(shader_[element]));
     }
     const Id array = place_of(shader_, derefs[0]).root;
     if (array == derefs[0]) return join_inputs(shader_, derefs);

@@ -141,7 +141,7 @@ class ParamTracer {
   }
 
   bool can_be_made_again(const Inst& inst) const {
-    if (inst.op == Op::Load) return mode_of(shader_, inst.operand(0)) == Mode::UniformConstant;
+    if (inst.op == Op::Load) return mode_of(shader_, pointer_of(inst)) == Mode::UniformConstant;
     return is_access_chain(inst.op) || inst.op == Op::SampledImage || inst.op == Op::Image ||
            inst.op == Op::ImageTexelPointer || inst.op == Op::ConvertUToAccelerationStructureKHR;
   }
@@ -151,7 +151,7 @@ class ParamTracer {
     if (!can_be_made_again(inst) || inst.op != model.op || inst.operands().size() != model.operands().size() ||
         shader_.type_of(inst.operand(0)) != shader_.type_of(model.operand(0)))
       return false;
-    Id indexed = is_access_chain(inst.op) ? held_type(shader_, inst.operand(0)) : Id{};
+    Id indexed = is_access_chain(inst.op) ? held_type(shader_, base_of(inst)) : Id{};
     for (size_t index = 1; index < inst.operands().size(); ++index) {
       const Id own = inst.operand(index);
       const Id other = model.operand(index);

@@ -24,7 +24,7 @@ Id address_of(Builder& builder, Id value) {
       path.push_back(uint_constant(shader, index));
   }
   if (shader.op(value) != Op::Load) return {};
-  Id deref = shader.resolve(shader[value].operand(0));
+  Id deref = shader.resolve(pointer_of(shader[value]));
   if (mode_of(shader, deref) != Mode::UniformConstant && mode_of(shader, deref) != Mode::Input) return {};
   if (!sheen::MemoryModel(shader).root(deref).immutable) return {};
   std::ranges::reverse(path);
@@ -59,9 +59,9 @@ bool bypass_copies(Shader& shader, Id function) {
   bool progress = false;
   for (const Id store : find_sole_stores(shader, function)) {
     Builder builder(shader, store);
-    const Id deref = address_of(builder, shader[store].operand(1));
+    const Id deref = address_of(builder, stored_value(shader[store]));
     if (!deref) continue;
-    shader.replace(shader[store].operand(0), deref);
+    shader.replace(pointer_of(shader[store]), deref);
     shader.remove(store);
     progress = true;
   }
@@ -82,14 +82,14 @@ std::vector<Id> find_sole_stores(Shader& shader, Id function) {
       const Id root = root_of(shader, user.operand(index));
       if (shader.op(root) != Op::Variable || shader.is_global(root)) continue;
       const Id store = store_of.get(root);
-      if (!store && user.op == Op::Store && index == 0 && user.operand(0) == root) {
+      if (!store && user.op == Op::Store && index == 0 && pointer_of(user) == root) {
         stores.push_back(store_of[root] = id);
       } else if (!store || !only_reads(user) || !structure.dominates(store, id)) {
         changes[root] = true;
       }
     }
   });
-  std::erase_if(stores, [&](Id store) { return changes.get(shader[store].operand(0)); });
+  std::erase_if(stores, [&](Id store) { return changes.get(pointer_of(shader[store])); });
   return stores;
 }
 

@@ -122,7 +122,7 @@ void rehome(Varyings& varyings, const Varying& varying, std::span<const Home> ho
       shader.replace(access.instruction, rewriter.load(inst.type));
       continue;
     }
-    if (!varying.is_whole) rewriter.store(inst.operand(1));
+    if (!varying.is_whole) rewriter.store(stored_value(inst));
     shader.remove(access.instruction);
   }
   for (const Id chain : varying.chains) shader.remove(chain);

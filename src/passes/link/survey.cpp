@@ -74,8 +74,8 @@ class Survey {
   }
 
   View follow(const Inst& chain, View view) {
-    Id type = held_type(shader_, chain.operand(0));
-    for (const Id index : chain.operands().subspan(1)) {
+    Id type = held_type(shader_, base_of(chain));
+    for (const Id index : indices_of(chain)) {
       const uint32_t known = constant_index(shader_, index).value_or(~0U);
       if (view.varying->vertices && !view.vertex) {
         view.vertex = index;

@@ -141,14 +141,14 @@ Address AddressLowering::follow(Id deref, Address address) {
   const Inst& chain = shader_[deref];
   Layout& places = layout(address.is_declared);
   Math math(shader_, deref);
-  std::span<const Id> indices = chain.operands().subspan(1);
-  Id type = held_type(shader_, chain.operand(0));
+  std::span<const Id> indices = indices_of(chain);
+  Id type = held_type(shader_, base_of(chain));
   if (chain.op == Op::Bitcast) address.matrix = {};
   const auto is_at_block = [&] { return address.before_descriptor && shader_.op(type) == Op::TypeStruct; };
   if (is_at_block()) choose_descriptor(math, address, deref);
   if (chain.op == Op::PtrAccessChain) {
     if (!address.before_descriptor)
-      step(math, address, indices[0], places.pointer_stride(shader_.type_of(chain.operand(0))));
+      step(math, address, indices[0], places.pointer_stride(shader_.type_of(base_of(chain))));
     indices = indices.subspan(1);
   }
   for (const Id index : indices) {
@@ -276,7 +276,7 @@ Id AddressLowering::lower_pointer_arithmetic(Math& math, const Inst& inst) {
 }
 
 Id AddressLowering::lower_array_length(Math& math, const Inst& inst, Address address) {
-  const Id block = held_type(shader_, inst.operand(0));
+  const Id block = held_type(shader_, pointer_of(inst));
   step(math, address, math.word(1), declared_.member(block, inst.literal(0)).offset);
   const Id start = whole_offset(math, address);
   Id bytes = math.typed(Op::BufferSize, math.word_type(), {address.memory});
@@ -287,7 +287,7 @@ Id AddressLowering::lower_array_length(Math& math, const Inst& inst, Address add
 
 void AddressLowering::lower_load_or_store(Math& math, Id id, Address address) {
   const Inst& inst = shader_[id];
-  const Id type = held_type(shader_, inst.operand(0));
+  const Id type = held_type(shader_, pointer_of(inst));
   const bool has_gaps = is_vector(shader_, type) && address.matrix.row_major;
   if (has_columns_or_members(shader_, type) || has_gaps) {
     split_access(shader_, id);
@@ -302,7 +302,7 @@ void AddressLowering::lower_load_or_store(Math& math, Id id, Address address) {
 
   const Id stored = stored_type(shader_, type);
   if (inst.op == Op::Store) {
-    Id value = inst.operand(1);
+    Id value = stored_value(inst);
     if (is_pointer(shader_, type)) value = pointer_as_number(math, value);
     if (is_bool(shader_, type))
       value = math(Op::Select, {value, constant_of(shader_, stored, 1), constant_of(shader_, stored, 0)});
@@ -319,7 +319,7 @@ void AddressLowering::lower_load_or_store(Math& math, Id id, Address address) {
 
 void AddressLowering::lower_atomic(Math& math, Id id, const Address& address) {
   const Inst& inst = shader_[id];
-  const Id type = held_type(shader_, inst.operand(0));
+  const Id type = held_type(shader_, pointer_of(inst));
   Op op = inst.op == Op::AtomicCompareExchangeWeak ? Op::AtomicCompareExchange : inst.op;
   Id value = inst.operands().back();
   if (inst.operands().size() == 3) value = constant_of(shader_, type, op == Op::AtomicLoad ? 0 : 1);

@@ -97,7 +97,7 @@ void split_access(Shader& shader, Id access) {
   const Inst& inst = shader[access];
   const AccessOperands operands = access_operands(inst, inst.op == Op::Load);
   Math math(shader, access);
-  const auto deref = [&](uint32_t index) { return math.part_of(inst.operand(0), {math.word(index)}); };
+  const auto deref = [&](uint32_t index) { return math.part_of(pointer_of(inst), {math.word(index)}); };
   if (inst.op == Op::Load) {
     const Flags flags = inst.flags - Flag::Pinned;
     shader.replace(access, math.tabulate(inst.type, [&](uint32_t index) {
@@ -105,7 +105,7 @@ void split_access(Shader& shader, Id access) {
     }));
     return;
   }
-  const Id value = inst.operand(1);
+  const Id value = stored_value(inst);
   for (uint32_t index = 0; index < element_count(shader, shader.type_of(value)); ++index) {
     const Id element = math.element(value, index);
     access_part(math, deref(index), element, operands);

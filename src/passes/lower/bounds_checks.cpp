@@ -37,11 +37,11 @@ void guard(Shader& shader, Id id) {
   const Id branch = math.make_if(math(Op::UGreaterThanEqual, {room, math.word(size_in_bytes(shader, type))}));
   const Id result = inst.type ? math.param(type) : Id{};
 
-  math.move_to(shader[branch].operand(1));
+  math.move_to(then_block(shader[branch]));
   const Id checked = math.copy(id);
   shader[checked].literals()[3] = (access.qualifiers | MemoryQualifier::InBounds).bits();
   math.exit(branch, Ids(&checked, result ? 1 : 0));
-  math.move_to(shader[branch].operand(2));
+  math.move_to(else_block(shader[branch]));
   const Id zero = constant_of(shader, type, 0);
   math.exit(branch, Ids(&zero, result ? 1 : 0));
   result ? shader.replace(id, result) : shader.remove(id);
@@ -49,14 +49,12 @@ void guard(Shader& shader, Id id) {
 
 }  // namespace
 
-bool lower_bounds_checks(PassContext& context, Id function) {
+bool lower_bounds_checks(PassContext& context, Id function, const LoweringOptions::BoundsChecks& options) {
   Shader& shader = context.shader;
   return change_each(shader, function, [&](Id id) {
     if (!is_memory_access(shader.op(id))) return false;
     const MemoryAccess access = memory_access(shader[id]);
-    if ((modes_of(access.space) & context.lowering->bounds_checks.modes) == 0 ||
-        access.qualifiers.any(MemoryQualifier::InBounds))
-      return false;
+    if ((modes_of(access.space) & options.modes) == 0 || access.qualifiers.any(MemoryQualifier::InBounds)) return false;
     if (access.space > MemorySpace::Storage && shader.op(held_type(shader, access.memory)) != Op::TypeArray)
       return false;
     guard(shader, id);

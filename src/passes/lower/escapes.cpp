@@ -7,7 +7,7 @@
 namespace sheen {
 
 bool can_lower_access(const Shader& shader, ScalarCounts& counts, const Inst& access) {
-  const Id type = held_type(shader, access.operand(0));
+  const Id type = held_type(shader, pointer_of(access));
   return type && !shader.contents(type).any(Content::Exotic | Content::Handle) && counts.can_unroll(type);
 }
 

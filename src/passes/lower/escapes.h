@@ -10,10 +10,6 @@
 
 namespace sheen {
 
-inline bool is_atomic(Op op) {
-  return (op >= Op::AtomicLoad && op <= Op::AtomicXor) || std::ranges::count(atomic_operations, op) != 0;
-}
-
 inline bool derives_pointer(Op op) { return is_access_chain(op) || op == Op::PtrAccessChain || op == Op::CopyObject; }
 inline bool compares_pointers(Op op) { return op == Op::PtrEqual || op == Op::PtrNotEqual || op == Op::PtrDiff; }
 inline bool is_pointer_value(const Shader& shader, Id id) { return is_pointer(shader, shader.type_of(id)); }

@@ -78,9 +78,8 @@ bool uses_physical_pointers(const Shader& shader) {
 
 }  // namespace
 
-bool lower_explicit_io(PassContext& context) {
+bool lower_explicit_io(PassContext& context, const LoweringOptions::ExplicitIo& options) {
   Shader& shader = context.shader;
-  const LoweringOptions::ExplicitIo& options = context.lowering->explicit_io;
   if (!std::has_single_bit(options.buffer_alignment))
     fail("the alignment of buffers must be a power of two, not {}", options.buffer_alignment);
   AddressLowering lowering(shader);

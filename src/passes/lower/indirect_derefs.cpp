@@ -29,7 +29,7 @@ struct Search {
       path.indices[level] = math.word(first);
       const Id deref = math.access_chain(path.root, path.indices);
       const Id copy = math.copy(access);
-      shader[copy].operand(0) = deref;
+      pointer_of(shader[copy]) = deref;
       return copy;
     }
     const uint32_t middle = first + (end - first) / 2;
@@ -69,7 +69,7 @@ Choices choices_of(const Shader& shader, const DerefPath& path) {
 
 bool is_access(const Shader& shader, const Inst& inst) {
   const bool accesses = inst.op == Op::Load || inst.op == Op::Store || is_interpolation(inst.op);
-  return accesses && is_access_chain(shader.op(inst.operand(0)));
+  return accesses && is_access_chain(shader.op(pointer_of(inst)));
 }
 
 }  // namespace
@@ -82,9 +82,8 @@ void search_index(Shader& shader, Id access, DerefPath path, size_t level, uint3
   shader[access].type ? shader.replace(access, result) : shader.remove(access);
 }
 
-bool lower_indirect_derefs(PassContext& context, Id function) {
+bool lower_indirect_derefs(PassContext& context, Id function, const LoweringOptions::IndirectDerefs& options) {
   Shader& shader = context.shader;
-  const LoweringOptions::IndirectDerefs& options = context.lowering->indirect_derefs;
   if (options.modes == modes::local && !context.analyses.inventory(function).holds(Op::Variable) &&
       global_variables(shader, modes::local).empty())
     return false;
@@ -95,11 +94,11 @@ bool lower_indirect_derefs(PassContext& context, Id function) {
   bool found = false;
   for_each_in_function(shader, function, [&](Id id) {
     const Inst& inst = shader[id];
-    if (inst.op == Op::Store) written[root_of(shader, inst.operand(0))] = true;
+    if (inst.op == Op::Store) written[root_of(shader, pointer_of(inst))] = true;
     if (!is_access(shader, inst)) return;
-    const Id root = root_of(shader, inst.operand(0));
+    const Id root = root_of(shader, pointer_of(inst));
     if (shader.op(root) != Op::Variable || (mode_bit(shader, root) & options.modes) == 0) return;
-    const Choices choices = choices_of(shader, DerefPath(shader, inst.operand(0)));
+    const Choices choices = choices_of(shader, DerefPath(shader, pointer_of(inst)));
     stays[root] |=
         choices.all > options.most_elements || (inst.type && !type_allows(shader, inst.type, TypeUse::Merge));
     found |= choices.first_count != 0;
@@ -109,7 +108,7 @@ bool lower_indirect_derefs(PassContext& context, Id function) {
   bool progress = false;
   for_each_in_function(shader, function, [&](Id id) {
     if (!is_access(shader, shader[id])) return;
-    DerefPath path(shader, shader[id].operand(0));
+    DerefPath path(shader, pointer_of(shader[id]));
     const Inst& root = shader[path.root];
     if (root.op != Op::Variable || (mode_bit(shader, path.root) & options.modes) == 0 || stays.get(path.root)) return;
     const Choices choices = choices_of(shader, path);

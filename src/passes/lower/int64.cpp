@@ -60,12 +60,20 @@ Halves shift_by_constant(Math& math, Op op, Halves x, uint32_t count) {
   return op == ShiftLeftLogical ? Halves{moved(op, x.low, count), middle} : Halves{middle, moved(op, x.high, count)};
 }
 
+Op unsigned_comparison(Op op) {
+  switch (op) {
+    case SGreaterThan: return UGreaterThan;
+    case SGreaterThanEqual: return UGreaterThanEqual;
+    case SLessThan: return ULessThan;
+    case SLessThanEqual: return ULessThanEqual;
+    default: return op;
+  }
+}
+
 Id compare(Math& math, Op op, Halves x, Halves y) {
   if (op == IEqual || op == INotEqual)
     return math(op == IEqual ? LogicalAnd : LogicalOr, {math(op, {x.low, y.low}), math(op, {x.high, y.high})});
-  // Each unsigned comparison comes just before its signed twin.
-  const auto number = static_cast<uint16_t>(op);
-  const auto on_low = static_cast<Op>(number - (number - static_cast<uint16_t>(UGreaterThan)) % 2);
+  const Op on_low = unsigned_comparison(op);
   return math(Select, {math(IEqual, {x.high, y.high}), math(on_low, {x.low, y.low}), math(op, {x.high, y.high})});
 }
 

@@ -63,14 +63,14 @@ class InterfaceLowering {
     const Inst& inst = shader_[id];
     const bool interpolates = is_interpolation(inst.op);
     if (inst.op != Op::Load && inst.op != Op::Store && (!interpolates || kind_ != Kind::Location)) return false;
-    if (!chosen_.get(root_of(shader_, inst.operand(0)))) return false;
-    const Id type = held_type(shader_, inst.operand(0));
+    if (!chosen_.get(root_of(shader_, pointer_of(inst)))) return false;
+    const Id type = held_type(shader_, pointer_of(inst));
     if (!counts_.can_unroll(type)) return false;
     if (!interpolates && (has_columns_or_members(shader_, type) || interface_.locations(type) > 1)) {
       split_access(shader_, id);
       return true;
     }
-    DerefPath path(shader_, inst.operand(0));
+    DerefPath path(shader_, pointer_of(inst));
     if (const uint32_t lanes = lanes_to_choose_from(path); lanes != 0) {
       const size_t level = path.indices.size() - 1;
       search_index(shader_, id, std::move(path), level, lanes);
@@ -141,8 +141,8 @@ bool lower_interface_accesses(Shader& shader, Modes chosen, Kind kind) {
   return !variables.empty() && InterfaceLowering(shader, kind).run(variables);
 }
 
-bool lower_io(PassContext& context) {
-  return lower_interface_accesses(context.shader, context.lowering->io.modes, Kind::Location);
+bool lower_io(PassContext& context, const LoweringOptions::Io& options) {
+  return lower_interface_accesses(context.shader, options.modes, Kind::Location);
 }
 
 }  // namespace sheen

@@ -46,14 +46,13 @@ void survey(const Shader& shader, const Inst& user, SideTable<Usage>& usage) {
 
 }  // namespace
 
-bool lower_io_to_temporaries(PassContext& context) {
+bool lower_io_to_temporaries(PassContext& context, const LoweringOptions::IoToTemporaries& options) {
   Shader& shader = context.shader;
   // A function that emits vertices could serve several entry points, each with its own outputs.
   if (shader.entry_points.size() != 1) return false;
   const Inst& entry_point = shader[shader.entry_points[0]];
   const bool emits = has_stage(shader, Stage::Geometry);
-  std::vector<Id> variables =
-      global_variables(shader, context.lowering->io_to_temporaries.modes & (modes::input | modes::output));
+  std::vector<Id> variables = global_variables(shader, options.modes & (modes::input | modes::output));
   const PlainTypes plain(shader);
   SideTable<Usage> usage;
   for (const Id variable : variables) usage[variable].is_candidate = may_be_copied(shader, plain, variable);
@@ -82,11 +81,11 @@ bool lower_io_to_temporaries(PassContext& context) {
       for (Id& operand : inst.operands()) {
         if (usage.get(operand).temporary && !inst.has(Trait::Weak)) operand = usage.get(operand).temporary;
       }
-      const bool ends = inst.op == Op::Return && function == entry_point.operand(0) && !emits;
+      const bool ends = inst.op == Op::Return && function == entry_function_of(entry_point) && !emits;
       if (ends || inst.op == Op::EmitVertex || inst.op == Op::EmitStreamVertex) copy(id, Mode::Output);
     });
   }
-  copy(start_of(shader, entry_point.operand(0)), Mode::Input);
+  copy(start_of(shader, entry_function_of(entry_point)), Mode::Input);
   fixup_deref_modes(shader);
   return true;
 }

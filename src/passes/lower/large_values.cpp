@@ -46,8 +46,8 @@ class LargeValues {
     if (is_large(id)) {
       homes_[id] = make_home(math, id);
       obsolete_.push_back(id);
-    } else if (inst.op == Op::Store && is_large(inst.operand(1))) {
-      put(math, inst.operand(0), inst.operand(1), access_operands(inst, false));
+    } else if (inst.op == Op::Store && is_large(stored_value(inst))) {
+      put(math, pointer_of(inst), stored_value(inst), access_operands(inst, false));
       shader_.remove(id);
     } else if (inst.op == Op::CompositeExtract && is_large(inst.operand(0))) {
       const Id part = math.load(part_of(math, home_of(math, inst.operand(0)), inst.literals()), inst.flags);
@@ -78,7 +78,7 @@ class LargeValues {
     bool possible = true;
     for_each_in_function(shader_, function_, [&](Id id) {
       const Inst& inst = shader_[id];
-      const bool involved = is_large(id) || (inst.op == Op::Store && is_large(inst.operand(1))) ||
+      const bool involved = is_large(id) || (inst.op == Op::Store && is_large(stored_value(inst))) ||
                             (inst.op == Op::CompositeExtract && is_large(inst.operand(0)));
       found |= involved;
       if (only_moves_values(inst.op) || inst.op == Op::Variable || inst.has(Trait::Weak | Trait::Componentwise)) return;

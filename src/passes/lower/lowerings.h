@@ -9,22 +9,20 @@ namespace sheen {
 
 bool lower_var_copies(PassContext& context, Id function);
 bool lower_large_values(PassContext& context, Id function);
-bool lower_indirect_derefs(PassContext& context, Id function);
-bool remove_unused_variables(PassContext& context);
-bool lower_scratch(PassContext& context);
+bool lower_indirect_derefs(PassContext& context, Id function, const LoweringOptions::IndirectDerefs& options);
+bool remove_unused_variables(PassContext& context, const LoweringOptions::UnusedVariables& options);
+bool lower_scratch(PassContext& context, const LoweringOptions::Scratch& options);
 bool shrink_stores(PassContext& context, Id function);
 
 bool lower_io_types(PassContext& context);
-bool lower_io_to_temporaries(PassContext& context);
-bool lower_io(PassContext& context);
-bool lower_system_values(PassContext& context);
+bool lower_io_to_temporaries(PassContext& context, const LoweringOptions::IoToTemporaries& options);
+bool lower_io(PassContext& context, const LoweringOptions::Io& options);
+bool lower_system_values(PassContext& context, const LoweringOptions::SystemValues& options);
 
-bool lower_atomic_counters(PassContext& context);
-bool opengl_to_vulkan(PassContext& context);
-bool lower_explicit_io(PassContext& context);
-bool lower_bounds_checks(PassContext& context, Id function);
+bool lower_explicit_io(PassContext& context, const LoweringOptions::ExplicitIo& options);
+bool lower_bounds_checks(PassContext& context, Id function, const LoweringOptions::BoundsChecks& options);
 bool lower_buffer_addresses(PassContext& context, Id function);
-bool merge_accesses(PassContext& context, Id function);
+bool merge_accesses(PassContext& context, Id function, const LoweringOptions::MergeAccesses& options);
 
 bool lower_matrices(PassContext& context, Id function);
 bool lower_std450(PassContext& context, Id function);

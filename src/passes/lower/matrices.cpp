@@ -84,7 +84,7 @@ Id precise_inverse(Math& math, Id matrix) {
 }
 
 Id lower_matrix_op(Math& math, const Inst& inst) {
-  const bool is_product = inst.op >= Op::MatrixTimesScalar && inst.op <= Op::OuterProduct;
+  const bool is_product = inst.op == Op::MatrixTimesScalar || in_family(inst.op, Family::MatrixProduct);
   if (!is_product && inst.op != Op::Transpose && inst.op != Op::Determinant && inst.op != Op::MatrixInverse) return {};
   const Id left = inst.operand(0);
   const Id right = inst.operands().back();

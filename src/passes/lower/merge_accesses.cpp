@@ -167,9 +167,9 @@ class AccessMerger {
 }  // namespace
 
 // What one walk has merged, the next may merge again.
-bool merge_accesses(PassContext& context, Id function) {
+bool merge_accesses(PassContext& context, Id function, const LoweringOptions::MergeAccesses& options) {
   bool progress = false;
-  while (AccessMerger(context.shader, context.lowering->merge_accesses).run(function)) progress = true;
+  while (AccessMerger(context.shader, options).run(function)) progress = true;
   return progress;
 }
 

@@ -90,7 +90,7 @@ class Scratch {
   }
 
   void copy_from_table(Id store, Id words) {
-    const Id variable = shader_[store].operand(0);
+    const Id variable = pointer_of(shader_[store]);
     const Id table = add_global_variable(shader_, Mode::Private, held_type(shader_, variable));
     move(table, words);
     Math math(shader_, store);
@@ -107,7 +107,7 @@ class Scratch {
 
 }  // namespace
 
-bool lower_scratch(PassContext& context) {
+bool lower_scratch(PassContext& context, const LoweringOptions::Scratch& options) {
   Shader& shader = context.shader;
   std::vector<Id> variables = global_variables(shader, modes::local);
   for (const Id function : shader.functions) {
@@ -118,7 +118,7 @@ bool lower_scratch(PassContext& context) {
   }
   if (variables.empty()) return false;
   Scratch scratch(shader);
-  for (const Id variable : variables) scratch.add(variable, context.lowering->scratch.least_bytes);
+  for (const Id variable : variables) scratch.add(variable, options.least_bytes);
   return scratch.finish();
 }
 

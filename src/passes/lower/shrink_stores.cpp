@@ -14,10 +14,10 @@ Id slice(Math& math, Id vector, uint32_t first, uint32_t end) {
 
 bool shrink_image_write(Shader& shader, Id id) {
   Inst& write = shader[id];
-  const uint32_t channels = channel_count(shader[shader.type_of(write.operand(0))]);
-  if (channels >= lane_count(shader, shader.type_of(write.operand(2)))) return false;
+  const uint32_t channels = channel_count(shader[shader.type_of(image_of(write))]);
+  if (channels >= lane_count(shader, shader.type_of(written_texel(write)))) return false;
   Math math(shader, id);
-  write.operand(2) = slice(math, write.operand(2), 0, channels);
+  written_texel(write) = slice(math, written_texel(write), 0, channels);
   return true;
 }
 

@@ -92,10 +92,10 @@ class IdDeriver {
 
 }  // namespace
 
-bool lower_system_values(PassContext& context) {
+bool lower_system_values(PassContext& context, const LoweringOptions::SystemValues& options) {
   Shader& shader = context.shader;
   const bool progress = lower_interface_accesses(shader, modes::all, InterfacePlace::Kind::BuiltIn);
-  const bool derives = context.lowering->system_values.derive_ids && shader.entry_points.size() == 1;
+  const bool derives = options.derive_ids && shader.entry_points.size() == 1;
   return (derives && IdDeriver(shader).run()) || progress;
 }
 

@@ -13,10 +13,10 @@ bool lower_var_copies(PassContext& context, Id function) {
   return change_each(shader, function, [&](Id id) {
     const Inst& copy = shader[id];
     if (copy.op != Op::CopyMemory) return false;
-    const Id type = held_type(shader, copy.operand(0));
-    if (!type || !held_type(shader, copy.operand(1)) || shader.contents(type).any(Content::Unsized)) return false;
+    const Id type = held_type(shader, pointer_of(copy));
+    if (!type || !held_type(shader, copy_source(copy)) || shader.contents(type).any(Content::Unsized)) return false;
     Math math(shader, id);
-    emit_copy(math, counts, copy.operand(0), copy.operand(1), access_operands(copy, false),
+    emit_copy(math, counts, pointer_of(copy), copy_source(copy), access_operands(copy, false),
               access_operands(copy, true));
     shader.remove(id);
     return true;

@@ -2,8 +2,6 @@
 #include "passes/manager/pass_backend.h"
 
 #include "ir/preamble.h"
-#include "passes/lower/lowerings.h"
-#include "sheen/lowering.h"
 
 namespace sheen {
 namespace {
@@ -24,8 +22,7 @@ void lower_variables(PassRunner& runner) {
 
 }  // namespace
 
-void lower_for_back_end(PassRunner& runner) {
-  const LoweringOptions::Backend& steps = runner.context().lowering->backend;
+void lower_for_back_end(PassRunner& runner, const LoweringOptions::Backend& steps) {
   const auto clean_up = [&] {
     runner.run("simplify-lowered");
     runner.run("dce");
@@ -35,7 +32,8 @@ void lower_for_back_end(PassRunner& runner) {
     runner.run("scalarize");
   };
   // A back end can have the rest of what OpenGL has.
-  runner.run_as("lower-atomic-counters", [&] { return lower_atomic_counters(runner.context()); });
+  runner.run_as("lower-atomic-counters",
+                [&] { return lower_atomic_counters(runner.context(), runner.arguments().atomic_counters); });
   runner.run("allow-small-arithmetic");
   runner.run("lower-matrices");
   runner.run("lower-std450");

@@ -5,6 +5,6 @@
 namespace sheen {
 
 // What `backend` does after it has inlined and optimised.
-void lower_for_back_end(PassRunner& runner);
+void lower_for_back_end(PassRunner& runner, const LoweringOptions::Backend& steps);
 
 }  // namespace sheen

@@ -17,14 +17,15 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 
 }  // namespace
 
-PassRunner::PassRunner(Shader& shader, const PipelineOptions& options) : context_{shader}, options_(options) {
+PassRunner::PassRunner(Shader& shader, const PipelineOptions& options)
+    : context_{shader}, options_(options), arguments_{options.lowering} {
   context_.prefer_size = options.level == Level::Size;
-  context_.lowering = &options.lowering;
+  context_.for_opengl = options.for_opengl;
 }
 
 bool PassRunner::run(std::string_view name) {
   const Pass& pass = find_pass(name);
-  if (pass.on_shader != nullptr) return observe(pass, [&] { return pass.on_shader(context_); });
+  if (!pass.is_per_function) return run(name, {});
   bool progress = false;
   for (const Id function : context_.shader.functions) progress |= run(name, function);
   return progress;
@@ -32,7 +33,15 @@ bool PassRunner::run(std::string_view name) {
 
 bool PassRunner::run(std::string_view name, Id function) {
   const Pass& pass = find_pass(name);
-  return observe(pass, [&] { return pass.on_function(context_, function); });
+  return observe(pass, [&] { return pass.run(context_, function, arguments_); });
+}
+
+bool PassRunner::call(std::string_view call) {
+  PassArguments usual = arguments_;
+  read_pass_arguments(call, arguments_);
+  const bool progress = run(pass_name(call));
+  arguments_ = std::move(usual);
+  return progress;
 }
 
 bool PassRunner::run_as(std::string_view name, const std::function<bool()>& action) {

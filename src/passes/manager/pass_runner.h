@@ -13,10 +13,13 @@ class PassRunner {
   // A function pass runs on every function, unless one is given.
   bool run(std::string_view name);
   bool run(std::string_view name, Id function);
-  // For a pass that needs arguments: `action` stands in for the table's entry.
+  // Runs `name(key=value,...)`, with those in place of arguments().
+  bool call(std::string_view call);
+  // For a pass that takes what no text can spell: `action` stands in for the table's entry.
   bool run_as(std::string_view name, const std::function<bool()>& action);
 
   PassContext& context() { return context_; }
+  PassArguments& arguments() { return arguments_; }
   const PipelineOptions& options() const { return options_; }
   bool made_progress() const { return made_progress_; }
 
@@ -28,6 +31,7 @@ class PassRunner {
 
   PassContext context_;
   const PipelineOptions& options_;
+  PassArguments arguments_;
   bool made_progress_ = false;
   double reported_seconds_ = 0;  // so that a pass is not charged for those that it runs
 };

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "passes/edit/pass_context.h"
+#include "passes/manager/pass_arguments.h"
 
 namespace sheen {
 
@@ -11,8 +11,8 @@ namespace sheen {
 struct Pass {
   std::string_view name;
   std::string_view summary;
-  bool (*on_shader)(PassContext&) = nullptr;
-  bool (*on_function)(PassContext&, Id function) = nullptr;
+  bool (*run)(PassContext&, Id function, const PassArguments&);
+  bool is_per_function;
   AnalysisSet preserves;  // when it makes progress; otherwise all are
   bool finishes = false;  // a second run never makes progress
 };

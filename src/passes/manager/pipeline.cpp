@@ -35,8 +35,8 @@ bool unroll(PassRunner& runner, Id function) {
   PassContext& context = runner.context();
   const bool is_large = runner.options().specializing && context.analyses.inventory(function).holds(Op::Loop) &&
                         code_size(context.shader, body_of(context.shader, function)) > largest_to_grow;
-  if (!is_large) return runner.run("unroll", function);
-  return runner.run_as("unroll", [&] { return unroll_loops_without_growth(context, function); });
+  runner.arguments().unroll.may_grow = !is_large;
+  return runner.run("unroll", function);
 }
 
 void optimise_function(PassRunner& runner, Id function) {
@@ -119,7 +119,7 @@ void legalize(PassRunner& runner, Shader& shader) {
   const auto helps = [&](std::string_view pass) {
     if (for_opengl && pass == "flatten-descriptors") return false;
     // Loops that already ask to be unrolled may only have been over budget.
-    const bool lifts_budget = pass == "demand-unrolling" && !std::exchange(runner.context().must_unroll, true);
+    const bool lifts_budget = pass == "demand-unrolling" && !std::exchange(runner.arguments().unroll.any_size, true);
     return runner.run(pass) || lifts_budget;
   };
   for (int count = 0; needs_legalization(shader, for_opengl); ++count) {
@@ -134,11 +134,13 @@ void legalize(PassRunner& runner, Shader& shader) {
 
 constexpr PassSummary backend{"backend", "Inline and optimise, then lower to scalar registers"};
 
-void run_backend(PassRunner& runner, Shader& shader) {
+void run_backend(PassRunner& runner, Shader& shader, std::string_view call) {
+  PassArguments given = runner.arguments();
+  read_pass_arguments(call, given);
   runner.run("demand-inlining");
   optimise(runner, shader);
   legalize(runner, shader);
-  lower_for_back_end(runner);
+  lower_for_back_end(runner, given.backend);
 }
 
 }  // namespace
@@ -150,17 +152,21 @@ std::vector<PassSummary> list_passes() {
   return summaries;
 }
 
+void check_pass_call(std::string_view call) {
+  if (pass_name(call) != backend.name) find_pass(pass_name(call));
+  PassArguments unused;
+  read_pass_arguments(call, unused);
+}
+
 bool run_pipeline(Shader& shader, const PipelineOptions& options) {
-  for (const std::string& name : options.passes) {
-    if (name != backend.name) find_pass(name);
-  }
+  for (const std::string& call : options.passes) check_pass_call(call);
   if (options.exact_float) require_exact_floats(shader);
   PassRunner runner(shader, options);
-  for (const std::string& name : options.passes) {
-    if (name == backend.name)
-      run_backend(runner, shader);
+  for (const std::string& call : options.passes) {
+    if (pass_name(call) == backend.name)
+      run_backend(runner, shader, call);
     else
-      runner.run(name);
+      runner.call(call);
   }
   if (options.passes.empty() && options.level != Level::Off) {
     optimise(runner, shader);

@@ -33,7 +33,11 @@ struct PipelineOptions {
   std::function<void(const Shader&, const PassReport&)> after_pass;
 };
 
-// Returns whether any pass changed the shader. Throws a CompileError for an unknown pass, before running any.
+inline std::string_view pass_name(std::string_view call) { return call.substr(0, call.find('(')); }
+// Throws a CompileError unless `call` is a pass, with arguments that it takes.
+void check_pass_call(std::string_view call);
+
+// Returns whether any pass changed the shader. Throws a CompileError for a bad call, before running any.
 // Afterwards, operands may need resolve_all_operands.
 bool run_pipeline(Shader& shader, const PipelineOptions& options);
 

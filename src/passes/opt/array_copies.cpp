@@ -55,7 +55,7 @@ class ArrayForwarder {
     for (size_t index = 0; index < inst.operands().size(); ++index) {
       Accesses* array = array_of(inst.operand(index));
       if (array == nullptr) continue;
-      if (index == 0 && is_access_chain(inst.op) && inst.operand(0) == array->variable) {
+      if (index == 0 && is_access_chain(inst.op) && base_of(inst) == array->variable) {
         numbers_[id] = numbers_[array->variable];
       } else if (index == 0 && (inst.op == Op::Load || inst.op == Op::Store) && is_plain_access(inst)) {
         (inst.op == Op::Load ? array->loads : array->stores).push_back(id);
@@ -66,7 +66,7 @@ class ArrayForwarder {
   }
 
   Accesses* array_of(Id deref) { return numbers_.get(deref) != 0 ? &arrays_[numbers_.get(deref) - 1] : nullptr; }
-  Place place_at(Id access) const { return place_of(shader_, shader_.resolve(shader_[access].operand(0))); }
+  Place place_at(Id access) const { return place_of(shader_, shader_.resolve(pointer_of(shader_[access]))); }
 
   // An element that is never stored is undefined, so it does not matter where the stores stand, if they agree.
   Id find_contents(const Accesses& array) {
@@ -76,7 +76,7 @@ class ArrayForwarder {
     const uint32_t count = element_count(shader_, held_type(shader_, array.variable));
     for (const Id store : array.stores) {
       const std::span<const Id> path = place_at(store).path;
-      const Id value = shader_[store].operand(1);
+      const Id value = stored_value(shader_[store]);
       if (!is_known_constant(shader_, value) || path.size() > 1) return {};
       const uint32_t index = path.empty() ? 0 : constant_index(shader_, path[0]).value_or(count);
       if (!path.empty() && (index >= count || count > largest_table)) return {};
@@ -114,7 +114,7 @@ class ArrayForwarder {
 
   // What the whole array is a copy of, going by one store.
   std::optional<Source> find_source(Id store) const {
-    Source source{shader_[store].operand(1), {}};
+    Source source{stored_value(shader_[store]), {}};
     for (; shader_.op(source.load) == Op::CompositeExtract || shader_.op(source.load) == Op::CopyLogical;
          source.load = shader_[source.load].operand(0)) {
       const std::span<const uint32_t> indices = shader_[source.load].literals();
@@ -130,7 +130,7 @@ class ArrayForwarder {
 
   // Another local array will do if it is complete by then: a store that a loop repeats is followed by the load again.
   bool stays_unchanged(Id load, const Structure& structure) {
-    const Id deref = shader_[load].operand(0);
+    const Id deref = pointer_of(shader_[load]);
     if (!is_plain_access(shader_[load]) || !shader_[load].literals().empty()) return false;
     const Accesses* local = array_of(deref);
     if (local == nullptr) return shader_.op(shader_.type_of(deref)) == Op::TypePointer && memory_.root(deref).immutable;
@@ -161,7 +161,7 @@ class ArrayForwarder {
     // A store that is skipped would leave an element of an earlier copy.
     const auto runs_with_last = [&](Id store) { return structure.parent(store) == structure.parent(last); };
     if (!std::ranges::all_of(array.stores, runs_with_last) || !stays_unchanged(source->load, structure)) return false;
-    const Id origin = shader_[source->load].operand(0);
+    const Id origin = pointer_of(shader_[source->load]);
     if (mode_of(shader_, origin) == Mode::PushConstant) return false;  // unlike the copy, it takes only uniform indices
     const Id source_type = type_at(shader_, held_type(shader_, origin), source->path);
     const auto is_served = [&](Id load) {
@@ -173,7 +173,7 @@ class ArrayForwarder {
       SmallVector<Id> path;
       for (const uint32_t index : source->path) path.push_back(uint_constant(shader_, index));
       path.append(place_at(load).path);
-      shader_[load].operand(0) = Builder(shader_, load).part_of(origin, path);
+      pointer_of(shader_[load]) = Builder(shader_, load).part_of(origin, path);
     }
     // Its stores are dead now, and the source has readers that were not surveyed.
     array.escapes = true;

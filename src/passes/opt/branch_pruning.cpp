@@ -28,7 +28,7 @@ void make_plain_block(Shader& shader, Id block) {
 // Drivers run the first arm first, and join neighbouring ifs that have one condition whatever they do.
 bool may_swap_arms(const Shader& shader, const Inst& branch) {
   MemoryModel memory(shader);
-  return !shared_accesses_from(shader, memory, shader[branch.operand(1)].next).any();
+  return !shared_accesses_from(shader, memory, shader[then_block(branch)].next).any();
 }
 
 }  // namespace
@@ -53,10 +53,10 @@ void BranchPruning::keep_only(Id construct, Id block) {
 
 void BranchPruning::prune_if(Id id) {
   Inst& inst = shader_[id];
-  if (const Inst& condition = shader_[inst.operand(0)];
+  if (const Inst& condition = shader_[condition_of(inst)];
       condition.op == Op::LogicalNot && may_swap_arms(shader_, inst)) {
-    inst.operand(0) = condition.operand(0);
-    std::swap(inst.operand(1), inst.operand(2));
+    condition_of(inst) = condition.operand(0);
+    std::swap(then_block(inst), else_block(inst));
     if (const std::optional<BranchWeights> weights = weights_of(inst)) set_weights(shader_, id, weights->inverted());
     progress = true;
   }
@@ -91,7 +91,7 @@ void BranchPruning::prune_switch(Id id) {
 void BranchPruning::prune_conditional_exit(Id id) {
   Inst& inst = shader_[id];
   if (const Inst& condition = shader_[exit_condition(inst)]; condition.op == Op::LogicalNot) {
-    inst.operand(1) = condition.operand(0);
+    exit_condition(inst) = condition.operand(0);
     inst.op = inst.op == Op::ExitIf ? Op::ExitUnless : Op::ExitIf;
     progress = true;
   }
@@ -280,7 +280,7 @@ void BranchPruning::straighten_if(Id id, const EdgeList& edges) {
     return shader_.op(next_code(shader_, inst.operand(arm))) == Op::Unreachable;
   };
   size_t staying = is_bare_exit(2) || is_unreachable(2) ? 1 : 2;
-  if (!edges.empty()) staying = edges[0] == terminator_of(shader_, inst.operand(1)) ? 1 : 2;
+  if (!edges.empty()) staying = edges[0] == terminator_of(shader_, then_block(inst)) ? 1 : 2;
   if (!edges.empty() && edges[0] != terminator_of(shader_, inst.operand(staying))) return;
   const size_t leaving = 3 - staying;
   const Id stays = inst.operand(staying);
@@ -289,7 +289,7 @@ void BranchPruning::straighten_if(Id id, const EdgeList& edges) {
     const Id exit = terminator_of(shader_, inst.operand(leaving));
     Builder builder(shader_, id);
     const Id label = exit_label(shader_[exit]);
-    const Id conditional = builder.exit_when(inst.operand(0), leaving == 1, label, edge_values(shader_[exit]));
+    const Id conditional = builder.exit_when(condition_of(inst), leaving == 1, label, edge_values(shader_[exit]));
     set_weights(shader_, conditional, weights_of(inst));
     add_edge(conditional, label);
     shader_.remove(exit);
@@ -298,7 +298,7 @@ void BranchPruning::straighten_if(Id id, const EdgeList& edges) {
     Builder builder(shader_, id);
     Id blocks[2] = {inst.operand(leaving), builder.new_block()};
     if (leaving == 2) std::swap(blocks[0], blocks[1]);
-    const Id guard = builder.make_construct(Op::If, inst.operand(0), blocks, inst.literals());
+    const Id guard = builder.make_construct(Op::If, condition_of(inst), blocks, inst.literals());
     builder.move_to(blocks[staying - 1]);
     builder.exit(guard);
   }

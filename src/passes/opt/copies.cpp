@@ -7,11 +7,11 @@ namespace {
 
 Id flatten_chain(Shader& shader, Id id) {
   Inst& chain = shader[id];
-  const Inst& base = shader[chain.operand(0)];
-  if (chain.operands().size() == 1 && base.type == chain.type) return chain.operand(0);
+  const Inst& base = shader[base_of(chain)];
+  if (chain.operands().size() == 1 && base.type == chain.type) return base_of(chain);
   if (!is_access_chain(base.op) || base.flags.any(Flag::Pinned)) return {};
   SmallVector<Id> operands(base.operands());
-  operands.append(chain.operands().subspan(1));
+  operands.append(indices_of(chain));
   shader.set_operands(id, operands);
   chain.flags |= base.flags & Flag::NonUniform;
   if (base.op != chain.op) chain.op = Op::AccessChain;

@@ -69,7 +69,7 @@ class Liveness {
 
   void find_root(Id id, const Inst& inst) {
     if (inst.op == Op::Store && is_plain_access(inst)) {
-      const Id root = root_of(shader_, inst.operand(0));
+      const Id root = root_of(shader_, pointer_of(inst));
       if (shader_.op(root) == Op::Variable && !shader_.is_global(root) && !shader_[root].flags.any(Flag::Pinned)) {
         earlier_store_[id] = std::exchange(last_store_[root], id);
         return;

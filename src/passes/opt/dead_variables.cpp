@@ -50,7 +50,7 @@ bool remove_dead_variables(PassContext& context) {
     }
   });
 
-  std::erase_if(writers, [&](Id id) { return !dead.get(root_of(shader, shader[id].operand(0))); });
+  std::erase_if(writers, [&](Id id) { return !dead.get(root_of(shader, pointer_of(shader[id]))); });
   std::erase_if(candidates, [&](Id variable) { return !dead.get(variable); });
   for (const Id id : writers) shader.remove(id);
   for (const Id variable : candidates) shader.remove(variable);

@@ -108,7 +108,7 @@ class ScopeDissolver {
     if (exits.empty()) return;
     const Id last = terminator_of(shader_, block);
     if (exits.size() == 1 && exits[0] == last) {
-      shader_[last].operand(0) = to;
+      exit_label(shader_[last]) = to;
       return;
     }
     const Id first = shader_[block].next;
@@ -119,7 +119,7 @@ class ScopeDissolver {
     for (const Id param : params_of(shader_, from))
       results.push_back(builder.param(shader_.type_of(param), shader_[param].flags));
     builder.exit(to, results);
-    for (const Id exit : exits) shader_[exit].operand(0) = inner;
+    for (const Id exit : exits) exit_label(shader_[exit]) = inner;
     pending_.push_back({inner, exits.size()});
   }
 
@@ -149,8 +149,8 @@ class ScopeDissolver {
   // The arm that leaves is written before what follows the if. An else would come to stand after it.
   bool loses_order(Id branch, Id own_exit) {
     const Inst& inst = shader_[branch];
-    if (terminator_of(shader_, inst.operand(1)) != own_exit) return false;
-    const SharedAccesses first = shared_accesses_from(shader_, memory_, shader_[inst.operand(2)].next);
+    if (terminator_of(shader_, then_block(inst)) != own_exit) return false;
+    const SharedAccesses first = shared_accesses_from(shader_, memory_, shader_[else_block(inst)].next);
     return first.any() && first.conflict_with(shared_accesses_from(shader_, memory_, inst.next));
   }
 
@@ -163,7 +163,7 @@ class ScopeDissolver {
     if (leads_straight_to(shader_, branch, scope)) {
       std::vector<Id> exits = own_exits;
       reroute_exits(shader_, branch, scope, {}, exits);
-      for (const Id exit : own_exits) shader_[exit].operand(0) = scope;
+      for (const Id exit : own_exits) exit_label(shader_[exit]) = scope;
     } else if (own_exits.size() == 1 && ends_arm(own_exits[0]) && !loses_order(branch, own_exits[0])) {
       replace_params(shader_, branch, edge_values(shader_[own_exits[0]]));
       shader_.move_before(own_exits[0], shader_[branch].next, terminator_of(shader_, body_of(shader_, scope)));

@@ -77,7 +77,7 @@ bool lower_global_vars_to_local(PassContext& context) {
   }
 
   SideTable<bool> is_entry_point;
-  for (const Id entry_point : shader.entry_points) is_entry_point[shader[entry_point].operand(0)] = true;
+  for (const Id entry_point : shader.entry_points) is_entry_point[entry_function_of(shader[entry_point])] = true;
   bool progress = false;
   for (const Id variable : variables) {
     const Usage& use = usage.get(variable);

@@ -91,7 +91,7 @@ class Hoister {
 
   bool is_movable(const Inst& inst) {
     if (!inst.type || inst.flags.any(Flag::Pinned)) return false;
-    if (inst.op == Op::Load) return is_plain_access(inst) && never_changes(inst.operand(0));
+    if (inst.op == Op::Load) return is_plain_access(inst) && never_changes(pointer_of(inst));
     if (inst.has(Trait::Reads | Trait::Writes | Trait::Convergent)) return false;
     if (has_image_operand(shader_, inst, ImageOperands::VolatileTexel)) return false;
     if (is_access_chain(inst.op)) return !needs_uniform_index(inst);
@@ -101,10 +101,10 @@ class Hoister {
 
   // An index into descriptors or push constants has to be uniform, and may be so only where it stands.
   bool needs_uniform_index(const Inst& chain) const {
-    const Id base = chain.operand(0);
+    const Id base = base_of(chain);
     const Mode mode = mode_of(shader_, base);
     if (mode == Mode::PushConstant)
-      return !std::ranges::all_of(chain.operands().subspan(1), [&](Id index) { return shader_.is_global(index); });
+      return !std::ranges::all_of(indices_of(chain), [&](Id index) { return shader_.is_global(index); });
     return (mode == Mode::UniformConstant || mode == Mode::Uniform || mode == Mode::StorageBuffer) &&
            chain.operands().size() > 1 && !shader_.is_global(chain.operand(1)) && !is_access_chain(shader_.op(base));
   }
@@ -126,7 +126,7 @@ class Hoister {
 
   // Loading a descriptor's handle touches no memory.
   bool is_handle_load(const Inst& inst) const {
-    return inst.op == Op::Load && shader_.op(inst.operand(0)) == Op::Variable &&
+    return inst.op == Op::Load && shader_.op(pointer_of(inst)) == Op::Variable &&
            shader_.contents(inst.type).any(Content::Handle);
   }
 

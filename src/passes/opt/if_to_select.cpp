@@ -41,7 +41,7 @@ class IfConverter {
 
   bool can_convert(Id branch) {
     const Inst& inst = shader_[branch];
-    return is_cheap_arm(branch, inst.operand(1)) && is_cheap_arm(branch, inst.operand(2)) && can_select(branch);
+    return is_cheap_arm(branch, then_block(inst)) && is_cheap_arm(branch, else_block(inst)) && can_select(branch);
   }
 
   Id select(Builder& builder, Id condition, Id if_true, Id if_false, Id param) {
@@ -52,11 +52,11 @@ class IfConverter {
   void convert(Id branch) {
     const Inst& inst = shader_[branch];
     for (const Id arm : blocks_of(inst)) speculate_arm(shader_, branch, arm, terminator_of(shader_, arm));
-    const std::span<const Id> if_true = edge_values(shader_[terminator_of(shader_, inst.operand(1))]);
-    const std::span<const Id> if_false = edge_values(shader_[terminator_of(shader_, inst.operand(2))]);
+    const std::span<const Id> if_true = edge_values(shader_[terminator_of(shader_, then_block(inst))]);
+    const std::span<const Id> if_false = edge_values(shader_[terminator_of(shader_, else_block(inst))]);
     Builder builder(shader_, branch);
     for (size_t index = 0; const Id param : params_of(shader_, branch)) {
-      shader_.replace(param, select(builder, inst.operand(0), if_true[index], if_false[index], param));
+      shader_.replace(param, select(builder, condition_of(inst), if_true[index], if_false[index], param));
       ++index;
     }
     shader_.remove(branch);

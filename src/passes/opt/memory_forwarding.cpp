@@ -51,7 +51,7 @@ bool MemoryForwarding::still_holds(const Fact& fact, const Place& place, const M
 }
 
 bool MemoryForwarding::can_answer(const Fact& fact, const Inst& load, const Place& place) {
-  const MemoryModel::Root& root = model_.root(load.operand(0));
+  const MemoryModel::Root& root = model_.root(pointer_of(load));
   // A relaxed load may have lost digits that memory still has.
   const bool may_differ = fact.source == Source::Store ? root.may_ignore_stores
                                                        : shader_[fact.value].flags.any(Flag::RelaxedPrecision) &&
@@ -64,19 +64,19 @@ bool MemoryForwarding::may_overlap(const Place& first, const Place& second) {
 }
 
 bool MemoryForwarding::is_tracked(const Inst& access) {
-  const Id deref = access.operand(0);
+  const Id deref = pointer_of(access);
   if (!is_plain_access(access) || shader_.op(shader_.type_of(deref)) != Op::TypePointer) return false;
   // A conversion with a rounding mode may have no other use than its store.
-  if (access.op == Op::Store && shader_[access.operand(1)].flags.any(Flag::Pinned)) return false;
+  if (access.op == Op::Store && shader_[stored_value(access)].flags.any(Flag::Pinned)) return false;
   const MemoryModel::Root& root = model_.root(deref);
   return !root.is_volatile && !root.coherent;
 }
 
 Id MemoryForwarding::visit_load(Rewriter& rewriter, Id load) {
   const Inst& inst = shader_[load];
-  const MemoryModel::Root& root = model_.root(inst.operand(0));
+  const MemoryModel::Root& root = model_.root(pointer_of(inst));
   if (is_tracked(inst)) {
-    const Place place = place_of(shader_, inst.operand(0));
+    const Place place = place_of(shader_, pointer_of(inst));
     if (Fact* fact = find(place); fact != nullptr && can_answer(*fact, inst, place)) {
       return fact->source == Source::LaneLoad ? widen(*fact) : fact->value;
     }
@@ -127,7 +127,7 @@ Id MemoryForwarding::widen(Fact& lane_load) {
 }
 
 void MemoryForwarding::remember_load(Id load, const Place& place) {
-  const Id deref = shader_[load].operand(0);
+  const Id deref = pointer_of(shader_[load]);
   const auto length = static_cast<uint32_t>(place.path.size());
   facts_.push(hash(place), {deref, length, load, {}, ++now_, 0, Source::Load});
   // The range that is bound to a buffer's descriptor may end inside a vector. That of push constants may not.
@@ -143,7 +143,7 @@ void MemoryForwarding::remember_load(Id load, const Place& place) {
 
 Id MemoryForwarding::visit_store(Id store, uint32_t stretch) {
   const Inst& inst = shader_[store];
-  const Id deref = inst.operand(0);
+  const Id deref = pointer_of(inst);
   if (!is_tracked(inst)) {
     visit_effect(inst);
     return {};
@@ -155,7 +155,7 @@ Id MemoryForwarding::visit_store(Id store, uint32_t stretch) {
   overwritten_load_ = {};
   if (const Fact* fact = find(place)) {
     const bool holds = fact->source != Source::LaneLoad && still_holds(*fact, place, root);
-    if (holds && fact->value == inst.operand(1)) return store;
+    if (holds && fact->value == stored_value(inst)) return store;
     if (holds && fact->source == Source::Load) overwritten_load_ = fact->value;
     if (!shader_[fact->store].removed() && fact->stretch == stretch && region.last_read < fact->time)
       overwritten = fact->store;
@@ -163,15 +163,15 @@ Id MemoryForwarding::visit_store(Id store, uint32_t stretch) {
   clobber(root.written & ~(Regions{1} << root.region));
   writes_.push_back({deref, ++now_, region.last_write});
   region.last_write = static_cast<uint32_t>(writes_.size());
-  facts_.push(hash(place),
-              {deref, static_cast<uint32_t>(place.path.size()), inst.operand(1), store, now_, stretch, Source::Store});
+  facts_.push(hash(place), {deref, static_cast<uint32_t>(place.path.size()), stored_value(inst), store, now_, stretch,
+                            Source::Store});
   return overwritten;
 }
 
 void MemoryForwarding::visit_variable(Id variable) {
   const Inst& inst = shader_[variable];
   if (inst.operands().empty() || inst.flags.any(Flag::Pinned)) return;
-  facts_.push(hash({variable, {}}), {variable, 0, inst.operand(0), {}, ++now_, 0, Source::Store});
+  facts_.push(hash({variable, {}}), {variable, 0, initializer_of(inst), {}, ++now_, 0, Source::Store});
 }
 
 void MemoryForwarding::visit_effect(const Inst& inst) {

@@ -46,7 +46,7 @@ Id param_at(const Shader& shader, Id label, size_t index) {
 
 // The invocations in the other arm may be waiting for a store, and then it cannot wait for them.
 bool may_be_awaited(MemoryModel& memory, const Inst& inst) {
-  return inst.op == Op::Store && (memory.root(inst.operand(0)).coherent || memory.root(inst.operand(0)).is_volatile);
+  return inst.op == Op::Store && (memory.root(pointer_of(inst)).coherent || memory.root(pointer_of(inst)).is_volatile);
 }
 
 // The last instruction of an arm has no user but the arm's exit.
@@ -80,7 +80,7 @@ bool sink_last(Shader& shader, MemoryModel& memory, const TwoWay& branch) {
 }
 
 bool replace_flags(Shader& shader, const TwoWay& branch) {
-  const Id condition = shader[branch.id].operand(0);
+  const Id condition = condition_of(shader[branch.id]);
   const auto truth = [&](size_t arm, size_t index) -> std::optional<uint64_t> {
     const Id value = edge_values(shader[branch.exits[arm]])[index];
     return value == condition ? arm == 0 : scalar_bits(shader, value);

@@ -109,9 +109,9 @@ class BranchMerger {
     Inst& exit = shader_[id];
     speculate_arm(shader_, outer.id, arm(outer.id, side), id);
     const auto [condition, when] =
-        both(outer.id, shader_[outer.id].operand(0), side == 0, exit_condition(exit), exit.op == Op::ExitIf);
+        both(outer.id, condition_of(shader_[outer.id]), side == 0, exit_condition(exit), exit.op == Op::ExitIf);
     exit.op = when ? Op::ExitIf : Op::ExitUnless;
-    exit.operand(1) = condition;
+    exit_condition(exit) = condition;
     shader_.move_before(outer.id, id, id);
     shader_.remove(outer.id);
     return true;
@@ -126,14 +126,14 @@ class BranchMerger {
     Inst& branch = shader_[outer.id];
     speculate_arm(shader_, outer.id, arm(outer.id, side), inner.id);
     const auto [condition, when] =
-        both(outer.id, branch.operand(0), side == 0, shader_[inner.id].operand(0), inner_side == 0);
+        both(outer.id, condition_of(branch), side == 0, condition_of(shader_[inner.id]), inner_side == 0);
     replace_params(shader_, inner.id, edge_values(shader_[inner.exits[inner_side]]));
     shader_.resolve_operands(shader_[outer.exits[side]]);
     inline_block(shader_, arm(inner.id, inner_side), inner.id);
     branch.literals()[0] = shader_[inner.id].literal(0);
     shader_.remove(inner.id);
-    branch.operand(0) = condition;
-    if (when != (side == 0)) std::swap(branch.operand(1), branch.operand(2));
+    condition_of(branch) = condition;
+    if (when != (side == 0)) std::swap(then_block(branch), else_block(branch));
     return true;
   }
 
@@ -146,7 +146,8 @@ class BranchMerger {
       if (inst.has(Trait::Reads) || !is_harmless(shader_, memory_, inst) || gap.size() == longest_gap) return {};
       gap.push_back(id);
     }
-    if (shader_[id].operand(0) != shader_[later].operand(0) || shader_[id].literal(0) != shader_[later].literal(0))
+    if (condition_of(shader_[id]) != condition_of(shader_[later]) ||
+        shader_[id].literal(0) != shader_[later].literal(0))
       return {};
     const std::optional<TwoWay> earlier = as_two_way(id);
     if (!earlier) return {};

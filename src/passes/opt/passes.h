@@ -22,9 +22,15 @@ bool hoist_values(PassContext& context, Id function);
 bool propagate_constants(PassContext& context, Id function);
 bool forward_array_copies(PassContext& context, Id function);
 bool shrink_loads(PassContext& context, Id function);
-bool unroll_loops(PassContext& context, Id function);
-bool unroll_loops_without_growth(PassContext& context, Id function);
+bool merge_returns(PassContext& context, Id function);
 bool remove_dead_code(PassContext& context, Id function);
+
+// What to do with the loops that ask to be unrolled.
+struct Unrolling {
+  bool may_grow = true;   // by a little, unless the level is for size
+  bool any_size = false;  // as legalisation may need
+};
+bool unroll_loops(PassContext& context, Id function, const Unrolling& options);
 
 // The parts of the one walk that does most of the work.
 enum class Simplification : uint8_t {

@@ -9,8 +9,8 @@
 namespace sheen {
 
 bool has_promotable_path(const Shader& shader, const Inst& chain) {
-  Id type = held_type(shader, chain.operand(0));
-  for (const Id index : chain.operands().subspan(1)) {
+  Id type = held_type(shader, base_of(chain));
+  for (const Id index : indices_of(chain)) {
     const std::optional<uint32_t> known = constant_index(shader, index);
     if (known ? *known >= element_count(shader, type) : !is_vector(shader, type)) return false;
     type = element_type(shader, type, known.value_or(0));
@@ -75,7 +75,7 @@ void PromotableVariables::note_use(Id user, size_t operand, uint32_t index) {
     numbers_[user] = index + 1;
     if (inst.operands().size() > 1 && !constant_index(shader_, inst.operands().back())) unknown_lanes_[user] = true;
   } else if (operand == 0 && (inst.op == Op::Load || inst.op == Op::Store) && is_plain_access(inst)) {
-    note_access(variable, inst.op == Op::Store && inst.operand(0) == variable.id);
+    note_access(variable, inst.op == Op::Store && pointer_of(inst) == variable.id);
     if (inst.op == Op::Store && open_loops_ > 0) writes_.push_back(index);
   } else {
     variable.promotable = false;

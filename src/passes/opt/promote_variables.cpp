@@ -57,7 +57,7 @@ class Promoter {
   void visit(Id id) {
     const Inst& inst = shader_[id];
     if (inst.op == Op::Load || inst.op == Op::Store) {
-      if (is_promoted(inst.operand(0))) inst.op == Op::Load ? load(id) : store(id);
+      if (is_promoted(pointer_of(inst))) inst.op == Op::Load ? load(id) : store(id);
     } else if (inst.op == Op::Variable || is_access_chain(inst.op)) {
       if (!is_promoted(id)) return;
       obsolete_.push_back(id);
@@ -79,8 +79,8 @@ class Promoter {
   }
 
   void find_path(Id deref, Path& path) const {
-    for (; shader_.op(deref) != Op::Variable; deref = shader_[deref].operand(0)) {
-      std::span<const Id> indices = shader_[deref].operands().subspan(1);
+    for (; shader_.op(deref) != Op::Variable; deref = base_of(shader_[deref])) {
+      std::span<const Id> indices = indices_of(shader_[deref]);
       if (found_.has_unknown_lane(deref)) {
         path.lane = indices.back();
         indices = indices.first(indices.size() - 1);
@@ -93,10 +93,10 @@ class Promoter {
 
   void load(Id id) {
     const Inst& inst = shader_[id];
-    Id value = ssa_.read(slot_of(inst.operand(0)));
-    if (shader_.op(inst.operand(0)) != Op::Variable) {
+    Id value = ssa_.read(slot_of(pointer_of(inst)));
+    if (shader_.op(pointer_of(inst)) != Op::Variable) {
       Path path;
-      find_path(inst.operand(0), path);
+      find_path(pointer_of(inst), path);
       Builder builder(shader_, id);
       const Flags flags = inst.flags & Flag::RelaxedPrecision;
       if (!path.indices.empty()) value = builder.extract(value, path.indices, flags);
@@ -107,12 +107,12 @@ class Promoter {
 
   void store(Id id) {
     const Inst& inst = shader_[id];
-    const uint32_t slot = slot_of(inst.operand(0));
-    Id value = inst.operand(1);
+    const uint32_t slot = slot_of(pointer_of(inst));
+    Id value = stored_value(inst);
     Builder builder(shader_, id);
-    if (shader_.op(inst.operand(0)) != Op::Variable) {
+    if (shader_.op(pointer_of(inst)) != Op::Variable) {
       Path path;
-      find_path(inst.operand(0), path);
+      find_path(pointer_of(inst), path);
       const Flags flags = shader_[found_.variables()[slot].id].flags & Flag::RelaxedPrecision;
       const Id whole = ssa_.read(slot);
       if (path.lane) {

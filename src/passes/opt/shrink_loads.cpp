@@ -14,7 +14,7 @@ bool shrink(Shader& shader, MemoryModel& memory, const UseCounts& uses, Id extra
   if (load.op != Op::Load || uses.get(whole) != 1 || !load.literals().empty()) return false;
   if ((load.flags | shader[extract].flags).any(Flag::Pinned) || shader.contents(load.type).any(Content::Exotic))
     return false;
-  const Id deref = load.operand(0);
+  const Id deref = pointer_of(load);
   if (shader.op(shader.type_of(deref)) != Op::TypePointer || memory.root(deref).is_volatile) return false;
   if (!shader.is_global(root_of(shader, deref)) && mode_of(shader, deref) != Mode::Function) return false;
   // A vector is one load either way, so it has to be shorter too.

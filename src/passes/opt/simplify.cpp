@@ -26,7 +26,7 @@ std::optional<Op> opposite_comparison(Op op) {
                                                 {Op::SLessThan, Op::SGreaterThanEqual},
                                                 {Op::SGreaterThan, Op::SLessThanEqual},
                                                 {Op::FOrdEqual, Op::FUnordNotEqual}};
-  if (op < Op::IEqual || op > Op::FUnordNotEqual) return {};
+  if (!is_comparison(op)) return {};
   for (const auto& [one, other] : pairs) {
     if (op == one || op == other) return op == one ? other : one;
   }
@@ -35,7 +35,7 @@ std::optional<Op> opposite_comparison(Op op) {
 
 // Arithmetic, addressing and loads are most of a shader, and take none.
 bool may_take_condition(const Inst& inst) {
-  if (inst.has(Trait::Componentwise)) return inst.op >= Op::LogicalEqual && inst.op <= Op::Select;
+  if (inst.has(Trait::Componentwise)) return in_family(inst.op, Family::Logic);
   return inst.op != Op::Load && inst.op != Op::AccessChain && inst.op != Op::CompositeExtract;
 }
 
@@ -64,7 +64,7 @@ class Simplifier {
     note_forwarded_params();
     const Inst& owner = shader_[shader_[block].owner()];
     if (owner.op != Op::Scope) ++stretch_;
-    if (owner.op == Op::If) assume(owner.operand(0), block == owner.operand(1), block);
+    if (owner.op == Op::If) assume(condition_of(owner), block == then_block(owner), block);
   }
 
   void leave_block(Id block) {

@@ -9,13 +9,13 @@ bool is_harmless(const Shader& shader, MemoryModel& memory, const Inst& inst) {
   // SPIR-V leaves even an unused logical pointer undefined if it is out of bounds.
   if (is_access_chain(inst.op)) {
     return mode_of_type(shader, inst.type) == Mode::PhysicalStorageBuffer ||
-           stays_in_bounds(shader, {inst.operand(0), inst.operands().subspan(1)});
+           stays_in_bounds(shader, {base_of(inst), indices_of(inst)});
   }
   // All the invocations of a cooperative matrix's scope must take part.
   if (inst.type && shader.contents(inst.type).any(Content::Exotic)) return false;
   // How many components an invocation holds of one is known only at run time.
   if (inst.op == Op::CompositeExtract) return !shader.contents(shader.type_of(inst.operand(0))).any(Content::Exotic);
-  if (inst.op == Op::Load) return is_plain_access(inst) && memory.is_always_loadable(inst.operand(0));
+  if (inst.op == Op::Load) return is_plain_access(inst) && memory.is_always_loadable(pointer_of(inst));
   return inst.has(Trait::Speculatable);
 }
 

@@ -89,9 +89,9 @@ class VariableSplitter {
     if (!is_plain_access(copy) || !std::ranges::all_of(copy.operands(), is_typed) ||
         std::ranges::none_of(copy.operands(), is_local))
       return false;
-    if (held_type(shader_, copy.operand(0)) != held_type(shader_, copy.operand(1))) return false;
+    if (held_type(shader_, pointer_of(copy)) != held_type(shader_, copy_source(copy))) return false;
     Builder builder(shader_, id);
-    builder.store(copy.operand(0), builder.load(copy.operand(1)));
+    builder.store(pointer_of(copy), builder.load(copy_source(copy)));
     shader_.remove(id);
     return true;
   }
@@ -106,7 +106,7 @@ class VariableSplitter {
       parts_[part].indivisible = true;
       return;
     }
-    for (const Id index : inst.operands().subspan(1)) {
+    for (const Id index : indices_of(inst)) {
       const Id type = parts_[part].type;
       const uint32_t known = constant_index(shader_, index).value_or(~0U);
       if (!is_aggregate(shader_, type) || known >= element_count(shader_, type) ||
@@ -140,9 +140,9 @@ class VariableSplitter {
     } else if (inst.operands().empty() || inst.has(Trait::Weak) || split_part(inst.operand(0)) == 0) {
       return;
     } else if (inst.op == Op::Load) {
-      shader_.replace(id, load(builder, split_part(inst.operand(0)), inst.flags));
+      shader_.replace(id, load(builder, split_part(pointer_of(inst)), inst.flags));
     } else if (inst.op == Op::Store) {
-      store(builder, split_part(inst.operand(0)), inst.operand(1));
+      store(builder, split_part(pointer_of(inst)), stored_value(inst));
       shader_.remove(id);
     } else {
       rewrite_chain(builder, id);
@@ -212,8 +212,8 @@ class VariableSplitter {
 
   void rewrite_chain(Builder& builder, Id id) {
     const Inst& chain = shader_[id];
-    uint32_t part = split_part(chain.operand(0));
-    std::span<const Id> path = chain.operands().subspan(1);
+    uint32_t part = split_part(base_of(chain));
+    std::span<const Id> path = indices_of(chain);
     for (; parts_[part].split && !path.empty(); path = path.subspan(1))
       part = child(part, constant_index(shader_, path[0]).value_or(0));
     if (parts_[part].split) {

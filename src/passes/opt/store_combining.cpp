@@ -30,7 +30,7 @@ bool StoreCombining::visit_store(Rewriter& rewriter, Id store, uint32_t stretch)
     return false;
   }
   if (shrink(rewriter, store)) return true;
-  const Place place = place_of(shader_, inst.operand(0));
+  const Place place = place_of(shader_, pointer_of(inst));
   const bool may_join = !memory_.may_end_early(place);
   const bool progress = may_join && remove_covered(place);
   if (may_join && join_lanes(rewriter, store, place)) return true;
@@ -43,8 +43,8 @@ bool StoreCombining::visit_store(Rewriter& rewriter, Id store, uint32_t stretch)
 }
 
 bool StoreCombining::shrink(Rewriter& rewriter, Id store) {
-  const Id deref = shader_[store].operand(0);
-  const Id value = shader_[store].operand(1);
+  const Id deref = pointer_of(shader_[store]);
+  const Id value = stored_value(shader_[store]);
   const Inst& insert = shader_[value];
   if (insert.op != Op::CompositeInsert || !rewriter.has_one_use(value) || insert.flags.any(Flag::Pinned) ||
       shader_.contents(insert.type).any(Content::Exotic)) {
@@ -61,7 +61,7 @@ bool StoreCombining::shrink(Rewriter& rewriter, Id store) {
 bool StoreCombining::remove_covered(const Place& place) {
   bool progress = false;
   for (const Id earlier : unread_) {
-    if (shader_[earlier].removed() || !contains(shader_, place, place_of(shader_, shader_[earlier].operand(0))))
+    if (shader_[earlier].removed() || !contains(shader_, place, place_of(shader_, pointer_of(shader_[earlier]))))
       continue;
     shader_.remove(earlier);
     progress = true;
@@ -70,7 +70,7 @@ bool StoreCombining::remove_covered(const Place& place) {
 }
 
 bool StoreCombining::join_lanes(Rewriter& rewriter, Id store, const Place& place) {
-  if (unread_.empty() || place.path.empty() || !is_scalar(shader_, shader_.type_of(shader_[store].operand(1))))
+  if (unread_.empty() || place.path.empty() || !is_scalar(shader_, shader_.type_of(stored_value(shader_[store]))))
     return false;
   const Place vector{place.root, place.path.first(place.path.size() - 1)};
   const Id type = type_at_place(shader_, vector);
@@ -81,11 +81,11 @@ bool StoreCombining::join_lanes(Rewriter& rewriter, Id store, const Place& place
   Id whole;
   const auto join = [&](Id id, const Place& part) {
     if (part.path.size() == vector.path.size()) {
-      whole = shader_[id].operand(1);
+      whole = stored_value(shader_[id]);
     } else {
       const uint32_t lane = constant_index(shader_, part.path.back()).value_or(~0U);
       if (lane >= lane_count(shader_, type)) return false;
-      if (!lanes[lane]) lanes[lane] = shader_[id].operand(1);
+      if (!lanes[lane]) lanes[lane] = stored_value(shader_[id]);
     }
     joined.push_back(id);
     return true;
@@ -93,7 +93,7 @@ bool StoreCombining::join_lanes(Rewriter& rewriter, Id store, const Place& place
   if (!join(store, place)) return false;
   for (const Id earlier : std::views::reverse(unread_)) {
     if (shader_[earlier].removed()) continue;
-    const Place part = place_of(shader_, shader_[earlier].operand(0));
+    const Place part = place_of(shader_, pointer_of(shader_[earlier]));
     if (contains(shader_, vector, part) ? !join(earlier, part) || whole : memory_.may_overlap(vector, part)) break;
   }
   const std::span<Id> values = std::span(lanes).first(lane_count(shader_, type));
@@ -106,7 +106,7 @@ bool StoreCombining::join_lanes(Rewriter& rewriter, Id store, const Place& place
   Id deref = place.root;
   if (!vector.path.empty()) {
     deref = rewriter.access_chain(place.root, vector.path);
-    shader_[deref].flags = shader_[shader_[store].operand(0)].flags & Flag::NonUniform;
+    shader_[deref].flags = shader_[pointer_of(shader_[store])].flags & Flag::NonUniform;
   }
   rewriter.store(deref, whole);
   for (const Id id : joined) shader_.remove(id);

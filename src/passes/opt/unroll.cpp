@@ -29,8 +29,8 @@ struct Estimate {
 
 class Unroller {
  public:
-  Unroller(PassContext& context, bool may_grow)
-      : context_(context), shader_(context.shader), cloner_(shader_), may_grow_(may_grow) {}
+  Unroller(PassContext& context, const Unrolling& options)
+      : context_(context), shader_(context.shader), cloner_(shader_), options_(options) {}
 
   bool run(Id function) {
     walk(shader_, body_of(shader_, function), *this);
@@ -46,9 +46,9 @@ class Unroller {
     const bool is_forbidden = asks_for(inst, spv::LoopControlMask::DontUnroll);
     const bool is_wanted = asks_for(inst, spv::LoopControlMask::Unroll) && !is_forbidden;
     size_t affordable = std::min<size_t>(room() / estimate.size, limits::unrolled_trips);
-    if (!estimate.indexes_handles && !(is_wanted && context_.must_unroll)) {
+    if (!estimate.indexes_handles && !(is_wanted && options_.any_size)) {
       if (is_forbidden || (estimate.merges_handles && !is_wanted)) return;
-      const size_t growth = is_wanted && may_grow_ ? most_growth_on_request : 0;
+      const size_t growth = is_wanted && options_.may_grow && !context_.prefer_size ? most_growth_on_request : 0;
       affordable = std::min({affordable, largest_unrolled_by_choice / estimate.size,
                              (estimate.size + loop_overhead + growth) / std::max<size_t>(estimate.size_of_a_copy, 1),
                              size_t{is_wanted ? limits::unrolled_trips : most_trips_unasked}});
@@ -102,10 +102,10 @@ class Unroller {
       return std::ranges::all_of(values, [&](Id value) { return is_known(value); });
     };
     if (is_conditional_exit(inst.op)) return is_known(exit_condition(inst));
-    if (inst.op == Op::If) return is_known(inst.operand(0));
-    if (inst.op == Op::Load || inst.op == Op::Store) return promoted_.get(inst.operand(0)) == stamp_;
+    if (inst.op == Op::If) return is_known(condition_of(inst));
+    if (inst.op == Op::Load || inst.op == Op::Store) return promoted_.get(pointer_of(inst)) == stamp_;
     if (is_access_chain(inst.op)) {
-      if (mode_of(shader_, id) != Mode::Function || !are_known(inst.operands().subspan(1))) return false;
+      if (mode_of(shader_, id) != Mode::Function || !are_known(indices_of(inst))) return false;
       estimate.indexes_handles |=
           shader_.contents(pointee_type(shader_, inst.type)).any(Content::Handle | Content::LogicalPointer) &&
           !is_object(pointee_type(shader_, inst.type));
@@ -149,7 +149,7 @@ class Unroller {
   PassContext& context_;
   Shader& shader_;
   Cloner cloner_;
-  bool may_grow_;  // where a loop asks to be unrolled
+  Unrolling options_;  // where a loop asks to be unrolled
   SideTable<uint32_t> known_;
   SideTable<uint32_t> promoted_;
   uint32_t stamp_ = 0;
@@ -158,10 +158,8 @@ class Unroller {
 
 }  // namespace
 
-bool unroll_loops(PassContext& context, Id function) {
-  return context.analyses.inventory(function).holds(Op::Loop) && Unroller(context, !context.prefer_size).run(function);
+bool unroll_loops(PassContext& context, Id function, const Unrolling& options) {
+  return context.analyses.inventory(function).holds(Op::Loop) && Unroller(context, options).run(function);
 }
-
-bool unroll_loops_without_growth(PassContext& context, Id function) { return Unroller(context, false).run(function); }
 
 }  // namespace sheen

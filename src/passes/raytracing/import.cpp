@@ -231,7 +231,7 @@ class Import {
 
 Id Importer::add(Shader& source, Id entry_point, bool keep_lines) {
   merge_preamble(target_, source);
-  return Import(target_, shared_, source, keep_lines).run(source[entry_point].operand(0));
+  return Import(target_, shared_, source, keep_lines).run(entry_function_of(source[entry_point]));
 }
 
 Shader extract_entry_point(Shader& source, Id entry_point, const ImportOptions& options) {

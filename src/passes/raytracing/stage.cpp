@@ -123,7 +123,8 @@ SideTable<Id> make_local(Shader& shader, Id function, Ids variables) {
       if (const Id local = locals.get(operand)) operand = local;
     }
     // A built-in may have been volatile.
-    if (inst.op == Op::Load && is_new.get(root_of(shader, inst.operand(0)))) shader.reshape(id, {inst.operand(0)}, {});
+    if (inst.op == Op::Load && is_new.get(root_of(shader, pointer_of(inst))))
+      shader.reshape(id, {pointer_of(inst)}, {});
   });
   fixup_deref_modes(shader, function);
   return locals;
@@ -131,7 +132,7 @@ SideTable<Id> make_local(Shader& shader, Id function, Ids variables) {
 
 Id flatten_stage(Shader& shader) {
   if (shader.entry_points.size() != 1) fail("it must have exactly one entry point");
-  const Id function = shader[find_stage(shader, "")].operand(0);
+  const Id function = entry_function_of(shader[find_stage(shader, "")]);
   PassContext context{shader};
   remove_dead_functions(context);
   inline_all_but(context, {}, nullptr);

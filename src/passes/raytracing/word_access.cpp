@@ -37,20 +37,20 @@ class WordMover {
     if (inst.has(Trait::Weak) || (!is_moved(id) && std::ranges::none_of(inst.operands(), is_moved_operand))) return;
     Builder builder(shader_, id);
     if (inst.op == Op::Variable) {
-      if (!inst.operands().empty()) store(builder, spots_[id], inst.operand(0));
+      if (!inst.operands().empty()) store(builder, spots_[id], initializer_of(inst));
       obsolete_.push_back(id);
     } else if (is_access_chain(inst.op) || inst.op == Op::CopyObject) {
-      Spot spot = spots_[inst.operand(0)];
-      for (const Id index : inst.operands().subspan(1)) spot = follow(builder, spot, index);
+      Spot spot = spots_[base_of(inst)];
+      for (const Id index : indices_of(inst)) spot = follow(builder, spot, index);
       spots_[id] = spot;
       obsolete_.push_back(id);
     } else if (inst.op == Op::Load) {
-      shader_.replace(id, load(builder, spots_[inst.operand(0)]));
-    } else if (inst.op == Op::Store && !is_moved(inst.operand(1))) {
-      store(builder, spots_[inst.operand(0)], inst.operand(1));
+      shader_.replace(id, load(builder, spots_[pointer_of(inst)]));
+    } else if (inst.op == Op::Store && !is_moved(stored_value(inst))) {
+      store(builder, spots_[pointer_of(inst)], stored_value(inst));
       shader_.remove(id);
     } else if (inst.op == Op::CopyMemory) {
-      builder.store(inst.operand(0), builder.load(inst.operand(1)));
+      builder.store(pointer_of(inst), builder.load(copy_source(inst)));
       shader_.remove(id);
     } else {
       lend_copy(builder, id);

@@ -65,7 +65,7 @@ void check_offsets(const Shader& shader) {
 void check_locations(const Shader& shader, const Interface& interface, Id entry_point) {
   constexpr uint32_t most_locations = 4096;  // far beyond any device, so not worth listing
   std::map<std::tuple<Mode, bool, uint32_t, uint32_t, uint32_t>, Id> owners;
-  for (const Id variable : shader[entry_point].operands().subspan(1)) {
+  for (const Id variable : interface_of(shader[entry_point])) {
     if (shader.op(variable) != Op::Variable || !has_decoration(shader, variable, Decoration::Location)) continue;
     const Mode mode = mode_of(shader, variable);
     if (mode != Mode::Input && mode != Mode::Output) continue;

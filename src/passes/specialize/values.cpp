@@ -119,15 +119,18 @@ Id default_value(Shader& shader, const Inst& constant, Id type, Ids operands, Fl
   }
 }
 
-void set_spec_defaults(Shader& shader, std::span<const SpecBits> values) {
+bool set_spec_defaults(Shader& shader, std::span<const SpecBits> values) {
+  bool progress = false;
   for (const auto& [constant, spec_id] : find_settable_constants(shader)) {
     const std::optional<uint64_t> bits = find_bits(values, spec_id);
     if (!bits) continue;
+    progress = true;
     if (shader.op(constant) == Op::SpecConstant)
       shader.set_literals(constant, shader[constant_of(shader, shader.type_of(constant), *bits)].literals());
     else
       shader[constant].op = *bits != 0 ? Op::SpecConstantTrue : Op::SpecConstantFalse;
   }
+  return progress;
 }
 
 }  // namespace sheen

@@ -31,6 +31,6 @@ std::optional<uint64_t> find_bits(std::span<const SpecBits> values, uint32_t spe
 Id default_value(Shader& shader, const Inst& constant, Id type, Ids operands, Flags flags = {});
 
 // The constants stay symbolic.
-void set_spec_defaults(Shader& shader, std::span<const SpecBits> values);
+bool set_spec_defaults(Shader& shader, std::span<const SpecBits> values);
 
 }  // namespace sheen

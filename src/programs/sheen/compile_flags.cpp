@@ -1,5 +1,8 @@
 #include "programs/sheen/compile_flags.h"
 
+#include <algorithm>
+#include <iterator>
+
 namespace sheen::cli {
 
 CompileFlags::CompileFlags(Arguments& arguments, Purpose purpose) {
@@ -12,7 +15,7 @@ CompileFlags::CompileFlags(Arguments& arguments, Purpose purpose) {
   arguments.prefix("-O", "-Os -O0", levels_,
                    purpose != Purpose::Run ? "Optimise for speed, for size, or not at all"
                                            : "Optimise for speed, for size, or not at all (the default)");
-  arguments.repeated("--passes", "A,B", options_.passes, "Run these passes, in this order, in place of a level", ',');
+  arguments.repeated("--passes", "A,B", options_.passes, "Run these passes in place of a level; see `sheen passes`");
   arguments.flag("--exact-float", options_.exact_float, "Keep floating-point results bit for bit");
   arguments.flag("--strip-debug", options_.strip_debug, "Drop debug information and all names");
   if (writes) {
@@ -51,6 +54,9 @@ void CompileFlags::declare_validation(Arguments& arguments) {
 
 Options CompileFlags::options(Level default_level, Format default_format) const {
   Options options = options_;
+  options.passes.clear();
+  for (const std::string& list : options_.passes)
+    std::ranges::move(split_pass_list(list), std::back_inserter(options.passes));
   options.level = level(default_level);
   options.format = format(default_format);
   if (const std::optional<Diagnostic> error = check_options(options)) usage_error(error->message);

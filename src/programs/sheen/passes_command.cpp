@@ -15,6 +15,8 @@ int passes_command(Arguments& arguments) {
     std::string line(pass.name);
     line.resize(width + 2, ' ');
     std::puts(line.append(pass.summary).c_str());
+    const std::string defaults = describe_arguments(pass.name);
+    if (!defaults.empty()) std::puts((std::string(width + 4, ' ') + "(" + defaults + ")").c_str());
   }
   return std::fflush(stdout) == 0 ? 0 : exit_failure;
 }

@@ -76,7 +76,7 @@ void History::after_pass(const Shader& shader, const PassReport& report) {
   total.seconds += report.seconds;
   if (!report.progress) return;
   ++total.changes;
-  total.growth += add_step(shader, report.name, report.seconds, find_pass(report.name).on_shader != nullptr);
+  total.growth += add_step(shader, report.name, report.seconds, !find_pass(report.name).is_per_function);
 }
 
 History::Total& History::total_of(std::string_view pass) {

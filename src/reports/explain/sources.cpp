@@ -4,6 +4,7 @@
 
 #include "ir/debug_info.h"
 #include "ir/walk.h"
+#include "support/source_text.h"
 
 namespace sheen {
 namespace {
@@ -13,6 +14,17 @@ void drop_glslang_notes(std::string& text) {
   constexpr std::string_view end = "#line 1\n";
   const size_t found = text.find(end);
   if (text.starts_with("// OpModuleProcessed") && found != std::string::npos) text.erase(0, found + end.size());
+}
+
+// Then the code's line numbers are not those of the text.
+bool renumbers_lines(std::string_view text) {
+  for (uint32_t next = 2; !text.empty(); ++next) {
+    std::string_view line = trimmed(take_line(text));
+    if (!take_prefix(line, "#")) continue;
+    line = trimmed(line);
+    if (take_prefix(line, "line") && trimmed(line) != std::to_string(next)) return true;
+  }
+  return false;
 }
 
 std::vector<SourceText> find_sources(const Shader& shader) {
@@ -35,6 +47,7 @@ std::vector<SourceText> find_sources(const Shader& shader) {
   std::erase_if(
       sources, [&](const SourceText& source) { return source.text.empty() || std::exchange(seen[source.file], true); });
   for (SourceText& source : sources) drop_glslang_notes(source.text);
+  std::erase_if(sources, [](const SourceText& source) { return renumbers_lines(source.text); });
   return sources;
 }
 

@@ -206,8 +206,8 @@ class Survey {
         needed_.add({Capability::StorageImageReadWithoutFormat});
       if (may_do_both || has_op(Op::ImageWrite)) needed_.add({Capability::StorageImageWriteWithoutFormat});
     }
-    for (auto op = static_cast<size_t>(Op::AtomicLoad); op <= static_cast<size_t>(Op::AtomicXor); ++op) {
-      if (ops_.test(op) && needed_.has(Capability::Int64)) needed_.add({Capability::Int64Atomics});
+    for (size_t op = 0; op < op_count && needed_.has(Capability::Int64); ++op) {
+      if (ops_.test(op) && in_family(static_cast<Op>(op), Family::CoreAtomic)) needed_.add({Capability::Int64Atomics});
     }
   }
 

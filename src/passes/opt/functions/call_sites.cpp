@@ -10,7 +10,7 @@ namespace sheen {
 CallSites::CallSites(Shader& shader) : shader_(shader), graph_(shader) {
   for (const Id function : shader.functions) {
     for_each_in_function(shader, function, [&](Id id) {
-      if (shader.op(id) == Op::FunctionCall) sites_[shader[id].operand(0)].push_back({id, function});
+      if (shader.op(id) == Op::FunctionCall) sites_[callee_of(shader[id])].push_back({id, function});
     });
   }
 }

@@ -71,7 +71,7 @@ class Inliner {
     } else if (!frames_.empty()) {
       adopt(id, inst);
     }
-    if (inst.op == Op::FunctionCall) inline_call(id, inst.operand(0));
+    if (inst.op == Op::FunctionCall) inline_call(id, callee_of(inst));
   }
 
   void leave(Id construct) {
@@ -125,7 +125,7 @@ class Inliner {
   // Leaves a function valid until the dead ones are removed.
   void hollow_out(Id function) {
     Builder builder(shader_, body_of(shader_, function));
-    for (const Id type : shader_[shader_[function].operand(0)].operands().subspan(1)) builder.param(type);
+    for (const Id type : shader_[function_type_of(shader_[function])].operands().subspan(1)) builder.param(type);
     builder.emit(Op::Unreachable);
   }
 
@@ -141,7 +141,7 @@ class Inliner {
     const Id scope = builder.make_scope();
     const Id target = body_of(shader_, scope);
     if (moves) {
-      replace_params(shader_, body, inst.operands().subspan(1));
+      replace_params(shader_, body, arguments_of(inst));
       shader_.move_before(target, shader_[body].next, terminator_of(shader_, body));
       hollow_out(callee);
     } else {

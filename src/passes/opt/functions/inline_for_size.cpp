@@ -48,7 +48,7 @@ class SizeModel {
 
  private:
   double size_of(const Inst& inst) const {
-    if (inst.op == Op::FunctionCall) return 1 + growth_of_call_.get(inst.operand(0));
+    if (inst.op == Op::FunctionCall) return 1 + growth_of_call_.get(callee_of(inst));
     if (inst.op == Op::Block || inst.has(Trait::Weak)) return 0;
     return inst.has(Trait::Construct) || is_conditional_exit(inst.op) ? 2 : 1;
   }
@@ -59,7 +59,8 @@ class SizeModel {
     if (std::ranges::none_of(shader_[call].operands(), is_constant)) return {};
     const Inst& original = shader_[function];
     const Id body = shader_.create(Op::Block);
-    const Id copy = shader_.create(Op::Function, original.type, {original.operand(0), body}, original.literals());
+    const Id copy =
+        shader_.create(Op::Function, original.type, {function_type_of(original), body}, original.literals());
     shader_[body].set_owner(copy);
     Builder builder(shader_, body);
     Cloner cloner(shader_);
@@ -116,7 +117,7 @@ class SizeModel {
   // A hash of how a value follows from the arguments and from read-only memory, or 0 if it does not.
   uint32_t value_number(const Inst& inst) {
     if (!inst.type || inst.op == Op::Param || inst.op == Op::Variable) return 0;
-    if (inst.op == Op::Load ? !memory_.root(inst.operand(0)).immutable : inst.has(Trait::Reads | Trait::Writes))
+    if (inst.op == Op::Load ? !memory_.root(pointer_of(inst)).immutable : inst.has(Trait::Reads | Trait::Writes))
       return 0;
     uint32_t hash = mix_hash(static_cast<uint32_t>(inst.op), inst.type.index);
     for (const Id operand : inst.operands()) {
@@ -141,7 +142,7 @@ class SizeModel {
 // A pointer other than a variable may turn into one that no call accepts when the caller is inlined, and NonUniform has
 // to reach the access that it is about.
 bool has_fragile_argument(const Shader& shader, CallSite site) {
-  return std::ranges::any_of(shader[site.call].operands().subspan(1), [&](Id argument) {
+  return std::ranges::any_of(arguments_of(shader[site.call]), [&](Id argument) {
     return shader[argument].flags.any(Flag::NonUniform) ||
            (shader.contents(shader.type_of(argument)).any(Content::Handle | Content::LogicalPointer) &&
             shader.op(argument) != Op::Variable);

@@ -46,10 +46,8 @@ bool has_variable_offset(const Shader& shader, const Inst& inst) {
 bool is_illegal_code(const Shader& shader, const Inst& inst) {
   if (inst.has(Trait::Weak)) return false;
   if (inst.type && is_illegal_type(shader, inst.type)) return true;
-  const bool needs_global = (inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicXor) ||
-                            (inst.op >= Op::InterpolateAtCentroid && inst.op <= Op::InterpolateAtOffset) ||
-                            inst.op == Op::ArrayLength;
-  if (needs_global && mode_of(shader, inst.operand(0)) == Mode::Function) return true;
+  const bool needs_global = is_atomic(inst.op) || is_interpolation(inst.op) || inst.op == Op::ArrayLength;
+  if (needs_global && mode_of(shader, pointer_of(inst)) == Mode::Function) return true;
   return has_variable_offset(shader, inst) || std::ranges::any_of(inst.operands(), [&](Id operand) {
            return shader.op(operand) == Op::Variable && is_illegal_type(shader, shader.type_of(operand));
          });
@@ -60,7 +58,7 @@ bool is_illegal_code(const Shader& shader, const Inst& inst) {
 bool has_illegal_signature(const Shader& shader, Id function) {
   const Id result = shader.type_of(function);
   if (shader.contents(result).any(opaque) && !type_allows(shader, result, TypeUse::Merge)) return true;
-  return std::ranges::any_of(shader[shader[function].operand(0)].operands(),
+  return std::ranges::any_of(shader[function_type_of(shader[function])].operands(),
                              [&](Id type) { return is_illegal_type(shader, type); });
 }
 
@@ -71,11 +69,11 @@ FunctionSet find_illegal_functions(Shader& shader, const CallSites& sites) {
     if (sites.of(function).empty()) continue;
     for_each_in_function(shader, function, [&](Id id) {
       const Inst& inst = shader[id];
-      if (is_illegal_code(shader, inst) || (inst.op == Op::FunctionCall && has_illegal_code.get(inst.operand(0))))
+      if (is_illegal_code(shader, inst) || (inst.op == Op::FunctionCall && has_illegal_code.get(callee_of(inst))))
         has_illegal_code[function] = true;
     });
     const auto is_legal_call = [&](CallSite site) {
-      return std::ranges::all_of(shader[site.call].operands().subspan(1),
+      return std::ranges::all_of(arguments_of(shader[site.call]),
                                  [&](Id argument) { return is_legal_argument(shader, argument); });
     };
     illegal[function] = has_illegal_code.get(function) || has_illegal_signature(shader, function) ||

@@ -74,7 +74,7 @@ bool merge_functions(PassContext& context) {
   for (const Id function : calls.bottom_up()) {
     for_each_in_function(shader, function, [&](Id id) {
       Inst& inst = shader[id];
-      if (inst.op == Op::FunctionCall && twins.get(inst.operand(0))) inst.operand(0) = twins.get(inst.operand(0));
+      if (inst.op == Op::FunctionCall && twins.get(callee_of(inst))) callee_of(inst) = twins.get(callee_of(inst));
     });
     if (calls.is_root(function)) continue;
     const std::vector<uint32_t>& words = spellings[function] = spelling.of(function);

@@ -130,7 +130,7 @@ class ParameterPromoter {
 
   void rewrite_call(Id call, bool had_result) {
     shader_.resolve_operands(shader_[call]);
-    const std::span<const Id> pointers = shader_[call].operands().subspan(1);
+    const std::span<const Id> pointers = arguments_of(shader_[call]);
     Builder builder(shader_, call);
     SmallVector<Id> arguments(pointers);
     for (const size_t index : promoted_) arguments[index] = builder.load(pointers[index]);

@@ -27,7 +27,7 @@ void update_signature(Shader& shader, Id function, Id result_type) {
   Inst& inst = shader[function];
   if (inst.type != result_type) inst.flags -= Flag::RelaxedPrecision;
   inst.type = result_type;
-  inst.operand(0) = shader.intern(Op::TypeFunction, {}, types);
+  function_type_of(inst) = shader.intern(Op::TypeFunction, {}, types);
 }
 
 void set_results(Builder& builder, Id result_type, Ids values) {

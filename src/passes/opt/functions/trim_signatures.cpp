@@ -46,11 +46,11 @@ class SignatureTrimmer {
   }
 
   bool has_effect(const Inst& inst) {
-    if (inst.op == Op::FunctionCall) return has_effects_.get(inst.operand(0)) || is_imported(shader_, inst.operand(0));
+    if (inst.op == Op::FunctionCall) return has_effects_.get(callee_of(inst)) || is_imported(shader_, callee_of(inst));
     if (changing_read(shader_, memory_, inst) != Changing::No) return true;
     if (inst.op != Op::Store) return inst.has(Trait::Writes) && !is_return(inst.op);
-    if (!is_plain_access(inst) || memory_.root(inst.operand(0)).is_volatile) return true;
-    const Id root = root_of(shader_, inst.operand(0));
+    if (!is_plain_access(inst) || memory_.root(pointer_of(inst)).is_volatile) return true;
+    const Id root = root_of(shader_, pointer_of(inst));
     return shader_.op(root) != Op::Variable || shader_.is_global(root);
   }
 
@@ -136,7 +136,7 @@ class SignatureTrimmer {
   void rewrite_call(Id call, std::span<const uint32_t> members) {
     const Inst& inst = shader_[call];
     Builder builder(shader_, call);
-    const SmallVector<Id> results = emit_call(builder, inst.operand(0), inst.operands().subspan(1), members.size());
+    const SmallVector<Id> results = emit_call(builder, callee_of(inst), arguments_of(inst), members.size());
     if (members.empty()) {
       shader_.remove(call);
       return;

@@ -12,9 +12,7 @@ namespace {
 bool changes_width(Op op) { return op == Op::UConvert || op == Op::SConvert || op == Op::FConvert; }
 
 // Vulkan, or GLSL.std.450, has these for 32 bits only.
-bool needs_32_bits(Op op) {
-  return (op >= Op::BitFieldInsert && op <= Op::BitCount) || (op >= Op::FindILsb && op <= Op::FindUMsb);
-}
+bool needs_32_bits(Op op) { return in_family(op, Family::BitField | Family::BitScan); }
 
 uint8_t widest(std::span<const Term> terms, uint8_t Term::* count) { return std::ranges::max(terms, {}, count).*count; }
 

@@ -3,24 +3,16 @@
 namespace sheen::rules {
 
 Typing typing_of(Op op) {
+  if (is_comparison(op) || in_family(op, Family::FloatTest)) return Typing::Compare;
+  if (in_family(op, Family::Conversion)) return Typing::Convert;
+  if (in_family(op, Family::BitField)) return Typing::Field;
+  if (in_family(op, Family::MatrixProduct)) return Typing::Matrix;
   switch (op) {
     case Op::Select: return Typing::Select;
-    case Op::ConvertFToU:
-    case Op::ConvertFToS:
-    case Op::ConvertSToF:
-    case Op::ConvertUToF:
-    case Op::UConvert:
-    case Op::SConvert:
-    case Op::FConvert: return Typing::Convert;
     case Op::ShiftLeftLogical:
     case Op::ShiftRightLogical:
     case Op::ShiftRightArithmetic:
     case Op::Ldexp: return Typing::Shift;
-    case Op::BitFieldInsert:
-    case Op::BitFieldSExtract:
-    case Op::BitFieldUExtract: return Typing::Field;
-    case Op::IsNan:
-    case Op::IsInf: return Typing::Compare;
     case Op::CompositeConstruct:  // only as a Splat
     case Op::Undef: return Typing::Uniform;
     case Op::Dot:
@@ -35,19 +27,13 @@ Typing typing_of(Op op) {
     case Op::Transpose:
     case Op::MatrixInverse:
     case Op::Determinant:
-    case Op::MatrixTimesScalar:
-    case Op::MatrixTimesVector:
-    case Op::VectorTimesMatrix:
-    case Op::MatrixTimesMatrix:
-    case Op::OuterProduct: return Typing::Matrix;
-    default:
-      if (op >= Op::IEqual && op <= Op::FUnordGreaterThanEqual) return Typing::Compare;
-      return has_trait(op, Trait::Componentwise) ? Typing::Uniform : Typing::Recast;
+    case Op::MatrixTimesScalar: return Typing::Matrix;
+    default: return has_trait(op, Trait::Componentwise) ? Typing::Uniform : Typing::Recast;
   }
 }
 
 bool takes_any_signedness(Op op) {
-  if (op >= Op::IEqual && op <= Op::SLessThanEqual) return true;
+  if (in_family(op, Family::IntegerComparison)) return true;
   if (op == Op::ConvertSToF || op == Op::ConvertUToF || op == Op::UConvert) return true;
   return op != Op::ConvertFToS && gives_any_signedness(op);
 }

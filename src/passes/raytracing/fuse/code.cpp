@@ -15,8 +15,8 @@ void Code::fill(Id block, Id label, const Body& body) {
 
 void Code::when(Id condition, const Body& then, const Body& otherwise) {
   const Id construct = make_if(condition);
-  fill(shader()[construct].operand(1), construct, then);
-  fill(shader()[construct].operand(2), construct, otherwise);
+  fill(then_block(shader()[construct]), construct, then);
+  fill(else_block(shader()[construct]), construct, otherwise);
 }
 
 void Code::choose(Id selector, const std::vector<Case>& cases) {

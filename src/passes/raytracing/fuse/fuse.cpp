@@ -119,30 +119,26 @@ void trade_capabilities(Shader& shader) {
   shader.version = std::max(shader.version, spirv_version(1, 4));
 }
 
-// What one shader asks for holds for all, which is harmless unless another asks for the opposite.
-void merge_execution_modes(Shader& shader, Id main) {
+// What one shader asks for holds for all. That is harmless unless it makes floats less exact.
+void merge_execution_modes(Shader& shader, Id main, size_t shader_count) {
   std::vector<Id> merged;
-  const auto has = [&](ExecutionMode mode, Words parameters) {
-    return std::ranges::any_of(merged, [&](Id id) {
-      return shader[id].literal(0) == static_cast<uint32_t>(mode) &&
-             std::ranges::equal(shader[id].literals().subspan(1), parameters);
-    });
-  };
   for (const Id id : shader.execution_modes) {
     if (shader.op(id) == Op::ExecutionModeId)
       fail("a shader has default float controls, which would change the others");
     shader[id].operand(0) = main;
-    const Words parameters(shader[id].literals().subspan(1));
-    if (!has(execution_mode_of(shader[id]), parameters)) merged.push_back(id);
-    if ((has(ExecutionMode::DenormPreserve, parameters) && has(ExecutionMode::DenormFlushToZero, parameters)) ||
-        (has(ExecutionMode::RoundingModeRTE, parameters) && has(ExecutionMode::RoundingModeRTZ, parameters)))
-      fail("the shaders ask for opposite ways of rounding floats, or of treating denormals");
+    const auto is_same = [&](Id other) { return std::ranges::equal(shader[other].literals(), shader[id].literals()); };
+    if (std::ranges::any_of(merged, is_same)) continue;
+    merged.push_back(id);
+    const auto mode = execution_mode_of(shader[id]);
+    if ((mode == ExecutionMode::DenormFlushToZero || mode == ExecutionMode::RoundingModeRTZ) &&
+        static_cast<size_t>(std::ranges::count_if(shader.execution_modes, is_same)) < shader_count)
+      fail("only some of the shaders round toward zero or flush denormals, which would change the others");
   }
   shader.execution_modes = std::move(merged);
 }
 
-void declare_entry_point(Shader& shader, Id main, std::array<uint32_t, 3> size) {
-  merge_execution_modes(shader, main);
+void declare_entry_point(Shader& shader, Id main, std::array<uint32_t, 3> size, size_t shader_count) {
+  merge_execution_modes(shader, main, shader_count);
   shader.execution_modes.push_back(shader.create(
       Op::ExecutionMode, {}, {main}, {static_cast<uint32_t>(ExecutionMode::LocalSize), size[0], size[1], size[2]}));
   const Id entry_point = make_entry_point(shader, Model::GLCompute, "main", main, {});
@@ -218,7 +214,7 @@ FusedShader fuse(Pipeline& pipeline, const Optimiser& optimise) {
       fused.stack_bytes = schedule_on_stack(machine, code, shaders, settings);
     });
   });
-  declare_entry_point(shader, main, settings.workgroup_size);
+  declare_entry_point(shader, main, settings.workgroup_size, shaders.size());
   return fused;
 }
 

@@ -107,7 +107,7 @@ void mark_non_uniform(Shader& shader, Id function) {
   for_each_in_function(shader, function, [&](Id id) {
     Inst& chain = shader[id];
     if (!is_access_chain(chain.op) || chain.operands().size() < 2 || shader.is_global(chain.operand(1))) return;
-    const Id variable = chain.operand(0);
+    const Id variable = base_of(chain);
     if (!has_decoration(shader, variable, Decoration::Binding) ||
         descriptor_type(shader, variable) == held_type(shader, variable))
       return;

@@ -209,7 +209,7 @@ Id pass_arguments(Machine& machine, Code& code, const Inst& call) {
     code.assign(machine.scene_address, handle.operand(0));
     return {};
   }
-  const Place place = handle.op == Op::Load ? place_of(shader, handle.operand(0)) : Place{};
+  const Place place = handle.op == Op::Load ? place_of(shader, pointer_of(handle)) : Place{};
   if (!is_global_variable(shader, place.root) || place.path.size() > 1)
     fail("a ray's acceleration structure is neither a descriptor nor made from an address");
   for (const Id index : place.path) {

@@ -27,7 +27,7 @@ void note_access(const Inst& user, size_t operand, Id variable, Node node, Acces
   accesses.any.push_back(node);
   if (!only_writes && !was_reset) accesses.reads.push_back(node);
   if (user.has(Trait::Writes)) accesses.writes.push_back(node);
-  if (only_writes && user.operand(0) == variable) accesses.resets.push_back(node);
+  if (only_writes && pointer_of(user) == variable) accesses.resets.push_back(node);
 }
 
 std::vector<uint32_t> calls_crossed(FlowGraph& graph, const Accesses& accesses, bool has_initializer) {

@@ -98,7 +98,7 @@ class PieceMaker {
     const Id inner = std::exchange(block_, shader_.create(Op::Block));
     Builder builder(shader_, block_);
     const Id scope = builder.make_construct(Op::Scope, {}, {inner}, {static_cast<uint32_t>(ScopeKind::Plain)});
-    for (const Id exit : exits) shader_[exit].operand(0) = scope;
+    for (const Id exit : exits) exit_label(shader_[exit]) = scope;
     for (const Id param : params_of(shader_, label)) copies_[param] = {builder.copy(param), run_};
     return true;
   }
@@ -187,7 +187,7 @@ class PieceMaker {
   }
 
   void connect_exit(Id exit) {
-    Id& label = shader_[exit].operand(0);
+    Id& label = exit_label(shader_[exit]);
     if (!is_copied(label)) return waiting_[label].push_back(exit);
     copies_[label].is_reached = true;
     label = copies_[label].id;

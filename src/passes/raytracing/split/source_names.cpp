@@ -38,7 +38,7 @@ std::string derived_name(const Shader& shader, const Inst& inst, const SideTable
   if (inst.op == Op::CompositeExtract && !names.get(inst.operand(0)).empty())
     return names.get(inst.operand(0)) + path_text(shader, shader.type_of(inst.operand(0)), Words(inst.literals()));
   if (inst.op != Op::Load) return "";
-  const auto [root, indices] = place_of(shader, inst.operand(0));
+  const auto [root, indices] = place_of(shader, pointer_of(inst));
   if (shader.op(root) != Op::Variable) return "";
   const std::string text = formatted("{}{}", shader.is_global(root) ? name_of(shader, root) : names.get(root),
                                      path_text(shader, held_type(shader, root), indices));
@@ -73,7 +73,7 @@ SideTable<std::string> take_source_names(Shader& shader, Id function) {
   for_each_in_function(shader, function, [&](Id id) {
     const Inst& inst = shader[id];
     // A built-in says more than the first variable that took its value.
-    const bool is_built_in = inst.op == Op::Load && mode_of(shader, inst.operand(0)) == Mode::Input;
+    const bool is_built_in = inst.op == Op::Load && mode_of(shader, pointer_of(inst)) == Mode::Input;
     if (inst.type && (is_built_in || names.get(id).empty())) names[id] = derived_name(shader, inst, names);
   });
   return names;

@@ -78,8 +78,8 @@ bool Spills::holds(Id value, Scalars wanted, uint32_t call) const {
 bool Spills::is_cheap(Id value) {
   const Inst& inst = shader_[value];
   if (inst.op != Op::Load) return inst.has(Trait::Speculatable) && !inst.has(Trait::Expensive);
-  return is_plain_access(inst) && memory_.root(inst.operand(0)).immutable &&
-         !describes_ray(built_in_of(shader_, root_of(shader_, inst.operand(0))));
+  return is_plain_access(inst) && memory_.root(pointer_of(inst)).immutable &&
+         !describes_ray(built_in_of(shader_, root_of(shader_, pointer_of(inst))));
 }
 
 // From constants, from memory that never changes, and from what is in the frame anyway. The budget bounds the

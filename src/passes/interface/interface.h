@@ -1,8 +1,8 @@
-// Removes the declarations that no code needs. Unlike the other passes, these change what an application sees of a
-// shader, so only the drop-ins run them. They take any IR.
+// The passes that change what an application sees of a shader, so no level runs them. They take any IR.
 #pragma once
 
-#include "ir/shader.h"
+#include "passes/edit/pass_context.h"
+#include "sheen/lowering.h"
 
 namespace sheen {
 
@@ -24,5 +24,15 @@ bool remove_unused_declarations(Shader& shader, const KeptDeclarations& kept);
 
 // Takes out of each entry point's interface what its own code never names. The variables stay declared.
 bool trim_interfaces(Shader& shader, Ids kept = {});
+
+struct DescriptorSetMove {
+  uint32_t from = 0;
+  uint32_t to = 0;
+};
+bool switch_descriptor_set(Shader& shader, DescriptorSetMove move);
+
+bool lower_atomic_counters(PassContext& context, const LoweringOptions::AtomicCounters& options);
+// That, and whatever else makes a shader for OpenGL one for Vulkan.
+bool opengl_to_vulkan(PassContext& context, const LoweringOptions::AtomicCounters& counters);
 
 }  // namespace sheen

@@ -2,10 +2,9 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 
-#include "ir/op.h"
-
-namespace sheen::check {
+namespace sheen::signatures {
 
 // A requirement on one type. Bool, Int, Unsigned and Float cover scalars, vectors and cooperative types.
 struct Want {
@@ -59,6 +58,4 @@ struct Signature {
   std::array<Want, 4> operands;
 };
 
-extern const std::array<Signature, op_count> signatures;
-
-}  // namespace sheen::check
+}  // namespace sheen::signatures
