@@ -56,7 +56,7 @@ fn @f() {
 })");
     while (is_huge && shader.id_bound() < 2'000'000) shader.create(Op::Nop);
     PassContext context{shader};
-    EXPECT_EQ(unroll_loops(context, shader.functions[0]), !is_huge);
+    EXPECT_EQ(unroll_loops(context, shader.functions[0], {}), !is_huge);
   }
 }
 

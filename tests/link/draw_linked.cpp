@@ -17,6 +17,7 @@
 #include "programs/common/arguments.h"
 #include "sheen/link.h"
 #include "sheen/stats.h"
+#include "spirv/bytes.h"
 #include "spirv/reader.h"
 
 namespace sheen::test {

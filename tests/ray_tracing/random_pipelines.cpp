@@ -180,13 +180,13 @@ class Pipelines {
 
  private:
   run::RayShader compile(RayStage stage, const std::string& source) const {
-    if (print_) std::printf("// %s\n%s\n", stage_info(stage).extension, source.c_str());
+    const std::string extension(stage_info(stage).extension);
+    if (print_) std::printf("// %s\n%s\n", extension.c_str(), source.c_str());
     std::vector<Diagnostic> warnings;
-    const std::string module = source.starts_with(';')
-                                   ? assemble_spirv(source, "")
-                                   : compile_glsl(formatted("random.{}", stage_info(stage).extension), source + '\n',
-                                                  find_target_env(""), {}, warnings);
-    return {stage_info(stage).extension,
+    const std::string module =
+        source.starts_with(';') ? assemble_spirv(source, "")
+                                : compile_glsl("random." + extension, source + '\n', find_target_env(""), {}, warnings);
+    return {extension,
             {.words = script::words_of(module), .constants = {{0, 6}}, .execution_model = run::execution_model(stage)}};
   }
 
@@ -228,7 +228,7 @@ class Pipelines {
     work.bindings.push_back({.binding = 6, .elements = {{.memory = &counts}}});
     work.groups = {launch_size, 1, 1};
     work.tables = &world_.tables;
-    script::Context context{compile};
+    script::Context context{sheen::compile};
     script::load_ray_pipeline(*device_, pipeline, way, options, context, settings)->dispatch(work);
     return script::words_of(buffers.output + counts.substr(0, 4));
   }
