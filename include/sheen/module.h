@@ -35,8 +35,8 @@ class Module {
   // Lets `run` name it, for this Module. No other pass may have that name.
   void add_pass(std::string name, Pass pass);
 
-  // Declares a capability such as "Int64", or an extension such as "SPV_KHR_shader_clock", for the code that a pass
-  // adds.
+  // Declares a capability such as "Int64", or an extension such as "SPV_KHR_shader_clock", beyond those that `write`
+  // finds the code to need.
   void require(std::string_view feature);
 
   // The constants stay symbolic. Unknown names and ids are treated as by PreparedModule::specialize.

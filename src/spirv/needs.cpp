@@ -1,6 +1,7 @@
 #include "spirv/needs.h"
 
 #include "ir/annotations.h"
+#include "ir/constants.h"
 #include "ir/preamble.h"
 #include "ir/strings.h"
 #include "ir/types.h"
@@ -49,7 +50,10 @@ void Needs::note_closely(const Inst& inst) {
     case Op::Load:
     case Op::Store:
       if (inst.literals().empty()) return;
+      for (const Id scope : inst.operands().subspan(inst.op == Op::Load ? 1 : 2)) note_memory_scope(scope);
       break;
+    case Op::MemoryBarrier: note_memory_scope(inst.operand(0)); return;
+    case Op::ControlBarrier: note_memory_scope(inst.operand(1)); return;
     case Op::ExtInstImport: note_import(string_in(inst.literals())); return;
     case Op::TypeInt:
     case Op::TypeFloat: note_number_type(inst); break;
@@ -78,8 +82,13 @@ void Needs::note_number_type(const Inst& type) {
   if (type.op == Op::TypeFloat && width == 16 && type.literals().size() == 1) narrow_types_ |= Content::Float16;
 }
 
+void Needs::note_memory_scope(Id scope) {
+  has_device_scope_ |= constant_index(shader_, scope) == static_cast<uint32_t>(spv::Scope::Device);
+}
+
 void Needs::note_atomic(const Inst& atomic) {
   using enum Capability;
+  note_memory_scope(atomic.operand(1));
   const Id type = atomic.type ? atomic.type : shader_.type_of(atomic.operands().back());
   if (!is_scalar(shader_, type) || is_bool(shader_, type)) return;
   const uint32_t width = bit_width(shader_, type);
@@ -161,6 +170,8 @@ void Needs::choose_capabilities() {
       if (choices[0] != Capability::Kernel && choices[0] != Capability::Addresses) declare(choices[0]);
     }
   }
+  if (has_device_scope_ && provided_.has(Capability::VulkanMemoryModel))
+    declare(Capability::VulkanMemoryModelDeviceScope);
   declare(Capability::Shader);
   if (shader_.entry_points.empty()) declare(Capability::Linkage);
 }

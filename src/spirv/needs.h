@@ -35,6 +35,7 @@ class Needs {
   void note_closely(const Inst& inst);
   void note_import(std::string_view name);
   void note_number_type(const Inst& type);
+  void note_memory_scope(Id scope);
   void note_atomic(const Inst& atomic);
   void note_storage_image(const Inst& access);
 
@@ -51,6 +52,7 @@ class Needs {
   SmallVector<Feature, 32> features_;
   CapabilitySet capabilities_;
   Contents narrow_types_;
+  bool has_device_scope_ = false;
   CapabilitySet provided_;
   Missing missing_;
 };

@@ -41,6 +41,12 @@ void CodeWriter::write(Id id) {
     write_debug(id);
     return;
   }
+  // Inlining can put a non-semantic instruction before a function that it names, which only debug information may do.
+  const auto is_ahead = [&](Id operand) { return encoder_.is_ahead.get(operand); };
+  if (is_ext_inst(inst.op) && std::ranges::any_of(inst.operands(), is_ahead)) {
+    encoder_.is_ahead[id] = true;  // so that those which name it are left out too
+    return;
+  }
   inherit_non_uniform(inst);
   if (inst.op == Op::SampledImage) return;  // it is written where it is used
   // Equal types can become one, and SPIR-V allows no CopyLogical between them.
@@ -55,8 +61,7 @@ void CodeWriter::write(Id id) {
     operands[0] = widened_condition(unaliased(inst.operand(0)), lane_count(shader_, inst.type));
   }
   if (is_ext_inst(inst.op)) {
-    const auto is_ahead = [&](Id operand) { return encoder_.is_ahead.get(operand); };
-    encoder_.encode_extended(out_, id, operands, std::ranges::any_of(inst.operands(), is_ahead));
+    encoder_.encode_extended(out_, id, operands, false);
   } else {
     encoder_.encode(out_, id, operands);
   }

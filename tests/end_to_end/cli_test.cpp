@@ -348,7 +348,8 @@ TEST_F(Cli, StatsListsWhatWasHelpedAndHurt) {
 
 TEST_F(Cli, StatsNamesWhatItCannotCount) {
   write("cut.spv", module_.substr(0, module_.size() - 4));
-  EXPECT_EQ(run("sheen stats cut.spv", 1), "cut.spv: error: the file ends inside a function\n");
+  EXPECT_EQ(run("sheen stats cut.spv", 1),
+            "cut.spv: error: word 151 (OpReturnValue): the file ends inside a function\n");
   write("header.spv", module_.substr(0, 20));
   EXPECT_EQ(run("sheen stats header.spv", 1), "header.spv: error: a module needs exactly one OpMemoryModel\n");
   write("declarations.spv", module_.substr(0, module_.find("\x36\0\5\0"s)));  // up to the first OpFunction

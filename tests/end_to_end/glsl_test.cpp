@@ -43,16 +43,16 @@ TEST_F(Glsl, AModuleValidatesWhatGlslangGave) {
 }
 
 TEST_F(Glsl, NoOutputReplacesAnInclude) {
-  write("a.rgen", "#version 460\n#include \"main.h\"\n");
-  write("main.h", "void main() {}\n");
-  const Job job{path("a.rgen"), path("main.h")};
+  write("a.rgen", "#version 460\n#include \"main.txt\"\n");
+  write("main.txt", "void main() {}\n");
+  const Job job{path("a.rgen"), path("main.txt")};
   for (const std::vector<Diagnostic>& diagnostics :
        {specialize_file(job, {}).diagnostics, reflect_file(job).diagnostics,
         split_shader({.shader = job.input, .output = job.output}).diagnostics}) {
     ASSERT_EQ(diagnostics.size(), 1U);
     EXPECT_TRUE(holds(diagnostics[0].message, "which is GLSL source that it read"));
   }
-  EXPECT_EQ(read("main.h"), "void main() {}\n");
+  EXPECT_EQ(read("main.txt"), "void main() {}\n");
 }
 
 TEST_F(Glsl, ABatchFindsAStagePragmaAfterAByteOrderMark) {

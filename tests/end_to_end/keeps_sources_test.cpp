@@ -9,16 +9,16 @@ namespace {
 class CliSources : public ShellTest {};
 
 TEST_F(CliSources, AreNotOverwritten) {
-  const std::string source = "#version 450\n#include \"part.h\"\n";
+  const std::string source = "#version 450\n#include \"part.txt\"\n";
   const std::string part = "void main() {}\n";
   write("plain", source);
-  write("part.h", part);
+  write("part.txt", part);
   EXPECT_TRUE(holds(run("sheen opt plain --stage vert -o ./plain", 1), "GLSL source that it read"));
-  EXPECT_TRUE(holds(run("sheen opt plain --stage vert -o ./part.h", 1), "GLSL source that it read"));
+  EXPECT_TRUE(holds(run("sheen opt plain --stage vert -o ./part.txt", 1), "GLSL source that it read"));
   EXPECT_TRUE(holds(run("sheen reflect plain --stage vert -o ./plain", 1), "will not write a report"));
-  EXPECT_TRUE(holds(run("sheen opt plain --stage vert -o a.spv --depfile ./part.h", 2), "a file of its own"));
+  EXPECT_TRUE(holds(run("sheen opt plain --stage vert -o a.spv --depfile ./part.txt", 2), "a file of its own"));
   EXPECT_EQ(read("plain"), source);
-  EXPECT_EQ(read("part.h"), part);
+  EXPECT_EQ(read("part.txt"), part);
 }
 
 TEST_F(CliSources, SurviveCommandsThatWriteSeveralFiles) {

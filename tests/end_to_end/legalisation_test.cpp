@@ -131,7 +131,7 @@ TEST(Legalisation, InterlocksInARowBecomeOne) {
 TEST(Legalisation, InterlocksLeaveBranchesAndLoops) {
   EXPECT_EQ(interlock_outline(main_with("if %c {\n" + bracketed_store + "}\n")), "begin if store end return");
   EXPECT_EQ(interlock_outline(main_with("loop {\n" + bracketed_store + "exit unless %c\ncontinue\n}\n")),
-            "begin loop store end return");
+            "begin store loop end return");  // the loop's header holds the store
 }
 
 TEST(Legalisation, InterlocksLeaveFunctionsThatStay) {
@@ -142,7 +142,7 @@ TEST(Legalisation, InterlocksLeaveFunctionsThatStay) {
 
 TEST(Legalisation, EveryWayOutOfAnInterlockEndsIt) {
   EXPECT_EQ(interlock_outline(main_with(bracketed_store + "if %c {\nreturn\n}\n" + bracketed_store)),
-            "begin store if if store end return");
+            "begin if store if store end return");  // the first is the scope that the return leaves
   EXPECT_EQ(interlock_outline(main_with(bracketed_store + "if %c {\nKill\n}\n" + bracketed_store)),
             "begin store if end kill store end return");
 }

@@ -132,9 +132,11 @@ TEST(Module, DeclaresWhatNewCodeNeeds) {
     return builder.emit("ConvertUToF", x.type(), {time});
   });
   const auto is_valid = [&] { return compile("a.spv", module.write(), {.validate = true}).ok; };
-  EXPECT_FALSE(is_valid());
-  for (const char* feature : {"Int64", "ShaderClockKHR", "SPV_KHR_shader_clock"}) module.require(feature);
   EXPECT_TRUE(is_valid()) << error_of(module);
+  for (const char* feature : {"Int64", "SPV_KHR_shader_clock", "PhysicalStorageBufferAddresses"})
+    module.require(feature);
+  EXPECT_TRUE(is_valid()) << error_of(module);
+  EXPECT_NE(module.write(Format::SpirvAssembly).find("OpMemoryModel PhysicalStorageBuffer64"), std::string::npos);
 }
 
 // Replaces x * n with a loop that adds x to 0, n times.

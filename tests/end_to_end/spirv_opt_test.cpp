@@ -50,7 +50,7 @@ TEST_F(SpirvOpt, FlagsHaveTheirEffects) {
     const char* absent;
   } cases[] = {
       {"-O --preserve-bindings", "%idle_texture Binding 5", "OpFunctionCall"},
-      {"--legalize-hlsl -Os --preserve-interface", "%idle_input Location 1", "OpFunctionCall"},
+      {"-Os --preserve-interface", "%idle_input Location 1", "OpFunctionCall"},
       {"--strip-debug", "OpExtInstImport \"NonSemantic.DebugPrintf\"", "OpName"},
       {"--strip-nonsemantic", "OpName", "emantic"},
       {"--set-spec-const-default-value '1:-7 2:0.5 9:1'", "OpSpecConstant %int -7", "OpSpecConstant %float 1"},

@@ -73,8 +73,7 @@ bool originals_drop_unused(const Shader& input) {
          std::ranges::none_of(input.globals, prevents);
 }
 
-std::vector<Id> drop_as_the_originals(Shader& shader, KeptDeclarations kept,
-                                      const std::function<Shader()>& read_input) {
+std::vector<Id> find_spared(Shader& shader, bool originals_drop, const std::function<Shader()>& read_input) {
   std::vector<Id> spared = find_unused_declarations(shader, {});
   if (spared.empty()) return {};
 
@@ -87,12 +86,19 @@ std::vector<Id> drop_as_the_originals(Shader& shader, KeptDeclarations kept,
   };
   const PipelineOptions options;
   PassRunner runner(input, options);
+  if (!originals_drop) runner.run("prune-branches");
   runner.run("dead-functions");
   spare_only_what_input_uses();
-  if (!spared.empty()) {
+  if (originals_drop && !spared.empty()) {
     optimise_as_the_originals(runner, input);
     spare_only_what_input_uses();
   }
+  return spared;
+}
+
+std::vector<Id> drop_as_the_originals(Shader& shader, KeptDeclarations kept,
+                                      const std::function<Shader()>& read_input) {
+  std::vector<Id> spared = find_spared(shader, true, read_input);
   kept.others = spared;
   remove_unused_declarations(shader, kept);
   return spared;

@@ -11,8 +11,11 @@ namespace sheen {
 // `glslc -O`. Ask before optimising, which drops unused extensions.
 bool originals_drop_unused(const Shader& input);
 
-// Removes what is unused, but for what only Sheen's optimiser made so: an application that reflects the originals'
-// output finds that. Returns those. `read_input` gives the shader as it was before any pass, with the same ids.
+// The declarations that only Sheen's optimiser made unused: an application that reflects the originals' output finds
+// them. `read_input` gives the shader as it was before any pass, with the same ids.
+std::vector<Id> find_spared(Shader& shader, bool originals_drop, const std::function<Shader()>& read_input);
+
+// Removes what is unused, but for those. Returns them.
 std::vector<Id> drop_as_the_originals(Shader& shader, KeptDeclarations kept, const std::function<Shader()>& read_input);
 
 }  // namespace sheen

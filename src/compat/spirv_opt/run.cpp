@@ -99,8 +99,12 @@ class RecipeRun {
     // Once is enough for `--legalize-hlsl -O`.
     if (std::exchange(done_.last_level, step.level) != step.level && has_level(step)) run_pipeline(shader, options);
 
-    if (step.removes.unused && done_.drop_unused)
-      done_.spared = drop_as_the_originals(shader, kept_by(step), [&] { return edited_input(); });
+    const auto input = [&] { return edited_input(); };
+    if (step.removes.unused && done_.drop_unused) {
+      done_.spared = drop_as_the_originals(shader, kept_by(step), input);
+    } else if (step.removes.from_interfaces && done_.optimised && !done_.drop_unused) {
+      done_.spared = find_spared(shader, false, input);
+    }
     if (step.removes.from_interfaces) trim_interfaces(shader, done_.spared);
   }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/liveness.h"
+#include "ir/branch_weights.h"
 #include "ir/builder.h"
 #include "ir/constants.h"
 #include "ir/types.h"
@@ -153,6 +154,7 @@ class RegisterWriter {
       return;
     }
     const Id branch = builder.make_if(exit_condition(exit));
+    set_weights(shader_, branch, weights_of(exit));
     builder.move_to(shader_[branch].operand(exit.op == Op::ExitIf ? 2 : 1));
     builder.exit(branch);
     builder.move_to(shader_[branch].operand(exit.op == Op::ExitIf ? 1 : 2));

@@ -10,6 +10,7 @@
 #include <algorithm>
 
 #include "analysis/shared_accesses.h"
+#include "ir/branch_weights.h"
 #include "ir/builder.h"
 #include "ir/walk.h"
 #include "passes/edit/reroute.h"
@@ -99,6 +100,7 @@ class BranchMerger {
     while (shader_.op(last) == Op::Param || shader_[last].has(Trait::Weak)) last = shader_[last].prev;
     const std::optional<TwoWay> inner = as_two_way(last);
     if (!inner && !is_conditional_exit(shader_.op(last))) return false;
+    if (weights_of(shader_[outer.id]) || weights_of(shader_[last])) return false;  // they would not fit the joint test
     if (!can_speculate_arm(shader_, memory_, outer.id, arm(outer.id, side), last)) return false;
     if (!inner) return join_with_exit(outer, side, last);
     return join_with_if(outer, side, *inner, 0) || join_with_if(outer, side, *inner, 1);
@@ -147,7 +149,7 @@ class BranchMerger {
       gap.push_back(id);
     }
     if (condition_of(shader_[id]) != condition_of(shader_[later]) ||
-        shader_[id].literal(0) != shader_[later].literal(0))
+        !std::ranges::equal(shader_[id].literals(), shader_[later].literals()))
       return {};
     const std::optional<TwoWay> earlier = as_two_way(id);
     if (!earlier) return {};
