@@ -26,7 +26,8 @@ endif()
 
 # At -O3, GCC takes the spare room of a SmallVector for a value that may be uninitialised.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
-add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+# Clang's -Wshadow would set the files of a folder against each other.
+add_compile_options(-Wall -Wextra $<$<CXX_COMPILER_ID:GNU>:-Wshadow> -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
                     -ffp-contract=off)
 
 include(CheckLinkerFlag)

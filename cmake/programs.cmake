@@ -6,7 +6,11 @@ if(linked_libraries)
   set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)  # they stay where they are
 endif()
 
-check_linker_flag(CXX -static-libstdc++ SHEEN_HAS_STATIC_RUNTIME)
+include(CheckCXXSourceCompiles)
+block()
+  set(CMAKE_REQUIRED_LINK_OPTIONS -static-libstdc++)
+  check_cxx_source_compiles("int main() { throw 0; }" SHEEN_HAS_STATIC_RUNTIME)  # a static libc++ may lack libc++abi
+endblock()
 
 # For a program or a shared library. The plug-ins load another C++ library, which must not see this one's symbols.
 # Libraries that are linked in pass C++ objects, so they have to share theirs.

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <sys/stat.h>
+#include <algorithm>
+#include <filesystem>
 #include <memory>
 
 #include "platform/open_file.h"
@@ -50,6 +52,30 @@ bool is_same_regular_file(const std::string& first, const std::string& second) {
   return first != standard_stream && second != standard_stream && stat(first.c_str(), &one) == 0 &&
          stat(second.c_str(), &other) == 0 && S_ISREG(one.st_mode) && one.st_dev == other.st_dev &&
          one.st_ino == other.st_ino;
+}
+
+FolderContents list_files(const std::string& root, const std::string& except) {
+  namespace fs = std::filesystem;
+  FolderContents contents;
+  for (std::vector<fs::path> pending{""}; !pending.empty();) {
+    const fs::path folder = std::move(pending.back());
+    pending.pop_back();
+    std::error_code error;
+    std::error_code ignored;
+    const fs::path whole = folder.empty() ? fs::path(root) : root / folder;
+    for (fs::directory_iterator entry(whole, error), end; entry != end; entry.increment(error)) {
+      const fs::path name = entry->path().filename();
+      if (name.string().starts_with('.')) continue;
+      if (!entry->is_directory(ignored)) {
+        contents.files.push_back((folder / name).string());
+      } else if (!entry->is_symlink(ignored) && !fs::equivalent(*entry, except, ignored)) {
+        pending.push_back(folder / name);
+      }
+    }
+    if (error) contents.unread.emplace_back(whole.string(), error.message());
+  }
+  std::ranges::sort(contents.files);
+  return contents;
 }
 
 std::vector<std::string> expand_pattern(const std::string& pattern) {

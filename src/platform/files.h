@@ -27,6 +27,13 @@ void write_files(const std::vector<FileContents>& files);
 // Under any names, and through links.
 bool is_same_regular_file(const std::string& first, const std::string& second);
 
+struct FolderContents {
+  std::vector<std::string> files;                           // relative to the root, and sorted
+  std::vector<std::pair<std::string, std::string>> unread;  // each folder that could not be read, and why
+};
+// At any depth, but for hidden names, links to folders and the folder `except`.
+FolderContents list_files(const std::string& root, const std::string& except = "");
+
 // The files that a shell would put in place of a word with "~" or wildcards.
 std::vector<std::string> expand_pattern(const std::string& pattern);
 

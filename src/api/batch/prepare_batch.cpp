@@ -54,26 +54,10 @@ class Planner {
 
  private:
   void add_folder(const fs::path& root) {
-    std::vector<std::string> shaders;  // relative to the root
-    std::vector<fs::path> pending{""};
-    while (!pending.empty()) {
-      const fs::path folder = std::move(pending.back());
-      pending.pop_back();
-      std::error_code error;
-      std::error_code ignored;
-      for (fs::directory_iterator entry(root / folder, error), end; entry != end; entry.increment(error)) {
-        const fs::path name = entry->path().filename();
-        if (name.native().starts_with('.')) continue;
-        if (!entry->is_directory(ignored)) {
-          if (is_shader(entry->path())) shaders.push_back(folder / name);
-        } else if (!entry->is_symlink(ignored) && !fs::equivalent(*entry, output_folder_, ignored)) {
-          pending.push_back(folder / name);
-        }
-      }
-      if (error) refuse(root / folder, formatted("cannot read: {}", error.message()));
-    }
+    auto [shaders, unread] = list_files(root, output_folder_);
+    for (const auto& [folder, cause] : unread) refuse(folder, formatted("cannot read: {}", cause));
+    std::erase_if(shaders, [&](const std::string& file) { return !is_shader(root / file); });
     if (shaders.empty()) refuse(root, "the folder holds no shaders");
-    std::ranges::sort(shaders);
     for (const std::string& shader : shaders) add_file(root / shader, shader);
   }
 

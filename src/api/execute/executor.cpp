@@ -69,22 +69,11 @@ RunResult Executor::run(const ShaderRun& request, const Options& options) {
 }
 
 std::vector<std::string> find_scripts(const std::string& path) {
-  namespace fs = std::filesystem;
+  const auto [files, unread] = list_files(path);
   std::vector<std::string> scripts;
-  for (std::vector<fs::path> pending{path}; !pending.empty();) {
-    const fs::path folder = std::move(pending.back());
-    pending.pop_back();
-    std::error_code error;
-    std::error_code ignored;
-    for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-      if (entry->path().filename().native().starts_with('.')) continue;
-      if (entry->is_directory(ignored)) {
-        if (!entry->is_symlink(ignored)) pending.push_back(*entry);
-      } else if (script::is_named_like_script(entry->path().native())) {
-        scripts.push_back(entry->path());
-      }
-    }
-    if (error) scripts.push_back(folder);
+  for (const auto& [folder, cause] : unread) scripts.push_back(folder);
+  for (const std::string& file : files) {
+    if (script::is_named_like_script(file)) scripts.push_back(std::filesystem::path(path) / file);
   }
   if (scripts.empty()) scripts.push_back(path);
   std::ranges::sort(scripts);

@@ -1,6 +1,7 @@
 // AmberScript's structs, buffers, images and samplers.
 
 #include <bit>
+#include <utility>
 
 #include "execute/device/picture.h"
 #include "execute/scripts/amber_parser.h"
@@ -179,7 +180,7 @@ void AmberParser::parse_image_settings(Buffer& buffer) {
   buffer.shape = shape;  // without a width, it waits for a file or a pipeline to give it one
   if (axes == 0) return;
   allocate(buffer, 1.0 * shape.extent[0] * shape.extent[1] * shape.extent[2] * shape.samples);
-  if (shape.levels > std::bit_width(std::ranges::max(shape.extent)))
+  if (std::cmp_greater(shape.levels, std::bit_width(std::ranges::max(shape.extent))))
     in_.reject("the image is too small for its levels");
 }
 

@@ -1,4 +1,4 @@
-// The subcommands, one a file. Each declares its arguments, parses them and returns the exit status.
+// The subcommands. Each declares its arguments, parses them and returns the exit status.
 #pragma once
 
 #include <array>
