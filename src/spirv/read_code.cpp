@@ -13,6 +13,18 @@
 #include "support/error.h"
 
 namespace sheen {
+namespace {
+
+// A resource as a value, or a local or private variable that holds one.
+bool is_copy_of_resource(const Shader& shader, Id id) {
+  const Id type = shader.type_of(id);
+  if (!type || shader.op(id) == Op::Function) return false;
+  if (shader.op(type) != Op::TypePointer) return shader.contents(type).any(Content::Handle);
+  return (mode_of(shader, id) == Mode::Function || mode_of(shader, id) == Mode::Private) &&
+         shader.contents(held_type(shader, id)).any(Content::Handle | Content::LogicalPointer);
+}
+
+}  // namespace
 
 void CodeReader::begin_basic_block() {
   location_ = {};
@@ -54,7 +66,8 @@ bool CodeReader::is_dropped(const Decoded& extended) {
   return std::ranges::any_of(extended.ids.subspan(1), [&](uint32_t id) {
     const IdEntry& entry = decoder_.entry(id);
     if (entry.kind == IdKind::Undefined) return extended.op == Op::ExtInstWithForwardRefsKHR;  // else it is an error
-    if (!entry.id) return true;  // a label, or what comes later or was itself dropped
+    if (!entry.id) return true;                               // a label, or what comes later or was itself dropped
+    if (is_copy_of_resource(shader_, entry.id)) return true;  // legalisation has to be free to remove it
     // No Param can carry a void result, and that of a call or of debug information may vanish.
     const bool is_void = !shader_.is_global(entry.id) && shader_.op(shader_.type_of(entry.id)) == Op::TypeVoid;
     return is_void && !(is_ext_inst(shader_.op(entry.id)) && is_visible(entry));

@@ -151,6 +151,25 @@ OpStore %state %one)"};
   }
 }
 
+TEST(DebugPositions, MayStandOutsideBlocks) {
+  for (const std::string position :
+       {"DebugNoScope", "DebugScope %unit", "DebugNoLine", "DebugLine %source %u1 %u1 %u1 %u1"}) {
+    const auto at = [&](const std::string& id) { return id + " = OpExtInst %void %debug " + position + "\n"; };
+    const Sketch sketch{.preamble = R"(OpExtension "SPV_KHR_non_semantic_info"
+%debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100")",
+                        .decorations = "%path = OpString \"a.slang\"",
+                        .globals = R"(%source = OpExtInst %void %debug DebugSource %path
+%unit = OpExtInst %void %debug DebugCompilationUnit %u1 %u1 %source %u1
+%helper = OpFunction %uint None %unary
+%value = OpFunctionParameter %uint
+)" + at("%before_blocks") + "%first = OpLabel\nOpBranch %second\n" +
+                                   at("%between_blocks") + "%second = OpLabel\nOpReturnValue %value\n" +
+                                   at("%after_blocks") + "OpFunctionEnd",
+                        .code = "%same = OpFunctionCall %uint %helper %x\nOpStore %p2 %same"};
+    for (const Level level : all_levels) EXPECT_EQ(listing_of(sketch.text(), level).count("OpStore"), 1U) << position;
+  }
+}
+
 TEST(OlderDebugSet, IsKeptAndStillNamesItsFunction) {
   const Listing listing = listing_of(module_text("older_debug_information_is_accepted"), Level::Speed, "vulkan1.2");
   EXPECT_EQ(listing.count("OpExtInstImport", {"\"OpenCL.DebugInfo.100\""}), 1U);
@@ -194,6 +213,23 @@ OpFunctionEnd
 OpReturn
 OpFunctionEnd)"};
   EXPECT_TRUE(notes_in(listing_of(sketch.text(), Level::Speed)).starts_with("3"));
+}
+
+TEST(UnknownSet, DoesNotKeepAResourceInAVariable) {
+  const Sketch sketch{.preamble = "OpCapability ImageBuffer\n" + unknown_set,
+                      .decorations = "OpDecorate %texels DescriptorSet 0\nOpDecorate %texels Binding 1",
+                      .globals = R"(%image = OpTypeImage %uint Buffer 0 0 0 2 R32ui
+%descriptor_pointer = OpTypePointer UniformConstant %image
+%copy_pointer = OpTypePointer Private %image
+%texels = OpVariable %descriptor_pointer UniformConstant
+%copy = OpVariable %copy_pointer Private)",
+                      .code = R"(%original = OpLoad %image %texels
+OpStore %copy %original
+%of_the_copy = OpExtInst %void %set 1 %copy
+%of_the_descriptor = OpExtInst %void %set 2 %texels
+%copied = OpLoad %image %copy
+OpImageWrite %copied %u0 %x)"};
+  EXPECT_EQ(notes_in(listing_of(sketch.text(), Level::Speed, "vulkan1.1")), "2");
 }
 
 // For each conditional branch, the weight of the side on which its comparison with 0 holds, and then the other.
