@@ -3,6 +3,7 @@
 
 #include "end_to_end/listing.h"
 #include "end_to_end/shell.h"
+#include "support/format.h"
 
 namespace sheen::test {
 namespace {
@@ -154,7 +155,7 @@ OpStore %state %one)"};
 TEST(DebugPositions, MayStandOutsideBlocks) {
   for (const std::string position :
        {"DebugNoScope", "DebugScope %unit", "DebugNoLine", "DebugLine %source %u1 %u1 %u1 %u1"}) {
-    const auto at = [&](const std::string& id) { return id + " = OpExtInst %void %debug " + position + "\n"; };
+    const auto at = [&](const std::string& id) { return formatted("{} = OpExtInst %void %debug {}\n", id, position); };
     const Sketch sketch{.preamble = R"(OpExtension "SPV_KHR_non_semantic_info"
 %debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100")",
                         .decorations = "%path = OpString \"a.slang\"",
