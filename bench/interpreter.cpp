@@ -19,7 +19,7 @@ namespace {
 // Each instruction counts once for each invocation that executes it, however many steps or components it has. Those
 // that need no step, such as an extract, do not count.
 double count_lane_instructions(const std::string& module, const test::WordDispatch& dispatch) {
-  const test::Buffer words = test::words_of_bytes(module);
+  const test::Buffer words = words_in(module);
   Shader shader = read_spirv(words);
   resolve_all_operands(shader);
   const run::cpu::Program program =
@@ -47,7 +47,7 @@ Timing time_device(run::Device& device, const std::string& module, const test::W
   const test::BoundWords bound(dispatch);
   const std::unique_ptr<run::ComputePipeline> pipeline = test::load(device, module, dispatch);
   pipeline->dispatch(bound.work);  // lavapipe compiles on first use
-  Timing timing{.result = test::words_of_bytes(bound.memory[0])};
+  Timing timing{.result = words_in(bound.memory[0])};
   for (int run = 0; run < runs; ++run) {
     const std::clock_t start = std::clock();
     pipeline->dispatch(bound.work);

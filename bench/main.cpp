@@ -2,6 +2,7 @@
 #include <filesystem>
 
 #include "programs/common/arguments.h"
+#include "programs/common/messages.h"
 #include "reports.h"
 #include "support/error.h"
 
@@ -71,15 +72,10 @@ void run(cli::Arguments& arguments) {
 
 int main(int count, char** words) {
   using namespace sheen;
-  try {
+  return sheen::cli::exit_status_of([&] {
     cli::Arguments arguments("sheen-bench", "Measure Sheen beside spirv-opt",
                              {words + 1, static_cast<size_t>(count - 1)});
     bench::run(arguments);
     return 0;
-  } catch (const cli::Exit& exit) {
-    return exit.status;
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "sheen-bench: error: %s\n", error.what());
-    return cli::exit_failure;
-  }
+  });
 }

@@ -75,7 +75,7 @@ void main() {
 void report_splitting_time(int runs) {
   print_line("\n| Calls | Time to split | Instructions out | Time for each |\n|---|---|---|---|");
   for (const int count : {10, 100}) {
-    const test::Buffer words = test::words_of_bytes(compile("calls.rgen", shader_with_calls(count)).output);
+    const test::Buffer words = words_in(compile("calls.rgen", shader_with_calls(count)).output);
     size_t size = 0;
     const double time = cpu_milliseconds(runs, [&] {
       Shader shader = read_spirv(words);
@@ -106,7 +106,7 @@ void report_frames(const std::string& folder, const Settings& /*settings*/) {
         module.find("SPV_NV_ray_tracing") == std::string::npos)
       continue;
     try {
-      Shader shader = read_spirv(test::words_of_bytes(module));
+      Shader shader = read_binary(module);
       for (const rt::CallCost& call : split_stage(shader, "", {}, {.check_passes = true}).calls) {
         ++calls;
         bytes += call.bytes;

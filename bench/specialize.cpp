@@ -7,7 +7,6 @@
 #include "passes/specialize/values.h"
 #include "platform/files.h"
 #include "reports.h"
-#include "spirv/reader.h"
 #include "support/error.h"
 
 namespace sheen::bench {
@@ -44,7 +43,7 @@ void report_specialization(const std::string& folder, const Settings& settings) 
     const std::string module = read_file(path);
     const auto size = [&](const std::string& bytes) { return measure(path, bytes); };
     if (settings.heavy_only && !is_heavy(size(module))) continue;
-    if (find_settable_constants(read_spirv(test::words_of_bytes(module))).empty()) continue;
+    if (find_settable_constants(read_binary(module)).empty()) continue;
     const std::vector<SpecValue> values = values_beside(path);
     const PreparedModule prepared = PreparedModule::read(path, module);
     PerTool<std::string> output;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ir/types.h"
+#include "support/small_vector.h"
 
 namespace sheen {
 
@@ -38,5 +39,19 @@ struct BufferPart {
   // A member, element, column or component.
   BufferPart at(const Shader& shader, uint32_t index) const;
 };
+
+// Calls `describe` on a type and on the types in it, each after its own parts, unless it `is_known`. It does not
+// recurse.
+template <class IsKnown, class Describe>
+void describe_parts_first(const Shader& shader, Id type, IsKnown is_known, Describe describe) {
+  for (SmallVector<Id> pending{type}; !pending.empty();) {
+    const Id next = pending.back();
+    const uint32_t count = is_known(next) ? 0 : shader.op(next) == Op::TypeStruct ? element_count(shader, next) : 1;
+    for (uint32_t index = 0; index < count; ++index) {
+      if (const Id part = element_type(shader, next, index); part && !is_known(part)) pending.push_back(part);
+    }
+    if (pending.back() == next && !is_known(take_last(pending))) describe(next);
+  }
+}
 
 }  // namespace sheen

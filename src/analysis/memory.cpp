@@ -4,10 +4,10 @@
 #include <ranges>
 #include <utility>
 
+#include "analysis/layout.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
 #include "ir/entry_points.h"
-#include "support/small_vector.h"
 
 namespace sheen {
 namespace {
@@ -182,7 +182,7 @@ void MemoryModel::read_decorations(Id variable, Root& info) {
   }
   if (shader_.op(block) != Op::TypeStruct || info.region >= UnknownPrivate) return;
   for (const Id member : shader_[block].operands()) {
-    const Sharing& nested = sharing_within(without_array_levels(shader_, member));
+    const Sharing& nested = sharing_within(member);
     info.is_volatile |= nested.is_volatile;
     info.coherent |= nested.coherent;
   }
@@ -191,25 +191,17 @@ void MemoryModel::read_decorations(Id variable, Root& info) {
 }
 
 const MemoryModel::Sharing& MemoryModel::sharing_within(Id type) {
-  const auto is_unread = [&](Id id) { return shader_.op(id) == Op::TypeStruct && !sharing_.get(id).known; };
-  for (SmallVector<Id> pending{type}; !pending.empty();) {
-    const Id outer = pending.back();
-    if (!is_unread(outer)) {
-      pending.pop_back();
-      continue;
+  const auto is_known = [&](Id id) {
+    return sharing_.get(id).known || (!is_array(shader_, id) && !is_aggregate(shader_, id));
+  };
+  describe_parts_first(shader_, type, is_known, [&](Id id) {
+    Sharing& sum = sharing_[id] = {true, has_decoration_within(shader_, id, {Decoration::Volatile}),
+                                   has_decoration_within(shader_, id, {Decoration::Coherent})};
+    for (const Id part : shader_[id].operands()) {
+      sum.is_volatile |= sharing_.get(part).is_volatile;
+      sum.coherent |= sharing_.get(part).coherent;
     }
-    Sharing sum{.known = true};
-    for (const Id member : shader_[outer].operands()) {
-      const Id inner = without_array_levels(shader_, member);
-      if (is_unread(inner)) pending.push_back(inner);
-      sum.is_volatile |= sharing_.get(inner).is_volatile;
-      sum.coherent |= sharing_.get(inner).coherent;
-    }
-    if (pending.back() != outer) continue;
-    sum.is_volatile |= has_decoration_within(shader_, outer, {Decoration::Volatile});
-    sum.coherent |= has_decoration_within(shader_, outer, {Decoration::Coherent});
-    sharing_[outer] = sum;
-  }
+  });
   return sharing_.get(type);
 }
 

@@ -1,7 +1,5 @@
 #include "sheen/compile.h"
 
-#include <algorithm>
-
 #include "api/session/drop_ins.h"
 #include "api/session/jobs.h"
 #include "api/session/session.h"

@@ -107,7 +107,7 @@ LinkResult link_stages(std::span<const LinkInput> stages, const Options& options
 
 LinkResult link_files(std::span<const Job> stages, const Options& options, const LinkOptions& linking) {
   LinkResult result;
-  try {
+  attempt(result, "", [&] {
     std::vector<std::string> contents(stages.size());
     std::vector<LinkInput> inputs;
     for (const Job& job : stages) {
@@ -117,10 +117,7 @@ LinkResult link_files(std::span<const Job> stages, const Options& options, const
     LinkJob job(options, result);
     job.run(inputs, linking);
     if (result.ok) job.write(stages);
-  } catch (...) {
-    result.ok = false;
-    result.diagnostics.push_back(describe_current_exception(""));
-  }
+  });
   result.outputs.clear();
   return result;
 }

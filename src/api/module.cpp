@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "api/module_state.h"
-#include "api/session/jobs.h"
 #include "ir/check/verify.h"
 #include "ir/entry_points.h"
 #include "ir/grammar.h"

@@ -22,14 +22,12 @@ class RayJob {
 
   template <class Work>
   RayTracingResult run(const std::string& path, Work work) && {
-    try {
-      if (const std::optional<Diagnostic> error = check_options(options_)) return {.diagnostics = {*error}};
-      if (options_.verify) return {.diagnostics = {{.message = "--verify cannot run ray tracing; use `sheen test`"}}};
+    if (const std::optional<Diagnostic> error = check_options(options_)) return {.diagnostics = {*error}};
+    if (options_.verify) return {.diagnostics = {{.message = "--verify cannot run ray tracing; use `sheen test`"}}};
+    attempt(result_, path, [&] {
       result_.report = printable_lines(work(*this));
       result_.ok = true;
-    } catch (...) {
-      result_.diagnostics.push_back(describe_current_exception(path));
-    }
+    });
     return std::move(result_);
   }
 

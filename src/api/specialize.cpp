@@ -61,12 +61,10 @@ PreparedModule::State::State(std::string_view path, Options options, Input input
     reading.diagnostics.push_back(*error);
     return;
   }
-  try {
+  sheen::attempt(reading, path, [&] {
     prepare(path, input(), options);
     reading.ok = true;
-  } catch (...) {
-    reading.diagnostics.push_back(describe_current_exception(path));
-  }
+  });
 }
 
 void PreparedModule::State::prepare(std::string_view path, std::string_view input, const Options& options) {

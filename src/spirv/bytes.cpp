@@ -8,21 +8,22 @@
 
 namespace sheen {
 
+std::vector<uint32_t> words_in(std::string_view bytes) {
+  std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
+  if (!words.empty()) std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
+  return words;
+}
+
 Shader read_binary(std::string_view bytes, const ReadOptions& options) {
   const size_t count = bytes.size() / sizeof(uint32_t);
   if (bytes.size() % sizeof(uint32_t) != 0)
     fail("the module is {} bytes long, not a whole number of words; was it cut short?", bytes.size());
   if (reinterpret_cast<uintptr_t>(bytes.data()) % alignof(uint32_t) == 0)
     return read_spirv({reinterpret_cast<const uint32_t*>(bytes.data()), count}, options);
-  std::vector<uint32_t> words(count);
-  std::memcpy(words.data(), bytes.data(), bytes.size());
-  return read_spirv(words, options);
+  return read_spirv(words_in(bytes), options);
 }
 
-std::string module_of(Shader& shader) {
-  const std::vector<uint32_t> words = write_spirv(shader);
-  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
-}
+std::string module_of(Shader& shader) { return std::string(bytes_in(write_spirv(shader))); }
 
 std::string in_own_byte_order(std::string_view module) {
   std::string copy(module);

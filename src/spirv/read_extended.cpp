@@ -1,7 +1,5 @@
 #include "spirv/read_extended.h"
 
-#include <algorithm>
-
 #include "ir/builder.h"
 #include "ir/check/verify.h"
 #include "ir/constants.h"

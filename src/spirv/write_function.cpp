@@ -6,7 +6,6 @@
 #include "ir/annotations.h"
 #include "ir/branch_weights.h"
 #include "ir/constants.h"
-#include "ir/types.h"
 #include "ir/walk.h"
 #include "support/error.h"
 

@@ -153,7 +153,7 @@ TEST(BadInputs, PipelineDescriptions) {
 
 TEST(StoredFormats, PipelineDescriptionVersion1) {
   const PipelineDescription description =
-      parse_pipeline_description(read_whole_file(SHEEN_TESTS_DIR "/ray_tracing/version_1.json"), "folder/");
+      parse_pipeline_description(read_file(SHEEN_TESTS_DIR "/ray_tracing/version_1.json"), "folder/");
   const rt::FuseSettings& settings = description.settings;
   std::string seen = formatted("{} {} {} {} {} {}x{}x{}\n", settings.recursion_depth, settings.inline_budget,
                                settings.stack_bytes.value(), settings.descriptor_set.value(), settings.first_binding,

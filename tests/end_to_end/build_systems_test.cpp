@@ -29,7 +29,7 @@ TEST_F(CliBuild, PermutationsShareModulesAndAreListedInAManifest) {
                 "--permute 'GAIN=2,max(1,4)' FOG=,1"),
             "");
   EXPECT_EQ(files_in("out"), "sky.frag.0.spv sky.frag.1.spv sky.frag.json ");
-  EXPECT_EQ(read("out/sky.frag.json"), read_whole_file(SHEEN_TESTS_DIR "/formats/permutations_1.json"));
+  EXPECT_EQ(read("out/sky.frag.json"), read_file(SHEEN_TESTS_DIR "/formats/permutations_1.json"));
   EXPECT_TRUE(holds(run("sheen print --emit spvasm out/sky.frag.0.spv"), "OpConstant %float 3"));
   EXPECT_TRUE(holds(run("sheen print --emit spvasm out/sky.frag.1.spv"), "OpConstant %float 6"));
   EXPECT_EQ(read("rule"), "../out/sky.frag.json: sky.frag fog.h inc\\ \\#1/scale.h\n");

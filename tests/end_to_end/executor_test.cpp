@@ -44,7 +44,7 @@ void main() { head.next.value += head.value; })",
     run::Memory nodes = bytes_of_words({16, 0, 5, 0, 0, 0, 7, 0});
     load(*device, module, {})
         ->dispatch({.push_constants = run::Memory(8, 0), .addresses = {{nullptr, 0, &nodes}, {&nodes, 0, &nodes}}});
-    EXPECT_EQ(words_of_bytes(nodes), (Buffer{16, 0, 5, 0, 0, 0, 12, 0})) << device->name();
+    EXPECT_EQ(words_in(nodes), (Buffer{16, 0, 5, 0, 0, 0, 12, 0})) << device->name();
   }
 }
 
@@ -419,7 +419,7 @@ TEST_F(Executing, TheDevicesAgreeOnBuiltInFunctions) {
   const auto results_on = [&](DeviceKind kind) {
     const RunResult result = Executor({.kind = kind}).run(request, {.level = Level::Off});
     EXPECT_TRUE(result.ok) << to_string(result.diagnostics.at(0));
-    return words_of_bytes(read("results.bin"));
+    return words_in(read("results.bin"));
   };
   const Buffer wanted = results_on(DeviceKind::Vulkan);
   const Buffer got = results_on(DeviceKind::Cpu);

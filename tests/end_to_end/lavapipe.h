@@ -6,6 +6,7 @@
 #include <map>
 
 #include "execute/vulkan/vulkan_device.h"
+#include "spirv/bytes.h"
 
 namespace sheen::test {
 
@@ -30,15 +31,7 @@ struct WordDispatch {
   Buffer push_constants;
 };
 
-inline run::Memory bytes_of_words(const Buffer& words) {
-  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
-}
-
-inline Buffer words_of_bytes(std::string_view bytes) {
-  Buffer words(bytes.size() / sizeof(uint32_t));
-  std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
-  return words;
-}
+inline run::Memory bytes_of_words(const Buffer& words) { return run::Memory(bytes_in(words)); }
 
 struct BoundWords {
   explicit BoundWords(const WordDispatch& dispatch)
@@ -56,7 +49,7 @@ struct BoundWords {
 
 inline std::unique_ptr<run::ComputePipeline> load(run::Device& device, const std::string& module,
                                                   const WordDispatch& dispatch) {
-  run::ComputeShader shader{.words = words_of_bytes(module)};
+  run::ComputeShader shader{.words = words_in(module)};
   for (const auto& [id, value] : dispatch.constants) shader.constants.push_back({id, value});
   return device.load(shader);
 }
@@ -66,7 +59,7 @@ inline std::vector<Buffer> run_compute(run::Device& device, const std::string& m
   const BoundWords bound(dispatch);
   load(device, module, dispatch)->dispatch(bound.work);
   std::vector<Buffer> results;
-  for (const run::Memory& memory : bound.memory) results.push_back(words_of_bytes(memory));
+  for (const run::Memory& memory : bound.memory) results.push_back(words_in(memory));
   return results;
 }
 

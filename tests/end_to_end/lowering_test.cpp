@@ -314,10 +314,10 @@ void main() {
     bindings[3].set = 1;
     const std::unique_ptr<run::Device> cpu = run::make_cpu_device();
     (on_lavapipe ? lavapipe() : *cpu).load({script::words_of(on_lavapipe ? module : text)})->dispatch(bound.work);
-    EXPECT_EQ(words_of_bytes(bound.memory[0]), (Buffer{1, 1, 1, 1, 318, 218, 118, 18}));
-    EXPECT_EQ(words_of_bytes(bound.memory[1]), (Buffer{1, 101, 201, 301}));
-    EXPECT_EQ(words_of_bytes(bound.memory[2]), (Buffer{14, 77, 3, 1}));
-    EXPECT_EQ(words_of_bytes(bound.memory[3]), (Buffer{77, 5}));
+    EXPECT_EQ(words_in(bound.memory[0]), (Buffer{1, 1, 1, 1, 318, 218, 118, 18}));
+    EXPECT_EQ(words_in(bound.memory[1]), (Buffer{1, 101, 201, 301}));
+    EXPECT_EQ(words_in(bound.memory[2]), (Buffer{14, 77, 3, 1}));
+    EXPECT_EQ(words_in(bound.memory[3]), (Buffer{77, 5}));
   }
 }
 

@@ -57,6 +57,7 @@ layout(location = 3, binding = 2) uniform sampler2D tiles[2][3];
 layout(location = 0) out vec4 colour;
 void main() { memoryBarrierAtomicCounter(); colour = texture(tiles[1][1], gl_FragCoord.xy); })");
   EXPECT_EQ(listing.count("OpDecorate", {"%tiles", "Location"}), 0U);
+  EXPECT_EQ(listing.count("OpDecorate", {"%tiles", "Binding", "2"}), 1U);
   EXPECT_EQ(listing.count("OpAccessChain", {listing.find("OpAccessChain").at(0).operands[0], "%tiles", "%uint_4"}), 1U);
 }
 

@@ -69,7 +69,7 @@ TEST_F(Reports, ReflectDescribesLayoutsAndWhatSurvivesOptimisation) {
 // Keys may be added within a version, but none that a stored file has may go or change.
 TEST_F(Reports, ReflectStillGivesAllOfVersion1) {
   const std::string shader = SHEEN_TESTS_DIR "/formats/reflection_1.frag";
-  const std::string json = reflect(shader, read_whole_file(shader)).output;
+  const std::string json = reflect(shader, read_file(shader)).output;
   std::ifstream stored(SHEEN_TESTS_DIR "/formats/reflection_1.json");
   size_t at = 0;
   for (std::string line; std::getline(stored, line);) {

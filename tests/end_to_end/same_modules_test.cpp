@@ -1,7 +1,6 @@
 // Every command and API takes the same modules, and refuses the same ones for the same reason.
 
 #include <algorithm>
-#include <functional>
 
 #include "end_to_end/shell.h"
 #include "sheen/explain.h"
@@ -85,7 +84,7 @@ std::map<std::string, Reply> replies_to(Attempt attempt) {
   const std::vector<const char*> flags = flags_for(options);
   replies["C"] = reply_of(sheen_compile(path.c_str(), input.data(), input.size(), flags.data(), flags.size()));
   if (path.ends_with(".spv")) {
-    const std::vector<uint32_t> words = words_of_bytes(input);
+    const std::vector<uint32_t> words = words_in(input);
     replies["spirv-opt"] = reply_of(sheen_spirv_opt(words.data(), words.size(), flags.data(), flags.size()));
   }
   return replies;

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cctype>
 #include <filesystem>
-#include <fstream>
 #include <sstream>
 #include <stdexcept>
 
@@ -75,7 +74,7 @@ void parse_header_line(const std::string& line, ShaderFile& file) {
 
 }  // namespace
 
-ShaderFile::ShaderFile(const std::string& name) : path(SHEEN_TESTS_DIR "/" + name), text(read_whole_file(path)) {
+ShaderFile::ShaderFile(const std::string& name) : path(SHEEN_TESTS_DIR "/" + name), text(read_file(path)) {
   std::istringstream lines(text);
   for (std::string line; std::getline(lines, line) && (line.starts_with("//") || line.starts_with(';'));) {
     parse_header_line(line, *this);
@@ -101,12 +100,6 @@ std::string test_name(const testing::TestParamInfo<std::string>& info) {
   std::string name = info.param.substr(info.param.rfind('/') + 1);
   std::ranges::replace_if(name, [](unsigned char letter) { return !std::isalnum(letter); }, '_');
   return name;
-}
-
-std::string read_whole_file(const std::string& path) {
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) throw std::runtime_error("cannot read " + path);
-  return (std::ostringstream() << file.rdbuf()).str();
 }
 
 std::string compile_checked(const std::string& path, const std::string& input, Options options) {

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "end_to_end/lavapipe.h"
+#include "platform/files.h"
 #include "sheen/compile.h"
 
 namespace sheen::test {
@@ -37,8 +38,6 @@ struct ShaderFile {
 std::vector<std::string> shaders_in(const std::string& folder);
 
 std::string test_name(const testing::TestParamInfo<std::string>& info);
-
-std::string read_whole_file(const std::string& path);
 
 // Validates and checks every pass, and throws the message of any error.
 std::string compile_checked(const std::string& path, const std::string& input, Options options);

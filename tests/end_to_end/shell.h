@@ -39,7 +39,11 @@ class ShellTest : public testing::Test {
     std::filesystem::create_directories(path(name).parent_path());
     std::ofstream(path(name), std::ios::binary) << bytes;
   }
-  std::string read(const std::string& name) const { return read_whole_file(path(name)); }
+  std::string read(const std::string& name) const { return read_file(path(name)); }
+
+  std::string assembly_of(const std::string& name) const {
+    return compile_checked(name, read(name), {.level = Level::Off, .format = Format::SpirvAssembly});
+  }
 
   // Every file under a folder, hidden ones too, each followed by a space.
   static std::string files_in(const std::string& folder) {

@@ -37,10 +37,6 @@ class SpirvOpt : public ShellTest {
     static const std::string module = compile_checked("a.frag", shader_for_flags, {.level = Level::Off});
     write("in.spv", module);
   }
-  std::string assembly_of(const std::string& name) const {
-    return compile_checked(name, read(name), {.level = Level::Off, .format = Format::SpirvAssembly});
-  }
-  std::vector<uint32_t> words_in(const std::string& name) const { return words_of_bytes(read(name)); }
 };
 
 TEST_F(SpirvOpt, FlagsHaveTheirEffects) {
@@ -154,11 +150,11 @@ TEST_F(SpirvOpt, RefusesWhatItCannotDoAndKeepsTheOutput) {
 }
 
 TEST_F(SpirvOpt, RunsOrRefusesAndDocumentsEveryFlagOfThePeerAndTheHeader) {
-  const std::string manual = read_whole_file(SHEEN_TESTS_DIR "/../docs/guide/drop-ins.md");
+  const std::string manual = read_file(SHEEN_TESTS_DIR "/../docs/guide/drop-ins.md");
   std::istringstream flags(
       run("{ $(dirname " SHEEN_GLSLANG ")/spirv-opt --help; sheen-spirv-opt --help; } | grep -oE '^  --[a-z0-9-]+'") +
       run("grep -oE -e '--[a-z0-9-]+' " SHEEN_TESTS_DIR "/../include/sheen/optimizer.hpp"));
-  const std::vector<uint32_t> input = words_in("in.spv");
+  const std::vector<uint32_t> input = words_in(read("in.spv"));
   int count = 0;
   for (std::string flag; flags >> flag; ++count) {
     SCOPED_TRACE(flag);
@@ -187,12 +183,12 @@ TEST_F(SpirvOpt, OptimizerGivesWhatTheProgramGives) {
   EXPECT_FALSE(optimizer.RegisterPassFromFlag("--loop-peeling"));
   EXPECT_TRUE(holds(messages, "no pass with this effect"));
 
-  std::vector<uint32_t> words = words_in("in.spv");
+  std::vector<uint32_t> words = words_in(read("in.spv"));
   EXPECT_FALSE(optimizer.Run(nullptr, 0, &words));
   EXPECT_FALSE(optimizer.Run(words.data(), 40, &words));
   EXPECT_TRUE(optimizer.Run(words.data(), words.size(), &words, ValidatorOptions(), false)) << messages;
   run("sheen-spirv-opt --set-spec-const-default-value '1:-1 2:0.5 3:true' --strip-debug -Os in.spv -o out.spv");
-  EXPECT_EQ(words, words_in("out.spv"));
+  EXPECT_EQ(words, words_in(read("out.spv")));
 
   optimizer.RegisterPass(
       CreateSetSpecConstantDefaultValuePass(std::unordered_map<uint32_t, std::string>{{1, "4 2:7"}}));
@@ -254,7 +250,7 @@ COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); "_${program//-/_}"; echo "${COMPREPLY[
            {"sheen-spirv-opt --strip-", "--strip-debug --strip-nonsemantic --strip-reflect\n"}}) {
     EXPECT_EQ(run(std::string("bash complete ") + words), wanted);
   }
-  const std::string page = read_whole_file(SHEEN_PROGRAM_DIR "/share/man/man1/sheen.1");
+  const std::string page = read_file(SHEEN_PROGRAM_DIR "/share/man/man1/sheen.1");
   EXPECT_TRUE(holds(page, ".SH \"SHEEN RT FUSE\""));
   EXPECT_TRUE(holds(page, "\\-\\-device cpu|vulkan\n\\&Sheen's interpreter"));
   EXPECT_TRUE(holds(page, "(the default), split or fused\n"));

@@ -73,7 +73,7 @@ TEST_F(Threads, ShareOnePreparedModuleThroughTheCApi) {
   output_of(sheen_prepare(vertex.path.c_str(), vertex.text.data(), vertex.text.size(), nullptr, 0, &prepared));
   expect_the_same_on_any_thread([&] {
     const SheenSpecValue value{"scale", "0.5"};
-    const std::vector<uint32_t> words = words_of_bytes(output_of(sheen_specialize(prepared, &value, 1, 0)));
+    const std::vector<uint32_t> words = words_in(output_of(sheen_specialize(prepared, &value, 1, 0)));
     const char* const flag = "-Os";
     return output_of(sheen_spirv_opt(words.data(), words.size(), &flag, 1));
   });

@@ -48,10 +48,6 @@ class UnusedDeclarations : public ShellTest {
     write("a.frag", has_much_unused);
   }
 
-  std::string assembly_of(const std::string& name) const {
-    return compile_checked(name, read(name), {.level = Level::Off, .format = Format::SpirvAssembly});
-  }
-
   static std::string matches_in(const std::string& text, const char* pattern) {
     const std::regex expression(pattern);
     std::set<std::string> found;
@@ -126,11 +122,11 @@ TEST_F(UnusedDeclarations, KeepTheWorkgroupSize) {
 
 TEST_F(UnusedDeclarations, FollowTheArgumentsOfTheOptimizer) {
   const std::vector<uint32_t> input =
-      words_of_bytes(compile("a.frag", has_much_unused, {.level = Level::Off, .target_env = "vulkan1.1"}).output);
+      words_in(compile("a.frag", has_much_unused, {.level = Level::Off, .target_env = "vulkan1.1"}).output);
   const auto left_by = [&](const Optimizer& optimizer, const OptimizerOptions& options = {}) {
     std::vector<uint32_t> words;
     EXPECT_TRUE(optimizer.Run(input.data(), input.size(), &words, options));
-    write("out.spv", {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)});
+    write("out.spv", bytes_of_words(words));
     return declared_in("out.spv");
   };
   const auto optimizer = [] { return Optimizer(SPV_ENV_VULKAN_1_1); };

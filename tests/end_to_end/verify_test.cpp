@@ -31,7 +31,7 @@ void main() {{ {} }})",
 
 Shader shader_of(const std::string& stage, const std::string& statements) {
   const std::string module = compile_checked("a." + stage, source_of(stage, statements), {.level = Level::Off});
-  Shader shader = read_spirv(words_of_bytes(module));
+  Shader shader = read_binary(module);
   resolve_all_operands(shader);
   return shader;
 }
@@ -116,7 +116,7 @@ TEST(Verify, CatchesEachInexactRuleOnItsCase) {
   for (const char* name : {"comparison_removes_nan", "noise_has_no_seams", "position_ignores_other_uses",
                            "scale_before_normalize_stays", "split_constants_stay_split"}) {
     const ShaderFile file(formatted("floats/{}.comp", name));
-    const std::vector<uint32_t> module = words_of_bytes(file.compile({.level = Level::Off}));
+    const std::vector<uint32_t> module = words_in(file.compile({.level = Level::Off}));
     Shader before = read_spirv(module);
     resolve_all_operands(before);
     Shader after = read_spirv(module);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 
 #include "api/pipeline_files.h"
 #include "execute/scripts/script.h"
@@ -11,6 +10,7 @@
 #include "ir/text/text.h"
 #include "ir/walk.h"
 #include "passes/manager/pipeline.h"
+#include "spirv/bytes.h"
 #include "spirv/reader.h"
 #include "spirv/writer.h"
 #include "support/source_text.h"
@@ -41,8 +41,7 @@ inline std::string optimise_and_write(Shader& shader, Level level) {
 
 // The generator's number in the header chooses the level.
 inline std::string try_spirv(std::string_view bytes) {
-  std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
-  if (!words.empty()) std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
+  const std::vector<uint32_t> words = words_in(bytes);
   Shader shader;
   const std::string refusal = refusal_of([&] { shader = read_spirv(words); });
   return refusal.empty() ? optimise_and_write(shader, words[2] % 4 == 1 ? Level::Size : Level::Speed) : refusal;

@@ -15,10 +15,10 @@
 #include "passes/raytracing/steps.h"
 #include "platform/files.h"
 #include "programs/common/arguments.h"
+#include "programs/common/messages.h"
 #include "sheen/link.h"
 #include "sheen/stats.h"
 #include "spirv/bytes.h"
-#include "spirv/reader.h"
 
 namespace sheen::test {
 namespace {
@@ -93,7 +93,7 @@ Size size_of(const Modules& modules) {
   for (const std::string& module : modules) {
     size.instructions += measure("", module).instructions;
     if (&module == &modules.back()) break;
-    linking::Stage stage{"", read_spirv(words_of_bytes(module))};
+    linking::Stage stage{"", read_binary(module)};
     std::set<uint32_t> locations;
     for (const linking::Leaf& leaf : linking::Varyings(stage, Mode::Output).leaves) {
       const uint32_t components = components_of(stage.shader, leaf);
@@ -108,7 +108,7 @@ Size size_of(const Modules& modules) {
 // As if the linker had taken the fragment shader's last input for a zero. Returns whether there is one.
 bool plant_fault(Modules& modules) {
   std::string& module = modules[modules.size() - 2];
-  linking::Stage stage{"", read_spirv(words_of_bytes(module))};
+  linking::Stage stage{"", read_binary(module)};
   const linking::Varyings outputs(stage, Mode::Output);
   if (outputs.all.empty()) return false;
   for (const linking::Access& access : outputs.all.back().accesses) {
@@ -129,7 +129,7 @@ bool are_alike(const Drawing& first, const Drawing& second) {
     return std::abs(a - b) <= tolerance * std::max(0.1, std::min(std::abs(a), std::abs(b)));
   };
   return std::ranges::equal(first.memory, second.memory, [&](const run::Memory& a, const run::Memory& b) {
-    return a == b || std::ranges::equal(words_of_bytes(a), words_of_bytes(b), is_close);
+    return a == b || std::ranges::equal(words_in(a), words_in(b), is_close);
   });
 }
 
@@ -293,12 +293,5 @@ int draw_linked(std::span<char*> words) {
 }  // namespace sheen::test
 
 int main(int count, char** words) {
-  try {
-    return sheen::test::draw_linked({words + 1, words + count});
-  } catch (const sheen::cli::Exit& exit) {
-    return exit.status;
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "error: %s\n", error.what());
-    return sheen::cli::exit_failure;
-  }
+  return sheen::cli::exit_status_of([&] { return sheen::test::draw_linked({words + 1, words + count}); });
 }

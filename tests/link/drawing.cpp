@@ -12,8 +12,6 @@
 #include "ir/constants.h"
 #include "ir/entry_points.h"
 #include "ir/image_formats.h"
-#include "ir/strings.h"
-#include "passes/edit/declarations.h"
 #include "spirv/reader.h"
 #include "support/scramble.h"
 
@@ -62,7 +60,7 @@ bool is_like_matrix(const Shader& shader, Id type) {
 }  // namespace
 
 run::ComputeShader shader_of(const std::string& module) {
-  const Buffer words = words_of_bytes(module);
+  const Buffer words = words_in(module);
   const Shader shader = read_spirv(words);
   const Inst& entry = shader[shader.entry_points.at(0)];
   return {.words = words, .entry_point = std::string(entry_point_name(entry)), .execution_model = entry.literal(0)};
@@ -231,10 +229,10 @@ Drawing::Look Drawing::look() const {
   std::set<std::string> colours;
   for (size_t pixel = 0; pixel < size_t{picture_size} * picture_size; ++pixel) {
     std::string colour = depth.memory->substr(pixel * 4, 4);
-    if (words_of_bytes(colour)[0] == std::bit_cast<uint32_t>(far_depth)) continue;
+    if (words_in(colour)[0] == std::bit_cast<uint32_t>(far_depth)) continue;
     if (!targets.empty()) colour.clear();
     for (const auto& [location, target] : targets) {
-      for (const uint32_t bits : words_of_bytes(target.image.memory->substr(pixel * 16, 16))) {
+      for (const uint32_t bits : words_in(target.image.memory->substr(pixel * 16, 16))) {
         // Rounding errors and kinds of NaN are no variety.
         const double value = target.image.format.is_integer() ? bits : to_double(bits, 32);
         colour += std::isnan(value) ? "nan " : formatted("{:.3} ", value);

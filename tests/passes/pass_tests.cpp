@@ -156,9 +156,7 @@ class PassTest : public testing::Test {
       EXPECT_EQ(after.whole, expected) << path_.string() << ":" << one.first + 1 << ": the passes gave\n"
                                        << after.whole;
     }
-    bool is_for_back_end = false;
-    for_each_in_shader(shader, [&](Id id) { is_for_back_end |= is_lowered(shader.op(id)); });
-    if (is_for_back_end) return;
+    if (any_in_shader(shader, [](const Inst& inst) { return is_lowered(inst.op); })) return;
     EXPECT_NO_THROW(write_spirv(shader));
   }
 

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "programs/common/arguments.h"
+#include "programs/common/messages.h"
 #include "random/seed.h"
 #include "sheen/compile.h"
 
@@ -94,12 +95,5 @@ int run_seeds(std::span<char*> command) {
 }  // namespace sheen::test
 
 int main(int count, char** words) {
-  try {
-    return sheen::test::run_seeds({words, words + count});
-  } catch (const sheen::cli::Exit& exit) {
-    return exit.status;
-  } catch (const sheen::CompileError& error) {
-    std::fprintf(stderr, "error: %s\n", error.what());
-    return sheen::cli::exit_failure;
-  }
+  return sheen::cli::exit_status_of([&] { return sheen::test::run_seeds({words, words + count}); });
 }

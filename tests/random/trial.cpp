@@ -1,13 +1,12 @@
 #include "random/trial.h"
 
-#include <cstring>
-
 #include "execute/interpreter/execute.h"
 #include "external/spirv_tools/spirv_tools.h"
 #include "ir/check/verify.h"
 #include "ir/walk.h"
 #include "passes/specialize/blueprint.h"
 #include "random/program.h"
+#include "spirv/bytes.h"
 #include "spirv/reader.h"
 #include "spirv/writer.h"
 
@@ -17,23 +16,15 @@ namespace {
 // Not its default, which an optimiser must not rely on.
 constexpr run::SpecConstant special[] = {{.id = 0, .bits = 6}};
 
-std::vector<uint32_t> words_of(std::string_view bytes) {
-  std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
-  std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
-  return words;
-}
-
-std::string_view bytes_of(Words words) { return {reinterpret_cast<const char*>(words.data()), words.size_bytes()}; }
-
 void validate_words(Words words, std::string_view subject) {
-  validate_spirv(bytes_of(words), oldest_vulkan_for(words[1]), {}, subject);
+  validate_spirv(bytes_in(words), oldest_vulkan_for(words[1]), {}, subject);
 }
 
 // Many are small, so that comparisons go both ways.
 run::Memory random_memory(Random& random) {
   std::vector<uint32_t> words((invocations + 1) * slot_words);
   for (uint32_t& word : words) word = random.percent(30) ? random.word() : random.below(12) - 3;
-  return run::Memory(bytes_of(words));
+  return run::Memory(bytes_in(words));
 }
 
 }  // namespace
@@ -63,7 +54,7 @@ run::Dispatch Buffers::bind() {
 }
 
 Trial::Trial(std::string_view module, uint64_t seed, uint32_t subgroup_size, bool validate)
-    : words_(words_of(module)), buffers_(seed), subgroup_size_(subgroup_size) {
+    : words_(words_in(module)), buffers_(seed), subgroup_size_(subgroup_size) {
   if (validate) validate_words(words_, "the input");
   try {
     Shader shader = read_spirv(words_);
@@ -76,8 +67,8 @@ Trial::Trial(std::string_view module, uint64_t seed, uint32_t subgroup_size, boo
 std::optional<std::string> Trial::check(const Recipe& recipe, run::Device* vulkan) const {
   if (first_fault_) return first_fault_;
   try {
-    const std::vector<uint32_t> got = words_of(run_after(recipe, vulkan));
-    const std::vector<uint32_t> expected = words_of(expected_);
+    const std::vector<uint32_t> got = words_in(run_after(recipe, vulkan));
+    const std::vector<uint32_t> expected = words_in(expected_);
     for (size_t at = 0; at < got.size(); ++at) {
       if (got[at] != expected[at])
         return formatted("word {} of slot {} is {:#x}, not {:#x}", at % slot_words, at / slot_words, got[at],

@@ -7,6 +7,7 @@
 #include "external/glslang/glsl.h"
 #include "external/spirv_tools/spirv_tools.h"
 #include "programs/common/arguments.h"
+#include "programs/common/messages.h"
 #include "random/flow_generator.h"
 #include "random/glsl_generator.h"
 #include "random/trial.h"
@@ -271,9 +272,5 @@ int run_seeds(std::span<char*> words) {
 }  // namespace sheen::test
 
 int main(int count, char** words) {
-  try {
-    return sheen::test::run_seeds({words + 1, words + count});
-  } catch (const sheen::cli::Exit& exit) {
-    return exit.status;
-  }
+  return sheen::cli::exit_status_of([&] { return sheen::test::run_seeds({words + 1, words + count}); });
 }

@@ -1,7 +1,5 @@
 // Splitting and fusing, and ray tracing on the devices.
 
-#include "passes/raytracing/steps.h"
-
 #include "analysis/memory.h"
 #include "api/pipeline_files.h"
 #include "end_to_end/shell.h"
@@ -28,8 +26,7 @@ struct CallablePipeline {
     for (const auto& [stage, text] : {std::pair{RayGeneration, start}, {Callable, callable}}) {
       const std::string module = compile_checked(stage == Callable ? "t.rcall" : "t.rgen", text, {.level = Level::Off});
       source.groups.emplace_back()[stage] = source.shaders.size();
-      source.shaders.push_back(
-          {"shader", {.words = words_of_bytes(module), .execution_model = run::execution_model(stage)}});
+      source.shaders.push_back({"shader", {.words = words_in(module), .execution_model = run::execution_model(stage)}});
     }
     tables.regions = {{{{0}}, {}, {}, {{1}}}};
   }
@@ -41,7 +38,7 @@ struct CallablePipeline {
     script::Context context{compile};
     const Options options = script::for_device({.passes = passes, .check_passes = true});
     script::load_ray_pipeline(device, source, way, options, context, settings)->dispatch(bound.work);
-    return words_of_bytes(bound.memory[1]);
+    return words_in(bound.memory[1]);
   }
 
   run::RayPipeline source;
@@ -50,7 +47,7 @@ struct CallablePipeline {
 
 TEST(Lesson, DerefsAreRematerialisedBeforeSpilling) {
   const ShaderFile file("cases/access_chain_live_across_call_in_loop.rgen");
-  Shader shader = read_spirv(words_of_bytes(file.compile({})));
+  Shader shader = read_spirv(words_in(file.compile({})));
   run_pipeline(shader, {.passes = {"lower-shader-calls", "shrink-stores"}, .check_passes = true});
   ASSERT_EQ(shader.entry_points.size(), 2);
   size_t accesses = 0;
@@ -130,7 +127,7 @@ void main() { uint own = data--; if (own == 1) data = 1; else executeCallableEXT
 TEST(StoredFormats, ManifestVersion1) {
   const PipelineDescription description = read_pipeline_description(SHEEN_TESTS_DIR "/ray_tracing/version_1.json");
   EXPECT_EQ(manifest_of(description, {.descriptor_set = 5, .stack_bytes = 1024}),
-            read_whole_file(SHEEN_TESTS_DIR "/ray_tracing/version_1.manifest.json"));
+            read_file(SHEEN_TESTS_DIR "/ray_tracing/version_1.manifest.json"));
 }
 
 class RayScript : public ShellTest, public testing::WithParamInterface<std::string> {
@@ -146,7 +143,7 @@ INSTANTIATE_TEST_SUITE_P(Scripts, RayScript, testing::ValuesIn(shaders_in("ray_t
 
 TEST_P(RayScript, PassesEveryWay) {
   lavapipe();
-  const std::string script = read_whole_file(SHEEN_TESTS_DIR "/" + GetParam());
+  const std::string script = read_file(SHEEN_TESTS_DIR "/" + GetParam());
   for (const RayTracing way : ways) EXPECT_EQ(report(script, DeviceKind::Cpu, way), "");
   EXPECT_EQ(report(script, DeviceKind::Cpu, RayTracing::Split, {.level = Level::Off}), "");
   for (const RayTracing way : ways) EXPECT_EQ(report(script, DeviceKind::Cpu, way, {.passes = {"backend"}}), "");
@@ -168,7 +165,7 @@ TEST_P(RayScript, PassesEveryWay) {
 using Rays = RayScript;
 
 TEST_F(Rays, ReportMistakesInScriptsAndShaders) {
-  const std::string script = read_whole_file(SHEEN_TESTS_DIR "/ray_tracing/scripts/nesting.amber");
+  const std::string script = read_file(SHEEN_TESTS_DIR "/ray_tracing/scripts/nesting.amber");
   const auto after = [&](const std::string& old, const std::string& with, RayTracing way = RayTracing::Native) {
     return report(replaced_once(script, old, with), DeviceKind::Cpu, way);
   };
@@ -188,7 +185,7 @@ TEST_F(Rays, ReportMistakesInScriptsAndShaders) {
 TEST_F(Rays, AMissingTableHoldsOnlyNullGroups) {
   lavapipe();
   const std::string script =
-      replaced_once(read_whole_file(SHEEN_TESTS_DIR "/ray_tracing/scripts/mixed.amber"), " CALL callables", "");
+      replaced_once(read_file(SHEEN_TESTS_DIR "/ray_tracing/scripts/mixed.amber"), " CALL callables", "");
   const std::string without_call =
       replaced_once(replaced_once(script, "data.x = gl_SubgroupSize", "data = uvec2(4, 5)"), "32 1 200", "32 4 5");
   for (const RayTracing way : ways) EXPECT_EQ(report(without_call, DeviceKind::Cpu, way), "");
@@ -376,7 +373,7 @@ OpFunctionEnd)");
 }
 
 TEST_F(Rays, FuseRefusesToChangeAMemoryModelThatMatters) {
-  const std::string script = read_whole_file(SHEEN_TESTS_DIR "/ray_tracing/scripts/mixed.amber");
+  const std::string script = read_file(SHEEN_TESTS_DIR "/ray_tracing/scripts/mixed.amber");
   for (const auto& [old, with] :
        {std::pair{"buffer Results", "coherent buffer Results"}, {"// order", "memoryBarrier();"}}) {
     EXPECT_TRUE(holds(report(replaced_once(script, old, with), DeviceKind::Cpu, RayTracing::Fuse),

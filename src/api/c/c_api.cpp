@@ -1,6 +1,6 @@
 #include <memory>
 #include "api/c/calls.h"
-#include "api/c/option_words.h"
+#include "api/option_flags.h"
 #include "sheen/specialize.h"
 
 struct SheenPrepared {
@@ -28,7 +28,7 @@ SheenResult* sheen_compile(const char* path, const void* input, size_t size, con
                            size_t flag_count) {
   return answer([&] {
     return sheen::compile(path ? path : unnamed, bytes_of(input, size),
-                          parse_option_words(words_of(flags, flag_count)));
+                          sheen::parse_option_words(words_of(flags, flag_count)));
   });
 }
 
@@ -37,7 +37,7 @@ SheenResult* sheen_prepare(const char* path, const void* input, size_t size, con
   std::unique_ptr<SheenPrepared> made;
   SheenResult* result = answer([&]() -> sheen::Result {
     if (!prepared) sheen::fail("`prepared` is NULL");
-    const sheen::Options options = parse_option_words(words_of(flags, flag_count));
+    const sheen::Options options = sheen::parse_option_words(words_of(flags, flag_count));
     made = std::make_unique<SheenPrepared>(
         SheenPrepared{sheen::PreparedModule::read(path ? path : unnamed, bytes_of(input, size), options)});
     return {.ok = made->module.ok(), .diagnostics = made->module.diagnostics()};

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "support/failure.h"
-#include "support/located_error.h"
 
 namespace sheen {
 namespace {
@@ -21,13 +20,11 @@ void save_reproducer(const Job& job, Result& result) {
 Result result_of(std::string_view path, const Options& options, const std::function<void(Result&)>& work) {
   if (const std::optional<Diagnostic> error = check_options(options)) return {.diagnostics = {*error}};
   Result result;
-  try {
+  attempt(result, path, [&] {
     work(result);
     result.ok = true;
-  } catch (...) {
-    result.output.clear();
-    result.diagnostics.push_back(describe_current_exception(path));
-  }
+  });
+  if (!result.ok) result.output.clear();
   return result;
 }
 
@@ -49,16 +46,13 @@ void write_files_sparing(std::span<const std::string> sources, const std::vector
 Result run_job(const Job& job, const std::function<Result(std::string_view path, std::string_view input)>& produce) {
   const std::string name = name_in_messages(job.input);
   Result result;
-  try {
+  attempt(result, name, [&] {
     refuse_source_as_output(job.output);
     const std::string input = read_file(job.input);
     result = produce(name, input);
     if (result.ok) write_files_sparing(sources_of(job.input, input, result), {{job.output, result.output}});
     if (!result.reproducer.empty()) save_reproducer(job, result);
-  } catch (...) {
-    result.ok = false;
-    result.diagnostics.push_back(describe_current_exception(name));
-  }
+  });
   std::string().swap(result.output);
   return result;
 }

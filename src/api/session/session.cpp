@@ -12,7 +12,7 @@
 #include "ir/text/text.h"
 #include "ir/walk.h"
 #include "passes/debug/debug_edits.h"
-#include "passes/legalize/legalize.h"
+#include "passes/legalize/illegal.h"
 #include "support/located_error.h"
 #include "support/source_text.h"
 

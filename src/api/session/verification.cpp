@@ -2,7 +2,6 @@
 
 #include "execute/equivalence/verifier.h"
 #include "ir/entry_points.h"
-#include "ir/strings.h"
 #include "ir/text/text.h"
 #include "ir/walk.h"
 #include "passes/edit/float_controls.h"

@@ -1,15 +1,13 @@
 #include "compat/glslc/compile_input.h"
 
 #include <algorithm>
-#include <array>
-#include <cstdio>
-#include <cstring>
 
 #include "api/batch/depfile.h"
 #include "api/session/with_extras.h"
 #include "compat/glslc/file_names.h"
 #include "external/spirv_tools/spirv_tools.h"
 #include "platform/files.h"
+#include "spirv/bytes.h"
 #include "support/failure.h"
 #include "support/located_error.h"
 #include "support/source_text.h"
@@ -20,13 +18,10 @@ namespace {
 std::string encoded(std::string module, Encoding encoding) {
   if (encoding == Encoding::Binary) return module;
   std::string text;
-  for (size_t at = 0; at < module.size(); at += sizeof(uint32_t)) {
-    uint32_t word = 0;
-    std::memcpy(&word, &module[at], sizeof word);
-    std::array<char, 16> number{};
-    std::snprintf(number.data(), number.size(), "0x%08x", word);
-    if (at > 0) text += at % (4 * sizeof word) == 0 ? ",\n" : ",";
-    text += number.data();
+  for (size_t count = 0; const uint32_t word : words_in(module)) {
+    if (count > 0) text += count % 4 == 0 ? ",\n" : ",";
+    text += formatted("{:#010x}", word);
+    ++count;
   }
   return encoding == Encoding::Numbers ? text + "\n" : "{" + text + "}\n";
 }
@@ -70,18 +65,16 @@ Result translate_input(const CommandLine& line, const Input& input, const std::s
 Result compile_input(const CommandLine& line, const Input& input) {
   const std::string name = name_in_messages(input.path);
   Result result;
-  try {
+  attempt(result, name, [&] {
     const std::string source = read_file(input.path);
     const FileNames names = file_names(line, input);
-    if (names.output.empty()) return {.ok = true};
+    result.ok = names.output.empty();  // nothing is asked of it
+    if (result.ok) return;
     result = translate_input(line, input, name, source);
     if (line.no_warnings)
       std::erase_if(result.diagnostics, [](const Diagnostic& each) { return each.severity == Severity::Warning; });
     if (result.ok) write_outputs(line, input, names, result);
-  } catch (...) {
-    result.ok = false;
-    result.diagnostics.push_back(describe_current_exception(name));
-  }
+  });
   return result;
 }
 

@@ -4,8 +4,6 @@
 #include <map>
 #include <set>
 
-#include "analysis/memory.h"
-#include "execute/interpreter/decoder.h"
 #include "ir/constants.h"
 #include "ir/types.h"
 #include "ir/walk.h"

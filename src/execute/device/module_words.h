@@ -3,13 +3,11 @@
 
 #include "ir/text/text.h"
 #include "ir/walk.h"
+#include "spirv/bytes.h"
 #include "spirv/reader.h"
 
 namespace sheen::run {
 
-inline std::string_view bytes_in(Words words) {
-  return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
-}
 inline bool holds_text(Words words) { return bytes_in(words).starts_with("sir "); }
 
 // With its operands up to date.

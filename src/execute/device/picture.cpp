@@ -14,9 +14,7 @@ using run::TexelFormat;
 
 PluginReply convert_png(const abi::PngRequest& request) {
   static auto* const function = SHEEN_FIND_ENTRY(libpng, sheen_convert_png);
-  PluginReply reply;
-  function(&request, reply.receiver());
-  return reply;
+  return ask_plugin(function, request);
 }
 
 // What a PNG's pixels mean to `image`: its integers, its sRGB codes, or else fractions.

@@ -6,7 +6,6 @@
 #include "execute/interpreter/program.h"
 #include "ir/annotations.h"
 #include "ir/entry_points.h"
-#include "ir/strings.h"
 #include "ir/types.h"
 #include "ir/walk.h"
 

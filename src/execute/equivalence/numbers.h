@@ -1,7 +1,6 @@
 // The scalars that generated inputs are made of.
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <limits>
 

@@ -14,12 +14,12 @@ constexpr double variant_margin = 4;
 
 bool is_float_kind(Written kind) { return kind >= Written::Float16; }
 
-uint32_t bytes_in(Written kind, const Record& record) {
+uint32_t size_of(Written kind, const Record& record) {
   if (!is_float_kind(kind)) return 1U << record.shadow.cell_shift;
   return 2U << (static_cast<uint32_t>(kind) - static_cast<uint32_t>(Written::Float16));
 }
 
-double real_of(uint64_t bits, Written kind) { return to_double(bits, 8 * bytes_in(kind, {})); }
+double real_of(uint64_t bits, Written kind) { return to_double(bits, 8 * size_of(kind, {})); }
 
 double tolerance(double wanted, Written kind) {
   if (kind == Written::Float16) return 4e-3 * std::abs(wanted) + 1e-4;
@@ -55,7 +55,7 @@ Agreement compare(const Observation& before, const Observation& after, FloatMatc
     uint32_t size = 0;
     for (size_t offset = 0; offset < record.bytes.size(); offset += size) {
       const Written kind = record.shadow.written_at(offset);
-      size = bytes_in(kind, record);
+      size = size_of(kind, record);
       const std::optional<uint64_t> wanted = value_at(record, offset, size);
       if (kind != Written::Nothing) ++(wanted ? agreement.compared : agreement.undefined);
       if (!wanted) continue;
@@ -71,7 +71,7 @@ bool explains(const Observation& variant, const Mismatch& mismatch, FloatMatch m
   const auto found = variant.find(mismatch.record);
   if (found == variant.end()) return false;
   const std::optional<uint64_t> varied =
-      value_at(found->second, mismatch.offset, bytes_in(mismatch.kind, found->second));
+      value_at(found->second, mismatch.offset, size_of(mismatch.kind, found->second));
   if (!varied) return true;
   if (is_same(mismatch.wanted, *varied, mismatch.kind, std::min(match, FloatMatch::Value))) return false;
   if (!is_float_kind(mismatch.kind) || !mismatch.got || match != FloatMatch::Near) return true;

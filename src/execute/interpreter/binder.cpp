@@ -1,7 +1,5 @@
 #include "execute/interpreter/binder.h"
 
-#include "ir/annotations.h"
-
 namespace sheen::run::cpu {
 
 Binder::Binder(const Program& program, const Dispatch& work, Probe* probe)

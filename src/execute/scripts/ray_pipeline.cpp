@@ -1,7 +1,5 @@
 #include "execute/scripts/ray_pipeline.h"
 
-#include <cstring>
-
 #include "execute/device/module_words.h"
 #include "passes/raytracing/steps.h"
 #include "spirv/bytes.h"
@@ -19,7 +17,7 @@ std::vector<uint32_t> finish(Shader& shader, const Options& options, Context& co
   return words_of(compile_or_throw("pipeline.spv", module_of(shader), options, context));
 }
 
-run::Memory bytes_of(Words words) { return {reinterpret_cast<const char*>(words.data()), words.size_bytes()}; }
+run::Memory bytes_of(Words words) { return run::Memory(bytes_in(words)); }
 
 // Does for a fused shader what its manifest asks of a host.
 class FusedPipeline final : public run::ComputePipeline {

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "ir/annotations.h"
 #include "ir/check/verify.h"
 #include "ir/control_flow.h"
 #include "ir/strings.h"

@@ -5,8 +5,6 @@
 
 #include "ir/annotations.h"
 #include "ir/branch_weights.h"
-#include "ir/constants.h"
-#include "ir/control_flow.h"
 #include "ir/strings.h"
 #include "ir/text/numbers.h"
 #include "ir/text/syntax.h"

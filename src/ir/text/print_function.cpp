@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "ir/annotations.h"
 #include "ir/text/line_printer.h"
 #include "ir/text/numbers.h"
 #include "ir/visibility.h"

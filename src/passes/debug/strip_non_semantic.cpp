@@ -10,8 +10,7 @@ namespace {
 bool is_non_semantic(const Shader& shader, Id id) {
   const Inst& inst = shader[id];
   if (inst.has(Trait::Weak)) return true;
-  const Inst& import = is_ext_inst(inst.op) ? shader[inst.operand(0)] : inst;
-  return import.op == Op::ExtInstImport && string_in(import.literals()).starts_with("NonSemantic.");
+  return is_non_semantic_import(is_ext_inst(inst.op) ? shader[inst.operand(0)] : inst);
 }
 
 bool serves_reflection(const Inst& annotation) {

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "analysis/interface.h"
-#include "ir/annotations.h"
 #include "ir/constants.h"
 #include "ir/entry_points.h"
 #include "ir/types.h"

@@ -3,9 +3,7 @@
 #include <ankerl/unordered_dense.h>
 
 #include "ir/annotations.h"
-#include "ir/builder.h"
 #include "ir/check/verify.h"
-#include "ir/types.h"
 #include "ir/walk.h"
 #include "passes/edit/clone.h"
 #include "passes/edit/stale_types.h"

@@ -117,6 +117,21 @@ Id truncate_block(Shader& shader, Id first) {
   return id;
 }
 
+Id gather_returns(Shader& shader, Id function, Id first, Ids returns) {
+  const Id body = body_of(shader, function);
+  const Id last = terminator_of(shader, body);
+  Builder builder(shader, body);
+  const Id scope = builder.make_scope();
+  shader.move_before(body_of(shader, scope), first, last);
+  for (const Id id : returns) {
+    Builder(shader, id).exit(scope, shader[id].operands());
+    shader.remove(id);
+  }
+  const Id type = shader.type_of(function);
+  return shader.op(type) == Op::TypeVoid ? builder.emit(Op::Return)
+                                         : builder.emit(Op::ReturnValue, {}, {builder.param(type)});
+}
+
 void inline_scope(Shader& shader, Id scope) {
   const Id body = body_of(shader, scope);
   replace_params(shader, scope, edge_values(shader[terminator_of(shader, body)]));

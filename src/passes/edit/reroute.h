@@ -31,6 +31,9 @@ void erase_edge_value(Shader& shader, Id edge, size_t index);
 // Removes everything from `first` to the end of its block, and returns the block.
 Id truncate_block(Shader& shader, Id first);
 
+// Puts `first` and the rest of the function's body in a scope, which `returns` then leave. Gives the one return after
+// it.
+Id gather_returns(Shader& shader, Id function, Id first, Ids returns);
 // Replaces a scope with its body, whose terminator must be the only exit that names it.
 void inline_scope(Shader& shader, Id scope);
 

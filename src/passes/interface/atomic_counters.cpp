@@ -1,17 +1,14 @@
 // Moves OpenGL's atomic counters into storage buffers, one for each binding.
-#include <algorithm>
 #include <map>
 
 #include "analysis/memory.h"
 #include "analysis/resources.h"
 #include "ir/annotations.h"
 #include "ir/preamble.h"
-#include "ir/strings.h"
 #include "ir/walk.h"
 #include "passes/edit/declarations.h"
 #include "passes/edit/math.h"
 #include "passes/interface/interface.h"
-#include "passes/lower/indirect_derefs.h"
 #include "passes/lower/layout.h"
 #include "support/error.h"
 

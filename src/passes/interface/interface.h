@@ -22,6 +22,9 @@ std::vector<Id> find_unused_declarations(Shader& shader, const KeptDeclarations&
 // Removes them, from the interfaces too.
 bool remove_unused_declarations(Shader& shader, const KeptDeclarations& kept);
 
+// Removes the global variables, of the chosen modes, that no code names.
+bool remove_unused_variables(PassContext& context, const LoweringOptions::UnusedVariables& options);
+
 // Takes out of each entry point's interface what its own code never names. The variables stay declared.
 bool trim_interfaces(Shader& shader, Ids kept = {});
 

@@ -8,10 +8,10 @@
 #include "ir/builder.h"
 #include "ir/entry_points.h"
 #include "ir/preamble.h"
-#include "ir/strings.h"
 #include "ir/walk.h"
 #include "passes/edit/declarations.h"
 #include "passes/interface/interface.h"
+#include "passes/legalize/illegal.h"
 #include "passes/legalize/legalize.h"
 
 namespace sheen {

@@ -1,9 +1,6 @@
-// Removes the global variables, of the chosen modes, that no code names. Unlike the optimiser, it changes the
-// interface.
 #include "analysis/resources.h"
 #include "ir/walk.h"
-#include "passes/edit/declarations.h"
-#include "passes/lower/lowerings.h"
+#include "passes/interface/interface.h"
 
 namespace sheen {
 

@@ -6,11 +6,10 @@
 #include "analysis/resources.h"
 #include "ir/annotations.h"
 #include "ir/walk.h"
-#include "passes/edit/declarations.h"
 #include "passes/edit/math.h"
 #include "passes/edit/stale_types.h"
+#include "passes/legalize/illegal.h"
 #include "passes/legalize/legalize.h"
-#include "passes/lower/indirect_derefs.h"
 
 namespace sheen {
 namespace {

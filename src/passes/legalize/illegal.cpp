@@ -5,12 +5,11 @@
 #include "analysis/memory.h"
 #include "ir/annotations.h"
 #include "ir/control_flow.h"
-#include "ir/grammar.h"
 #include "ir/image_operands.h"
 #include "ir/preamble.h"
 #include "ir/walk.h"
-#include "passes/edit/declarations.h"
 #include "passes/edit/repairs.h"
+#include "passes/legalize/illegal.h"
 #include "passes/legalize/legalize.h"
 
 namespace sheen {

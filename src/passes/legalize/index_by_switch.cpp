@@ -4,6 +4,7 @@
 #include "ir/annotations.h"
 #include "ir/builder.h"
 #include "ir/walk.h"
+#include "passes/legalize/illegal.h"
 #include "passes/legalize/legalize.h"
 
 namespace sheen {

@@ -6,6 +6,8 @@
 #include "ir/builder.h"
 #include "ir/entry_points.h"
 #include "ir/walk.h"
+#include "passes/edit/reroute.h"
+#include "passes/legalize/illegal.h"
 #include "passes/legalize/legalize.h"
 
 namespace sheen {
@@ -125,21 +127,8 @@ class InterlockPlacer {
         Builder(shader_, kill).emit(end_op);
     }
     Builder(shader_, first).emit(begin_op);
-    end = returns_early ? gather_returns(body, first, returns) : after_params(shader_, shader_[end].prev);
+    end = returns_early ? gather_returns(shader_, function, first, returns) : after_params(shader_, shader_[end].prev);
     Builder(shader_, end).emit(end_op);
-  }
-
-  // Puts `first` and the rest of the body in a scope that the returns leave. Gives the one Return after that.
-  Id gather_returns(Id body, Id first, const std::vector<Id>& returns) {
-    const Id last = terminator_of(shader_, body);
-    Builder builder(shader_, body);
-    const Id scope = builder.make_scope();
-    shader_.move_before(body_of(shader_, scope), first, last);
-    for (const Id id : returns) {
-      shader_[id].op = Op::Exit;
-      shader_.set_operands(id, {scope});
-    }
-    return builder.emit(Op::Return);
   }
 
   Shader& shader_;

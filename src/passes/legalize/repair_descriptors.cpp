@@ -5,9 +5,8 @@
 
 #include "analysis/memory.h"
 #include "ir/annotations.h"
-#include "ir/builder.h"
-#include "ir/strings.h"
 #include "ir/walk.h"
+#include "passes/legalize/illegal.h"
 #include "passes/legalize/legalize.h"
 
 namespace sheen {

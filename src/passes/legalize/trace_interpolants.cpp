@@ -10,10 +10,9 @@
 
 #include "analysis/memory.h"
 #include "ir/walk.h"
-#include "passes/edit/declarations.h"
 #include "passes/edit/math.h"
+#include "passes/legalize/illegal.h"
 #include "passes/legalize/legalize.h"
-#include "passes/lower/indirect_derefs.h"
 
 namespace sheen {
 namespace {

@@ -7,8 +7,8 @@
 #include "analysis/memory.h"
 #include "ir/builder.h"
 #include "ir/walk.h"
-#include "passes/edit/declarations.h"
 #include "passes/edit/repairs.h"
+#include "passes/legalize/illegal.h"
 #include "passes/legalize/legalize.h"
 
 namespace sheen {

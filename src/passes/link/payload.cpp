@@ -5,7 +5,6 @@
 #include "analysis/memory.h"
 #include "ir/annotations.h"
 #include "ir/walk.h"
-#include "passes/edit/declarations.h"
 #include "passes/link/boundary.h"
 
 namespace sheen::linking {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "analysis/memory.h"
 #include "ir/annotations.h"
 #include "ir/walk.h"
 #include "passes/edit/declarations.h"

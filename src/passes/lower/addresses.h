@@ -3,7 +3,6 @@
 
 #include "passes/lower/aggregates.h"
 #include "passes/lower/layout.h"
-#include "sheen/lowering.h"
 
 namespace sheen {
 

@@ -47,27 +47,18 @@ bool can_take_apart(const Shader& shader, Id type) {
 }
 
 uint32_t ScalarCounts::of(Id type) {
-  for (SmallVector<Id> pending{type}; !pending.empty();) {
-    const Id next = pending.back();
-    const size_t height = pending.size();
-    if (counts_.get(next) == 0) {
-      const Inst& inst = shader_[next];
-      const bool is_struct = inst.op == Op::TypeStruct;
-      uint64_t count = lane_count(shader_, next);
-      if (has_columns_or_members(shader_, next)) {
-        count = 0;
-        for (const Id part : is_struct ? inst.operands() : inst.operands().first(1)) {
-          if (counts_.get(part) == 0) pending.push_back(part);
-          count += counts_.get(part);
-        }
-        if (!is_struct) count = element_count(shader_, next) == 0 ? unknown : count * element_count(shader_, next);
-      }
-      if (pending.size() > height) continue;
-      counts_[next] =
-          inst.op == Op::TypeRuntimeArray ? unknown : static_cast<uint32_t>(std::clamp<uint64_t>(count, 1, unknown));
+  const auto is_known = [&](Id id) { return counts_.get(id) != 0; };
+  describe_parts_first(shader_, type, is_known, [&](Id id) {
+    uint64_t count = lane_count(shader_, id);
+    if (shader_.op(id) == Op::TypeStruct) {
+      count = 0;
+      for (const Id member : shader_[id].operands()) count += counts_.get(member);
+    } else if (is_array(shader_, id) || shader_.op(id) == Op::TypeMatrix) {
+      const uint64_t length = element_count(shader_, id);
+      count = length == 0 ? unknown : length * counts_.get(element_type(shader_, id, 0));
     }
-    pending.pop_back();
-  }
+    counts_[id] = static_cast<uint32_t>(std::clamp<uint64_t>(count, 1, unknown));
+  });
   return counts_.get(type);
 }
 

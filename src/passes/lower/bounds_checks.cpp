@@ -2,7 +2,6 @@
 // gives zero and nothing is written.
 #include "ir/lowered.h"
 #include "ir/walk.h"
-#include "passes/edit/declarations.h"
 #include "passes/lower/addresses.h"
 #include "passes/lower/lowerings.h"
 

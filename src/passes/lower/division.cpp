@@ -1,6 +1,5 @@
 // Turns integer division by a constant into a multiplication by its scaled reciprocal, and shifts (Granlund and
 // Montgomery's method).
-#include <algorithm>
 #include <bit>
 
 #include "passes/edit/math.h"

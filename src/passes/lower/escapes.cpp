@@ -2,7 +2,6 @@
 
 #include "analysis/resources.h"
 #include "ir/walk.h"
-#include "passes/edit/declarations.h"
 
 namespace sheen {
 

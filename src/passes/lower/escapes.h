@@ -1,10 +1,7 @@
 // Which uses of pointers AddressLowering can follow.
 #pragma once
 
-#include <algorithm>
-
 #include "analysis/memory.h"
-#include "ir/lowered.h"
 #include "passes/lower/aggregates.h"
 #include "sheen/lowering.h"
 

@@ -3,7 +3,6 @@
 #include "passes/lower/indirect_derefs.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "analysis/memory.h"
 #include "analysis/resources.h"

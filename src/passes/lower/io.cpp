@@ -2,8 +2,6 @@
 // variable, whose decorations say how it is interpolated.
 #include "passes/lower/io.h"
 
-#include <algorithm>
-
 #include "analysis/memory.h"
 #include "analysis/resources.h"
 #include "ir/walk.h"

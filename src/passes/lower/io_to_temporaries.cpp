@@ -1,7 +1,6 @@
 // Gives inputs and outputs private copies, so that each input is read once, at the start, and each output is written
 // once, at the end or for each emitted vertex. Built-in inputs, blocks of built-ins, interpolated inputs and outputs
 // that other invocations see stay as they are. So do blocks, where a private variable cannot have their type.
-#include <algorithm>
 
 #include "analysis/memory.h"
 #include "analysis/resources.h"

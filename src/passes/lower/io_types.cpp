@@ -1,6 +1,5 @@
 // Splits the inputs and outputs that are structs, blocks or arrays of them into a variable for each part, at the same
 // locations. An array stays whole if it is indexed at run time.
-#include <algorithm>
 
 #include "analysis/interface.h"
 #include "analysis/memory.h"
@@ -10,7 +9,6 @@
 #include "ir/walk.h"
 #include "passes/edit/declarations.h"
 #include "passes/lower/aggregates.h"
-#include "passes/lower/indirect_derefs.h"
 #include "passes/lower/lowerings.h"
 
 namespace sheen {

@@ -5,8 +5,6 @@
 #include "ir/annotations.h"
 #include "ir/constants.h"
 #include "ir/grammar.h"
-#include "passes/edit/declarations.h"
-#include "passes/lower/aggregates.h"
 #include "support/error.h"
 
 namespace sheen {
@@ -59,17 +57,8 @@ Id Layout::pointer_stride(Id pointer_type) {
 }
 
 const Layout::Info& Layout::info(Id type) {
-  if (infos_.get(type).size) return infos_.get(type);
-  for (std::vector<Id> pending{type}; !pending.empty();) {
-    const Id next = pending.back();
-    for (uint32_t index = 0; index < (shader_.op(next) == Op::TypeStruct ? element_count(shader_, next) : 1); ++index) {
-      const Id part = element_type(shader_, next, index);
-      if (part && !infos_.get(part).size) pending.push_back(part);
-    }
-    if (pending.back() != next) continue;
-    pending.pop_back();
-    if (!infos_.get(next).size) infos_[next] = describe(next);
-  }
+  const auto is_known = [&](Id id) { return static_cast<bool>(infos_.get(id).size); };
+  describe_parts_first(shader_, type, is_known, [&](Id id) { infos_[id] = describe(id); });
   return infos_.get(type);
 }
 

@@ -10,7 +10,6 @@ namespace sheen {
 bool lower_var_copies(PassContext& context, Id function);
 bool lower_large_values(PassContext& context, Id function);
 bool lower_indirect_derefs(PassContext& context, Id function, const LoweringOptions::IndirectDerefs& options);
-bool remove_unused_variables(PassContext& context, const LoweringOptions::UnusedVariables& options);
 bool lower_scratch(PassContext& context, const LoweringOptions::Scratch& options);
 bool shrink_stores(PassContext& context, Id function);
 

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "ir/walk.h"
-#include "passes/edit/declarations.h"
 #include "passes/lower/aggregates.h"
 #include "passes/lower/lowerings.h"
 

@@ -1,7 +1,6 @@
 // A module may hold 8- and 16-bit numbers only to load, store and convert them, and then no pass may take their vectors
 // apart. This declares the capabilities that allow it.
 #include "ir/preamble.h"
-#include "passes/edit/declarations.h"
 #include "passes/lower/lowerings.h"
 
 namespace sheen {

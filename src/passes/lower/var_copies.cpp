@@ -1,6 +1,5 @@
 // Turns each CopyMemory into loads and stores, in loops if the value is large.
 #include "ir/walk.h"
-#include "passes/edit/declarations.h"
 #include "passes/lower/aggregates.h"
 #include "passes/lower/lowerings.h"
 

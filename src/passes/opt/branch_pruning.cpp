@@ -8,7 +8,6 @@
 #include "ir/branch_weights.h"
 #include "ir/cases.h"
 #include "ir/constants.h"
-#include "ir/types.h"
 #include "passes/edit/reroute.h"
 
 namespace sheen {

@@ -1,5 +1,4 @@
 // Forwards copies and flattens chains of access chains, so that equal places have equal derefs.
-#include "analysis/memory.h"
 #include "passes/opt/rewriter.h"
 
 namespace sheen {

@@ -1,6 +1,5 @@
 // Removes the private and shared variables that nothing reads, with the stores to them. Interface variables stay, since
 // engines reflect by them, and remove_dead_code does the same for locals.
-#include <algorithm>
 #include <vector>
 
 #include "analysis/memory.h"

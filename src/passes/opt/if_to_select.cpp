@@ -1,6 +1,5 @@
 // Replaces an if whose arms are cheap and harmless with their code and a select for each result. A branch costs a GPU
 // about as much as a few additions, and when invocations disagree it runs both arms anyway.
-#include <algorithm>
 
 #include "ir/builder.h"
 #include "ir/walk.h"

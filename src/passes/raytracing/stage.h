@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "ir/strings.h"
 #include "ir/types.h"
 
 namespace sheen::rt {

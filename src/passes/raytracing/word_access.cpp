@@ -4,7 +4,6 @@
 
 #include "analysis/layout.h"
 #include "analysis/memory.h"
-#include "ir/annotations.h"
 #include "ir/walk.h"
 #include "support/error.h"
 

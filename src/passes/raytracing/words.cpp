@@ -3,7 +3,6 @@
 #include "ir/constants.h"
 #include "ir/preamble.h"
 #include "ir/types.h"
-#include "passes/edit/declarations.h"
 
 namespace sheen::rt {
 namespace {

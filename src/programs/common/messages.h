@@ -3,7 +3,9 @@
 #include <cstdio>
 #include <span>
 
+#include "programs/common/arguments.h"
 #include "sheen/diagnostic.h"
+#include "support/located_error.h"
 
 namespace sheen::cli {
 
@@ -19,6 +21,20 @@ bool print_messages(const AnyResult& result) {
   std::fputs(result.trace.c_str(), stderr);
   print_diagnostics(result.diagnostics);
   return result.ok;
+}
+
+// Returns the exit status of a program's work, after printing whatever it throws.
+template <class Work>
+int exit_status_of(Work work) try {
+  return work();
+} catch (const Exit& exit) {
+  return exit.status;
+} catch (const LocatedError& error) {
+  print_diagnostic(error.diagnostic);
+  return exit_failure;
+} catch (const std::exception& error) {
+  print_diagnostic({.message = error.what()});
+  return exit_failure;
 }
 
 }  // namespace sheen::cli

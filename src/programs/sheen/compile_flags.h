@@ -1,33 +1,31 @@
 #pragma once
 
+#include "api/option_flags.h"
 #include "programs/common/arguments.h"
-#include "sheen/compile.h"
+#include "support/error.h"
 
 namespace sheen::cli {
 
-// The flags of every command that compiles a shader.
+// The flags of every command that compiles a shader. Parsing writes to this object, so it stays where it is.
 class CompileFlags {
  public:
-  // A shader that is to be run is always validated and never written, so it has fewer flags. So has one that
-  // is reported on.
-  enum class Purpose : uint8_t { Write, Run, Report };
+  using Purpose = OptionFlags::Purpose;
 
-  explicit CompileFlags(Arguments& arguments, Purpose purpose = Purpose::Write);
+  explicit CompileFlags(Arguments& arguments, Purpose purpose = Purpose::Write) { flags_.declare(arguments, purpose); }
   CompileFlags(const CompileFlags&) = delete;
   CompileFlags& operator=(const CompileFlags&) = delete;
-  ~CompileFlags() = default;
 
   // Call it after parsing, with what to use where no flag chooses. Throws Exit for flags that make no sense.
-  Options options(Level default_level, Format default_format) const;
+  Options options(Level default_level, Format default_format) const try {
+    Options options = flags_.resolve(default_level, default_format);
+    if (const std::optional<Diagnostic> error = check_options(options)) usage_error(error->message);
+    return options;
+  } catch (const CompileError& error) {
+    usage_error(error.what());
+  }
 
  private:
-  void declare_validation(Arguments& arguments);
-  Level level(Level default_level) const;
-  Format format(Format default_format) const;
-
-  Options options_;
-  std::vector<std::string> levels_;
-  std::string emit_;
+  OptionFlags flags_;
 };
 
 }  // namespace sheen::cli

@@ -13,7 +13,7 @@ int link_command(Arguments& arguments) {
   arguments.required("STAGE", inputs, "The shaders of one pipeline, in any order: GLSL, SPIR-V, .spvasm or .sir");
   arguments.option("--out-dir", "FOLDER", output_folder, "The folder for the linked shaders");
   arguments.flag("--pack", linking.pack, "Move the variables that remain into as few locations as they fit");
-  const CompileFlags flags(arguments);
+  CompileFlags flags(arguments);
   arguments.parse();
   if (output_folder.empty()) usage_error("give --out-dir FOLDER");
   const Options options = flags.options(Level::Speed, Format::Spirv);

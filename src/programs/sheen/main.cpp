@@ -4,7 +4,6 @@
 #include "programs/common/messages.h"
 #include "programs/sheen/commands.h"
 #include "sheen/compile.h"
-#include "support/located_error.h"
 
 namespace sheen::cli {
 namespace {
@@ -47,15 +46,5 @@ int dispatch(std::span<char*> words) {
 int main(int count, char** words) {
   using namespace sheen::cli;
   sheen::survive_file_size_limit();
-  try {
-    return dispatch({words, static_cast<size_t>(count)});
-  } catch (const Exit& exit) {
-    return exit.status;
-  } catch (const sheen::LocatedError& error) {
-    print_diagnostic(error.diagnostic);
-    return exit_failure;
-  } catch (const std::exception& error) {
-    print_diagnostic({.message = error.what()});
-    return exit_failure;
-  }
+  return exit_status_of([&] { return dispatch({words, static_cast<size_t>(count)}); });
 }

@@ -30,7 +30,7 @@ int opt_command(Arguments& arguments) {
   arguments.option("-j,--jobs", "N", threads, "Compile N files at once (default: one for each core)");
   arguments.option("--depfile", "FILE", build.depfile, "List the files that were read, for Make or Ninja");
   arguments.repeated("--permute", "NAME=A,B", build.axes, "Compile every combination of macros, and write a manifest");
-  const CompileFlags flags(arguments);
+  CompileFlags flags(arguments);
   arguments.parse();
 
   const bool permutes = !build.axes.empty();

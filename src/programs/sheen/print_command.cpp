@@ -7,7 +7,7 @@ namespace sheen::cli {
 int print_command(Arguments& arguments) {
   std::string input;
   arguments.required("INPUT", input, "A GLSL, SPIR-V, .spvasm or .sir file, or - for standard input");
-  const CompileFlags flags(arguments);
+  CompileFlags flags(arguments);
   arguments.parse();
   return run_jobs({.jobs = {{input, "-"}}}, flags.options(Level::Off, Format::Sir), 1);
 }

@@ -12,7 +12,7 @@ int report_command(Arguments& arguments, bool may_print, Result (*report)(const 
   Job job{.output = may_print ? "-" : ""};
   arguments.required("SHADER", job.input, "A GLSL, SPIR-V, .spvasm or .sir file, or - for standard input");
   arguments.option("-o,--output", "FILE", job.output, "The report, or - for standard output");
-  const CompileFlags flags(arguments, CompileFlags::Purpose::Report);
+  CompileFlags flags(arguments, CompileFlags::Purpose::Report);
   arguments.parse();
   if (job.output.empty()) usage_error("give -o FILE");
   const Options options = flags.options(Level::Speed, Format::Spirv);

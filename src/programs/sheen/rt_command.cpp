@@ -25,7 +25,7 @@ int rt_split_command(Arguments& arguments) {
   arguments.required("SHADER", request.shader, "A ray-tracing shader in GLSL, SPIR-V, .spvasm or .sir");
   arguments.option("-o,--output", "FILE", request.output, "Write the start and resume shaders, or with - print them");
   arguments.option("--entry", "NAME", request.entry_point, "The entry point, if there are several");
-  const CompileFlags flags(arguments);
+  CompileFlags flags(arguments);
   arguments.parse();
   const Format format = request.output == "-" ? Format::Sir : format_for(request.output);
   const Options options = flags.options(Level::Speed, format);
@@ -39,7 +39,7 @@ int rt_fuse_command(Arguments& arguments) {
   arguments.required("PIPELINE", request.description, "The pipeline's description, in JSON");
   arguments.option("-o,--output", "FILE", request.output, "The compute shader");
   arguments.option("--manifest", "FILE", request.manifest, "How to run it (default: beside it, as NAME.manifest.json)");
-  const CompileFlags flags(arguments);
+  CompileFlags flags(arguments);
   arguments.parse();
   if (request.output.empty()) usage_error("give -o FILE");
   const Options options = flags.options(Level::Speed, format_for(request.output));

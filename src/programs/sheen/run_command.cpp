@@ -53,8 +53,8 @@ int run_command(Arguments& arguments) {
   arguments.repeated("--spec", "NAME=VALUE", constants, "Set a specialisation constant, by name or id");
   arguments.option("--groups", "X,Y,Z", groups, "The workgroups (default: enough to cover the first output)");
   arguments.option("--entry", "NAME", request.entry_point, "The entry point (default: main)");
-  const DeviceFlags device(arguments);
-  const CompileFlags flags(arguments, CompileFlags::Purpose::Run);
+  DeviceFlags device(arguments);
+  CompileFlags flags(arguments, CompileFlags::Purpose::Run);
   arguments.parse();
 
   request.inputs = parse_assignments("--in", inputs);

@@ -15,7 +15,7 @@ int specialize_command(Arguments& arguments) {
   arguments.option("-o,--output", "FILE", job.output, "The output, or - for standard output");
   arguments.repeated("--set", "ID_OR_NAME=VALUE", settings, "Fix a specialisation constant; commas part several", ',');
   arguments.flag("--freeze", freeze, "Fix the other constants at their defaults, rather than leave them symbolic");
-  const CompileFlags flags(arguments);
+  CompileFlags flags(arguments);
   arguments.parse();
 
   if (job.output.empty()) usage_error("give -o FILE");

@@ -32,8 +32,8 @@ int test_command(Arguments& arguments) {
   arguments.option("--timeout", "SECONDS", timeout, "Fail a script that takes longer (default: 60; 0 for no limit)");
   arguments.option("--ray-tracing", "native|split|fuse", ray_tracing,
                    "Run ray-tracing pipelines as they are (the default), split or fused");
-  const DeviceFlags device(arguments);
-  const CompileFlags flags(arguments, CompileFlags::Purpose::Run);
+  DeviceFlags device(arguments);
+  CompileFlags flags(arguments, CompileFlags::Purpose::Run);
   arguments.parse();
 
   TestPlan plan{.device = device.options(),

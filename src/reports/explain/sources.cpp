@@ -1,7 +1,5 @@
 #include "reports/explain/sources.h"
 
-#include <algorithm>
-
 #include "ir/debug_info.h"
 #include "ir/walk.h"
 #include "support/source_text.h"

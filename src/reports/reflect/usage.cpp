@@ -2,7 +2,6 @@
 
 #include "analysis/memory.h"
 #include "analysis/workgroup.h"
-#include "ir/annotations.h"
 #include "ir/debug_info.h"
 #include "ir/walk.h"
 

@@ -1,12 +1,12 @@
 #include "reports/stats/count.h"
 
-#include <cstring>
 #include <set>
 #include "analysis/divergence.h"
 #include "analysis/liveness.h"
 #include "ir/strings.h"
 #include "ir/walk.h"
 #include "spirv/binary.h"
+#include "spirv/bytes.h"
 #include "support/error.h"
 
 namespace sheen {
@@ -67,8 +67,7 @@ void count_values(Shader shader, ModuleStats& stats) {
 }
 
 ModuleStats count_instructions(std::string_view module) {
-  std::vector<uint32_t> words(module.size() / sizeof(uint32_t));
-  std::memcpy(words.data(), module.data(), words.size() * sizeof(uint32_t));
+  const std::vector<uint32_t> words = words_in(module);
   Binary binary(words);
   Counter counter;
   for (uint32_t offset = header_words; offset < binary.size();) {

@@ -8,7 +8,6 @@
 #include "ir/walk.h"
 #include "passes/edit/clone.h"
 #include "passes/opt/functions/legality.h"
-#include "passes/opt/functions/signature.h"
 
 namespace sheen {
 namespace {

@@ -4,7 +4,6 @@
 
 #include "ir/annotations.h"
 #include "passes/edit/declarations.h"
-#include "support/error.h"
 
 namespace sheen::rt {
 namespace {

@@ -1,5 +1,4 @@
 // Calls become plain function calls. Vulkan has no recursion, so a shader that traces has a copy for each depth.
-#include <algorithm>
 
 #include "passes/edit/clone.h"
 #include "passes/raytracing/fuse/schedule.h"

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "analysis/memory.h"
 #include "ir/annotations.h"
 #include "ir/grammar.h"
 #include "ir/walk.h"

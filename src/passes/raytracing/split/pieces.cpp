@@ -7,7 +7,6 @@
 // two. A value from the frame is still there at the next call, and only the others are stored.
 #include "passes/raytracing/split/pieces.h"
 
-#include "ir/annotations.h"
 #include "passes/raytracing/stage.h"
 #include "support/small_vector.h"
 

@@ -1,6 +1,5 @@
 #include "passes/raytracing/split/split_function.h"
 
-#include "analysis/memory.h"
 #include "ir/walk.h"
 #include "passes/edit/repairs.h"
 #include "passes/opt/passes.h"

@@ -1,0 +1,80 @@
+#include "api/option_flags.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "support/error.h"
+#include "support/source_text.h"
+
+namespace sheen {
+
+namespace {
+
+// Gives one word to the flag that it names.
+struct WordParser {
+  using Values = std::vector<std::string>;
+
+  void section(const char* /*heading*/) {}
+  void flag(const char* name, bool& value, const char* /*help*/) {
+    if (word == name) value = is_known = true;
+  }
+  void option(const char* name, const char* /*placeholder*/, std::string& value, const char* /*help*/) {
+    if (const std::optional<std::string_view> given = value_for(name)) value = *given;
+  }
+  void repeated(const char* name, const char* /*placeholder*/, Values& values, const char* /*help*/, char = 0) {
+    if (const std::optional<std::string_view> given = value_for(name)) values.emplace_back(*given);
+  }
+  void prefix(const char* name, const char* /*placeholder*/, Values& suffixes, const char* /*help*/) {
+    if (const std::optional<std::string_view> given = value_for(name, true)) suffixes.emplace_back(*given);
+  }
+
+  std::optional<std::string_view> value_for(std::string_view name, bool may_be_empty = false) {
+    std::string_view rest = word;
+    if (!take_prefix(rest, name) || (name.starts_with("--") && !take_prefix(rest, "="))) return std::nullopt;
+    is_known = may_be_empty || !rest.empty();
+    return rest;
+  }
+
+  std::string_view word;
+  bool is_known = false;
+};
+
+Level level_named(std::string_view suffix) {
+  if (suffix.empty()) return Level::Speed;
+  if (suffix == "s") return Level::Size;
+  if (suffix == "0") return Level::Off;
+  fail("unknown level -O{}; choose from -O -Os -O0", suffix);
+}
+
+Format format_named(std::string_view name) {
+  if (name == "spv") return Format::Spirv;
+  if (name == "spvasm") return Format::SpirvAssembly;
+  if (name == "sir") return Format::Sir;
+  fail("unknown format '{}'; choose from spv spvasm sir", name);
+}
+
+}  // namespace
+
+Options OptionFlags::resolve(Level default_level, Format default_format) const {
+  if (levels_.size() > (options_.passes.empty() ? 1U : 0U)) fail("choose only one of -O, -Os, -O0 and --passes");
+  Options options = options_;
+  options.level = levels_.empty() ? default_level : level_named(levels_[0]);
+  options.format = emit_.empty() ? default_format : format_named(emit_);
+  options.passes.clear();
+  for (const std::string& list : options_.passes)
+    std::ranges::move(split_pass_list(list), std::back_inserter(options.passes));
+  return options;
+}
+
+Options parse_option_words(std::span<const std::string> words) {
+  OptionFlags flags;
+  for (const std::string& word : words) {
+    WordParser parser{word};
+    flags.declare(parser, OptionFlags::Purpose::Embed);
+    if (!parser.is_known)
+      fail("unknown flag '{}'; a flag and its value are one word, as in -DNAME or --stage=frag", word);
+  }
+  return flags.resolve(Level::Speed, Format::Spirv);
+}
+
+}  // namespace sheen
