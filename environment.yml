@@ -9,7 +9,7 @@ dependencies:
   - cli11=2.7.2
   - embree=4.4.1
   - fast_float=8.1.0
-  - fmt=12.2.0
+  - fmt=12.1.0  # 12.2.0 does not compile for 32-bit x86
   - glslang=16.6.0
   - libpng=1.6.59
   - libvulkan-headers=1.4.341.0

@@ -10,6 +10,7 @@
 #include "ray_tracing/path_tracer.h"
 #include "reports.h"
 #include "sheen/compile.h"
+#include "spirv/bytes.h"
 #include "spirv/reader.h"
 
 namespace sheen::bench {

@@ -23,7 +23,7 @@ endfunction()
 # The versions are those of environment.yml.
 sheen_use_headers(CLI11           CLI/ExtraValidators.hpp  CLIUtils/CLI11           v2.7.2)
 sheen_use_headers(FAST_FLOAT      fast_float/constexpr_feature_detect.h fastfloat/fast_float v8.1.0)
-sheen_use_headers(FMT             fmt/base.h               fmtlib/fmt               12.2.0)
+sheen_use_headers(FMT             fmt/base.h               fmtlib/fmt               12.1.0)
 sheen_use_headers(JSON            nlohmann/json.hpp        nlohmann/json            v3.12.0)
 sheen_use_headers(SPIRV_HEADERS   spirv/unified1/NonSemanticShaderDebugInfo.h KhronosGroup/SPIRV-Headers vulkan-sdk-1.4.350.0)
 sheen_use_headers(UNORDERED_DENSE ankerl/stl.h             martinus/unordered_dense v4.8.1)

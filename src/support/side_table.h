@@ -39,12 +39,13 @@ class SideTable {
 
   const T& get(Id id) const {
     const size_t page = id.index / page_size;
-    return page < page_count_ && pages_[page] ? (*pages_[page])[id.index % page_size] : blank;
+    if (page < page_count_ && pages_[page]) return (*pages_[page])[id.index % page_size];
+    static const T blank{};  // as a member, it would be constructed whenever a program starts
+    return blank;
   }
 
  private:
   static constexpr size_t page_size = 256;
-  static inline const T blank{};
   using Page = std::array<T, page_size>;
 
   [[gnu::noinline]] void add_page(size_t page) {

@@ -80,7 +80,8 @@ class DescriptorFlattener {
   Id flat_type() {
     if (!lengths_[0]) return shader_.intern(Op::TypeRuntimeArray, {}, {element_});
     Id product = lengths_[0];
-    for (const Id length : Ids(lengths_).subspan(1)) {
+    for (size_t level = 1; level < lengths_.size(); ++level) {
+      const Id length = lengths_[level];
       const std::optional<uint32_t> left = constant_index(shader_, product);
       const std::optional<uint32_t> right = constant_index(shader_, length);
       product = left && right ? uint_constant(shader_, *left * *right)

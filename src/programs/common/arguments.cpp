@@ -27,6 +27,7 @@ struct Arguments::Parser {
   std::set<std::string> prefixes;
 
   Help* help = nullptr;
+  bool may_ask_for_help = may_name("-h,--help");
 
   void describe(std::string_view names, std::string_view placeholder, const char* text) const {
     if (!help) return;
@@ -39,7 +40,7 @@ struct Arguments::Parser {
   }
 
   // Declaring every option would take a tenth of a small run, so CLI11 hears only of those that the words may name.
-  bool needs(std::string_view names) const { return may_name(names) || may_name("-h,--help"); }
+  bool needs(std::string_view names) const { return may_name(names) || may_ask_for_help; }
 
   bool may_name(std::string_view names) const {
     const std::string_view long_name = names.substr(names.rfind(',') + 1);
