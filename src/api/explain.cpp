@@ -3,7 +3,7 @@
 #include "api/session/jobs.h"
 #include "api/session/session.h"
 #include "ir/walk.h"
-#include "reports/explain/page.h"
+#include "reports/explain/history.h"
 
 namespace sheen {
 

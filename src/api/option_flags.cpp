@@ -56,9 +56,11 @@ Format format_named(std::string_view name) {
 }  // namespace
 
 Options OptionFlags::resolve(Level default_level, Format default_format) const {
-  if (levels_.size() > (options_.passes.empty() ? 1U : 0U)) fail("choose only one of -O, -Os, -O0 and --passes");
+  // Through the C API, the last level counts and passes replace it.
+  if (purpose_ != Purpose::Embed && levels_.size() > (options_.passes.empty() ? 1U : 0U))
+    fail("choose only one of -O, -Os, -O0 and --passes");
   Options options = options_;
-  options.level = levels_.empty() ? default_level : level_named(levels_[0]);
+  options.level = levels_.empty() ? default_level : level_named(levels_.back());
   options.format = emit_.empty() ? default_format : format_named(emit_);
   options.passes.clear();
   for (const std::string& list : options_.passes)

@@ -15,6 +15,7 @@ class OptionFlags {
   // `parser` is like cli::Arguments, and writes to this object as it parses.
   template <class Parser>
   void declare(Parser& parser, Purpose purpose) {
+    purpose_ = purpose;
     const bool writes = purpose == Purpose::Write || purpose == Purpose::Embed;
     if (writes) parser.option("--emit", "FORMAT", emit_, "Write spv, spvasm or sir, whatever the output's extension");
     parser.option("--target-env", "ENV", options_.target_env,
@@ -66,6 +67,7 @@ class OptionFlags {
     parser.flag("--skip-block-layout", layout.skip_block, "Do not check layouts");
   }
 
+  Purpose purpose_ = Purpose::Write;
   Options options_;
   std::vector<std::string> levels_;
   std::string emit_;

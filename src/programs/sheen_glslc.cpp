@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "compat/glslc/compile_input.h"
+#include "compat/glslc/command_line.h"
 #include "compat/glslc/file_names.h"
 #include "platform/process.h"
 #include "programs/common/compile_workers.h"

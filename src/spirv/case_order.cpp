@@ -1,4 +1,4 @@
-#include "spirv/case_order.h"
+#include "spirv/read_function.h"
 
 #include <algorithm>
 #include <vector>

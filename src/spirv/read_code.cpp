@@ -83,18 +83,18 @@ Id CodeReader::translate(const Decoded& decoded) {
   const Op op = decoded.op;
   const Id id = builder_.emit(op, type, operands, decoded.literals);
   if (op == Op::FunctionCall && has_mismatched_pointer(shader_, shader_[id])) {
-    passes_mismatched_pointers_ = true;
+    findings.passes_mismatched_pointers = true;
   } else if (op != Op::Return && op != Op::ReturnValue) {
-    passes_mismatched_pointers_ |= accept_hlsl_habits(shader_, id);
+    findings.passes_mismatched_pointers |= accept_hlsl_habits(shader_, id);
     check_instruction(shader_, id);
   }
   if ((op == Op::Variable || op == Op::UntypedVariableKHR) && mode_of(shader_, id) != Mode::Function)
     fail("a variable in a function must have the storage class Function");
   if (op == Op::Store && mode_of(shader_, operands[0]) == Mode::Uniform)
-    written_uniforms_.push_back(root_of(shader_, operands[0]));
+    findings.written_uniforms.push_back(root_of(shader_, operands[0]));
   if (decoded.result != 0) shader_[id].flags = define(decoded.result, id).flags;
-  names_functions_ |= op == Op::FunctionCall || has_trait(op, Trait::Unlisted);
-  tests_special_floats_ |= op == Op::IsNan || op == Op::IsInf;
+  findings.names_functions |= op == Op::FunctionCall || has_trait(op, Trait::Unlisted);
+  findings.tests_special_floats |= op == Op::IsNan || op == Op::IsInf;
   return id;
 }
 
@@ -164,7 +164,7 @@ Id CodeReader::value_of_type(uint32_t id, Id type) {
   const Id found = value(id);
   const Op op = shader_.op(found);
   const bool is_stale = is_stale_type(shader_, type, shader_.type_of(found));
-  passes_mismatched_pointers_ |= is_stale;
+  findings.passes_mismatched_pointers |= is_stale;
   if ((shader_.type_of(found) != type && !is_stale) || op == Op::Function || shader_.op(type) == Op::TypeVoid) {
     fail("%{} is not a value of the type needed here", id);
   }

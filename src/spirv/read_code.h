@@ -9,6 +9,14 @@
 namespace sheen {
 
 // Translates the instructions of a function that are not control flow, and keeps track of which values can be seen.
+// What is left to settle once every function has been read.
+struct CodeFindings {
+  std::vector<Id> written_uniforms;  // the roots of stores; before SPIR-V 1.3, Uniform holds storage buffers too
+  bool names_functions = false;
+  bool tests_special_floats = false;
+  bool passes_mismatched_pointers = false;
+};
+
 class CodeReader {
  public:
   CodeReader(Decoder& decoder, Builder& builder) : decoder_(decoder), shader_(decoder.shader), builder_(builder) {}
@@ -30,11 +38,7 @@ class CodeReader {
 
   // Whether a value was used outside its block since the last call.
   bool take_need_for_repair() { return std::exchange(needs_repair_, false); }
-  bool names_functions() const { return names_functions_; }
-  // The roots of stores in the storage class Uniform, which before SPIR-V 1.3 holds storage buffers too.
-  Ids written_uniforms() const { return written_uniforms_; }
-  bool tests_special_floats() const { return tests_special_floats_; }
-  bool passes_mismatched_pointers() const { return passes_mismatched_pointers_; }
+  CodeFindings findings;
 
  private:
   bool is_visible(const IdEntry& entry) const {
@@ -52,10 +56,6 @@ class CodeReader {
   std::vector<Id> open_blocks_;
   SourceLocation location_;
   bool needs_repair_ = false;
-  std::vector<Id> written_uniforms_;
-  bool names_functions_ = false;
-  bool tests_special_floats_ = false;
-  bool passes_mismatched_pointers_ = false;
 };
 
 }  // namespace sheen

@@ -6,7 +6,6 @@
 #include "ir/limits.h"
 #include "ir/types.h"
 #include "passes/edit/repairs.h"
-#include "spirv/case_order.h"
 #include "support/error.h"
 
 namespace sheen {

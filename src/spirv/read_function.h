@@ -20,10 +20,7 @@ class FunctionReader {
 
   // Fills the body of `function` from the instructions after its OpFunction, which start at `offset`.
   void read(Id function, uint32_t offset, bool is_import);
-  bool names_functions() const { return code_.names_functions(); }
-  Ids written_uniforms() const { return code_.written_uniforms(); }
-  bool tests_special_floats() const { return code_.tests_special_floats(); }
-  bool passes_mismatched_pointers() const { return code_.passes_mismatched_pointers(); }
+  const CodeFindings& findings() const { return code_.findings; }
 
  private:
   struct BlockState {
@@ -84,5 +81,8 @@ class FunctionReader {
   SmallVector<Id> values_;       // for the phis of the block being entered
   bool values_are_new_ = false;  // they are Params made for those phis
 };
+
+// Puts each case of a switch directly before the one that it falls into. Throws a CompileError if no order does that.
+void order_cases(Shader& shader, Id switch_construct, const SideTable<Id>& falls_into);
 
 }  // namespace sheen

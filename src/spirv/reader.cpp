@@ -71,10 +71,10 @@ class ModuleReader {
     extended_.finish();
     binary_.forget_place();
     check_whole();
-    for (const Id root : functions.written_uniforms()) check_writable(root);
-    if (functions.names_functions()) settle_recursion();
-    if (functions.passes_mismatched_pointers()) match_pointer_arguments(shader_);
-    resolve_float_controls(shader_, functions.tests_special_floats());
+    for (const Id root : functions.findings().written_uniforms) check_writable(root);
+    if (functions.findings().names_functions) settle_recursion();
+    if (functions.findings().passes_mismatched_pointers) match_pointer_arguments(shader_);
+    resolve_float_controls(shader_, functions.findings().tests_special_floats);
   }
 
  private:

@@ -213,6 +213,12 @@ TEST(CApi, CompilesWithTheFlagsOfTheProgram) {
   EXPECT_TRUE(holds(compile_with({"--stage=frag", "-DVALUE=42", "--emit=spvasm", "--passes=simplify,dce"}), "%int_42"));
   EXPECT_TRUE(holds(compile_with({"--stage=frag"}), "<input>:2:19: error: 'VALUE'"));
   EXPECT_TRUE(holds(compile_with({"--stage", "frag"}), "unknown flag '--stage'"));
+  const auto at_levels = [&](const char* first, const char* second) {
+    return compile_with({"--stage=frag", "-DVALUE=a+0", first, second});
+  };
+  EXPECT_NE(at_levels("-O", "-O"), at_levels("-O0", "-O0"));
+  EXPECT_EQ(at_levels("-O", "-O0"), at_levels("-O0", "-O0"));
+  EXPECT_EQ(at_levels("-O", "--passes=dce"), at_levels("-O0", "--passes=dce"));
   EXPECT_TRUE(holds(compile_with({nullptr}), "a flag is NULL"));
   EXPECT_TRUE(holds(take_result(sheen_compile("a.spv", nullptr, 4, nullptr, 0)), "`input` is NULL"));
   EXPECT_TRUE(holds(take_result(sheen_spirv_opt(nullptr, 5, nullptr, 0)), "`words` is NULL"));

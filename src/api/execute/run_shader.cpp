@@ -6,7 +6,7 @@
 #include "execute/device/rules.h"
 #include "execute/dispatch/file_bindings.h"
 #include "execute/interpreter/execute.h"
-#include "execute/scripts/assembly_lines.h"
+#include "execute/scripts/build_shader.h"
 #include "external/glslang/stage.h"
 #include "ir/annotations.h"
 #include "platform/files.h"

@@ -45,4 +45,7 @@ CommandLine parse_command_line(std::span<char*> words);
 
 Help help();
 
+// Does what the command line asks for one of its inputs, and writes the files. It writes none for an input with errors.
+Result compile_input(const CommandLine& line, const Input& input);
+
 }  // namespace sheen::glslc

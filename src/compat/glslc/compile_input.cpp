@@ -1,4 +1,4 @@
-#include "compat/glslc/compile_input.h"
+#include "compat/glslc/command_line.h"
 
 #include <algorithm>
 

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "support/bits.h"
+#include "support/format.h"
 #include "support/source_text.h"
 
 namespace sheen::run {
@@ -134,6 +135,12 @@ std::optional<TexelFormat> find_texel_format(std::string_view name) {
   if (!name.empty() || total % 8 != 0) return std::nullopt;
   format.size = total / 8;
   return format;
+}
+
+std::optional<TexelFormat> find_plain_format(uint32_t channels, uint32_t width, Numeric numeric) {
+  std::string name;
+  for (const char channel : std::string_view("RGBA", channels)) name += formatted("{}{}", channel, width);
+  return find_texel_format(name.append(numeric_names[static_cast<size_t>(numeric)]));
 }
 
 std::optional<TexelFormat> find_image_format(uint32_t spirv_format) {

@@ -40,4 +40,7 @@ std::optional<TexelFormat> find_texel_format(std::string_view name);
 // By the Image Format operand of an OpTypeImage. None for Unknown.
 std::optional<TexelFormat> find_image_format(uint32_t spirv_format);
 
+// The first of R, G, B and A, each of one width. `numeric` is Sfloat, Sint or Uint.
+std::optional<TexelFormat> find_plain_format(uint32_t channels, uint32_t width, Numeric numeric);
+
 }  // namespace sheen::run

@@ -10,26 +10,6 @@
 #include "ir/walk.h"
 
 namespace sheen::run {
-namespace {
-
-SideTable<uint8_t> find_used_ids(const Shader& shader, Id function) {
-  SideTable<uint8_t> used;
-  for (std::vector<Id> pending{function}; !pending.empty();) {
-    const Id current = take_last(pending);
-    for_each_in_function(shader, current, [&](Id id) {
-      if (shader[id].has(Trait::Weak)) return;
-      for (const Id operand : shader[id].operands()) {
-        if (!used.get(operand) && shader[id].op == Op::FunctionCall && shader.op(operand) == Op::Function) {
-          pending.push_back(operand);
-        }
-        used[operand] = 1;
-      }
-    });
-  }
-  return used;
-}
-
-}  // namespace
 
 Id requested_entry_point(const Shader& shader, const ComputeShader& source) {
   const std::string& name = source.entry_point;
@@ -52,7 +32,8 @@ Reflection::Reflection(const ComputeShader& source, bool takes_scenes)
     : shader(read_module(source.words)),
       constants_(source.constants),
       function_(shader[requested_entry_point(shader, source)].operand(0)) {
-  const SideTable<uint8_t> used = find_used_ids(shader, function_);
+  SideTable<bool> used;
+  cpu::reachable_functions(shader, function_, used);
   for (const Id id : shader.globals) {
     if (used.get(id) && is_global_variable(shader, id)) add_resource(id, takes_scenes);
   }

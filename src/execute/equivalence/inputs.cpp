@@ -49,11 +49,9 @@ std::optional<uint32_t> find_unset_width(const Shader& shader) {
 
 TexelFormat format_holding(const Shader& shader, const Inst& image) {
   const Id scalar = image.operand(0);
-  std::string name;
-  for (const char channel : std::string_view("RGBA", channel_count(image)))
-    name += formatted("{}{}", channel, is_int(shader, scalar) ? std::max(bit_width(shader, scalar), 32U) : 32);
-  if (!is_int(shader, scalar)) return *find_texel_format(name + "_SFLOAT");
-  return *find_texel_format(name + (is_signed(shader, scalar) ? "_SINT" : "_UINT"));
+  if (!is_int(shader, scalar)) return *find_plain_format(channel_count(image), 32, Numeric::Sfloat);
+  return *find_plain_format(channel_count(image), std::max(bit_width(shader, scalar), 32U),
+                            is_signed(shader, scalar) ? Numeric::Sint : Numeric::Uint);
 }
 
 ImageShape shape_for(const Inst& image, uint32_t seed) {

@@ -5,7 +5,7 @@
 #include "execute/device/module_words.h"
 #include "execute/device/reflection.h"
 #include "execute/interpreter/execute.h"
-#include "execute/interpreter/ray_pipeline.h"
+#include "execute/interpreter/ray_ops.h"
 #include "ir/entry_points.h"
 
 namespace sheen::run {

@@ -21,28 +21,6 @@ void fill_rows(Subgroup& group, const Step& step) {
   group.set_undefined(step.result, step.rows, step.in[2] != 0 ? 0 : every_lane);
 }
 
-// The functions that `root` reaches, callees first. Marks whatever they name as used.
-std::vector<Id> reachable_functions(const Shader& shader, Id root, SideTable<bool>& used) {
-  struct Visit {
-    Id function;
-    bool leaving;
-  };
-  std::vector<Id> order;
-  SideTable<bool> entered;
-  for (std::vector<Visit> pending{{root, false}}; !pending.empty();) {
-    const Visit visit = take_last(pending);
-    if (visit.leaving) order.push_back(visit.function);
-    if (std::exchange(entered[visit.function], true)) continue;
-    pending.push_back({visit.function, true});
-    for_each_in_function(shader, visit.function, [&](Id id) {
-      if (shader[id].has(Trait::Weak)) return;
-      for (const Id operand : shader[id].operands()) used[operand] = true;
-      if (shader.op(id) == Op::FunctionCall) pending.push_back({shader[id].operand(0), false});
-    });
-  }
-  return order;
-}
-
 }  // namespace
 
 Decoder::Decoder(Program& target) : program(target), shader(target.shader), types(target.types) {
@@ -149,6 +127,27 @@ Program decode(const Shader& shader, Id entry_point, std::span<const SpecConstan
   decode_globals(decoder, entry_point, std::move(used), constants);
   decode_functions(decoder, functions);
   return program;
+}
+
+std::vector<Id> reachable_functions(const Shader& shader, Id root, SideTable<bool>& used) {
+  struct Visit {
+    Id function;
+    bool leaving;
+  };
+  std::vector<Id> order;
+  SideTable<bool> entered;
+  for (std::vector<Visit> pending{{root, false}}; !pending.empty();) {
+    const Visit visit = take_last(pending);
+    if (visit.leaving) order.push_back(visit.function);
+    if (std::exchange(entered[visit.function], true)) continue;
+    pending.push_back({visit.function, true});
+    for_each_in_function(shader, visit.function, [&](Id id) {
+      if (shader[id].has(Trait::Weak)) return;
+      for (const Id operand : shader[id].operands()) used[operand] = true;
+      if (shader.op(id) == Op::FunctionCall) pending.push_back({shader[id].operand(0), false});
+    });
+  }
+  return order;
 }
 
 }  // namespace sheen::run::cpu

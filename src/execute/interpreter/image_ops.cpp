@@ -12,27 +12,12 @@ struct ImageOp {
 };
 
 ImageOp describe_image_op(Op op) {
+  const bool compares = in_family(op, Family::DepthComparison);
+  if (in_family(op, Family::Sampling))
+    return {.action = sample_image, .third = compares ? &ImageAccess::reference : nullptr};
+  if (in_family(op, Family::Gather))
+    return {.action = gather_image, .third = compares ? &ImageAccess::reference : &ImageAccess::component};
   switch (op) {
-    case Op::ImageSampleImplicitLod:
-    case Op::ImageSampleExplicitLod:
-    case Op::ImageSampleProjImplicitLod:
-    case Op::ImageSampleProjExplicitLod:
-    case Op::ImageSparseSampleImplicitLod:
-    case Op::ImageSparseSampleExplicitLod: return {sample_image};
-    case Op::ImageSampleDrefImplicitLod:
-    case Op::ImageSampleDrefExplicitLod:
-    case Op::ImageSampleProjDrefImplicitLod:
-    case Op::ImageSampleProjDrefExplicitLod:
-    case Op::ImageSparseSampleDrefImplicitLod:
-    case Op::ImageSparseSampleDrefExplicitLod: return {.action = sample_image, .third = &ImageAccess::reference};
-    case Op::ImageGather:
-    case Op::ImageSparseGather: return {.action = gather_image, .third = &ImageAccess::component};
-    case Op::ImageDrefGather:
-    case Op::ImageSparseDrefGather: return {.action = gather_image, .third = &ImageAccess::reference};
-    case Op::ImageFetch:
-    case Op::ImageRead:
-    case Op::ImageSparseFetch:
-    case Op::ImageSparseRead: return {read_image};
     case Op::ImageWrite: return {.action = write_image, .third = &ImageAccess::texel};
     case Op::ImageTexelPointer: return {.action = point_at_texel, .third = &ImageAccess::sample};
     case Op::ImageQueryLod: return {query_lod};
@@ -40,7 +25,7 @@ ImageOp describe_image_op(Op op) {
     case Op::ImageQuerySize:
     case Op::ImageQueryLevels:
     case Op::ImageQuerySamples: return {query_image, nullptr};
-    default: return {};
+    default: return {in_family(op, Family::Fetch | Family::StorageImageAccess) ? read_image : nullptr};
   }
 }
 

@@ -91,4 +91,7 @@ uint64_t specialised_value(const Shader& shader, Id constant, std::span<const Sp
 // In bytes.
 uint64_t specialised_size(const Shader& shader, Id type, std::span<const SpecConstant> constants);
 
+// The functions that `root` reaches, callees first. Marks whatever they name as used.
+std::vector<Id> reachable_functions(const Shader& shader, Id root, SideTable<bool>& used);
+
 }  // namespace sheen::run::cpu

@@ -31,4 +31,7 @@ void start_ray(Traversal& traversal, const Subgroup& group, const Step& step, ui
 // Rows that the answer lacks become undefined.
 void set_answer(Subgroup& group, Row first, uint32_t count, uint32_t lane, const Answer& answer);
 
+// Runs the shaders as they are, one invocation at a time, with the host's stack for their calls.
+std::unique_ptr<ComputePipeline> load_ray_pipeline(const RayPipeline& source, Options options);
+
 }  // namespace sheen::run::cpu

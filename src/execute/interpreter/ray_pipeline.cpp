@@ -1,6 +1,5 @@
 // A shader that has been split keeps nothing across a call but its payloads, its record and the part of its frame that
 // it claimed, so that the checks find any value that the split has lost.
-#include "execute/interpreter/ray_pipeline.h"
 
 #include <chrono>
 

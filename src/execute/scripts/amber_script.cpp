@@ -1,7 +1,7 @@
 // AmberScript's top level, shaders and commands.
 
 #include "execute/scripts/amber_parser.h"
-#include "execute/scripts/shader_source.h"
+#include "execute/scripts/script.h"
 #include "ir/target_env.h"
 #include "platform/files.h"
 #include "support/located_error.h"

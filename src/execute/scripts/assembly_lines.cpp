@@ -1,4 +1,4 @@
-#include "execute/scripts/assembly_lines.h"
+#include "execute/scripts/build_shader.h"
 
 #include <algorithm>
 #include <array>

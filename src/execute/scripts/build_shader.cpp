@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "execute/interpreter/execute.h"
-#include "execute/scripts/assembly_lines.h"
 #include "external/glslang/glsl.h"
 #include "external/spirv_tools/spirv_tools.h"
 #include "support/failure.h"

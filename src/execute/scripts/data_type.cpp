@@ -43,10 +43,9 @@ bool take_dimensions(std::string_view& name, NumericShape& shape) {
 
 std::optional<run::TexelFormat> format_of(const NumericShape& shape) {
   if (shape.columns > 1) return std::nullopt;
-  std::string name;
-  for (uint32_t row = 0; row < shape.rows; ++row) name += formatted("{}{}", "RGBA"[row], shape.number.width);
-  if (shape.number.is_float()) return run::find_texel_format(name + "_SFLOAT");
-  return run::find_texel_format(name + (shape.number.kind == NumberKind::Signed ? "_SINT" : "_UINT"));
+  const run::Numeric integers = shape.number.kind == NumberKind::Signed ? run::Numeric::Sint : run::Numeric::Uint;
+  return run::find_plain_format(shape.rows, shape.number.width,
+                                shape.number.is_float() ? run::Numeric::Sfloat : integers);
 }
 
 NumberKind channel_kind(const run::TexelFormat& format) {

@@ -1,4 +1,4 @@
-#include "execute/scripts/expectations.h"
+#include "execute/scripts/script.h"
 
 #include <cmath>
 #include <compare>

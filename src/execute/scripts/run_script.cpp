@@ -1,8 +1,8 @@
 #include "execute/scripts/run_script.h"
 
 #include "execute/device/rules.h"
-#include "execute/scripts/expectations.h"
 #include "execute/scripts/ray_pipeline.h"
+#include "execute/scripts/script.h"
 #include "platform/files.h"
 #include "support/failure.h"
 #include "support/source_text.h"

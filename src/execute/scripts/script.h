@@ -136,4 +136,17 @@ inline constexpr size_t max_script_bytes = size_t{1} << 29;
 Script parse_amber_script(const std::string& path, std::string_view text, size_t most_bytes);
 Script parse_vk_script(const std::string& path, std::string_view text, size_t most_bytes);
 
+// Shaders that stand inside a script, padded so that messages give the script's lines.
+
+// `content` starts on line `first_line` of the file `path`.
+void set_source_text(ShaderSource& shader, const std::string& path, std::string_view content, uint32_t first_line);
+// The same for a module written as bytes in hexadecimal.
+void set_source_hex(ShaderSource& shader, const std::string& path, std::string_view content, uint32_t first_line);
+
+// Each returns what was wanted and what was found, or nothing if the expectation holds.
+
+std::optional<std::string> find_failure(const ExpectValues& expectation);
+std::optional<std::string> find_failure(const ExpectPixels& expectation);
+std::optional<std::string> find_failure(const ExpectBuffers& expectation);
+
 }  // namespace sheen::script

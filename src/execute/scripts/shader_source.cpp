@@ -1,4 +1,4 @@
-#include "execute/scripts/shader_source.h"
+#include "execute/scripts/script.h"
 
 #include <utility>
 

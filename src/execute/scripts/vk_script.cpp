@@ -3,7 +3,7 @@
 #include <map>
 
 #include "execute/scripts/reader.h"
-#include "execute/scripts/shader_source.h"
+#include "execute/scripts/script.h"
 #include "support/source_text.h"
 
 namespace sheen::script {

@@ -1,4 +1,4 @@
-#include "execute/vulkan/matrix_shapes.h"
+#include "execute/vulkan/requirements.h"
 
 #include <bit>
 

@@ -2,7 +2,6 @@
 
 #include "execute/device/module_words.h"
 #include "execute/device/rules.h"
-#include "execute/vulkan/matrix_shapes.h"
 #include "execute/vulkan/names.h"
 #include "ir/entry_points.h"
 #include "ir/grammar.h"

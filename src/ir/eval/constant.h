@@ -16,4 +16,12 @@ Id make_constant(Shader& shader, Id type, const Value& value);
 // result is undefined, or the float flags leave the result to the device.
 Id evaluate_constant(Shader& shader, Op op, Id type, Ids constant_operands, Flags flags);
 
+// Evaluation where only some operands may be known, as in a specialisation constant's operation.
+
+// Whether each is a known constant or Undef.
+bool are_known(const Shader& shader, Ids values);
+
+// The constant, or the operand, that such an instruction would give. None if that cannot be told.
+Id evaluate_partly(Shader& shader, Op op, Id type, Ids operands, Words literals, Flags flags);
+
 }  // namespace sheen

@@ -1,6 +1,5 @@
 #include "ir/eval/evaluate.h"
 
-#include "ir/eval/geometry.h"
 #include "ir/eval/lane_ops.h"
 
 namespace sheen {

@@ -40,4 +40,7 @@ Lane evaluate_lane(Op op, bool on_floats, const LaneInputs& inputs);
 // denormals. The exponents of FrexpStruct come sign-extended to 64 bits.
 std::optional<Value> evaluate(Op op, Shape result, std::span<const Value> operands);
 
+// The part of evaluate() for products and functions of float vectors and matrices. Sums are taken in double precision.
+std::optional<Value> evaluate_geometry(Op op, Shape result, std::span<const Value> operands);
+
 }  // namespace sheen

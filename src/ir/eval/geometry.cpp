@@ -1,4 +1,4 @@
-#include "ir/eval/geometry.h"
+#include "ir/eval/evaluate.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,3 @@
-#include "ir/eval/partial.h"
 
 #include <algorithm>
 

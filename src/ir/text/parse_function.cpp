@@ -3,17 +3,15 @@
 #include "ir/limits.h"
 #include "ir/text/line_parser.h"
 #include "ir/text/numbers.h"
+#include "ir/text/syntax.h"
 #include "ir/types.h"
 
 namespace sheen::text {
 namespace {
 
 std::optional<Op> construct_named(std::string_view word) {
-  if (word == "if") return Op::If;
-  if (word == "switch") return Op::Switch;
-  if (word == "loop") return Op::Loop;
-  if (word == "scope") return Op::Scope;
-  return std::nullopt;
+  const auto* found = std::ranges::find(construct_words, word, &ConstructWord::word);
+  return found == std::end(construct_words) ? std::nullopt : std::optional(found->op);
 }
 
 class FunctionParser {

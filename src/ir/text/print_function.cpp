@@ -4,6 +4,7 @@
 
 #include "ir/text/line_printer.h"
 #include "ir/text/numbers.h"
+#include "ir/text/syntax.h"
 #include "ir/visibility.h"
 #include "ir/walk.h"
 
@@ -202,20 +203,11 @@ class FunctionPrinter {
     out_.put(" {\n");
   }
 
-  static std::string_view keyword_of(Op construct) {
-    switch (construct) {
-      case Op::If: return "if";
-      case Op::Switch: return "switch";
-      case Op::Loop: return "loop";
-      default: return "scope";
-    }
-  }
-
   void put_construct(Id id) {
     const Inst& inst = shader_[id];
     put_params(id, {});
     if (!params_of(shader_, id).empty()) out_.put(" = ");
-    out_.put(keyword_of(inst.op));
+    out_.put(std::ranges::find(construct_words, inst.op, &ConstructWord::op)->word);
     if (survey_.needs_label(id)) {
       out_.symbols().add_label(id);
       out_.put(" " + out_.symbol(id));

@@ -69,4 +69,12 @@ inline std::string_view implied_name(std::string_view symbol) {
   return symbol[last] == '.' && last + 1 < symbol.size() ? symbol.substr(0, last) : symbol;
 }
 
+struct ConstructWord {
+  std::string_view word;
+  Op op;
+};
+
+inline constexpr ConstructWord construct_words[] = {
+    {"if", Op::If}, {"switch", Op::Switch}, {"loop", Op::Loop}, {"scope", Op::Scope}};
+
 }  // namespace sheen::text

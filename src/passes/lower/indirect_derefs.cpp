@@ -1,6 +1,5 @@
 // Turns an access at a run-time index into a binary search of ifs, with an access at a constant index in each leaf.
 // An index out of bounds then means the last element.
-#include "passes/lower/indirect_derefs.h"
 
 #include <algorithm>
 

@@ -1,13 +1,11 @@
 // Turns accesses to input and output variables into loads and stores of up to one location each. They still name the
 // variable, whose decorations say how it is interpolated.
-#include "passes/lower/io.h"
 
 #include "analysis/memory.h"
 #include "analysis/resources.h"
 #include "ir/walk.h"
 #include "passes/edit/declarations.h"
 #include "passes/lower/aggregates.h"
-#include "passes/lower/indirect_derefs.h"
 #include "passes/lower/lowerings.h"
 
 namespace sheen {

@@ -2,6 +2,8 @@
 // passes/manager/pass_table.cpp names them.
 #pragma once
 
+#include "analysis/interface.h"
+#include "analysis/memory.h"
 #include "passes/edit/pass_context.h"
 #include "sheen/lowering.h"
 
@@ -33,5 +35,11 @@ bool lower_int64(PassContext& context, Id function);
 
 bool convert_from_ssa(PassContext& context, Id function);
 bool lower_regs_to_ssa(PassContext& context, Id function);
+
+// Replaces an access through `path` with a binary search for the value, below `count`, of the index at `level`.
+void search_index(Shader& shader, Id access, DerefPath path, size_t level, uint32_t count);
+
+// Lowers the accesses to the inputs and outputs that have this kind of place.
+bool lower_interface_accesses(Shader& shader, Modes chosen, InterfacePlace::Kind kind);
 
 }  // namespace sheen

@@ -8,7 +8,6 @@
 #include "ir/walk.h"
 #include "passes/edit/declarations.h"
 #include "passes/edit/math.h"
-#include "passes/lower/io.h"
 #include "passes/lower/lowerings.h"
 
 namespace sheen {

@@ -1,5 +1,5 @@
 // The order in which `backend` lowers an optimised shader to scalar registers.
-#include "passes/manager/pass_backend.h"
+#include "passes/manager/pass_runner.h"
 
 #include "ir/preamble.h"
 

@@ -7,7 +7,6 @@
 #include "passes/edit/repairs.h"
 #include "passes/legalize/legalize.h"
 #include "passes/lower/lowerings.h"
-#include "passes/opt/capabilities/capabilities.h"
 #include "passes/opt/functions/functions.h"
 #include "passes/opt/passes.h"
 #include "passes/raytracing/lower_shader_calls.h"

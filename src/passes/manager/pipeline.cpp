@@ -6,7 +6,6 @@
 #include "passes/edit/clone.h"
 #include "passes/edit/float_controls.h"
 #include "passes/legalize/illegal.h"
-#include "passes/manager/pass_backend.h"
 #include "passes/manager/pass_runner.h"
 #include "passes/opt/functions/functions.h"
 #include "passes/opt/passes.h"

@@ -45,4 +45,9 @@ bool run_pipeline(Shader& shader, const PipelineOptions& options);
 bool prepare_for_specialization(Shader& shader, const PipelineOptions& options);
 void finish_specialization(Shader& shader, const PipelineOptions& options, bool is_legal);
 
+class PassRunner;
+
+// What `backend` does after it has inlined and optimised.
+void lower_for_back_end(PassRunner& runner, const LoweringOptions::Backend& steps);
+
 }  // namespace sheen

@@ -47,4 +47,7 @@ template <>
 inline constexpr bool is_bit_enum<Simplification> = true;
 bool simplify(PassContext& context, Id function, BitSet<Simplification> parts);
 
+// Removes the capabilities and extensions that the written module will not need (docs/reference/optimisation.md).
+bool remove_unused_capabilities(Shader& shader);
+
 }  // namespace sheen

@@ -9,8 +9,8 @@
 #include "ir/walk.h"
 #include "passes/raytracing/positions.h"
 #include "passes/raytracing/split/flow_graph.h"
-#include "passes/raytracing/split/frame_variables.h"
 #include "passes/raytracing/split/source_names.h"
+#include "passes/raytracing/split/spills.h"
 #include "passes/raytracing/stage.h"
 #include "support/format.h"
 

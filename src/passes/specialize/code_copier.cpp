@@ -3,7 +3,7 @@
 #include "ir/cases.h"
 #include "ir/constants.h"
 #include "ir/control_flow.h"
-#include "ir/eval/partial.h"
+#include "ir/eval/constant.h"
 
 namespace sheen {
 

@@ -6,7 +6,7 @@
 
 #include "ir/annotations.h"
 #include "ir/constants.h"
-#include "ir/eval/partial.h"
+#include "ir/eval/constant.h"
 #include "ir/grammar.h"
 #include "ir/text/numbers.h"
 #include "ir/types.h"

@@ -1,4 +1,4 @@
-#include "reports/explain/page.h"
+#include "reports/explain/history.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,4 +1,4 @@
-#include "passes/opt/capabilities/capabilities.h"
+#include "passes/opt/passes.h"
 
 #include <numeric>
 #include <optional>

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "passes/opt/rules/replace.h"
-#include "passes/opt/rules/signedness.h"
 #include "support/bits.h"
 
 namespace sheen {

@@ -14,4 +14,8 @@ struct Applied {
 // The part of apply_rules that the .rules files define.
 Applied apply_best_rule(Rewriter& rewriter, Id id);
 
+// Removes Bitcasts that only change signedness, where the instruction that makes or takes the value does not care. One
+// rule for each op and operand would say the same.
+Id absorb_sign_casts(Rewriter& rewriter, Id id);
+
 }  // namespace sheen::rules

@@ -1,4 +1,4 @@
-#include "passes/opt/rules/signedness.h"
+#include "passes/opt/rules/replace.h"
 
 #include "ir/types.h"
 #include "passes/opt/rules/typing.h"

@@ -8,9 +8,9 @@
 #include "ir/strings.h"
 #include "passes/edit/declarations.h"
 #include "passes/opt/passes.h"
+#include "passes/raytracing/fuse/machine.h"
 #include "passes/raytracing/fuse/resources.h"
 #include "passes/raytracing/fuse/schedule.h"
-#include "passes/raytracing/fuse/stage_interface.h"
 #include "passes/raytracing/fuse/traversal.h"
 #include "support/error.h"
 

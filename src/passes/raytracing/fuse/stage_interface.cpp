@@ -1,6 +1,6 @@
 // A stage copies what it is given into local variables when it starts, and its payload back when it ends. So calls
 // may overwrite any register, and what outlives a call is left to the passes that handle every other value.
-#include "passes/raytracing/fuse/stage_interface.h"
+#include "passes/raytracing/fuse/machine.h"
 
 #include <algorithm>
 

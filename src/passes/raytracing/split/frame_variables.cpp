@@ -1,4 +1,4 @@
-#include "passes/raytracing/split/frame_variables.h"
+#include "passes/raytracing/split/spills.h"
 
 #include "analysis/memory.h"
 #include "ir/annotations.h"

@@ -4,7 +4,6 @@
 
 #include "ir/annotations.h"
 #include "ir/walk.h"
-#include "passes/raytracing/split/frame_variables.h"
 #include "passes/raytracing/stage.h"
 
 namespace sheen::rt {

@@ -3,8 +3,8 @@
 #include "ir/walk.h"
 #include "passes/edit/repairs.h"
 #include "passes/opt/passes.h"
-#include "passes/raytracing/split/frame_variables.h"
 #include "passes/raytracing/split/pieces.h"
+#include "passes/raytracing/split/spills.h"
 #include "passes/raytracing/stage.h"
 
 namespace sheen::rt {
