@@ -5,6 +5,8 @@ include(CMakePackageConfigHelpers)
 function(sheen_export_library target name)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME sheen EXPORT_NAME ${name} LINKER_LANGUAGE CXX)
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+  list(TRANSFORM linked_libraries REPLACE ".+" "$<TARGET_FILE_DIR:\\0>" OUTPUT_VARIABLE library_folders)
+  target_link_directories(${target} INTERFACE ${library_folders})  # for the C++ library that they need
   add_library(sheen::${name} ALIAS ${target})
   install(TARGETS ${target} EXPORT sheen ARCHIVE DESTINATION lib LIBRARY DESTINATION lib)
 endfunction()
@@ -20,7 +22,7 @@ target_link_libraries(sheen_library INTERFACE -pthread ${CMAKE_DL_LIBS} ${linked
 # The plug-ins are looked for in the folder `sheen` of each folder of libraries.
 target_link_options(sheen_library INTERFACE
   $<BUILD_INTERFACE:LINKER:-rpath,${PROJECT_BINARY_DIR}/lib> $<INSTALL_INTERFACE:LINKER:-rpath,$<INSTALL_PREFIX>/lib>)
-list(TRANSFORM linked_libraries REPLACE ".+" " $<TARGET_LINKER_FILE:\\0> -Wl,-rpath,$<TARGET_FILE_DIR:\\0>" OUTPUT_VARIABLE link_flags)
+list(TRANSFORM linked_libraries REPLACE ".+" " $<TARGET_LINKER_FILE:\\0> -L$<TARGET_FILE_DIR:\\0> -Wl,-rpath,$<TARGET_FILE_DIR:\\0>" OUTPUT_VARIABLE link_flags)
 list(JOIN link_flags "" link_flags)
 configure_file(cmake/sheen.pc.in sheen.pc.in @ONLY)
 file(GENERATE OUTPUT sheen.pc INPUT ${PROJECT_BINARY_DIR}/sheen.pc.in)

@@ -201,7 +201,8 @@ void Inputs::fill(const Unfilled& buffer) {
                                  : numbers;
     cpu::write_bits(&memory[field.offset], field.size, is_address ? 0 : own.bits(field, noise()));
     if (!is_address) continue;
-    work.addresses.push_back({buffer.memory == &work.push_constants ? nullptr : buffer.memory, field.offset,
+    work.addresses.push_back({buffer.memory == &work.push_constants ? nullptr : buffer.memory,
+                              static_cast<size_t>(field.offset),
                               target_for(typed ? pointee_type(shader_, field.type) : Id{})});
   }
 }
