@@ -1,0 +1,56 @@
+// The state that all of emit/ shares, and the IR of types and variables. Emission starts only if the checker found no
+// mistake, and it reports none itself.
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "glsl/check/checker.h"
+#include "ir/builder.h"
+
+namespace sheen::glsl {
+
+struct Emitter {
+  Emitter(Checker& checker, Shader& shader) : checker(checker), shader(shader), builder(shader, Id{}) {}
+
+  Checker& checker;
+  Shader& shader;
+  Builder builder;  // whoever emits a function moves it
+
+  // The pointer of each variable, by Variable::number. Whoever emits a function sets those of its locals and
+  // parameters.
+  std::vector<Id> variables;
+  std::vector<const Variable*> emitted_globals;  // in the order of their first use
+  std::unordered_map<uint64_t, Id> types;        // by the type's address and its layout
+  std::vector<spv::Capability> capabilities;     // see require_capability()
+  std::vector<spv::ExecutionMode> modes;         // those that the code asks for, such as DepthReplacing
+};
+
+// The type of a value, with no layout. A Reference is a physical pointer to its block. The types in memory come from
+// variable_pointer(): there a struct or array may be another type, with offsets, and a bool in a block is a uint.
+Id ir_type(Emitter& emitter, const Type* type);
+Id ir_type(Emitter& emitter, Base base);
+
+// A global is declared at its first use, with its name and decorations. For a local, see Emitter::variables.
+Id variable_pointer(Emitter& emitter, const Variable& variable);
+// Tell this of each member of a block that the code names: some built-in members need a capability.
+void note_member_use(Emitter& emitter, const Member& member);
+
+// The constant that a variable with is_specialization_constant stands for, named as the variable is.
+Id specialization_constant(Emitter& emitter, const Variable& variable);
+// A constant of type uint, or else a specialisation constant.
+Id extent_constant(Emitter& emitter, const Extent& extent);
+
+// The rayPayloadEXT, callableDataEXT or hitObjectAttribute variable at a location, incoming ones too; null if none.
+const Variable* variable_at_location(const Checker& checker, Storage storage, uint32_t location);
+
+// buffer_reference_align, or its default. An access has the largest power of two that divides this and its offset.
+uint32_t reference_alignment(const Type* reference);
+
+// Only for a capability that the writer cannot tell from the module.
+void require_capability(Emitter& emitter, spv::Capability capability);
+
+// The whole module.
+void emit_translation_unit(Emitter& emitter);
+
+}  // namespace sheen::glsl
