@@ -1,0 +1,21 @@
+#pragma once
+
+#include "external/glslang/extras.h"
+#include "glsl/extensions.h"
+#include "glsl/messages.h"
+#include "glsl/names.h"
+#include "support/arena.h"
+
+namespace sheen::glsl {
+
+// What every stage of the front end shares. It outlives them all.
+struct Compilation {
+  Arena& arena;
+  Names& names;
+  const SourceMap& sources;
+  Messages& messages;
+  const Dialect& dialect;
+  const GlslExtras& extras;  // automatic bindings and locations, binding bases, resource limits
+};
+
+}  // namespace sheen::glsl

@@ -1,0 +1,21 @@
+// Bounds on the GLSL that Sheen accepts. docs/limits.md lists them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace sheen::glsl::limits {
+
+inline constexpr size_t source_bytes = size_t{1} << 30;  // a file counts each time that it is included
+inline constexpr size_t include_depth = 10'000;
+// Thirty files that each include the next twice would otherwise be read a billion times.
+inline constexpr size_t inclusions = 100'000;
+inline constexpr size_t expanded_tokens = 20'000'000;  // that macros produce or take as arguments, in all
+inline constexpr size_t macro_argument_depth = 256;    // calls of macros inside the arguments of others
+inline constexpr size_t token_length = 1024;
+// Of the syntax tree, so a walk of it may recurse. Chains of binary operators and of `else if` are flat.
+inline constexpr size_t expression_depth = 256;
+inline constexpr size_t statement_depth = 1023;  // a statement and the braces of its body are one level
+inline constexpr size_t messages = 100;          // errors, and likewise warnings
+
+}  // namespace sheen::glsl::limits
