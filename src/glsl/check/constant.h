@@ -27,12 +27,12 @@ struct Component {
 using Components = std::span<const Component>;
 
 // The integer of this type that has these low bits.
-Component wrapped(uint64_t bits, Scalar integer);
+Component wrapped(uint64_t bits, Base integer);
 // As a constructor converts.
-Component converted(Component value, Scalar from, Scalar to);
+Component converted(Component value, Base from, Base to);
 
 // The bits that a device would hold, zero-extended, and back. This is where a float is rounded.
-uint64_t stored_bits(Component value, Scalar scalar);
-Component from_stored_bits(uint64_t bits, Scalar scalar);
+uint64_t stored_bits(Component value, Base base);
+Component from_stored_bits(uint64_t bits, Base base);
 
 }  // namespace sheen::glsl

@@ -11,13 +11,13 @@ namespace sheen::glsl {
 struct Checker;
 
 // These depend on the version and on the extensions in effect. A type converts to itself.
-bool converts_implicitly(const Checker& checker, Scalar from, Scalar to);
+bool converts_implicitly(const Checker& checker, Base from, Base to);
 bool converts_implicitly(const Checker& checker, const Type* from, const Type* to);
 
 // Null if there is no implicit conversion; it reports nothing. An erroneous expression or type gives an Error.
 Expression* try_convert(Checker& checker, Expression* value, const Type* to);
 // The same shape with another component type, as a constructor would convert it. Constants fold.
-Expression* convert_components(Checker& checker, Expression* value, Scalar to);
+Expression* convert_components(Checker& checker, Expression* value, Base to);
 
 enum class Direction : uint8_t { In, Out, InOut };
 

@@ -15,10 +15,10 @@ struct Variable {
   const Type* type = nullptr;  // a later declaration may give an unsized array its size
   Qualifiers qualifiers;
   // Of a global or a constant, converted to the type. A local variable's runs where it is declared.
-  Expr* initializer = nullptr;
+  Expression* initializer = nullptr;
   // What a use of the name stands for, if the variable is a constant that needs no memory: a folded constant, or a
   // specialisation constant expression. For layout(constant_id) it is the default value.
-  Expr* value = nullptr;
+  Expression* value = nullptr;
   uint32_t number = 0;                      // dense, for side tables
   uint16_t builtin = 0;                     // a row of the table of built-in variables, counted from 1
   bool is_specialization_constant = false;  // it has a constant_id, or its value depends on one

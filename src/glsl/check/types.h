@@ -12,7 +12,7 @@
 
 namespace sheen::glsl {
 
-struct Expr;
+struct Expression;
 struct SpirvType;
 struct Type;
 
@@ -95,8 +95,8 @@ struct ImplicitSize {
 
 // The length of an array, or a parameter of a cooperative matrix.
 struct Extent {
-  uint32_t value = 0;                 // with the default values of specialisation constants; 0 if unsized
-  const Expr* specialized = nullptr;  // if it depends on them
+  uint32_t value = 0;                       // with the default values of specialisation constants; 0 if unsized
+  const Expression* specialized = nullptr;  // if it depends on them
   // Each unsized array is a type of its own, so that expressions which were checked early see its final size.
   ImplicitSize* implicit = nullptr;
 

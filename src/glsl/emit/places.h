@@ -9,7 +9,7 @@ namespace sheen::glsl {
 
 struct Emitter;
 
-struct Place {
+struct MemoryPlace {
   Id base;                      // a pointer, or else the temporary
   SmallVector<Id, 6> indices;   // from the base to the whole vector or other object
   const Type* whole = nullptr;  // what the indices reach
@@ -24,17 +24,17 @@ struct Place {
 };
 
 // Evaluates the indices, from left to right, and reads nothing else but buffer references on the way.
-Place emit_place(Emitter& emitter, const Expression& expression);
+MemoryPlace emit_place(Emitter& emitter, const Expression& expression);
 
 // For atomics, interpolation, ray queries and the like. A temporary is copied to a variable. There must be no swizzle
 // of several components. The pointee is the stored type, which in a block has a layout.
-Id pointer_to(Emitter& emitter, const Place& place);
+Id pointer_to(Emitter& emitter, const MemoryPlace& place);
 
 // These convert between the stored type and the layout-free one.
-Id load(Emitter& emitter, const Place& place);
-void store(Emitter& emitter, const Place& place, Id value);
+Id load(Emitter& emitter, const MemoryPlace& place);
+void store(Emitter& emitter, const MemoryPlace& place, Id value);
 // For an `out` argument: converts a value of type `from` to the place's type first.
-void store_converted(Emitter& emitter, const Place& place, Id value, const Type* from);
+void store_converted(Emitter& emitter, const MemoryPlace& place, Id value, const Type* from);
 
 // The memory operands of an access: a mask and its alignment as literals, and the scope that the mask may ask for.
 struct MemoryOperands {
@@ -42,7 +42,7 @@ struct MemoryOperands {
   Id scope;
 };
 enum class Access : uint8_t { Read, Write };
-MemoryOperands memory_operands(Emitter& emitter, const Place& place, Access access);
+MemoryOperands memory_operands(Emitter& emitter, const MemoryPlace& place, Access access);
 
 // The scope at which accesses with these qualifiers are coherent; Scope::Max if they are not.
 spv::Scope coherence_scope(const Emitter& emitter, QualifierSet qualifiers);

@@ -1,0 +1,17 @@
+// The functions that a shader declares.
+#pragma once
+
+#include "glsl/check/tree.h"
+#include "glsl/parse/syntax.h"
+
+namespace sheen::glsl {
+
+struct Checker;
+
+// A prototype or a definition.
+void check_function(Checker& checker, const syntax::Function& syntax);
+
+// After the last declaration: reports a missing `main`, missing definitions and recursion, and spreads `precise`.
+void finish_functions(Checker& checker);
+
+}  // namespace sheen::glsl
