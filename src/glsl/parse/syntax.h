@@ -30,8 +30,6 @@ struct Node {
   }
 };
 
-// Expressions. Parentheses leave no node.
-
 enum class ExpressionKind : uint8_t {
   Error,  // already reported
   Literal,
@@ -46,6 +44,32 @@ enum class ExpressionKind : uint8_t {
   Call,
   InitializerList,
 };
+
+enum class DeclarationKind : uint8_t { Variables, Block, Function, Precision, Qualifiers };
+
+enum class StatementKind : uint8_t {
+  Error,  // already reported; it might have been anything, a `return` too
+  Empty,
+  Declaration,
+  Expression,
+  Compound,
+  If,
+  Switch,
+  Case,
+  Loop,
+  Return,
+  // These are a plain Statement.
+  Break,
+  Continue,
+  Discard,
+  Demote,
+  TerminateInvocation,
+  TerminateRay,
+  IgnoreIntersection,
+};
+
+// Expressions. Parentheses leave no node.
+
 using Expression = Node<ExpressionKind>;
 using Expressions = List<const Expression*>;
 
@@ -276,7 +300,6 @@ struct Declarator {
   const Expression* initializer = nullptr;  // an expression or an InitializerList
 };
 
-enum class DeclarationKind : uint8_t { Variables, Block, Function, Precision, Qualifiers };
 using Declaration = Node<DeclarationKind>;
 
 // `const float a = 1, b[2];`, and with no declarators `struct S { ... };`. Also a line of members.
@@ -330,26 +353,6 @@ struct Function : Declaration {  // located at its name
 
 // Statements. Each is located at its first token.
 
-enum class StatementKind : uint8_t {
-  Error,  // already reported; it might have been anything, a `return` too
-  Empty,
-  Declaration,
-  Expression,
-  Compound,
-  If,
-  Switch,
-  Case,
-  Loop,
-  Return,
-  // These are a plain Statement.
-  Break,
-  Continue,
-  Discard,
-  Demote,
-  TerminateInvocation,
-  TerminateRay,
-  IgnoreIntersection,
-};
 using Statement = Node<StatementKind>;
 
 struct DeclarationStatement : Statement {
