@@ -3,25 +3,30 @@
 
 #include <vector>
 
+#include "glsl/check/declaration_state.h"
 #include "glsl/check/modes.h"
+#include "glsl/check/resource_limits.h"
 #include "glsl/check/symbols.h"
-#include "glsl/extensions.h"
-#include "glsl/messages.h"
-#include "glsl/names.h"
+#include "glsl/compilation.h"
+#include "glsl/parse/syntax.h"
 
 namespace sheen::glsl {
 
 struct Checker {
-  Checker(Names& names, Messages& messages, Dialect& dialect) : names(names), messages(messages), dialect(dialect) {}
+  Checker(const Compilation& compilation, const syntax::Unit& unit);
 
+  const Compilation& compilation;
+  const syntax::Unit& unit;
   Names& names;
   Messages& messages;
-  Dialect& dialect;
+  const Dialect& dialect;
 
   Arena arena;  // for variables and the typed tree; it runs no destructors
   TypeTable types;
   Scopes scopes;
   ShaderModes modes;
+  ResourceLimits limits;
+  DeclarationState declared;
 
   uint32_t variable_count = 0;
   std::vector<Variable*> globals;  // in the order of their declarations; built-in ones from their first use

@@ -41,9 +41,6 @@ Id specialization_constant(Emitter& emitter, const Variable& variable);
 // A constant of type uint, or else a specialisation constant.
 Id extent_constant(Emitter& emitter, const Extent& extent);
 
-// The rayPayloadEXT, callableDataEXT or hitObjectAttribute variable at a location, incoming ones too; null if none.
-const Variable* variable_at_location(const Checker& checker, Storage storage, uint32_t location);
-
 // buffer_reference_align, or its default. An access has the largest power of two that divides this and its offset.
 uint32_t reference_alignment(const Type* reference);
 
