@@ -34,6 +34,7 @@ enum class ExpressionKind : uint8_t {
   NonUniform,   // the argument of nonuniformEXT()
   Call,         // the arguments; those for `out` and `inout` parameters are l-values of their own type
   BuiltinCall,  // likewise
+  FunctionName,  // a function as the argument of a built-in one; it has the type void
 };
 
 enum class Operation : uint8_t {

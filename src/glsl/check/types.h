@@ -59,6 +59,8 @@ enum class TypeKind : uint8_t {
   Reference,  // to a buffer_reference block
   CooperativeMatrix,
   CooperativeMatrixNV,
+  TensorLayout,
+  TensorView,
   Spirv,   // spirv_type(...)
   String,  // the format of debugPrintfEXT
   // The opaque types.
@@ -172,6 +174,7 @@ struct Type {
   Structure* structure = nullptr;       // Struct, Block, Reference
   const MatrixShape* matrix = nullptr;  // CooperativeMatrix, CooperativeMatrixNV
   const SpirvType* spirv = nullptr;     // Spirv
+  std::span<const uint32_t> tensor;     // TensorLayout, TensorView: all parameters, the dimensions first
 
   bool is_error() const { return kind == TypeKind::Error; }
   bool is_void() const { return kind == TypeKind::Void; }
