@@ -15,7 +15,11 @@ inline constexpr size_t macro_argument_depth = 256;    // calls of macros inside
 inline constexpr size_t token_length = 1024;
 // Of the syntax tree, so a walk of it may recurse. Chains of binary operators and of `else if` are flat.
 inline constexpr size_t expression_depth = 256;
-inline constexpr size_t statement_depth = 1023;  // a statement and the braces of its body are one level
-inline constexpr size_t messages = 100;          // errors, and likewise warnings
+inline constexpr size_t statement_depth = 1023;          // a statement and the braces of its body are one level
+inline constexpr size_t constant_components = 1U << 24;  // that constructors of constants make, in all
+inline constexpr size_t constructor_arguments = 65'532;  // what one SPIR-V instruction holds
+inline constexpr size_t parameters = 255;                // SPIR-V's universal limit
+inline constexpr size_t case_labels = 16'383;            // likewise, for one switch
+inline constexpr size_t messages = 100;                  // errors, and likewise warnings
 
 }  // namespace sheen::glsl::limits

@@ -11,7 +11,7 @@ struct Checker;
 
 // Reports it unless the expression can be assigned to. `action` completes "cannot ...": "assign to", "increment".
 bool check_writable(Checker& checker, const Expression& target, std::string_view action);
-// Reports a read of something `writeonly`, or of an input that only a built-in function may read.
+// Reports a read of something `writeonly`.
 bool check_readable(Checker& checker, const Expression& value);
 
 }  // namespace sheen::glsl

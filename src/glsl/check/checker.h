@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "glsl/check/code_state.h"
 #include "glsl/check/declaration_state.h"
 #include "glsl/check/modes.h"
 #include "glsl/check/resource_limits.h"
@@ -27,6 +28,7 @@ struct Checker {
   ShaderModes modes;
   ResourceLimits limits;
   DeclarationState declared;
+  CodeState code;
 
   uint32_t variable_count = 0;
   std::vector<Variable*> globals;  // in the order of their declarations; built-in ones from their first use

@@ -10,12 +10,27 @@ namespace sheen::glsl {
 
 struct Checker;
 
+// Whether any part of GL_EXT_shader_explicit_arithmetic_types is enabled, which brings its conversions and its ranking.
+bool has_explicit_types(const Checker& checker);
+
 // These depend on the version and on the extensions in effect. A type converts to itself.
 bool converts_implicitly(const Checker& checker, Base from, Base to);
 bool converts_implicitly(const Checker& checker, const Type* from, const Type* to);
 
+// The component type to which a binary operator brings both operands; None if there is none.
+Base common_base(const Checker& checker, Base first, Base second);
+
+// Whether the extensions let this 8- or 16-bit type be loaded, stored and converted, but nothing more.
+bool is_storage_only(const Checker& checker, Base base);
+// Reports it if the type holds such a component. `what` is the subject of "... needs an extension".
+bool require_arithmetic(Checker& checker, const Type* type, Location location, std::string_view what);
+// The 32-bit type of the same kind.
+Base widened(Base narrow);
+
 // Null if there is no implicit conversion; it reports nothing. An erroneous expression or type gives an Error.
 Expression* try_convert(Checker& checker, Expression* value, const Type* to);
+// Reports a failure as "cannot convert 'A' to 'B' CONTEXT", and then gives an Error.
+Expression* convert(Checker& checker, Expression* value, const Type* to, Location location, std::string_view context);
 // The same shape with another component type, as a constructor would convert it. Constants fold.
 Expression* convert_components(Checker& checker, Expression* value, Base to);
 

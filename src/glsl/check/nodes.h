@@ -15,6 +15,8 @@ Expression* make_expression(Checker& checker, ExpressionKind kind, Location loca
                             ListView<Expression*> operands = {});
 // What stands for an expression whose mistake has been reported.
 Expression* make_error(Checker& checker, Location location);
+// Shares the values, which must outlive the tree.
+Expression* make_constant_view(Checker& checker, Location location, const Type* type, const Component* values);
 // Copies the values.
 Expression* make_constant(Checker& checker, Location location, const Type* type, ListView<Component> values);
 Expression* make_int_constant(Checker& checker, Location location, int32_t value);

@@ -5,10 +5,13 @@
 
 namespace sheen::glsl {
 
-// Whether values of this type have a precision: 32-bit integers and floats, and their vectors and matrices.
+// Whether values of this type have a precision: 32-bit integers and floats, and their vectors, matrices and arrays.
 bool has_precision(const Type* type);
 
 // Gives a precision to an expression that has none, such as a literal or a sum of literals, and to its operands.
 void push_precision(Expression& expression, Precision precision);
+
+// For a new operator or constructor: it takes the highest precision of its operands, and passes that to the others.
+void settle_precision(Expression& expression);
 
 }  // namespace sheen::glsl

@@ -24,6 +24,8 @@ struct Variable {
   bool is_specialization_constant = false;  // it has a constant_id, or its value depends on one
   bool is_used = false;                     // an expression names it
 
+  bool is_written = false;  // an expression may change it
+
   Storage storage() const { return qualifiers.storage; }
 };
 

@@ -15,26 +15,27 @@ struct SpirvInstruction;
 
 enum class ExpressionKind : uint8_t {
   // Kind          operands
-  Error,        // a mistake was reported; it has the error type
-  Constant,     //
-  String,       //
-  Variable,     //
-  Member,       // a struct, block or reference
-  Index,        // an array, matrix, vector or cooperative matrix; the index
-  Swizzle,      // a vector or scalar
-  Length,       // what has no constant length: an unsized or specialised array, or a cooperative matrix
-  Unary,        // its operand
-  Binary,       // left, right; a scalar stays one beside a vector or matrix
-  Assign,       // target, value; with an operator, the value has been converted to the target's component type
-  Step,         // the target of ++ or --
-  Conditional,  // condition, if true, if false
-  Sequence,     // two or more, of which the last gives the value
-  Convert,      // one of the same shape and another component type; also to and from references
-  Construct,    // the arguments; those of a scalar, vector or matrix keep their own component types
-  NonUniform,   // the argument of nonuniformEXT()
-  Call,         // the arguments; those for `out` and `inout` parameters are l-values of their own type
-  BuiltinCall,  // likewise
-  FunctionName,  // a function as the argument of a built-in one; it has the type void
+  Error,         // a mistake was reported; it has the error type
+  Constant,      //
+  String,        //
+  Zero,          // the initialiser `{}` of an aggregate
+  Variable,      //
+  FunctionName,  // an argument of a built-in function that takes one; its type is void
+  Member,        // a struct, block or reference
+  Index,         // an array, matrix, vector or cooperative matrix; the index
+  Swizzle,       // a vector or scalar
+  Length,        // an array at the end of a buffer, or a cooperative matrix
+  Unary,         // its operand
+  Binary,        // left, right; a scalar stays one beside a vector or matrix
+  Assign,        // target, value; with an operator, the value has been converted to the target's component type
+  Step,          // the target of ++ or --
+  Conditional,   // condition, if true, if false
+  Sequence,      // two or more, of which the last gives the value
+  Convert,       // one of the same shape and another component type; also to and from references
+  Construct,     // the arguments; those of a scalar, vector or matrix keep their own component types
+  NonUniform,    // the argument of nonuniformEXT()
+  Call,          // the arguments; those for `out` and `inout` parameters are l-values of their own type
+  BuiltinCall,   // likewise
 };
 
 enum class Operation : uint8_t {
@@ -73,18 +74,20 @@ struct Expression {
   Precision precision = Precision::None;  // of the result
   // Of the arithmetic, where that is not the result's: a comparison's, or a built-in function's.
   Precision operation_precision = Precision::None;
-  bool has_effects : 1 = false;  // it or an operand writes something, or calls a function that may
-  bool is_precise : 1 = false;   // its result reaches something `precise`
-  bool is_postfix : 1 = false;   // Step
-  bool is_literal : 1 = false;   // a Constant that was written as a number
+  bool has_effects : 1 = false;    // it or an operand writes something, or calls a function that may
+  bool is_precise : 1 = false;     // its result reaches something `precise`
+  bool is_postfix : 1 = false;     // Step
+  bool is_literal : 1 = false;     // a Constant that was written as a number
+  bool is_nonuniform : 1 = false;  // nonuniformEXT applies to it, or to the choice of the resource that it comes from
   Location location{};
   const Type* type = nullptr;
   std::span<Expression*> operands;
+  Expression* with_defaults = nullptr;  // if it is known at specialisation: the Constant that the default values give
   union {
     const Component* values = nullptr;  // Constant: type->components of them
     const std::string_view* text;       // String, with its escapes resolved
     Variable* variable;                 // Variable
-    Function* function;                 // Call
+    Function* function;                 // Call, FunctionName
     uint32_t member;                    // Member
     std::array<uint8_t, 4> lanes;       // Swizzle: type->rows of them
     uint32_t builtin;                   // BuiltinCall: a row of the table of built-in functions
@@ -121,7 +124,8 @@ enum class StatementKind : uint8_t {
 // list.
 struct Statement {
   StatementKind kind = StatementKind::Block;
-  bool is_default = false;  // Case
+  bool is_default = false;    // Case
+  bool is_continued = false;  // Loop, DoWhile: a `continue` names it
   Location location{};
   Statement* next = nullptr;
   Expression* value = nullptr;
@@ -153,6 +157,7 @@ struct Function {
   CallSite* calls = nullptr;                      // in its body
   const SpirvInstruction* instruction = nullptr;  // what spirv_instruction(...) makes of a call
   uint32_t number = 0;                            // dense, for side tables
+  uint32_t control = 0;                           // SPIR-V's function control
   bool is_defined = false;
   bool is_reached = false;  // from the entry point or a global's initialiser
 };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "glsl/check/checker.h"
+#include "glsl/emit/code_state.h"
 #include "ir/builder.h"
 
 namespace sheen::glsl {
@@ -16,6 +17,7 @@ struct Emitter {
   Checker& checker;
   Shader& shader;
   Builder builder;  // whoever emits a function moves it
+  EmittedCode code;
 
   // The pointer of each variable, by Variable::number. Whoever emits a function sets those of its locals and
   // parameters.

@@ -17,11 +17,14 @@ struct MemoryPlace {
   std::array<uint8_t, 4> lanes{};
   uint8_t lane_count = 0;   // of a swizzle; a single component of a vector is an index instead
   QualifierSet qualifiers;  // the memory qualifiers on the way; shared memory counts as workgroupcoherent
-  uint32_t alignment = 0;   // in bytes, behind a buffer reference; otherwise 0
+  uint32_t alignment = 0;   // of the base, if that is a buffer reference; memory_operands() adds the indices
   Precision precision = Precision::None;
   bool is_temporary = false;
   bool is_nonuniform = false;
 };
+
+// Whether it is a variable or a part of something, so that its value is loaded and not computed.
+bool names_a_place(const Expression& expression);
 
 // Evaluates the indices, from left to right, and reads nothing else but buffer references on the way.
 MemoryPlace emit_place(Emitter& emitter, const Expression& expression);

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "support/id.h"
+#include "support/side_table.h"
+
+namespace sheen::glsl {
+
+// What the emitter remembers about expressions, statements and functions.
+struct EmittedCode {
+  std::vector<Id> functions;          // by Function::number
+  Id function;                        // the one that is being emitted
+  Id last_variable;                   // of those at its top, or else what they follow
+  uint32_t depth = 0;                 // of the constructs around the builder's position
+  bool is_specializing = false;       // operations become specialisation constants
+  bool passes_other_formats = false;  // a call gives an image to a parameter that has no format, or another
+  std::map<std::vector<uint32_t>, Id> specializations;                    // by op, type, operands and literals
+  std::map<std::pair<const void*, const void*>, Id> aggregate_constants;  // by type and components
+  SideTable<Id> constant_tables;  // the variable that holds a constant, for variable indices
+};
+
+}  // namespace sheen::glsl

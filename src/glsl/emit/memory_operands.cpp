@@ -1,0 +1,130 @@
+#include "glsl/emit/memory_operands.h"
+
+#include <algorithm>
+
+#include "glsl/check/nodes.h"
+#include "glsl/emit/emitter.h"
+#include "glsl/emit/places.h"
+#include "ir/annotations.h"
+#include "ir/constants.h"
+#include "ir/types.h"
+
+namespace sheen::glsl {
+namespace {
+
+// The largest power of two that divides the reference's alignment and every offset that the indices can give.
+uint32_t alignment_of(const Shader& shader, const MemoryPlace& place) {
+  uint32_t offsets = place.alignment;
+  uint32_t matrix_stride = 0;
+  bool is_row_major = false;
+  Id type = pointee_type(shader, shader.type_of(place.base));
+  uint32_t lane_stride = 0;
+  for (const Id index : place.indices) {
+    const uint32_t position = constant_index(shader, index).value_or(1);
+    const Id element = element_type(shader, type, position);
+    const auto of_member = [&](spv::Decoration decoration) {
+      const Id annotation = find_member_decoration(shader, type, position, decoration);
+      return annotation ? shader[annotation].literal(2) : 0;
+    };
+    switch (shader.op(type)) {
+      case Op::TypeStruct:
+        offsets |= of_member(spv::Decoration::Offset);
+        if (shader.op(without_array_levels(shader, element)) != Op::TypeMatrix) break;
+        matrix_stride = of_member(spv::Decoration::MatrixStride);
+        is_row_major = static_cast<bool>(find_member_decoration(shader, type, position, spv::Decoration::RowMajor));
+        break;
+      case Op::TypeMatrix:
+        offsets |= position * (is_row_major ? sheen::bit_width(shader, element) / 8 : matrix_stride);
+        if (is_row_major) lane_stride = matrix_stride;
+        break;
+      case Op::TypeVector:
+        offsets |= position * (lane_stride != 0 ? lane_stride : sheen::bit_width(shader, element) / 8);
+        break;
+      default: offsets |= position * decoration_value(shader, type, spv::Decoration::ArrayStride).value_or(0);
+    }
+    type = element;
+  }
+  return offsets & (0 - offsets);
+}
+
+// Vulkan wants at least this of any access, whatever the source promises.
+uint32_t widest_component(const Type* type) {
+  type = without_arrays(type);
+  if (type->is_reference()) return 8;
+  if (!type->has_members()) return bit_width(type->base) / 8;
+  uint32_t widest = 1;
+  for (const Member& member : type->members()) widest = std::max(widest, widest_component(member.type));
+  return widest;
+}
+
+bool is_shared_memory(Mode mode) {
+  return mode == Mode::Uniform || mode == Mode::Workgroup || mode == Mode::StorageBuffer ||
+         mode == Mode::PhysicalStorageBuffer;
+}
+
+std::optional<spv::Capability> indexing_capability(const Type* element, Storage storage, bool is_nonuniform) {
+  using enum spv::Capability;
+  const bool is_texel_buffer = element->image.dim == Dim::Buffer;
+  switch (element->kind) {
+    case TypeKind::SubpassInput:
+      return is_nonuniform ? InputAttachmentArrayNonUniformIndexing : InputAttachmentArrayDynamicIndexing;
+    case TypeKind::Image:
+      if (is_texel_buffer)
+        return is_nonuniform ? StorageTexelBufferArrayNonUniformIndexing : StorageTexelBufferArrayDynamicIndexing;
+      return is_nonuniform ? std::optional(StorageImageArrayNonUniformIndexing) : std::nullopt;
+    case TypeKind::Texture:
+    case TypeKind::SampledTexture:
+      if (is_texel_buffer)
+        return is_nonuniform ? UniformTexelBufferArrayNonUniformIndexing : UniformTexelBufferArrayDynamicIndexing;
+      return is_nonuniform ? std::optional(SampledImageArrayNonUniformIndexing) : std::nullopt;
+    case TypeKind::Block:
+      if (!is_nonuniform || (storage != Storage::Buffer && storage != Storage::Uniform)) return {};
+      return storage == Storage::Buffer ? StorageBufferArrayNonUniformIndexing : UniformBufferArrayNonUniformIndexing;
+    default: return {};
+  }
+}
+
+}  // namespace
+
+void require_indexing_capability(Emitter& emitter, const Expression& choice) {
+  if (choice.kind == ExpressionKind::NonUniform && choice.operand(0).kind != ExpressionKind::Index) return;
+  if (const auto capability =
+          indexing_capability(without_arrays(choice.type), storage_of(choice), choice.is_nonuniform))
+    require_capability(emitter, *capability);
+}
+
+spv::Scope coherence_scope(const Emitter& emitter, QualifierSet qualifiers) {
+  if (qualifiers.any(Qualifier::Coherent | Qualifier::Volatile))
+    return emitter.checker.modes.vulkan_memory_model ? spv::Scope::QueueFamily : spv::Scope::Device;
+  if (qualifiers.any(Qualifier::DeviceCoherent)) return spv::Scope::Device;
+  if (qualifiers.any(Qualifier::QueueFamilyCoherent)) return spv::Scope::QueueFamily;
+  if (qualifiers.any(Qualifier::WorkgroupCoherent)) return spv::Scope::Workgroup;
+  if (qualifiers.any(Qualifier::SubgroupCoherent)) return spv::Scope::Subgroup;
+  return qualifiers.any(Qualifier::ShaderCallCoherent) ? spv::Scope::ShaderCallKHR : spv::Scope::Max;
+}
+
+MemoryOperands memory_operands(Emitter& emitter, const MemoryPlace& place, Access access) {
+  using enum spv::MemoryAccessMask;
+  MemoryOperands operands;
+  if (place.is_temporary) return operands;
+  spv::MemoryAccessMask mask = place.alignment != 0 ? Aligned : MaskNone;
+  const QualifierSet qualifiers = place.qualifiers;
+  // Under the older model, decorations say all this.
+  if (!qualifiers.empty() && is_shared_memory(mode_of(emitter.shader, place.base)) &&
+      emitter.checker.modes.vulkan_memory_model) {
+    if (const spv::Scope scope = coherence_scope(emitter, qualifiers); scope != spv::Scope::Max) {
+      mask = mask | NonPrivatePointer | (access == Access::Read ? MakePointerVisible : MakePointerAvailable);
+      operands.scope = uint_constant(emitter.shader, static_cast<uint32_t>(scope));
+      if (scope == spv::Scope::Device) require_capability(emitter, spv::Capability::VulkanMemoryModelDeviceScope);
+    }
+    if (qualifiers.any(Qualifier::NonPrivate)) mask = mask | NonPrivatePointer;
+    if (qualifiers.any(Qualifier::Volatile)) mask = mask | Volatile;
+    if (qualifiers.any(Qualifier::NonTemporal)) mask = mask | Nontemporal;
+  }
+  if (mask != MaskNone) operands.literals.push_back(static_cast<uint32_t>(mask));
+  if (place.alignment != 0)
+    operands.literals.push_back(std::max(alignment_of(emitter.shader, place), widest_component(place.whole)));
+  return operands;
+}
+
+}  // namespace sheen::glsl
