@@ -18,6 +18,8 @@ std::vector<Variable*> declare_variables(Checker& checker, const syntax::Variabl
 Variable* check_parameter(Checker& checker, const syntax::Parameter& parameter);
 // Adds a named variable to the current scope, unless its name is reserved or taken, which it reports.
 void add_to_scope(Checker& checker, Variable& variable);
+// Reports a name that already has a meaning in the current scope.
+bool check_name_is_free(Checker& checker, Name name, Location location);
 // Reports a name that a shader may not declare: a type's keyword, or one that starts with "gl_".
 bool check_new_name(Checker& checker, Name name, Location location);
 

@@ -8,7 +8,7 @@
 
 namespace sheen::glsl {
 
-struct Variable;
+struct SpirvDecoration;
 
 enum class Primitive : uint8_t {
   None,
@@ -23,6 +23,19 @@ enum class Primitive : uint8_t {
   Isolines,
 };
 
+// What a layout qualifier of the shader as a whole sets.
+enum class ShaderSetting : uint8_t {
+  Mode,  // an execution mode without operands
+  Primitive,
+  LocalSize,
+  LocalSizeId,
+  Vertices,
+  Primitives,
+  Invocations,
+  PrimitiveCulling,
+  Blending,  // says nothing to Vulkan
+};
+
 struct ShaderModes {
   std::array<LayoutValue, 3> local_size;
   std::array<LayoutValue, 3> local_size_id;
@@ -34,6 +47,17 @@ struct ShaderModes {
   // The execution modes that take no operand.
   std::vector<spv::ExecutionMode> flags;
   bool primitive_culling = false;
+  // A pragma or a type turns these on, for the whole module.
+  bool vulkan_memory_model = false;
+  bool storage_buffer_class = false;  // in place of Uniform with BufferBlock
+  bool physical_addresses = false;
+  bool transform_feedback = false;
+  bool several_streams = false;
+
+  // From GL_EXT_spirv_intrinsics.
+  std::vector<const SpirvDecoration*> spirv_modes;
+  std::vector<spv::Capability> spirv_capabilities;
+  std::vector<std::string_view> spirv_extensions;
 
   bool has(spv::ExecutionMode mode) const {
     for (const spv::ExecutionMode flag : flags) {

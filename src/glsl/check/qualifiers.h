@@ -8,7 +8,7 @@
 
 namespace sheen::glsl {
 
-struct SpirvQualifiers;
+struct SpirvDecoration;
 
 enum class Storage : uint8_t {
   Local,   // constants in functions too
@@ -37,7 +37,7 @@ constexpr bool is_parameter(Storage storage) {
   return storage >= Storage::ParameterIn && storage <= Storage::ParameterInOut;
 }
 
-// In rising order. None where precision means nothing: on bools and structs, and in desktop GLSL without a qualifier.
+// In rising order. None where precision means nothing: on bools and structs, and on desktop GLSL's built-ins.
 enum class Precision : uint8_t { None, Low, Medium, High };
 constexpr bool is_relaxed(Precision precision) { return precision == Precision::Low || precision == Precision::Medium; }
 
@@ -142,7 +142,8 @@ struct Qualifiers {
   Precision precision = Precision::None;  // the default has been applied
   QualifierSet flags;
   LayoutQualifiers layout;
-  const SpirvQualifiers* spirv = nullptr;  // from GL_EXT_spirv_intrinsics
+  spv::StorageClass spirv_storage{};             // of Storage::Spirv
+  const SpirvDecoration* decorations = nullptr;  // from spirv_decorate(...)
 
   bool has(QualifierSet any_of) const { return flags.any(any_of); }
 };

@@ -19,6 +19,7 @@ struct Variable {
   // What a use of the name stands for, if the variable is a constant that needs no memory: a folded constant, or a
   // specialisation constant expression. For layout(constant_id) it is the default value.
   Expression* value = nullptr;
+  Expression* alias = nullptr;              // of a built-in that SPIR-V has in another form: what each use computes
   uint32_t number = 0;                      // dense, for side tables
   uint16_t builtin = 0;                     // a row of the table of built-in variables, counted from 1
   bool is_specialization_constant = false;  // it has a constant_id, or its value depends on one

@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "glsl/check/qualifiers.h"
+#include "glsl/location.h"
 #include "glsl/names.h"
 #include "support/arena.h"
 
@@ -89,10 +90,11 @@ struct ImageShape {
   bool operator==(const ImageShape&) const = default;
 };
 
-// What the code has done with an array that was declared without a size. note_index() in arrays.h keeps it.
+// What the code has done with an array that was declared without a size. note_index() keeps it.
 struct ImplicitSize {
   uint32_t length = 0;   // the largest constant index plus one, or else what a later declaration gave
   bool runtime = false;  // it stays unsized: the end of a buffer, or descriptors that a variable indexes
+  bool holds_descriptors = false;
 };
 
 // The length of an array, or a parameter of a cooperative matrix.
@@ -113,12 +115,20 @@ struct Member {
   uint16_t builtin = 0;   // a row of the table of built-in variables, counted from 1
 };
 
+// The room that a type takes in a block.
+struct Footprint {
+  uint64_t size = 0;
+  uint32_t alignment = 0;
+};
+
 // The body of a struct or block.
 struct Structure {
   Name name{};  // none for `struct { ... } s;`
   Location location{};
   std::span<Member> members;
-  Qualifiers qualifiers;  // of a block: its storage, packing, buffer_reference_align and so on
+  std::span<const uint32_t> by_name;  // their indices, sorted; the TypeTable fills it in
+  Qualifiers qualifiers;              // of a block: its storage, packing, buffer_reference_align and so on
+  Footprint footprints[3][2];         // of a struct, by packing and matrix order, once block_layout.h has found them
 };
 
 struct MatrixShape {
@@ -146,8 +156,8 @@ enum class Holds : uint16_t {
   Unsized = 1 << 11,
   SpecializedSize = 1 << 12,
   Reference = 1 << 13,
-  CooperativeMatrix = 1 << 14,
-  Data = 1 << 15,  // anything that is not opaque
+  CooperativeMatrix = 1 << 14,  // or the layout or view of a tensor
+  Data = 1 << 15,               // anything that is not opaque
 };
 
 }  // namespace sheen::glsl
@@ -174,7 +184,8 @@ struct Type {
   Structure* structure = nullptr;       // Struct, Block, Reference
   const MatrixShape* matrix = nullptr;  // CooperativeMatrix, CooperativeMatrixNV
   const SpirvType* spirv = nullptr;     // Spirv
-  std::span<const uint32_t> tensor;     // TensorLayout, TensorView: all parameters, the dimensions first
+  // TensorLayout: its dimensions and clamp mode. TensorView: its dimensions, whether it has any, and the permutation.
+  std::span<const uint32_t> tensor;
 
   bool is_error() const { return kind == TypeKind::Error; }
   bool is_void() const { return kind == TypeKind::Void; }
@@ -231,6 +242,7 @@ class TypeTable {
   const Type* unsized_array(const Type* element, bool runtime = false);
   const Type* opaque(TypeKind kind, Base sampled = Base::None, ImageShape shape = {});
   const Type* cooperative_matrix(TypeKind kind, Base component, const MatrixShape& shape);
+  const Type* tensor(TypeKind kind, std::span<const uint32_t> parameters);
   // The caller gives equal types the same description.
   const Type* spirv(const SpirvType* description);
   // A new Struct or Block. It copies the members.

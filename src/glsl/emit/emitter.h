@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "glsl/check/block_layout.h"
 #include "glsl/check/checker.h"
 #include "glsl/emit/code_state.h"
 #include "ir/builder.h"
@@ -42,9 +43,6 @@ void note_member_use(Emitter& emitter, const Member& member);
 Id specialization_constant(Emitter& emitter, const Variable& variable);
 // A constant of type uint, or else a specialisation constant.
 Id extent_constant(Emitter& emitter, const Extent& extent);
-
-// buffer_reference_align, or its default. An access has the largest power of two that divides this and its offset.
-uint32_t reference_alignment(const Type* reference);
 
 // Only for a capability that the writer cannot tell from the module.
 void require_capability(Emitter& emitter, spv::Capability capability);

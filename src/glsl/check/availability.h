@@ -1,0 +1,64 @@
+// Which versions, extensions and stages have a keyword, qualifier or built-in variable.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "glsl/extensions.h"
+
+namespace sheen::glsl {
+
+struct Availability {
+  uint16_t desktop = 0;  // the versions that made it core; 0 for none
+  uint16_t es = 0;
+  std::array<Extension, 4> extensions{};  // any one of these adds it
+};
+inline constexpr Availability in_every_version{100, 100};
+
+constexpr Availability with_extension(Extension first, Extension second = {}, Extension third = {},
+                                      Extension fourth = {}) {
+  return {0, 0, {first, second, third, fourth}};
+}
+
+bool is_available(const Dialect& dialect, const Availability& availability, Location location);
+// The same, but it reports what is missing.
+bool require_available(const Dialect& dialect, const Availability& availability, Location location,
+                       std::string_view what);
+// For a word of the source, which the message quotes.
+bool require_word(const Dialect& dialect, const Availability& availability, Location location, std::string_view word);
+
+// A set of stages.
+using StageMask = uint16_t;
+constexpr StageMask mask_of(Stage stage) { return static_cast<StageMask>(1U << static_cast<uint32_t>(stage)); }
+constexpr bool includes(StageMask mask, Stage stage) { return (mask & mask_of(stage)) != 0; }
+
+namespace in_stage {
+inline constexpr StageMask vertex = mask_of(Stage::Vertex);
+inline constexpr StageMask control = mask_of(Stage::TessControl);
+inline constexpr StageMask evaluation = mask_of(Stage::TessEvaluation);
+inline constexpr StageMask geometry = mask_of(Stage::Geometry);
+inline constexpr StageMask fragment = mask_of(Stage::Fragment);
+inline constexpr StageMask compute = mask_of(Stage::Compute);
+inline constexpr StageMask generation = mask_of(Stage::RayGeneration);
+inline constexpr StageMask intersection = mask_of(Stage::Intersection);
+inline constexpr StageMask any_hit = mask_of(Stage::AnyHit);
+inline constexpr StageMask closest_hit = mask_of(Stage::ClosestHit);
+inline constexpr StageMask miss = mask_of(Stage::Miss);
+inline constexpr StageMask callable = mask_of(Stage::Callable);
+inline constexpr StageMask task = mask_of(Stage::Task);
+inline constexpr StageMask mesh = mask_of(Stage::Mesh);
+
+inline constexpr StageMask tessellation = control | evaluation;
+inline constexpr StageMask vertex_processing = vertex | tessellation | geometry;
+inline constexpr StageMask workgroups = compute | task | mesh;
+inline constexpr StageMask hit = any_hit | closest_hit;
+inline constexpr StageMask on_primitive = intersection | hit;
+inline constexpr StageMask on_ray = on_primitive | miss;
+inline constexpr StageMask ray_tracing = generation | on_ray | callable;
+inline constexpr StageMask any = vertex_processing | fragment | workgroups | ray_tracing;
+}  // namespace in_stage
+
+// "a fragment shader"
+std::string_view shader_noun(Stage stage);
+
+}  // namespace sheen::glsl
