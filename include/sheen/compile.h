@@ -15,11 +15,18 @@ namespace sheen {
 
 enum class Format : uint8_t { Spirv, SpirvAssembly, Sir };
 
+// Which front end compiles GLSL. With Sheen, what only glslang can compile is an error that names the cause.
+enum class FrontEnd : uint8_t { Automatic, Sheen, Glslang };
+
+enum class Warnings : uint8_t { Report, Hide, AreErrors };
+
 struct GlslOptions {
   std::string stage;  // such as "frag"; by default from `#pragma shader_stage(...)`, or else the file's name
   std::vector<std::string> include_folders;
   std::vector<std::string> defines;  // "NAME" or "NAME=VALUE"; the last for a name wins
   bool debug_info = false;
+  std::vector<std::string> undefines;  // names whose `defines` do not count
+  FrontEnd front_end = FrontEnd::Automatic;
 };
 
 // Device features that the validator may assume.
@@ -50,12 +57,14 @@ struct Options {
   bool check_passes = false;
   bool time_passes = false;
   std::vector<std::string> print_after;  // names of passes, or "all"
+
+  Warnings warnings = Warnings::Report;
 };
 
 struct Result {
   bool ok = false;
   std::string output;                   // bytes, in Options::format
-  std::vector<Diagnostic> diagnostics;  // warnings, then one error unless ok
+  std::vector<Diagnostic> diagnostics;  // warnings, then at least one error unless ok
   std::string trace;                    // for people to read: what print_after, time_passes and verify have to say
   std::string reproducer;               // if verify found a difference: .sir text that shows it
   std::vector<std::string> includes;    // the files that were read for `#include`, sorted

@@ -4,7 +4,7 @@
 #include "api/session/jobs.h"
 #include "api/session/session.h"
 #include "api/session/with_extras.h"
-#include "external/glslang/glsl.h"
+#include "external/glsl_source.h"
 #include "support/failure.h"
 #include "support/source_text.h"
 
@@ -26,7 +26,7 @@ std::string compile_in(Session& session, std::string_view input, const std::opti
 std::optional<Diagnostic> check_options(const Options& options) {
   try {
     find_target_env(options.target_env);
-    check_glsl_options(options.glsl);
+    glsl::check_glsl_options(options.glsl);
     for (const std::string& call : options.passes) check_pass_call(call);
     for (const std::string& name : options.print_after) {
       if (pass_name(name) != name) fail("name the pass to print after without arguments, not as '{}'", name);
@@ -54,8 +54,9 @@ Result preprocess(std::string_view path, std::string_view input, const Options& 
   return result_of(path, options, [&](Result& result) {
     if (!trimmed(input).empty() && detect_language(extras.any_name ? "" : path, input) != Language::Glsl)
       fail("only GLSL can be preprocessed");
-    result.output = preprocess_glsl(path, clean_text(input), find_target_env(options.target_env), options.glsl,
-                                    result.diagnostics, result.includes, extras);
+    GlslSource source(path, input, find_target_env(options.target_env), options.glsl, extras);
+    result.output = source.preprocess(result.diagnostics);
+    result.includes = source.includes();
   });
 }
 

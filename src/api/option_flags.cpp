@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "glsl/settings.h"
 #include "support/error.h"
 #include "support/source_text.h"
 
@@ -62,6 +63,12 @@ Options OptionFlags::resolve(Level default_level, Format default_format) const {
   Options options = options_;
   options.level = levels_.empty() ? default_level : level_named(levels_.back());
   options.format = emit_.empty() ? default_format : format_named(emit_);
+  if (!front_end_.empty()) options.glsl.front_end = glsl::front_end_named(front_end_);
+  for (const std::string& word : warning_words_) {
+    if (word != "error") fail("unknown flag -W{}; there is only -Werror", word);
+    options.warnings = Warnings::AreErrors;
+  }
+  if (hides_warnings_) options.warnings = Warnings::Hide;
   options.passes.clear();
   for (const std::string& list : options_.passes)
     std::ranges::move(split_pass_list(list), std::back_inserter(options.passes));

@@ -40,6 +40,12 @@ class OptionFlags {
     parser.repeated("-I", "FOLDER", glsl.include_folders, "Look here for #include files");
     parser.repeated("-D", "NAME[=VALUE]", glsl.defines, "Define a macro");
     parser.flag("-g", glsl.debug_info, "Emit source-level debug information");
+    parser.repeated("-U", "NAME", glsl.undefines, "Cancel every -D of this macro");
+    parser.option("--front-end", "NAME", front_end_, "Compile GLSL only with sheen, or only with glslang");
+
+    parser.section("Warnings");
+    parser.prefix("-W", "-Werror", warning_words_, "Treat warnings as errors");
+    parser.flag("-w", hides_warnings_, "Print no warnings");
 
     if (writes) declare_validation(parser);
 
@@ -71,6 +77,9 @@ class OptionFlags {
   Options options_;
   std::vector<std::string> levels_;
   std::string emit_;
+  std::string front_end_;
+  std::vector<std::string> warning_words_;
+  bool hides_warnings_ = false;
 };
 
 // Each flag is one word with its value. Throws a CompileError for any other.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "external/glslang/extras.h"
 #include "glsl/extensions.h"
+#include "glsl/extras.h"
 #include "glsl/messages.h"
 #include "glsl/names.h"
 #include "support/arena.h"

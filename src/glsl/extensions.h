@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "external/glslang/stage.h"
 #include "glsl/location.h"
+#include "ir/stages.h"
 #include "ir/target_env.h"
 #include "support/id.h"
 
@@ -92,9 +92,12 @@ class Dialect {
   static constexpr size_t count = static_cast<size_t>(Extension::Count);
 
   Behavior behavior(Extension extension, Location at) const;
+  void change(Extension extension, Behavior behavior, Location from);
 
   Messages& messages_;
   std::array<bool, count> ever_enabled_{};
+  std::array<bool, count> requested_{};
+  mutable std::array<bool, count> advised_{};  // an error has named it
   std::array<std::vector<Change>, count> changes_;
 };
 

@@ -10,11 +10,12 @@ inline constexpr size_t source_bytes = size_t{1} << 30;  // a file counts each t
 inline constexpr size_t include_depth = 10'000;
 // Thirty files that each include the next twice would otherwise be read a billion times.
 inline constexpr size_t inclusions = 100'000;
-inline constexpr size_t expanded_tokens = 20'000'000;  // that macros produce or take as arguments, in all
-inline constexpr size_t macro_argument_depth = 256;    // calls of macros inside the arguments of others
+inline constexpr size_t expanded_tokens = 8'000'000;  // that macros produce or take as arguments, in all
+inline constexpr size_t macro_argument_depth = 256;   // calls of macros inside the arguments of others
 inline constexpr size_t token_length = 1024;
+inline constexpr size_t type_parameter_tokens = 1024;  // between the brackets of coopmat<...>
 // Of the syntax tree, so a walk of it may recurse. Chains of binary operators and of `else if` are flat.
-inline constexpr size_t expression_depth = 256;
+inline constexpr size_t expression_depth = 1000;
 inline constexpr size_t statement_depth = 1023;          // a statement and the braces of its body are one level
 inline constexpr size_t constant_components = 1U << 24;  // that constructors of constants make, in all
 inline constexpr size_t constructor_arguments = 65'532;  // what one SPIR-V instruction holds

@@ -44,19 +44,23 @@ class Messages {
     throw GiveUp{};
   }
 
+  // Stands for an error that an earlier one covers, so that its notes are dropped too.
+  void repeat_error() { last_was_dropped_ = true; }
   // Adds "; did you mean 'x'?" to the last error, unless `spelling` is empty.
   void did_you_mean(std::string_view spelling);
 
   bool failed() const { return error_count_ != 0; }
   size_t error_count() const { return error_count_; }
-  // In the order of the source.
+  // Warnings and then errors, each in the order of the source.
   std::vector<Diagnostic> take();
 
  private:
   enum class Kind : uint8_t { Error, Warning, Note };
   struct Entry {
-    uint32_t order;
+    uint32_t order = 0;
+    uint32_t offset = 0;  // where it is spelled
     Diagnostic diagnostic;
+    std::vector<Note> chains;
   };
   struct Site {
     Place place;

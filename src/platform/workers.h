@@ -25,7 +25,10 @@ class Channel {
     carry_bytes(&value, sizeof(value));
   }
   void carry_one(std::string& text);
-  void carry_one(Diagnostic& d) { carry(d.severity, d.file, d.line, d.column, d.message, d.excerpt); }
+  void carry_one(Diagnostic& d) {
+    carry(d.severity, d.file, d.line, d.column, d.message, d.excerpt, d.length, d.notes);
+  }
+  void carry_one(Note& note) { carry(note.file, note.line, note.column, note.length, note.message, note.excerpt); }
   template <class Item>
   void carry_one(std::vector<Item>& items) {
     if (size_t size = items.size(); carry(size)) items.resize(size);

@@ -17,6 +17,7 @@ class Messages {
     ++(diagnostic.severity == Severity::Error ? errors_ : warnings_);
     diagnostic.column = 0;
     diagnostic.excerpt.clear();
+    diagnostic.notes.clear();
     if (diagnostic.file.empty()) diagnostic.file = "sheen-glslc";
     std::fputs(to_string(diagnostic).c_str(), stderr);
   }

@@ -24,7 +24,7 @@ Diagnostic describe_current_exception(std::string_view file) {
 std::string output_or_throw(Result result, std::vector<Diagnostic>& warnings, std::string& trace) {
   trace += result.trace;
   for (Diagnostic& diagnostic : result.diagnostics) {
-    if (diagnostic.severity == Severity::Error) throw LocatedError(std::move(diagnostic));
+    if (!result.ok && &diagnostic == &result.diagnostics.back()) throw LocatedError(std::move(diagnostic));
     warnings.push_back(std::move(diagnostic));
   }
   return std::move(result.output);

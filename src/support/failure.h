@@ -19,7 +19,7 @@ void attempt(AnyResult& result, std::string_view file, Work work) try {
   result.diagnostics.push_back(describe_current_exception(file));
 }
 
-// The other way: adds to `warnings` and `trace` what the result has for them, and throws its error.
+// The other way: adds to `warnings` and `trace` what the result has for them, and throws its last error.
 std::string output_or_throw(Result result, std::vector<Diagnostic>& warnings, std::string& trace);
 
 // For a job with several inputs: what `work` throws is blamed on this one.

@@ -39,7 +39,7 @@ TEST_F(Glsl, AModuleValidatesWhatGlslangGave) {
   EXPECT_TRUE(Module::read("a.comp", source, {.validate = true, .layout = {.scalar_block = true}}).ok());
   const Module module = Module::read("a.comp", source, {.validate = true});
   ASSERT_FALSE(module.ok());
-  EXPECT_TRUE(holds(module.diagnostics().back().message, "glslang's output is not valid"));
+  EXPECT_TRUE(holds(module.diagnostics().back().message, "the front end's output is not valid"));
 }
 
 TEST_F(Glsl, NoOutputReplacesAnInclude) {

@@ -9,7 +9,7 @@
 #include <sstream>
 
 #include "end_to_end/lavapipe.h"
-#include "external/glslang/glsl.h"
+#include "execute/scripts/glsl_module.h"
 #include "external/spirv_tools/spirv_tools.h"
 #include "random/flow_generator.h"
 #include "random/glsl_generator.h"

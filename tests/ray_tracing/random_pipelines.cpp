@@ -3,8 +3,8 @@
 #include <cstdio>
 
 #include "execute/interpreter/cpu_device.h"
+#include "execute/scripts/glsl_module.h"
 #include "execute/scripts/ray_pipeline.h"
-#include "external/glslang/glsl.h"
 #include "external/spirv_tools/spirv_tools.h"
 #include "programs/common/arguments.h"
 #include "programs/common/messages.h"

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "api/session/jobs.h"
-#include "external/glslang/glsl.h"
+#include "glsl/settings.h"
 #include "platform/files.h"
 #include "platform/in_parallel.h"
 #include "sheen/batch.h"
@@ -49,7 +49,7 @@ class Permutations {
     for (const std::string& text : texts) {
       Axis axis = parse_axis(text);
       if (has_axis(axis.name)) fail("--permute names {} twice", axis.name);
-      for (const std::string& value : axis.values) check_glsl_options({.defines = {axis.name + "=" + value}});
+      for (const std::string& value : axis.values) glsl::check_glsl_options({.defines = {axis.name + "=" + value}});
       count_ *= axis.values.size();
       if (count_ > max_permutations) fail("the number of permutations is over the limit of {}", max_permutations);
       axes_.push_back(std::move(axis));

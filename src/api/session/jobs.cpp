@@ -15,6 +15,15 @@ void save_reproducer(const Job& job, Result& result) {
   result.diagnostics.back().message += formatted("; the reproducer is {}", path);
 }
 
+void treat_warnings(Warnings warnings, Result& result) {
+  if (warnings == Warnings::Hide) {
+    std::erase_if(result.diagnostics, [](const Diagnostic& each) { return each.severity == Severity::Warning; });
+  } else if (warnings == Warnings::AreErrors) {
+    for (Diagnostic& diagnostic : result.diagnostics) diagnostic.severity = Severity::Error;
+    result.ok = result.diagnostics.empty();
+  }
+}
+
 }  // namespace
 
 Result result_of(std::string_view path, const Options& options, const std::function<void(Result&)>& work) {
@@ -24,6 +33,7 @@ Result result_of(std::string_view path, const Options& options, const std::funct
     work(result);
     result.ok = true;
   });
+  treat_warnings(options.warnings, result);
   if (!result.ok) result.output.clear();
   return result;
 }

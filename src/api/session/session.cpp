@@ -5,7 +5,7 @@
 
 #include "api/session/jobs.h"
 #include "api/session/verification.h"
-#include "external/glslang/glsl.h"
+#include "external/glsl_source.h"
 #include "external/glslang/strip_unread.h"
 #include "external/spirv_tools/spirv_tools.h"
 #include "ir/lowered.h"
@@ -74,22 +74,40 @@ PipelineOptions Session::pipeline() {
 
 Shader Session::read(std::string_view input) {
   language_ = detect_language(extras_.glsl.any_name ? "" : path_, input);
-  return language_ == Language::Sir ? read_sir(input) : read_module(input);
-}
-
-std::string Session::translate(std::string_view input) {
-  if (language_ == Language::Spirv) return std::string(input);
-  const std::string text = clean_text(input);
-  std::string module = language_ == Language::SpirvAssembly
-                           ? assemble_spirv(text, options_.target_env)
-                           : compile_glsl(path_, text, find_target_env(options_.target_env), options_.glsl,
-                                          result_.diagnostics, &result_.includes, extras_.glsl);
+  if (language_ == Language::Sir) return read_sir(input);
+  if (language_ == Language::Glsl) return read_glsl(input);
+  if (language_ == Language::Spirv) return read_module(std::string(input));
+  std::string module = assemble_spirv(clean_text(input), options_.target_env);
   trace_.after_step("front end");
-  return module;
+  return read_module(std::move(module));
 }
 
-Shader Session::read_module(std::string_view input) {
-  const auto module = std::make_shared<const std::string>(translate(input));
+Shader Session::read_glsl(std::string_view input) {
+  const auto source =
+      std::make_shared<GlslSource>(path_, input, find_target_env(options_.target_env), options_.glsl, extras_.glsl);
+  std::variant<Shader, std::string> product = source->compile(result_.diagnostics);
+  result_.includes = source->includes();
+  trace_.after_step("front end");
+  if (std::string* const module = std::get_if<std::string>(&product)) return read_module(std::move(*module));
+
+  const auto finish = [strips = options_.strip_debug && !extras_.needs_names](Shader shader) {
+    if (strips) strip_debug(shader);
+    return shader;
+  };
+  original_ = [source, finish] {
+    std::vector<Diagnostic> repeated;
+    return finish(std::get<Shader>(source->compile(repeated)));
+  };
+  Shader shader = finish(std::get<Shader>(std::move(product)));
+  if (options_.validate) {
+    Shader copy = original();  // writing may restructure it
+    validate_input(module_of(copy), shader);
+  }
+  return shader;
+}
+
+Shader Session::read_module(std::string bytes) {
+  const auto module = std::make_shared<const std::string>(std::move(bytes));
   const auto read_with = [&](bool strips) {
     original_ = [module, strips] { return read_binary(*module, {.strip_debug = strips}); };
     try {
@@ -188,7 +206,7 @@ std::string Session::write_module(Shader& shader, const Passes& passes) {
 
 void Session::validate_input(std::string_view module, Shader& shader) {
   if (extras_.trusts_input) return;
-  const std::string_view subject = language_ == Language::Glsl ? "glslang's output" : "the input";
+  const std::string_view subject = language_ == Language::Glsl ? "the front end's output" : "the input";
   try {
     validate(module, shader.version, subject, extras_.leniency);
   } catch (const LocatedError&) {

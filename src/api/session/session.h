@@ -8,8 +8,8 @@
 
 #include "api/session/language.h"
 #include "api/session/trace.h"
-#include "external/glslang/extras.h"
 #include "external/spirv_tools/leniency.h"
+#include "glsl/extras.h"
 #include "ir/target_env.h"
 #include "passes/manager/pipeline.h"
 #include "sheen/compile.h"
@@ -67,8 +67,8 @@ class Session {
   void validate_output(std::string_view module, uint32_t version, std::string_view subject);
 
  private:
-  std::string translate(std::string_view input);
-  Shader read_module(std::string_view input);
+  Shader read_glsl(std::string_view input);
+  Shader read_module(std::string bytes);
   Shader read_sir(std::string_view input);
   void validate_input(std::string_view module, Shader& shader);
   void validate(std::string_view module, uint32_t version, std::string_view subject, const Leniency& leniency);

@@ -1,7 +1,7 @@
 // What sheen-glslc needs beyond sheen/compile.h.
 #pragma once
 
-#include "external/glslang/extras.h"
+#include "glsl/extras.h"
 #include "passes/interface/interface.h"
 #include "sheen/compile.h"
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "compat/glslc/default_limits.h"
-#include "external/glslang/glsl.h"
 #include "external/glslang/stage.h"
+#include "glsl/settings.h"
 #include "platform/files.h"
 #include "support/error.h"
 #include "support/parse_number.h"
@@ -92,7 +92,7 @@ class Parser {
     line_.no_warnings |= line_.mode >= Mode::Preprocess;
     if (line_.no_warnings) line_.extras.switches.warnings_are_errors = false;
     if (const std::optional<Diagnostic> error = check_options(options)) refuse(error->message);
-    check_glsl_extras(line_.extras);
+    glsl::check_glsl_extras(line_.extras);
     return std::move(line_);
   }
 
@@ -161,6 +161,8 @@ class Parser {
     } else if ((value = value_of("-fshader-stage="))) {
       stage_ = *value;
       stage_named(stage_);
+    } else if ((value = value_of("--front-end="))) {
+      glsl().front_end = glsl::front_end_named(*value);
     } else if ((value = value_of("-std="))) {
       line_.extras.version = *value;
     } else if ((value = value_of("--target-env="))) {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "external/glslang/extras.h"
+#include "glsl/extras.h"
 #include "sheen/compile.h"
 #include "support/help.h"
 

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "execute/interpreter/execute.h"
-#include "external/glslang/glsl.h"
+#include "execute/scripts/glsl_module.h"
 #include "external/spirv_tools/spirv_tools.h"
 #include "support/failure.h"
 #include "support/located_error.h"

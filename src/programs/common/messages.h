@@ -1,15 +1,25 @@
 #pragma once
 
 #include <cstdio>
+#include <cstdlib>
 #include <span>
 
+#include "platform/process.h"
 #include "programs/common/arguments.h"
 #include "sheen/diagnostic.h"
 #include "support/located_error.h"
 
 namespace sheen::cli {
 
-inline void print_diagnostic(const Diagnostic& diagnostic) { std::fputs(to_string(diagnostic).c_str(), stderr); }
+inline bool prints_in_color() {
+  const char* const refusal = std::getenv("NO_COLOR");
+  const char* const terminal = std::getenv("TERM");
+  return is_terminal(stderr) && (!refusal || *refusal == '\0') && (!terminal || terminal != std::string_view("dumb"));
+}
+
+inline void print_diagnostic(const Diagnostic& diagnostic) {
+  std::fputs((prints_in_color() ? to_colored_string(diagnostic) : to_string(diagnostic)).c_str(), stderr);
+}
 
 inline void print_diagnostics(std::span<const Diagnostic> diagnostics) {
   for (const Diagnostic& diagnostic : diagnostics) print_diagnostic(diagnostic);

@@ -1,4 +1,4 @@
-// Settings of the GLSL front end that the public headers do not offer. docs/guide/drop-ins.md has their flags.
+// Settings of the GLSL front ends that the public headers do not offer. docs/guide/drop-ins.md has their flags.
 #pragma once
 
 #include <cstdint>

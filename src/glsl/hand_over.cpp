@@ -1,0 +1,104 @@
+#include "glsl/hand_over.h"
+
+#include <algorithm>
+
+#include "support/format.h"
+#include "support/source_text.h"
+
+namespace sheen::glsl {
+namespace {
+
+// Each line is an extension, and then patterns for the names that it adds, in which `*` stands for any text. An
+// extension that is not here changes the rules for other names, so to enable it is to use it.
+constexpr std::string_view names_of_extensions = R"(
+GL_AMD_gcn_shader cubeFace*AMD timeAMD
+GL_AMD_gpu_shader_half_float_fetch f16sampler* f16image* f16texture* f16subpass* texture* sparseTexture*
+GL_AMD_shader_early_and_late_fragment_tests *_amd *AMD
+GL_AMD_shader_explicit_vertex_parameter __explicitInterpAMD gl_BaryCoord*AMD interpolateAtVertexAMD
+GL_AMD_shader_fragment_mask fragment*FetchAMD
+GL_AMD_shader_image_load_store_lod *LodAMD
+GL_AMD_texture_gather_bias_lod textureGather* sparseTextureGather*
+GL_ARM_shader_core_builtins gl_*ARM
+GL_ARM_tensors *ensor*ARM
+GL_ARM_tensors_bfloat16 *ensor*ARM
+GL_ARM_tensors_float_e4m3 *ensor*ARM
+GL_ARM_tensors_float_e5m2 *ensor*ARM
+GL_INTEL_shader_integer_functions2 count*Zeros absoluteDifference *Saturate average averageRounded multiply32x16
+GL_NVX_multiview_per_view_attributes gl_*PerViewNV
+GL_NV_cluster_acceleration_structure *Cluster*NV
+GL_NV_conservative_raster_underestimation gl_FragFullyCoveredNV
+GL_NV_cooperative_matrix_decode_vector coopMatLoadTensorNV
+GL_NV_cooperative_vector coopvecNV coopVec*NV gl_CooperativeVector* gl_ComponentType*NV
+GL_NV_displacement_micromap *Micro*NV
+GL_NV_geometry_shader_passthrough passthrough
+GL_NV_linear_swept_spheres *Sphere*NV *LSS*NV gl_RayFlagsSkipBuiltinPrimitivesNV
+GL_NV_push_constant_bank bank member_offset
+GL_NV_ray_tracing_motion_blur *Motion*NV gl_CurrentRayTimeNV
+GL_NV_sample_mask_override_coverage override_coverage
+GL_NV_shader_atomic_fp16_vector atomic* imageAtomic*
+GL_NV_shader_invocation_reorder hitObject*NV hitobject*nv reorderThreadNV
+GL_NV_shader_sm_builtins gl_Warp*NV gl_SM*NV
+GL_NV_shader_subgroup_partitioned subgroupPartition*NV
+GL_NV_shader_texture_footprint *Footprint*NV
+GL_NV_shading_rate_image gl_FragmentSizeNV gl_InvocationsPerPixelNV shading_rate_interlock_*
+GL_NV_stereo_view_rendering gl_Secondary*NV secondary_view_offset gl_Layer gl_ViewportIndex gl_ViewportMask
+GL_NV_viewport_array2 gl_ViewportMask viewport_relative gl_Layer gl_ViewportIndex
+GL_QCOM_cooperative_matrix_conversion *QCOM
+GL_QCOM_image_processing *QCOM
+GL_QCOM_image_processing2 *QCOM
+GL_QCOM_image_processing3 *QCOM
+GL_QCOM_multiple_wait_queues *_qcom
+GL_QCOM_tile_shading *QCOM *qcom
+)";
+
+std::string_view take_until(std::string_view& text, char separator) {
+  const std::string_view part = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(part.size() + 1, text.size()));
+  return part;
+}
+
+bool matches(std::string_view name, std::string_view pattern) {
+  if (pattern.find('*') == std::string_view::npos) return name == pattern;
+  if (!take_prefix(name, take_until(pattern, '*'))) return false;
+  while (pattern.find('*') != std::string_view::npos) {
+    const std::string_view part = take_until(pattern, '*');
+    const size_t at = name.find(part);
+    if (at == std::string_view::npos) return false;
+    name.remove_prefix(at + part.size());
+  }
+  return name.ends_with(pattern);
+}
+
+std::optional<Location> first_use(Extension extension, const Dialect& dialect, const SourceMap& sources) {
+  const std::string heading = formatted("\n{} ", name_of(extension));
+  const size_t at = names_of_extensions.find(heading);
+  if (at == std::string_view::npos) return Location{};
+  std::string_view rest = names_of_extensions.substr(at + heading.size());
+
+  const Names& names = sources.names();
+  std::vector<bool> is_its_name(names.size());
+  for (std::string_view patterns = take_line(rest); !patterns.empty();) {
+    const std::string_view pattern = take_until(patterns, ' ');
+    for (uint32_t index = 1; index < names.size(); ++index) {
+      if (matches(names[Name{index}], pattern)) is_its_name[index] = true;
+    }
+  }
+  for (uint32_t index = 1; index < sources.tokens.size(); ++index) {
+    if (is_its_name[sources.tokens[index].name.index] && dialect.enabled(extension, {index})) return Location{index};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<HandOverCause> find_hand_over_cause(const Dialect& dialect, const SourceMap& sources) {
+  for (const Extension extension : dialect.requested()) {
+    if (!needs_glslang(extension)) continue;
+    if (const std::optional<Location> use = first_use(extension, dialect, sources)) {
+      return HandOverCause{std::string(name_of(extension)), *use};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace sheen::glsl

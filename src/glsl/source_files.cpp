@@ -1,0 +1,73 @@
+#include "glsl/source_files.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "glsl/limits.h"
+#include "platform/files.h"
+#include "support/error.h"
+#include "support/source_text.h"
+
+namespace sheen::glsl {
+
+SourceFiles::SourceFiles(std::string path, std::string text, std::vector<std::string> include_folders)
+    : include_folders_(std::move(include_folders)) {
+  const auto& [kept_path, file] = *files_.emplace(std::move(path), File{std::move(text)}).first;
+  main_ = {kept_path, file.text};
+}
+
+SourceFile SourceFiles::include(std::string_view name, std::string_view includer, bool quoted, size_t depth) {
+  if (depth > limits::include_depth) {
+    fail("the include depth is over the limit of {}; is a guard missing?", limits::include_depth);
+  }
+  if (++inclusions_ > limits::inclusions) fail("the number of inclusions is over the limit of {}", limits::inclusions);
+  if (const std::optional<SourceFile> file = quoted ? look_in(folder_of(includer), name) : std::nullopt) return *file;
+  for (const std::string& folder : include_folders_) {
+    if (const std::optional<SourceFile> file = look_in(folder, name)) return *file;
+  }
+  fail("no such file; add its folder with -I");
+}
+
+std::optional<SourceFile> SourceFiles::look_in(std::string_view folder, std::string_view name) {
+  const std::optional<SourceFile> as_written = load((std::filesystem::path(folder) / name).string());
+  if (as_written || name.find('\\') == std::string_view::npos) return as_written;
+  std::string from_windows(name);
+  std::ranges::replace(from_windows, '\\', '/');
+  return look_in(folder, from_windows);
+}
+
+std::optional<SourceFile> SourceFiles::load(const std::string& path) {
+  auto found = files_.find(path);
+  if (found == files_.end()) {
+    std::error_code error;
+    if (path == standard_stream || !std::filesystem::is_regular_file(path, error)) return std::nullopt;
+    found = files_.emplace(path, File{clean_text(read_file(path))}).first;
+  }
+  found->second.is_included = path != main_.path;
+  return SourceFile{found->first, found->second.text};
+}
+
+void SourceFiles::start_again() {
+  for (auto& [path, file] : files_) file.is_included = false;
+  inclusions_ = 0;
+}
+
+bool SourceFiles::any_holds(std::string_view word) const {
+  return std::ranges::any_of(files_,
+                             [&](const auto& file) { return file.second.text.find(word) != std::string::npos; });
+}
+
+std::string_view SourceFiles::text_of(const std::string& path) const {
+  const auto found = files_.find(path);
+  return found == files_.end() ? std::string_view() : found->second.text;
+}
+
+std::vector<std::string> SourceFiles::included() const {
+  std::vector<std::string> paths;
+  for (const auto& [path, file] : files_) {
+    if (file.is_included) paths.push_back(path);
+  }
+  return paths;
+}
+
+}  // namespace sheen::glsl
