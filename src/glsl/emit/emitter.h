@@ -27,6 +27,9 @@ struct Emitter {
   std::unordered_map<uint64_t, Id> types;        // by the type's address and its layout
   std::vector<spv::Capability> capabilities;     // see require_capability()
   std::vector<spv::ExecutionMode> modes;         // those that the code asks for, such as DepthReplacing
+  std::vector<std::pair<Id, const Type*>> incomplete_references;  // pointer types, and the blocks that they wait for
+  uint32_t types_in_progress = 0;
+  Id workgroup_size;
 };
 
 // The type of a value, with no layout. A Reference is a physical pointer to its block. The types in memory come from
@@ -41,6 +44,8 @@ void note_member_use(Emitter& emitter, const Member& member);
 
 // The constant that a variable with is_specialization_constant stands for, named as the variable is.
 Id specialization_constant(Emitter& emitter, const Variable& variable);
+// The vector of the local size, with its specialisation constants.
+Id workgroup_size_constant(Emitter& emitter);
 // A constant of type uint, or else a specialisation constant.
 Id extent_constant(Emitter& emitter, const Extent& extent);
 
