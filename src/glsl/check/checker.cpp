@@ -8,9 +8,9 @@
 
 namespace sheen::glsl {
 
-Checker::Checker(const Compilation& compilation, const syntax::Unit& unit)
-    : compilation(compilation),
-      unit(unit),
+Checker::Checker(const Compilation& shared, const syntax::Unit& parsed)
+    : compilation(shared),
+      unit(parsed),
       names(compilation.names),
       messages(compilation.messages),
       dialect(compilation.dialect),

@@ -14,7 +14,7 @@
 namespace sheen::glsl {
 
 struct Checker {
-  Checker(const Compilation& compilation, const syntax::Unit& unit);
+  Checker(const Compilation& shared, const syntax::Unit& parsed);
 
   const Compilation& compilation;
   const syntax::Unit& unit;

@@ -13,7 +13,7 @@
 namespace sheen::glsl {
 
 struct Emitter {
-  Emitter(Checker& checker, Shader& shader) : checker(checker), shader(shader), builder(shader, Id{}) {}
+  Emitter(Checker& checked, Shader& output) : checker(checked), shader(output), builder(output, Id{}) {}
 
   Checker& checker;
   Shader& shader;
