@@ -22,6 +22,7 @@ sheen_add_folder(programs compat)
 
 include(cmake/grammar.cmake)
 include(cmake/rules.cmake)
+include(cmake/glsl.cmake)
 include(cmake/explain.cmake)
 include(cmake/optional_libraries.cmake)
 include(cmake/programs.cmake)

@@ -1,0 +1,118 @@
+// Atomics, barriers and cooperative matrices.
+#include "glsl/builtins/emit_call.h"
+#include "ir/constants.h"
+#include "ir/types.h"
+
+namespace sheen::glsl {
+namespace {
+
+// Of the functions that name no scope. Under the Vulkan memory model, the whole device is an optional feature.
+spv::Scope widest_scope(const Emitter& emitter) {
+  return emitter.checker.modes.vulkan_memory_model ? spv::Scope::QueueFamily : spv::Scope::Device;
+}
+
+Id scope_of_call(const EvaluatedCall& call) {
+  const bool is_given = call.has(Role::Scope);
+  return memory_scope(call.emitter,
+                      is_given ? static_cast<spv::Scope>(call.number(Role::Scope)) : widest_scope(call.emitter));
+}
+
+Id atomic_pointer(const EvaluatedCall& call) {
+  const Id pointer = pointer_to(call.emitter, call.place(Role::Memory));
+  const Type* type = call.argument(Role::Memory).type;
+  if (!type->is_opaque()) return pointer;
+  const Id sample = call.has(Role::Sample) ? call.value(Role::Sample) : uint_constant(call.shader, 0);
+  return call.builder.emit(Op::ImageTexelPointer,
+                           pointer_type(call.shader, Mode::Image, ir_type(call.emitter, type->base)),
+                           {pointer, call.value(Role::P), sample}, {}, call.shader[pointer].flags & Flag::NonUniform);
+}
+
+Id atomic_semantics(const EvaluatedCall& call, Role storage, Role semantics) {
+  uint32_t bits = call.number(storage) | call.number(semantics);
+  if (!call.has(semantics) && call.emitter.checker.modes.vulkan_memory_model &&
+      call.place(Role::Memory).qualifiers.any(Qualifier::Volatile)) {
+    bits = static_cast<uint32_t>(spv::MemorySemanticsMask::Volatile);
+  }
+  return uint_constant(call.shader, bits);
+}
+
+}  // namespace
+
+Id memory_scope(Emitter& emitter, spv::Scope scope) {
+  if (scope == spv::Scope::Device && emitter.checker.modes.vulkan_memory_model)
+    require_capability(emitter, spv::Capability::VulkanMemoryModelDeviceScope);
+  return uint_constant(emitter.shader, static_cast<uint32_t>(scope));
+}
+
+Id emit_atomic(const EvaluatedCall& call) {
+  SmallVector<Id> operands;
+  operands.append(Ids{atomic_pointer(call), scope_of_call(call), atomic_semantics(call, Role::Storage, Role::Semantics)});
+  if (call.has(Role::Compare)) operands.push_back(atomic_semantics(call, Role::UnequalStorage, Role::UnequalSemantics));
+  if (call.has(Role::Data)) operands.push_back(call.value(Role::Data));
+  if (call.has(Role::Compare)) operands.push_back(call.value(Role::Compare));
+  return call.finish(call.op(), operands);
+}
+
+Id emit_barrier(const EvaluatedCall& call) {
+  const auto constant = [&](auto value) { return uint_constant(call.shader, static_cast<uint32_t>(value)); };
+  if (call.form() == Form::Barrier) return call.finish(call.op(), {scope_of_call(call), call.ids()[1]});
+  if (call.form() == Form::PatchBarrier) {
+    // The older memory model orders outputs at any control barrier.
+    using enum spv::MemorySemanticsMask;
+    const Id patch = constant(spv::Scope::Workgroup);
+    if (call.emitter.checker.modes.vulkan_memory_model)
+      return call.finish(call.op(), {patch, patch, constant(AcquireRelease | OutputMemory)});
+    return call.finish(call.op(), {patch, constant(spv::Scope::Invocation), constant(MaskNone)});
+  }
+  SmallVector<Id> operands;
+  if (call.has(Role::Execution)) operands.push_back(constant(call.number(Role::Execution)));
+  operands.append(Ids{scope_of_call(call), constant(call.number(Role::Storage) | call.number(Role::Semantics))});
+  return call.finish(call.op(), operands);
+}
+
+Id emit_matrix_access(const EvaluatedCall& call) {
+  const bool is_load = call.overload.parameter(0).is_written();
+  MemoryPlace element = call.place(Role::Memory);
+  element.indices.push_back(call.value(Role::Element));
+  element.whole = element.type = element.type->element;
+  // What the extensions ask of the address, whatever the reference promises.
+  if (element.alignment != 0) element.alignment = 16;
+  const MemoryOperands memory = memory_operands(call.emitter, element, is_load ? Access::Read : Access::Write);
+
+  SmallVector<Id> operands;
+  const auto add = [&](Ids optional) {
+    for (const Id id : optional) {
+      if (id) operands.push_back(id);
+    }
+  };
+  add({pointer_to(call.emitter, element), call.value(Role::Matrix), call.value(Role::Tensor)});
+  if (call.argument(Role::Matrix).type->kind == TypeKind::CooperativeMatrixNV) {
+    add({call.value(Role::Stride), call.value(Role::Layout)});
+  } else {
+    add({call.value(Role::Layout), call.value(Role::Stride)});
+  }
+  add({memory.scope, call.value(Role::View), call.value(Role::Callback)});
+
+  SmallVector<uint32_t> words(memory.literals);
+  if (call.form() == Form::TensorAccess) {
+    using enum spv::TensorAddressingOperandsMask;
+    if (words.empty()) words.push_back(0);
+    words.push_back(static_cast<uint32_t>((call.has(Role::View) ? TensorView : MaskNone) |
+                                          (call.has(Role::Callback) ? DecodeFunc : MaskNone)));
+  }
+  return call.finish(call.op(), operands, words);
+}
+
+Id emit_matrix_product(const EvaluatedCall& call) {
+  using enum spv::CooperativeMatrixOperandsMask;
+  const auto if_signed = [&](size_t index, spv::CooperativeMatrixOperandsMask bits) {
+    return is_signed_integer(call.argument(index).type->base) ? static_cast<uint32_t>(bits) : 0;
+  };
+  const uint32_t mask = call.number(Role::Operands) | if_signed(0, MatrixASignedComponentsKHR) |
+                        if_signed(1, MatrixBSignedComponentsKHR) |
+                        if_signed(2, MatrixCSignedComponentsKHR | MatrixResultSignedComponentsKHR);
+  const bool has_mask = mask != 0 && call.op() == Op::CooperativeMatrixMulAddKHR;
+  return call.finish(call.op(), {call.value(0), call.value(1), call.value(2)}, Words(&mask, has_mask ? 1 : 0));
+}
+
+}  // namespace sheen::glsl

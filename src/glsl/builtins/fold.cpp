@@ -1,0 +1,90 @@
+// Calls with constant arguments, computed by the IR's evaluator. Floats are doubles here, unless their bits matter.
+#include <cmath>
+
+#include "glsl/builtins/call.h"
+#include "glsl/check/nodes.h"
+#include "ir/eval/evaluate.h"
+#include "support/small_vector.h"
+
+namespace sheen::glsl {
+namespace {
+
+bool looks_at_bits(Op op) {
+  switch (op) {
+    case Op::Bitcast:
+    case Op::PackDouble2x32:
+    case Op::UnpackDouble2x32: return true;
+    default: return false;
+  }
+}
+
+class Folder {
+ public:
+  explicit Folder(Op op) : op_(op), keeps_widths_(looks_at_bits(op)) {}
+
+  Shape shape_of(const Type* type) const {
+    uint32_t width = is_double(type->base) ? 64 : bit_width(type->base);
+    if (type->base == Base::Bool) width = 1;
+    return {is_floating(type->base), static_cast<uint8_t>(width), type->rows, type->columns};
+  }
+
+  Value value_of(const Expression& constant) const {
+    const Base base = constant.type->base;
+    Value value{shape_of(constant.type)};
+    for (size_t lane = 0; const Component component : constant.components())
+      value.lanes[lane++] = is_double(base) ? component.bits : stored_bits(component, base);
+    return value;
+  }
+
+  Component component_of(uint64_t bits, Base base) const {
+    return is_double(base) ? Component{bits} : from_stored_bits(bits, base);
+  }
+
+  // A constant expression needs a value even where the result is undefined.
+  Value compute(Shape shape, std::span<const Value> operands) const {
+    if (!has_trait(op_, Trait::Componentwise)) {
+      if (const std::optional<Value> result = evaluate(op_, shape, operands)) return *result;
+      Value undefined{shape};
+      for (uint32_t lane = 0; shape.is_float && lane < shape.size(); ++lane) undefined.set_real(lane, NAN);
+      return undefined;
+    }
+    Value result{shape};
+    for (uint32_t lane = 0; lane < shape.size(); ++lane) {
+      const auto input = [&](size_t index) {
+        return index < operands.size() ? operands[index].lanes[operands[index].shape.size() > 1 ? lane : 0] : 0;
+      };
+      const uint32_t second_width = operands[operands.size() > 1 ? 1 : 0].shape.width;
+      const LaneInputs inputs{input(0), input(1), input(2), 0, operands[0].shape.width, second_width, shape.width};
+      result.lanes[lane] = evaluate_lane(op_, operands[0].shape.is_float, inputs).bits;
+    }
+    return result;
+  }
+
+ private:
+  bool is_double(Base base) const { return is_floating(base) && !keeps_widths_; }
+
+  Op op_;
+  bool keeps_widths_;
+};
+
+}  // namespace
+
+Expression* fold_builtin_call(Checker& checker, const BuiltinCall& call) {
+  const Type* type = call.node.type;
+  if (!type->is_basic() || !is_arithmetic(call.op())) return nullptr;
+  if (!std::ranges::all_of(call.node.operands, &Expression::is_constant)) return nullptr;
+
+  const Folder folder(call.op());
+  SmallVector<Value, 4> operands;
+  for (const RecipeOperand operand : call.overload.recipe().ids())
+    operands.push_back(folder.value_of(call.argument(operand.value)));
+  const Value result = folder.compute(folder.shape_of(type), operands);
+  SmallVector<Component> components;
+  for (uint32_t lane = 0; lane < type->components; ++lane)
+    components.push_back(folder.component_of(result.lanes[lane], type->base));
+  Expression* constant = make_constant(checker, call.node.location, type, components);
+  constant->precision = call.node.precision;
+  return constant;
+}
+
+}  // namespace sheen::glsl
