@@ -1,5 +1,6 @@
 // Expressions, places and the filling of forms.
 #include <algorithm>
+#include <utility>
 
 #include "random/glsl_generator.h"
 #include "support/error.h"
@@ -215,14 +216,15 @@ Node GlslGenerator::expression(const GlslType& type, Budget budget) {
   node->sort = sort;
   node->simplest = ones(type);
   // Repeats of repeats would grow without bound.
-  if (!node->children.empty() && render(*node).size() < 120) expressions_.push_back(*node);
+  if (!dialect_.language && !node->children.empty() && render(*node).size() < 120) expressions_.push_back(*node);
   return *node;
 }
 
 Node GlslGenerator::operation(const GlslType& type, Budget budget) {
   --budget.depth;
+  if (dialect_.language && random_.percent(35)) return language_operation(type, budget.depth);
   for (const Function& function : functions_) {
-    if (function.result != &type || function.convergent || !random_.percent(10)) continue;
+    if (function.result != &type || function.convergent || context_.pure || !random_.percent(10)) continue;
     if (std::optional<Node> node = call(function, budget.depth)) return *node;
   }
   if (type.kind == 0 && random_.percent(25)) return fill("($p ? $a : $b)", type, {budget.depth});
@@ -327,8 +329,11 @@ std::optional<Node> GlslGenerator::call(const Function& function, uint32_t depth
   char hole = 'a';
   for (const Variable& parameter : function.parameters) {
     node.text += formatted("{}${}", hole == 'a' ? "" : ", ", hole);
+    // glslang reads an argument only after the side effects of later ones, against the specification.
+    const bool was_pure = std::exchange(context_.pure, dialect_.language && hole != 'a');
     std::optional<Node> argument =
         parameter.writable ? place(*parameter.type, true, depth) : expression(*parameter.type, {depth});
+    context_.pure = was_pure;
     if (!argument) return std::nullopt;
     node.add(hole++, std::move(*argument));
   }

@@ -45,6 +45,7 @@ GlslGenerator::GlslGenerator(uint64_t seed, GlslDialect dialect) : random_(seed)
   for (uint32_t count = random_.between(1, 4); count > 0; --count)
     palette_.push_back(&glsl_type(random_.pick(palette_types)));
   add_statement_kinds();
+  if (dialect_.language) add_language_kinds();
 }
 
 Node GlslGenerator::program() {

@@ -31,6 +31,7 @@ struct GlslDialect {
   // Floats are small whole numbers, which no order of operations rounds, unless this is set. Then results are
   // comparable only on one device, and with exact_float.
   bool rounded_floats = false;
+  bool language = false;  // with the forms of glsl_language.cpp, and only what all front ends must agree on
   bool workgroup = true;  // a compute shader, with shared variables, barriers and subgroup operations
   std::string invocation = "gl_LocalInvocationIndex";  // a uint below `invocations`
   std::string declarations;                            // extensions and globals that `statements` need
@@ -75,6 +76,7 @@ class GlslGenerator {
     bool may_return = false;
     bool uniform = false;     // all invocations are here, so it may hold a barrier
     bool convergent = false;  // it is defined which invocations are here, so it may hold subgroup operations
+    bool pure = false;        // expressions have no side effects
   };
   struct Budget {
     uint32_t depth = 2;
@@ -106,6 +108,10 @@ class GlslGenerator {
   std::optional<Node> call_statement();
   Node return_statement();
   Context divergent() const;
+
+  // glsl_language.cpp
+  void add_language_kinds();
+  Node language_operation(const GlslType& type, uint32_t depth);
 
   // glsl_generator.cpp
   Node globals();
