@@ -1,0 +1,116 @@
+//== precise_spreads_back_through_variables
+layout(binding = 1) buffer B { float a, b, c; };
+void main() {
+  float product = a * b;
+  precise float sum = product;
+  c = sum;
+}
+// has: NoContraction
+//== precise_does_not_spread_forward
+layout(binding = 1) buffer B { float a, b, c; };
+struct S { float exact, loose; };
+void main() {
+  S s = S(a, b);
+  s.loose = a * b;
+  precise float copy = s.exact;
+  c = copy + s.loose;
+}
+// lacks: NoContraction
+//== precise_result
+layout(binding = 1) buffer B { float a; };
+precise float square(float x) { return x * x; }
+void main() { a = square(a); }
+// has: NoContraction
+//== highp_operand_keeps_precision
+layout(binding = 1) buffer B { float a; };
+void main() { a = a * 2.0 + float(one); }
+// lacks: RelaxedPrecision
+//== storage_only_types_get_no_arithmetic
+#extension GL_EXT_shader_16bit_storage : require
+#extension GL_EXT_shader_8bit_storage : require
+layout(binding = 1) buffer B { float16_t h; f16vec4 v; int16_t s; uint8_t b; u16vec2 u; };
+void main() {
+  h = float16_t(0.1);
+  v = f16vec4(float(h) * 2.0);
+  h = v.y;
+  s = int16_t(b);
+  b = uint8_t(one);
+  u = u16vec2(vec2(v));
+  r[0] = int(s) + ivec2(u).y;
+}
+// has: OpCapability StorageBuffer16BitAccess
+// lacks: OpCapability Float16
+// lacks: OpCapability Int16
+// lacks: OpCapability Int8
+//== narrow_arithmetic_is_declared
+#extension GL_EXT_shader_explicit_arithmetic_types : require
+layout(binding = 1) buffer B { float16_t h; int16_t s; };
+void main() { h *= h; r[0] = s; }
+// has: OpCapability Float16
+// lacks: OpCapability Int16
+//== nonuniform_reaches_the_resource
+// stage: frag
+#extension GL_EXT_nonuniform_qualifier : require
+layout(binding = 1) uniform texture2D textures[];
+layout(binding = 2) uniform sampler nearest;
+layout(binding = 3) buffer B { vec4 value; } buffers[];
+layout(location = 0) out vec4 color;
+void main() {
+  color = texture(nonuniformEXT(sampler2D(textures[nonuniformEXT(one)], nearest)), vec2(0));
+  nonuniformEXT int index = one;
+  color += buffers[index + 1].value;
+}
+// has: OpCapability SampledImageArrayNonUniformIndexing
+// has: OpCapability StorageBufferArrayNonUniformIndexing
+//== references_know_their_alignment
+#extension GL_EXT_buffer_reference2 : require
+layout(buffer_reference, buffer_reference_align = 32) buffer Node { vec4 a; vec2 b; float c; Node next; };
+layout(binding = 1) buffer B { Node first; };
+Node advance(const Node node, int count) { return node + count; }
+void main() {
+  Node node = advance(first, one).next;
+  node += 2;
+  node[1].a.x = node.b[0] + float(node - first);
+  node.c = 1.0;
+}
+// has: Aligned 32
+// has: Aligned 16
+// has: Aligned 8
+// lacks: Aligned 4
+//== vulkan_memory_model_marks_accesses
+#pragma use_vulkan_memory_model
+#extension GL_KHR_memory_scope_semantics : require
+layout(binding = 1) devicecoherent buffer B { int a; volatile int b; };
+shared int tile;
+void main() { tile = a; b = tile; }
+// has: Volatile|MakePointerAvailable|NonPrivatePointer
+// has: OpCapability VulkanMemoryModelDeviceScope
+//== images_pass_with_their_formats
+layout(binding = 1, rgba8) uniform readonly image2D small;
+layout(binding = 2, rgba32f) uniform readonly image2D large[2];
+int width(readonly image2D image) { return imageSize(image).x; }
+void main() { r[0] = width(small) + width(large[one]); }
+// has: Rgba32f
+//== attributes_become_controls
+#extension GL_EXT_control_flow_attributes2 : require
+#extension GL_EXT_control_flow_attributes : require
+void main() {
+  [[partial_count(4), unroll, dependency_length(3)]] for (int i = 0; i < one; ++i)
+    [[dont_flatten]] if (i > 2) r[i] = 1;
+}
+// has: Unroll|DependencyLength|PartialCount 3 4
+// has: DontFlatten
+//== discard_kills_before_spirv_1_6
+// stage: frag
+void main() { if (one == 1) discard; }
+// has: OpKill
+//== discard_demotes_from_spirv_1_6
+// stage: frag
+// target: vulkan1.3
+void main() { if (one == 1) discard; }
+// has: OpDemoteToHelperInvocation
+//== unreached_functions_are_left_out
+int missing(int n);
+int unused(int n) { return missing(n) * n; }
+void main() {}
+// lacks: OpIMul
