@@ -32,6 +32,7 @@ Request parse_request(std::span<char*> words) {
   arguments.repeated("--passes", "LIST", settings.passes, "Run only these passes, and then the IR itself", ',');
   arguments.flag("--write", settings.write, "After --passes, run the written module");
   arguments.flag("--vulkan", settings.vulkan, "Also compare with lavapipe");
+  arguments.flag("--front-ends", settings.front_ends, "Compare the two GLSL front ends, and not the optimiser");
   arguments.flag("--thorough", settings.thorough, "Check after each pass and validate, for every seed");
   arguments.flag("--print", request.print, "Print the programs and do not run them");
   arguments.flag("--no-shrink", settings.no_shrink, "Give one line for each failure");

@@ -95,16 +95,16 @@ void limit_time(unsigned seconds) {
 
 Seed::Seed(uint64_t number, const Settings& settings)
     : number_(number), settings_(settings), random_(scramble(number)) {
-  is_flow_ = random_.percent(25);
+  is_flow_ = random_.percent(25) && !settings.front_ends;
   crossing_arms_ = is_flow_ && random_.percent(50);
   rounded_floats_ = random_.percent(25) && !settings.vulkan;
   thorough_ = random_.percent(5) || settings.thorough;
   target_ = random_.percent(50) ? "vulkan1.1" : "vulkan1.3";
-  debug_info_ = random_.percent(4);
+  debug_info_ = random_.percent(4) && !settings.front_ends;
   subgroup_size_ = 4U << random_.below(3);
   if (settings.vulkan) subgroup_size_ = lavapipe().subgroup_sizes().least;
   program_ = is_flow_ ? generate_flow(number, crossing_arms_)
-                      : GlslGenerator(number, {.rounded_floats = rounded_floats_}).program();
+                      : GlslGenerator(number, {.rounded_floats = rounded_floats_, .language = settings.front_ends}).program();
 }
 
 std::string Seed::source() const { return is_flow_ ? flow_to_assembly(render(program_)) : indent(render(program_)); }
@@ -126,17 +126,23 @@ bool Seed::agrees() {
   }
 }
 
-Trial Seed::prepare(bool validate) const {
+std::string Seed::module_from(FrontEnd front_end) const {
+  if (is_flow_) return assemble_spirv(source(), "");
   std::vector<Diagnostic> warnings;
-  const std::string module =
-      is_flow_ ? assemble_spirv(source(), "")
-               : compile_glsl("random.comp", source(), find_target_env(target_), {.debug_info = debug_info_}, warnings);
-  return {module, number_, subgroup_size_, validate};
+  return compile_glsl("random.comp", source(), find_target_env(target_),
+                      {.debug_info = debug_info_, .front_end = front_end}, warnings);
+}
+
+Trial Seed::prepare(bool validate) const {
+  return {module_from(FrontEnd::Glslang), number_, subgroup_size_, validate};
 }
 
 std::optional<std::string> Seed::check(const Trial& trial, const Recipe& recipe) const {
   if (recipe.vulkan) return trial.check(recipe, &lavapipe());
-  const auto on_cpu = [&] { return trial.check(recipe, nullptr); };
+  const auto on_cpu = [&] {
+    if (!settings_.front_ends) return trial.check(recipe, nullptr);
+    return trial.check_rival([&] { return module_from(FrontEnd::Sheen); });
+  };
   return settings_.isolate ? in_child_process(on_cpu) : on_cpu();
 }
 
@@ -161,6 +167,7 @@ std::vector<Recipe> Seed::recipes() {
                    .validate = thorough_});
     return all.back();
   };
+  if (settings_.front_ends) return {Recipe{.pipeline = {.level = Level::Off}}};
   if (!settings_.passes.empty()) {
     add(Level::Speed, settings_.passes).write = settings_.write;
     if (settings_.vulkan) add(Level::Speed, settings_.passes).vulkan = true;

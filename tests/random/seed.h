@@ -3,6 +3,7 @@
 
 #include "random/program.h"
 #include "random/trial.h"
+#include "sheen/compile.h"
 
 namespace sheen::test {
 
@@ -10,6 +11,7 @@ struct Settings {
   std::vector<std::string> passes;  // if not empty, these run in place of the levels and a random order
   bool write = false;               // after `passes`, run the written module and not the IR
   bool vulkan = false;
+  bool front_ends = false;  // compare Sheen's GLSL front end with glslang, and optimise nothing
   bool thorough = false;
   bool no_shrink = false;
   bool isolate = false;  // optimise in a child process, so that a crash or a hang is a failure like any other
@@ -29,6 +31,7 @@ class Seed {
   bool agrees();
 
  private:
+  std::string module_from(FrontEnd front_end) const;
   Trial prepare(bool validate) const;
   std::optional<std::string> check(const Trial& trial, const Recipe& recipe) const;
   std::vector<std::string> random_order();

@@ -17,7 +17,7 @@ namespace {
 constexpr run::SpecConstant special[] = {{.id = 0, .bits = 6}};
 
 void validate_words(Words words, std::string_view subject) {
-  validate_spirv(bytes_in(words), oldest_vulkan_for(words[1]), {}, subject);
+  validate_spirv(bytes_in(words), oldest_vulkan_for(words[1]), {.scalar_block = true}, subject);
 }
 
 // Many are small, so that comparisons go both ways.
@@ -65,9 +65,22 @@ Trial::Trial(std::string_view module, uint64_t seed, uint32_t subgroup_size, boo
 }
 
 std::optional<std::string> Trial::check(const Recipe& recipe, run::Device* vulkan) const {
+  return compare([&] { return run_after(recipe, vulkan); });
+}
+
+std::optional<std::string> Trial::check_rival(const std::function<std::string()>& make_module) const {
+  return compare([&] {
+    const std::vector<uint32_t> words = words_in(make_module());
+    validate_words(words, "the rival");
+    Shader shader = read_spirv(words);
+    return run_on_cpu(shader);
+  });
+}
+
+std::optional<std::string> Trial::compare(const std::function<run::Memory()>& run) const {
   if (first_fault_) return first_fault_;
   try {
-    const std::vector<uint32_t> got = words_in(run_after(recipe, vulkan));
+    const std::vector<uint32_t> got = words_in(run());
     const std::vector<uint32_t> expected = words_in(expected_);
     for (size_t at = 0; at < got.size(); ++at) {
       if (got[at] != expected[at])

@@ -1,6 +1,7 @@
 // Runs one module before and after the optimiser, and compares what it wrote.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "execute/device/device.h"
@@ -37,8 +38,11 @@ class Trial {
   bool fails_as_it_is() const { return first_fault_.has_value(); }
   // What went wrong, if anything. `vulkan` may be null if the recipe does not ask for it.
   std::optional<std::string> check(const Recipe& recipe, run::Device* vulkan) const;
+  // The same for another module that should do what this one does. It is validated, and not optimised.
+  std::optional<std::string> check_rival(const std::function<std::string()>& make_module) const;
 
  private:
+  std::optional<std::string> compare(const std::function<run::Memory()>& run) const;
   run::Memory run_after(const Recipe& recipe, run::Device* vulkan) const;
   run::Memory run_on_vulkan(const std::vector<uint32_t>& words, run::Device& vulkan) const;
   run::Memory run_on_cpu(Shader& shader) const;

@@ -35,6 +35,7 @@ Help help() {
              {"-fhlsl-iomap", "Tell those kinds apart as HLSL does"},
              {"-fauto-combined-image-sampler", "Make each texture a combined sampler, and drop the samplers"},
              {"-fpreserve-bindings", "Keep the unused descriptors that -O and -Os remove"}}},
+           {"Sheen's own", {{"--front-end=NAME", "Compile only with sheen, or only with glslang"}}},
            {"Dependencies",
             {{"-M, -MM", "Only print a Make rule"},
              {"-MD", "Compile, and write the rule to OUTPUT.d"},
