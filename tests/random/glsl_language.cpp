@@ -5,7 +5,7 @@ namespace sheen::test {
 namespace {
 
 // Each struct fills a slot, so these blocks are other views of the output, and of the input.
-constexpr const char* declarations = R"(#extension GL_EXT_scalar_block_layout : require
+constexpr const char* language_declarations = R"(#extension GL_EXT_scalar_block_layout : require
 struct Tight { Mixed mixed; bvec2 flags; uvec3 rest; };
 struct Loose { Mixed mixed; bool flags[4]; };
 struct Rows { mat3 matrix; bvec4 flags; };
@@ -126,7 +126,7 @@ bool suits(const LanguageForm& form, const GlslType& type) {
 }  // namespace
 
 void GlslGenerator::add_language_kinds() {
-  dialect_.declarations += declarations;
+  dialect_.declarations += language_declarations;
   const auto make = [](GlslGenerator& self) {
     const LanguageStatement form = self.random_.pick(language_statements);
     return self.statement(form.text, form.type.empty() ? self.any_type() : glsl_type(form.type));

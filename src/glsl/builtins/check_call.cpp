@@ -94,7 +94,7 @@ bool gives_texels(Form form) { return form >= Form::Sample && form <= Form::Fetc
 
 // The operation has the highest precision among its arguments and parameters. The result has that too, unless its
 // declaration or a texture gives it another.
-void assign_precision(const BuiltinCall& call, Expression& node) {
+void assign_precision(const Dialect& dialect, const BuiltinCall& call, Expression& node) {
   Precision operation = Precision::None;
   for (size_t index = 0; index < call.size(); ++index) {
     const BuiltinParameter& parameter = call.overload.parameter(index);
@@ -104,7 +104,9 @@ void assign_precision(const BuiltinCall& call, Expression& node) {
   if (operation != Precision::None) {
     for (Expression* argument : node.operands) push_precision(*argument, operation);
   }
-  const Precision declared = call.overload.result().precision;
+  Precision declared = call.overload.result().precision;
+  // Only GLSL ES lowers the precision of results such as bitCount's.
+  if (is_relaxed(declared) && !dialect.es) declared = Precision::None;
   if (gives_texels(call.form())) operation = call.argument(0).precision;
   if (has_precision(node.type)) node.precision = declared == Precision::None ? operation : declared;
   // A packed word or a size must keep its bits, whatever it was computed from.
@@ -143,7 +145,7 @@ Expression* check_builtin_call(Checker& checker, Location location, std::string_
   if (!failed()) check_argument_rules(checker, call);
   if (failed()) return make_error(checker, location);
 
-  assign_precision(call, *node);
+  assign_precision(checker.dialect, call, *node);
   if (has_effects(call)) node->has_effects = true;
   Expression* folded = fold_builtin_call(checker, call);
   return folded != nullptr ? folded : node;

@@ -3,7 +3,6 @@
 #include "glsl/check/checker.h"
 #include "glsl/check/fold.h"
 #include "glsl/check/nodes.h"
-#include "glsl/check/precision.h"
 
 namespace sheen::glsl {
 namespace {
@@ -116,9 +115,8 @@ Expression* convert(Checker& checker, Expression* value, const Type* to, Locatio
 Expression* convert_components(Checker& checker, Expression* value, Base to) {
   if (value->type->base == to || value->is_error()) return value;
   const Type* type = with_base(value->type, to);
-  Expression* node = make_expression(checker, ExpressionKind::Convert, value->location, type, {value});
-  if (has_precision(type)) node->precision = value->precision;
-  return fold(checker, node);
+  // As in glslang, it takes its precision from what consumes it, and not from its operand.
+  return fold(checker, make_expression(checker, ExpressionKind::Convert, value->location, type, {value}));
 }
 
 }  // namespace sheen::glsl

@@ -158,6 +158,7 @@ Id emit_node(Emitter& emitter, const Expression& expression) {
 }  // namespace
 
 Id emit_value(Emitter& emitter, const Expression& expression) {
+  if (expression.is_nonuniform) require_capability(emitter, spv::Capability::ShaderNonUniform);
   bool& is_specializing = emitter.code.is_specializing;
   // A constant is a global either way, but emit_constant() wants to know where it is going.
   const bool was_specializing = std::exchange(

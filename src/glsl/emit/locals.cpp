@@ -1,6 +1,6 @@
 #include "glsl/emit/locals.h"
 
-#include "glsl/emit/emitter.h"
+#include "glsl/emit/decorations.h"
 #include "ir/annotations.h"
 #include "ir/types.h"
 
@@ -34,6 +34,7 @@ Id insert_local(Emitter& emitter, Id type, Precision precision) {
 }
 
 void name_local(Emitter& emitter, const Variable& variable, Id id) {
+  add_spirv_decorations(emitter, id, variable.qualifiers);
   if (variable.name) set_name(emitter.shader, id, emitter.checker.names[variable.name]);
   if (emitter.variables.size() <= variable.number) emitter.variables.resize(emitter.checker.variable_count);
   emitter.variables[variable.number] = id;
