@@ -61,7 +61,7 @@ constexpr LanguageForm pure_forms[] = {
     {"iuIUfb", "s", "$w.yx.yyx.z"},
     {"iuIUfb", "s", "$T($w)"},
     {"iuIUfb", "s", "$T[]($a, $k, $b)[$n % 3u]"},
-    {"iuIUb", "v", "$T($p, $n, $i.xy)"},
+    {"iuIUb", "v", "$T(ivec4($p, $n, $i.xy))"},
     {"b", "s", "($i < $u)"},
     {"b", "s", "($l >= $i)"},
     {"b", "s", "($f != ($i & 3))"},
@@ -102,19 +102,21 @@ struct LanguageStatement {
   std::string_view text;
 };
 
-// A float is read only where one has just been written.
+// A float is read only where one has just been written. glslang makes invalid code if a bool in a block is swizzled,
+// compared inside a struct or copied inside an array or to another block.
 constexpr LanguageStatement language_statements[] = {
     {"", "$o += uint($a == $b) + 2u * uint($a != $c);\n"},
     {"", "{\nconst $T $N = $k;\n$o += uint($N == $j) + 2u * uint($N != $a);\n}\n"},
-    {"Mixed", "tights[id].mixed = $a;\n$o += uint(tights[id].mixed == $k);\n"},
-    {"Mixed", "looses[id].mixed = $a;\ntights[id].mixed = looses[id].mixed;\n"},
-    {"bvec2", "tights[id].flags.yx = $a;\n$o += uint(tights[id].flags[$n & 1u]);\n"},
-    {"bvec4", "rows[id].flags = not($a);\n{\nbool $N[] = looses[id].flags;\n$o += uint($N[$n & 3u]);\n}\n"},
+    {"Mixed", "tights[id].mixed = $a;\n{\n$T $N = tights[id].mixed;\n$o += uint($N == $k) + uint($N.m1);\n}\n"},
+    {"Mixed", "looses[id].mixed = $a;\n{\n$T $N = looses[id].mixed;\ntights[id].mixed = $N;\n}\n"},
+    {"bvec2", "tights[id].flags = $a.yx;\n$o += uint(tights[id].flags[$n & 1u]);\n"},
+    {"bvec4", "rows[id].flags = not($a);\n$o += uint(looses[id].flags[$n & 3u]);\n"},
     {"mat3", "rows[id].matrix = $a;\nrows[id].matrix[$n % 3u].zx = $s.xy;\n$o += uint(int(rows[id].matrix[2][1]));\n"},
-    {"mat3", "rows[id] = Rows($a, bvec4($p));\ncolumns[id] = rows[id];\n"},
+    {"mat3", "rows[id] = Rows($a, bvec4($p));\n{\nRows $N = rows[id];\ncolumns[id] = $N;\n}\n"},
     {"int[3]", "wides[id].numbers = $a;\ntights[id].mixed.m2 = wides[id].numbers;\n"},
     {"Pair", "{\nWide $N = wide_inputs[id];\n$N.pair = $a;\nwides[id] = $N;\n$o += uint(wides.length());\n}\n"},
-    {"uint", "{\nconst uint $N = (given << 2) / 5u + uint(given > 3) * $k;\n$d += ivec2($N, -int(given)).yx[$n & 1u];\n}\n"},
+    {"uint",
+     "{\nconst uint $N = (given << 2) / 5u + uint(given > 3) * $k;\n$d += ivec2($N, -int(given)).yx[$n & 1u];\n}\n"},
     {"uint", "{\nuint $N[given + 1];\n$N[given] = $a;\n$d ^= $N[$N.length() - 1];\n}\n"},
 };
 

@@ -1,5 +1,7 @@
 #include "glsl/check/constructors.h"
 
+#include <algorithm>
+
 #include "glsl/check/checker.h"
 #include "glsl/check/conversions.h"
 #include "glsl/check/expressions.h"
@@ -102,8 +104,9 @@ class ConstructorChecker {
     for (const Expression* argument : arguments_) {
       const Base from = argument->type->base;
       const bool keeps_kind = is_integer(from) == is_integer(type_->base) && type_->base != Base::Bool;
-      if (!keeps_kind && !require_arithmetic(checker_, argument->type, location_,
-                                             formatted("converting '{}' to '{}'", name(argument->type), name(type_))))
+      if (!keeps_kind && is_storage_only(checker_, from) &&
+          !require_arithmetic(checker_, argument->type, location_,
+                              formatted("converting '{}' to '{}'", name(argument->type), name(type_))))
         return error();
     }
     if (arguments_.size() == 1 && first()->rows == type_->rows && first()->columns == type_->columns)
@@ -124,15 +127,16 @@ class ConstructorChecker {
     if (!type_->holds.any(Holds::CooperativeMatrix) &&
         !require_arithmetic(checker_, type_, location_, "constructing an array or struct of an 8- or 16-bit type"))
       return error();
-    bool failed = false;
     for (size_t index = 0; index < count; ++index) {
       Expression*& argument = arguments_[index];
-      if (argument->type == type_at(index)) continue;
+      if (Expression* fitting = try_convert(checker_, argument, type_at(index))) {
+        argument = fitting;
+        continue;
+      }
       argument = convert(checker_, argument, type_at(index), argument->location,
                          formatted("for {} {} of '{}'", part, index + 1, name(type_)));
-      failed |= argument->is_error();
     }
-    return failed ? error() : make(ExpressionKind::Construct);
+    return std::ranges::any_of(arguments_, &Expression::is_error) ? error() : make(ExpressionKind::Construct);
   }
 
   Expression* check_array() {

@@ -116,15 +116,22 @@ void main() {
   even(1);
   missing(1);                       // error: 'int missing(int)' is called, but has no body
 }
-//== storage_only_types
+//== storage_only_types_have_no_arithmetic
 #extension GL_EXT_shader_16bit_storage : require
 layout(binding = 1) buffer B { float16_t h; f16vec4 v; float16_t a[2], b[2]; };
-void main() {
-  h = h * h;     // error: GL_EXT_shader_explicit_arithmetic_types_float16
-  v.xy;          // error: a swizzle of an 8- or 16-bit vector
-  one = int(h);  // error: converting 'float16_t' to 'int'
-  a = b;         // error: copying an array or struct
-}
+void main() { h = h * h; }  // error: GL_EXT_shader_explicit_arithmetic_types_float16
+//== storage_only_types_have_no_swizzles
+#extension GL_EXT_shader_16bit_storage : require
+layout(binding = 1) buffer B { float16_t h; f16vec4 v; float16_t a[2], b[2]; };
+void main() { v.xy; }  // error: a swizzle of an 8- or 16-bit vector
+//== storage_only_types_keep_their_kind
+#extension GL_EXT_shader_16bit_storage : require
+layout(binding = 1) buffer B { float16_t h; f16vec4 v; float16_t a[2], b[2]; };
+void main() { one = int(h); }  // error: converting 'float16_t' to 'int'
+//== storage_only_types_are_not_copied_in_arrays
+#extension GL_EXT_shader_16bit_storage : require
+layout(binding = 1) buffer B { float16_t h; f16vec4 v; float16_t a[2], b[2]; };
+void main() { a = b; }  // error: copying an array or struct
 //== es_converts_nothing
 #version 310 es
 void main() {

@@ -64,6 +64,7 @@ void main() {
 // has: OpCapability StorageBufferArrayNonUniformIndexing
 //== references_know_their_alignment
 #extension GL_EXT_buffer_reference2 : require
+layout(buffer_reference) buffer Node;
 layout(buffer_reference, buffer_reference_align = 32) buffer Node { vec4 a; vec2 b; float c; Node next; };
 layout(binding = 1) buffer B { Node first; };
 Node advance(const Node node, int count) { return node + count; }
