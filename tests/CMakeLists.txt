@@ -11,7 +11,7 @@ file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
 target_include_directories(unit_tests PRIVATE .)
 target_compile_definitions(unit_tests PRIVATE SHEEN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(unit_tests PRIVATE sheen_spirv GTest::gtest_main)
+target_link_libraries(unit_tests PRIVATE sheen_spirv sheen_glsl GTest::gtest_main)
 target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 add_test(NAME unit_tests COMMAND unit_tests --gtest_filter=*-${left_out})
 

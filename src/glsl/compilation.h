@@ -8,6 +8,9 @@
 
 namespace sheen::glsl {
 
+// Lines are OpLine and OpSource, which need no extension.
+enum class DebugLevel : uint8_t { None, Lines, Full };
+
 // What every stage of the front end shares. It outlives them all.
 struct Compilation {
   Arena& arena;
@@ -16,6 +19,7 @@ struct Compilation {
   Messages& messages;
   const Dialect& dialect;
   const GlslExtras& extras;  // automatic bindings and locations, binding bases, resource limits
+  DebugLevel debug_level = DebugLevel::None;
 };
 
 }  // namespace sheen::glsl

@@ -44,6 +44,11 @@ std::unique_ptr<Preprocessed> preprocess_for_its_stage(const Settings& settings,
   return std::make_unique<Preprocessed>(settings, stage, keeps_directives);
 }
 
+DebugLevel debug_level(const Settings& settings) {
+  if (settings.options.debug_info) return DebugLevel::Full;
+  return settings.extras.switches.debug_lines ? DebugLevel::Lines : DebugLevel::None;
+}
+
 template <class Product>
 Outcome<Product> for_opengl(const Settings& settings) {
   if (settings.options.front_end != FrontEnd::Sheen) return {.is_handed_over = true};
@@ -68,7 +73,8 @@ Outcome<Shader> compile(const Settings& settings) {
       messages.fatal(cause->first_use, "{} needs glslang, which --front-end=sheen rules out", cause->what);
     }
     Arena arena;
-    const Compilation compilation{arena, source->names, source->sources, messages, source->dialect, settings.extras};
+    const Compilation compilation{arena,           source->names,   source->sources,      messages,
+                                  source->dialect, settings.extras, debug_level(settings)};
     shader = translate(compilation, parse(compilation));
   } catch (const GiveUp&) {
     return {.diagnostics = messages.take()};

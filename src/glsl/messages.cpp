@@ -13,21 +13,28 @@ namespace {
 
 // Of a longer chain of includes or macros, only the ends are shown.
 constexpr size_t longest_chain = 8;
+constexpr size_t longest_excerpt = 65'536;
+// Errors that repeat an earlier one are not shown, but they take time.
+constexpr size_t most_errors = 20 * limits::messages;
+
+// "-DA=1" for "#define A 1".
+std::string flag_for(std::string_view line) {
+  take_prefix(line, "#define ");
+  size_t end = line.find_first_of(" (");
+  if (line[end] == '(') end = line.find(") ") == std::string_view::npos ? line.find(' ') : line.find(") ") + 1;
+  return formatted("-D{}={}", line.substr(0, end), line.substr(end + 1));
+}
 
 Note note_at(const SourceMap& sources, uint32_t offset, std::string message) {
   const SourceMap::Position position = sources.position(offset);
   if (position.column == 0) return {.message = std::move(message)};
-  if (position.file == definitions_path) {
-    std::string_view definition = position.line_text;
-    take_prefix(definition, "#define ");
-    return {.message = formatted("{} (in -D{})", message, definition)};
-  }
+  if (position.file == definitions_path) return {.message = formatted("{}: {}", flag_for(position.line_text), message)};
   return {.file = std::string(position.file),
           .line = position.line,
           .column = position.column,
           .length = length_of_first_token(position.line_text.substr(position.column - 1)),
           .message = std::move(message),
-          .excerpt = std::string(position.line_text)};
+          .excerpt = std::string(position.line_text.size() <= longest_excerpt ? position.line_text : "")};
 }
 
 template <class Link, class Describe>
@@ -96,6 +103,7 @@ Messages::Site Messages::place_of(Place place) const {
 
 void Messages::add(Kind kind, Site site, fmt::string_view pattern, fmt::format_args arguments) {
   if (kind == Kind::Note && (last_was_dropped_ || entries_.empty())) return;
+  if (kind == Kind::Warning && warning_count_ == limits::messages) return repeat_error();
   Note text = note_at(sources_, sources_.offset_in_code(site.place), format_arguments(pattern, arguments));
   if (kind == Kind::Note) {
     entries_.back().diagnostic.notes.push_back(std::move(text));
@@ -108,23 +116,25 @@ void Messages::add(Kind kind, Site site, fmt::string_view pattern, fmt::format_a
     return entry.offset == site.place.offset && entry.diagnostic.severity == severity &&
            entry.diagnostic.message.starts_with(text.message);
   };
-  size_t& count = kind == Kind::Error ? error_count_ : warning_count_;
-  last_was_dropped_ = ++count > limits::messages || std::ranges::any_of(entries_, is_same);
-  if (!last_was_dropped_) {
-    entries_.push_back({.order = site.location.index,
-                        .offset = site.place.offset,
-                        .diagnostic = {.severity = severity,
-                                       .file = std::move(text.file),
-                                       .line = text.line,
-                                       .column = text.column,
-                                       .message = std::move(text.message),
-                                       .excerpt = std::move(text.excerpt),
-                                       .length = text.length},
-                        .chains = chains_to(sources_, site.place)});
-  }
-  if (error_count_ <= limits::messages) return;
-  entries_.push_back(
-      {.order = UINT32_MAX, .diagnostic = {.message = formatted("stopped after {} errors", limits::messages)}});
+  if (kind == Kind::Error && ++error_count_ > most_errors) give_up();
+  last_was_dropped_ = std::ranges::any_of(entries_, is_same);
+  if (last_was_dropped_) return;
+  if (kind == Kind::Error && entries_.size() - warning_count_ == limits::messages) give_up();
+  if (kind == Kind::Warning) ++warning_count_;
+  entries_.push_back({.order = site.location.index,
+                      .offset = site.place.offset,
+                      .diagnostic = {.severity = severity,
+                                     .file = std::move(text.file),
+                                     .line = text.line,
+                                     .column = text.column,
+                                     .message = std::move(text.message),
+                                     .excerpt = std::move(text.excerpt),
+                                     .length = text.length},
+                      .chains = chains_to(sources_, site.place)});
+}
+
+void Messages::give_up() {
+  entries_.push_back({.order = UINT32_MAX, .diagnostic = {.message = "stopped after too many errors"}});
   throw GiveUp{};
 }
 

@@ -67,6 +67,7 @@ class Messages {
     Location location;
   };
 
+  [[noreturn]] void give_up();
   Site place_of(Location location) const;
   Site place_of(Place place) const;
   void add(Kind kind, Site site, fmt::string_view pattern, fmt::format_args arguments);

@@ -44,6 +44,7 @@ void SourceMap::renumber(uint32_t offset, uint32_t line, Name file, bool file_is
     next.file_is_number = inclusion.renumberings.back().file_is_number;
   }
   inclusion.renumberings.push_back(next);
+  is_renumbered_ = true;
 }
 
 size_t SourceMap::index_at(uint32_t offset) const {

@@ -40,10 +40,10 @@ class SourceMap {
 
   // Lays a file after all so far. `includer` is the offset of the #include, or 0.
   Inclusion add_inclusion(SourceFile file, uint32_t includer);
-  size_t inclusion_count() const { return inclusions_.size(); }
   size_t total_bytes() const { return next_offset_; }
   // #line: the line that starts at `offset` has this number, and this file unless that is empty.
   void renumber(uint32_t offset, uint32_t line, Name file, bool file_is_number);
+  bool is_renumbered() const { return is_renumbered_; }
   uint32_t add_expansion(Name macro, Place use) {
     expansions_.push_back({macro, use, use.expansion ? expansions_[use.expansion].outermost : use.offset});
     return static_cast<uint32_t>(expansions_.size() - 1);
@@ -97,6 +97,7 @@ class SourceMap {
   std::vector<PlacedFile> inclusions_;
   std::vector<ExpansionRecord> expansions_{ExpansionRecord{}};
   uint32_t next_offset_ = 1;
+  bool is_renumbered_ = false;
 };
 
 }  // namespace sheen::glsl

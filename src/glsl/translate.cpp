@@ -1,7 +1,7 @@
 #include "glsl/translate.h"
 
 #include "glsl/check/unit.h"
-#include "glsl/emit/emitter.h"
+#include "glsl/emit/debug_info.h"
 
 namespace sheen::glsl {
 
@@ -11,7 +11,10 @@ std::optional<Shader> translate(const Compilation& compilation, const syntax::Un
   if (compilation.messages.failed()) return std::nullopt;
   Shader shader;
   Emitter emitter(checker, shader);
+  std::optional<DebugInfo> debug;
+  if (compilation.debug_level != DebugLevel::None) emitter.debug = &debug.emplace(emitter);
   emit_translation_unit(emitter);
+  if (debug) debug->finish();
   return shader;
 }
 

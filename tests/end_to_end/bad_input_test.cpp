@@ -124,6 +124,15 @@ TEST(BadInputs, Sir) {
          });
 }
 
+TEST(BadInputs, Glsl) {
+  replay(fuzz::try_glsl,
+         {
+             {"void main() {" + numbered(2000, "if (true) {{"), "statements nest deeper than the limit"},
+             {numbered(2000, "struct S{0} {{"), "nests deeper than the limit"},
+             {"void main() { int a" + numbered(2000, "[1]"), "nests deeper than the limit"},
+         });
+}
+
 TEST(BadInputs, Scripts) {
   const std::string too_much = "more than the limit of 1 MiB";
   replay([](std::string_view text) { return fuzz::try_script(formatted("#!amber\n{}", text)); },

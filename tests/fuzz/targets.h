@@ -6,6 +6,7 @@
 
 #include "api/pipeline_files.h"
 #include "execute/scripts/script.h"
+#include "glsl/front_end.h"
 #include "ir/check/verify.h"
 #include "ir/text/text.h"
 #include "ir/walk.h"
@@ -53,6 +54,24 @@ inline std::string try_sir(std::string_view bytes) {
   if (!refusal.empty()) return refusal;
   print_sir(shader);
   return optimise_and_write(shader, Level::Speed);
+}
+
+// A pragma may name the stage. The length chooses the debug information.
+inline std::string try_glsl(std::string_view bytes) {
+  std::string text;
+  if (std::string refusal = refusal_of([&] { text = clean_text(bytes); }); !refusal.empty()) return refusal;
+  // It must open no files, and a continued line may hide the directive's name.
+  std::string letters = text;
+  std::erase_if(letters, [](char letter) { return letter == '\\' || letter == '\n'; });
+  if (letters.find("include") != std::string::npos) return "it may include a file";
+  glsl::SourceFiles files("shader", std::move(text), {});
+  const GlslOptions options{.debug_info = bytes.size() % 4 == 0, .front_end = FrontEnd::Sheen};
+  const GlslExtras extras{.switches = {.debug_lines = bytes.size() % 4 == 1}};
+  const glsl::Settings settings{files, Stage::Fragment, find_target_env("vulkan1.3"), options, extras};
+  glsl::preprocess(settings);
+  glsl::Outcome<Shader> outcome;
+  if (std::string refusal = refusal_of([&] { outcome = glsl::compile(settings); }); !refusal.empty()) return refusal;
+  return outcome.product ? optimise_and_write(*outcome.product, Level::Speed) : outcome.diagnostics.back().message;
 }
 
 inline std::string try_script(std::string_view bytes) {

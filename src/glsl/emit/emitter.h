@@ -12,6 +12,8 @@
 
 namespace sheen::glsl {
 
+class DebugInfo;
+
 struct Emitter {
   Emitter(Checker& checked, Shader& output) : checker(checked), shader(output), builder(output, Id{}) {}
 
@@ -19,6 +21,7 @@ struct Emitter {
   Shader& shader;
   Builder builder;  // whoever emits a function moves it
   EmittedCode code;
+  DebugInfo* debug = nullptr;  // with -g
 
   // The pointer of each variable, by Variable::number. Whoever emits a function sets those of its locals and
   // parameters.

@@ -7,6 +7,7 @@
 #include "glsl/check/nodes.h"
 #include "glsl/emit/choices.h"
 #include "glsl/emit/constructors.h"
+#include "glsl/emit/debug_info.h"
 #include "glsl/emit/emitter.h"
 #include "glsl/emit/functions.h"
 #include "glsl/emit/locals.h"
@@ -89,6 +90,7 @@ Id emit_chain(Emitter& emitter, const Expression& last) {
   TypedValue value{emit_value(emitter, *first), first->type};
   for (; !chain.empty(); chain.pop_back()) {
     const Expression& link = *chain.back();
+    const DebugLine line(emitter, link.location);
     if (link.kind == ExpressionKind::Convert) {
       value.id = emit_conversion(emitter, value.id, value.type, link.type, flags_of(link));
     } else if (link.operation == Operation::And || link.operation == Operation::Or) {
@@ -163,6 +165,7 @@ Id emit_value(Emitter& emitter, const Expression& expression) {
   // A constant is a global either way, but emit_constant() wants to know where it is going.
   const bool was_specializing = std::exchange(
       is_specializing, expression.is_constant() ? is_specializing : expression.known == Known::AtSpecialization);
+  const DebugLine line(emitter, expression.location);
   const Id value = emit_node(emitter, expression);
   is_specializing = was_specializing;
   return value;

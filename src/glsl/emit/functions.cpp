@@ -1,6 +1,7 @@
 #include "glsl/emit/functions.h"
 
 #include "glsl/builtins/spirv_instruction.h"
+#include "glsl/emit/debug_info.h"
 #include "glsl/emit/emitter.h"
 #include "glsl/emit/expressions.h"
 #include "glsl/emit/locals.h"
@@ -39,12 +40,14 @@ void emit_function(Emitter& emitter, const Function& function) {
   code.function = function_id(emitter, function);
   code.last_variable = body_of(emitter.shader, code.function);
   emitter.builder.move_to(code.last_variable);
+  emitter.builder.set_location({});
   SmallVector<Id> params;
   for (const Variable* parameter : function.parameters) {
     code.last_variable =
         emitter.builder.param(parameter_type(emitter, *parameter), precision_flags(parameter->qualifiers.precision));
     params.push_back(code.last_variable);
   }
+  if (emitter.debug) emitter.debug->begin_function(function);
   for (size_t index = 0; index < params.size(); ++index)
     declare_parameter(emitter, *function.parameters[index], params[index]);
   if (&function == emitter.checker.code.entry_point) run_global_initializers(emitter);

@@ -1,6 +1,8 @@
 #include "glsl/emit/locals.h"
 
 #include "glsl/emit/decorations.h"
+#include "glsl/emit/debug_info.h"
+#include "glsl/emit/emitter.h"
 #include "ir/annotations.h"
 #include "ir/types.h"
 
@@ -27,6 +29,7 @@ void decorate_aliasing(Shader& shader, Id pointer, bool is_restricted) {
 Id insert_local(Emitter& emitter, Id type, Precision precision) {
   Shader& shader = emitter.shader;
   Builder top = emitter.builder;
+  top.set_location({});
   top.move_to(shader[emitter.code.last_variable].next);
   const Id variable = emitter.code.last_variable = top.variable(type);
   shader[variable].flags = precision_flags(precision);
@@ -38,6 +41,7 @@ void name_local(Emitter& emitter, const Variable& variable, Id id) {
   if (variable.name) set_name(emitter.shader, id, emitter.checker.names[variable.name]);
   if (emitter.variables.size() <= variable.number) emitter.variables.resize(emitter.checker.variable_count);
   emitter.variables[variable.number] = id;
+  if (emitter.debug) emitter.debug->describe_local(variable, id);
 }
 
 void decorate_image_parameter(Emitter& emitter, const Variable& parameter, Id param) {

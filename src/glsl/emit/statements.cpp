@@ -1,5 +1,6 @@
 #include "glsl/emit/statements.h"
 
+#include "glsl/emit/debug_info.h"
 #include "glsl/emit/emitter.h"
 #include "glsl/emit/expressions.h"
 #include "glsl/emit/locals.h"
@@ -19,6 +20,7 @@ class StatementEmitter {
   explicit StatementEmitter(Emitter& emitter) : emitter_(emitter), shader_(emitter.shader), builder_(emitter.builder) {}
 
   bool emit_list(const Statement* statement) {
+    const DebugScope scope(emitter_, statement);
     for (; statement != nullptr; statement = statement->next) {
       if (emit(*statement)) continue;
       // A later case of a switch can still name what is declared here.
@@ -65,6 +67,7 @@ class StatementEmitter {
   }
 
   bool emit(const Statement& statement) {
+    const DebugLine line(emitter_, statement.location);
     switch (statement.kind) {
       case StatementKind::Block: return emit_list(statement.body);
       case StatementKind::Evaluate: emit_effects(emitter_, *statement.value); break;
@@ -201,6 +204,7 @@ class StatementEmitter {
 
 void emit_body(Emitter& emitter, const Function& function) {
   if (!StatementEmitter(emitter).emit_list(function.body)) return;
+  const DebugLine line(emitter, function.end);
   if (function.result->is_void()) {
     emitter.builder.emit(Op::Return);
   } else {

@@ -24,15 +24,16 @@ Unit Parser::unit() {
   while (!is(TokenKind::End)) {
     const Location start = here();
     if (accept(TokenKind::Semicolon)) continue;
+    const bool is_stray = !starts_declaration() && !is(TokenKind::LeftBracket);
+    if (is_stray && is_lost_) quiet_until_ = UINT32_MAX;
     try {
-      const Declaration* const next = declaration(attributes(), true);
-      declarations.push_back(next);
-      is_lost_ = false;
+      declarations.push_back(declaration(attributes(), true));
     } catch (const SyntaxError&) {
-      is_lost_ = true;
+      is_lost_ |= is_stray;
       skip_construct(start);
       if (here() == start) advance();
     }
+    quiet_until_ = std::min(quiet_until_, at_);
     body_was_left_open_ = false;
   }
 
@@ -79,7 +80,7 @@ const KeywordFacts& Parser::take_keyword() {
 }
 
 void Parser::report_expected(std::string_view what, Location where) {
-  const bool is_echo = at_ <= quiet_until_ || is(TokenKind::Error) || (is_lost_ && statement_depth_ == 0);
+  const bool is_echo = at_ <= quiet_until_ || is(TokenKind::Error);
   quiet_until_ = at_ + 1;
   if (is_echo) return;
   const std::string_view found = spelling_of(peek(), names_);

@@ -143,7 +143,7 @@ class Parser {
   size_t deepest_ = 0;  // that the tree of the current operand reaches
   size_t statement_depth_ = 0;
   uint32_t quiet_until_ = 0;         // an error at this token or before would follow from the last
-  bool is_lost_ = false;             // since an error outside functions, until a declaration is read whole
+  bool is_lost_ = false;             // a statement has been met outside functions, since the last one
   bool body_was_left_open_ = false;  // the next function has been met
   std::vector<Name> skipped_names_;
   std::vector<Name> reported_words_;  // reserved ones

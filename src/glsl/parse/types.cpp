@@ -70,8 +70,8 @@ Attributes Parser::attributes() {
   at_ += 2;
   Items<Attribute> items;
   do {
-    const Location location = here();
-    items.push_back({identifier("an attribute"), location, is(TokenKind::LeftParen) ? arguments() : Expressions()});
+    if (!is(TokenKind::Identifier)) fail_expecting("an attribute");
+    items.push_back({peek().name, advance(), is(TokenKind::LeftParen) ? arguments() : Expressions()});
   } while (accept(TokenKind::Comma));
   expect(TokenKind::RightBracket);
   expect(TokenKind::RightBracket);

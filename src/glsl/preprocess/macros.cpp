@@ -80,7 +80,7 @@ bool Macros::may_change(const Token& name) {
   const std::string_view spelling = names_[name.name];
   const Macro* const old = find(name.name);
   const bool is_predefined = old && old->kind >= Macro::Kind::Line && spelling.starts_with("__");
-  if (spelling.starts_with("GL_")) {
+  if (spelling.starts_with("GL_") && !dialect_.enabled(Extension::EXT_spirv_intrinsics)) {
     messages_.error(name.place, "macro names that begin with GL_ are reserved");
   } else if (spelling == "defined" || (is_predefined && dialect_.es)) {
     messages_.error(name.place, "'{}' cannot be defined or undefined", spelling);
