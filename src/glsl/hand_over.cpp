@@ -11,34 +11,21 @@ namespace {
 // Each line is an extension, and then patterns for the names that it adds, in which `*` stands for any text. An
 // extension that is not here changes the rules for other names, so to enable it is to use it.
 constexpr std::string_view names_of_extensions = R"(
-GL_AMD_gcn_shader cubeFace*AMD timeAMD
 GL_AMD_gpu_shader_half_float_fetch f16sampler* f16image* f16texture* f16subpass* texture* sparseTexture*
 GL_AMD_shader_early_and_late_fragment_tests *_amd *AMD
 GL_AMD_shader_explicit_vertex_parameter __explicitInterpAMD gl_BaryCoord*AMD interpolateAtVertexAMD
-GL_AMD_shader_fragment_mask fragment*FetchAMD
-GL_AMD_shader_image_load_store_lod *LodAMD
-GL_AMD_texture_gather_bias_lod textureGather* sparseTextureGather*
-GL_ARM_shader_core_builtins gl_*ARM
 GL_ARM_tensors *ensor*ARM
 GL_ARM_tensors_bfloat16 *ensor*ARM
 GL_ARM_tensors_float_e4m3 *ensor*ARM
 GL_ARM_tensors_float_e5m2 *ensor*ARM
+GL_EXT_cooperative_matrix_maintenance1 coopMat*EXT gl_CooperativeMatrixReduce*EXT
 GL_INTEL_shader_integer_functions2 count*Zeros absoluteDifference *Saturate average averageRounded multiply32x16
 GL_NVX_multiview_per_view_attributes gl_*PerViewNV
-GL_NV_cluster_acceleration_structure *Cluster*NV
-GL_NV_conservative_raster_underestimation gl_FragFullyCoveredNV
-GL_NV_cooperative_matrix_decode_vector coopMatLoadTensorNV
 GL_NV_cooperative_vector coopvecNV coopVec*NV gl_CooperativeVector* gl_ComponentType*NV
-GL_NV_displacement_micromap *Micro*NV
 GL_NV_geometry_shader_passthrough passthrough
-GL_NV_linear_swept_spheres *Sphere*NV *LSS*NV gl_RayFlagsSkipBuiltinPrimitivesNV
 GL_NV_push_constant_bank bank member_offset
-GL_NV_ray_tracing_motion_blur *Motion*NV gl_CurrentRayTimeNV
 GL_NV_sample_mask_override_coverage override_coverage
 GL_NV_shader_atomic_fp16_vector atomic* imageAtomic*
-GL_NV_shader_invocation_reorder hitObject*NV hitobject*nv reorderThreadNV
-GL_NV_shader_sm_builtins gl_Warp*NV gl_SM*NV
-GL_NV_shader_subgroup_partitioned subgroupPartition*NV
 GL_NV_shader_texture_footprint *Footprint*NV
 GL_NV_shading_rate_image gl_FragmentSizeNV gl_InvocationsPerPixelNV shading_rate_interlock_*
 GL_NV_stereo_view_rendering gl_Secondary*NV secondary_view_offset gl_Layer gl_ViewportIndex gl_ViewportMask
@@ -69,7 +56,22 @@ bool matches(std::string_view name, std::string_view pattern) {
   return name.ends_with(pattern);
 }
 
+// GL_NV_cooperative_matrix_decode_vector adds no name. Its one feature is a call that ends in two names of functions.
+std::optional<Location> first_call_with_two_functions(const SourceMap& sources) {
+  const std::vector<Token>& tokens = sources.tokens;
+  std::vector<bool> is_function(sources.names().size());
+  const auto names_function = [&](size_t index) { return tokens[index].name && is_function[tokens[index].name.index]; };
+  for (uint32_t index = 3; index < tokens.size(); ++index) {
+    if (tokens[index].kind == TokenKind::LeftParen) is_function[tokens[index - 1].name.index] = true;
+    if (tokens[index].kind == TokenKind::RightParen && names_function(index - 1) &&
+        tokens[index - 2].kind == TokenKind::Comma && names_function(index - 3))
+      return Location{index - 1};
+  }
+  return std::nullopt;
+}
+
 std::optional<Location> first_use(Extension extension, const Dialect& dialect, const SourceMap& sources) {
+  if (extension == Extension::NV_cooperative_matrix_decode_vector) return first_call_with_two_functions(sources);
   const std::string heading = formatted("\n{} ", name_of(extension));
   const size_t at = names_of_extensions.find(heading);
   if (at == std::string_view::npos) return Location{};

@@ -131,6 +131,8 @@ class Reader {
         section_.capability = tokens.next();
       } else if (clause == "set") {
         section_.set = tokens.next();
+      } else if (clause == "extension") {
+        section_.spirv_extension = tokens.next();
       } else if (clause != "everywhere") {
         throw std::runtime_error("unknown clause '" + clause + "'");
       }

@@ -46,6 +46,7 @@ struct Section {
   Strings stages;
   std::string capability = "Max";
   std::string set;
+  std::string spirv_extension;
 };
 
 struct Shape {

@@ -48,6 +48,8 @@ class Pool {
 
 class Tables {
  public:
+  Tables() { add_text(""); }
+
   void add_function(const std::string& name, const std::vector<Overload>& overloads) {
     const size_t spelling = add_text(name);
     functions_ += row(spelling, overload_count_, overloads.size()) + ",\n";
@@ -85,7 +87,7 @@ class Tables {
     std::string stages = section.stages.empty() ? "in_stage::any" : "0";
     for (const std::string& stage : section.stages) stages += " | mask_of(Stage::" + stage + ")";
     return sections_.add(row(row(section.from), row(section.core, "{" + extensions + "}"), stages,
-                             add_text(section.set), "spv::Capability::" + section.capability));
+                             add_text(section.set), add_text(section.spirv_extension), "spv::Capability::" + section.capability));
   }
 
   std::string add_parameter(const Parameter& one) {

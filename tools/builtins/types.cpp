@@ -30,7 +30,7 @@ const Spellings whole_kinds = {{"void", "Void"},
                                {"tensorView", "TensorView"},
                                {"accelerationStructureEXT", "AccelerationStructure"},
                                {"rayQueryEXT", "RayQuery"},
-                               {"hitObjectEXT", "HitObject"}};
+                               {"hitObjectEXT", "HitObject"}, {"hitObjectNV", "HitObjectNV"}};
 const Spellings passings = {{"const", "Const"}, {"out", "Out"}, {"inout", "InOut"}, {"ref", "Pointer"}};
 const Spellings precisions = {{"lowp", "Low"}, {"mediump", "Medium"}, {"highp", "High"}};
 const Spellings dims = {{"1D", "D1"},     {"2D", "D2"},     {"3D", "D3"},

@@ -33,6 +33,7 @@ constexpr Storage storage_named_by(Role role) {
     case Role::Payload: return Storage::RayPayload;
     case Role::Callable: return Storage::CallableData;
     case Role::Attributes: return Storage::HitObjectAttribute;
+    case Role::AttributesNV: return Storage::HitObjectAttributeNV;
     default: return Storage::Local;
   }
 }

@@ -34,22 +34,27 @@ const Overload* choose_by_conversions(Checker& checker, Location location, std::
     return fits(checker, parameter, argument);
   };
   SmallVector<const Overload*> candidates;
-  SmallVector<FormalParameter, 64> formals;
   for (const Overload& overload : overloads) {
-    if (!is_candidate(checker, overload, arguments, converts)) continue;
-    candidates.push_back(&overload);
-    for (size_t index = 0; index < arguments.size(); ++index) {
-      const BuiltinParameter& parameter = overload.parameter(index);
-      formals.push_back({parameter.is_numeric() ? numeric_type(checker, parameter) : arguments[index]->type,
-                         parameter.is_written() ? Direction::Out : Direction::In});
-    }
+    if (is_candidate(checker, overload, arguments, converts)) candidates.push_back(&overload);
   }
+  // One that needs another extension is chosen only to say so.
+  const auto is_off = [&](const Overload* one) { return !is_available(checker.dialect, one->section().availability, location); };
+  if (!std::ranges::all_of(candidates, is_off))
+    candidates.resize(candidates.size() - std::ranges::remove_if(candidates, is_off).size());
   if (candidates.empty()) {
     report_no_overload(checker, location, overloads, arguments);
     return nullptr;
   }
   if (candidates.size() == 1) return candidates[0];
 
+  SmallVector<FormalParameter, 64> formals;
+  for (const Overload* candidate : candidates) {
+    for (size_t index = 0; index < arguments.size(); ++index) {
+      const BuiltinParameter& parameter = candidate->parameter(index);
+      formals.push_back({parameter.is_numeric() ? numeric_type(checker, parameter) : arguments[index]->type,
+                         parameter.is_written() ? Direction::Out : Direction::In});
+    }
+  }
   SmallVector<Signature> signatures;
   for (size_t index = 0; index < candidates.size(); ++index)
     signatures.push_back({&formals[index * arguments.size()], arguments.size()});
@@ -109,8 +114,9 @@ void assign_precision(const Dialect& dialect, const BuiltinCall& call, Expressio
   if (is_relaxed(declared) && !dialect.es) declared = Precision::None;
   if (gives_texels(call.form())) operation = call.argument(0).precision;
   if (has_precision(node.type)) node.precision = declared == Precision::None ? operation : declared;
-  // A packed word or a size must keep its bits, whatever it was computed from.
-  node.operation_precision = declared == Precision::High ? declared : operation;
+  // A packed word, a size or what an atomic read must keep its bits, whatever it was computed from.
+  const bool is_exact = declared == Precision::High || call.form() == Form::Atomic;
+  node.operation_precision = is_exact ? Precision::High : operation;
 }
 
 bool has_effects(const BuiltinCall& call) {

@@ -32,7 +32,7 @@ Id EvaluatedCall::evaluate(const BuiltinParameter& parameter, const Expression& 
     return constant_of(shader, ir_type(emitter, Base::Int), number(Role::Committed));
   if (parameter.role == Role::Callback) return function_id(emitter, *argument.function);
   if (argument.kind != ExpressionKind::String) return emit_value(emitter, argument);
-  return form() == Form::Abort ? Id{} : shader.intern(Op::String, {}, {}, string_words(*argument.text));
+  return form() == Form::Abort ? Id{} : emit_string(emitter, argument);
 }
 
 SmallVector<Id> EvaluatedCall::ids() const {
@@ -184,7 +184,7 @@ Id emit_launch(const EvaluatedCall& call) {
 // The message is a struct of the text and the values. The instruction names a second struct, which gives its layout.
 Id emit_abort(const EvaluatedCall& call) {
   Shader& shader = call.shader;
-  const std::vector<uint32_t> text = string_words(*call.argument(0).text);
+  const std::vector<uint32_t> text = string_words(call.size() > 0 ? *call.argument(0).text : "");
   auto size = static_cast<uint32_t>(4 * text.size());
   const auto text_type = [&] {
     const Id type = shader.add_global(Op::TypeArray, {}, {int_type(shader, 8, true), uint_constant(shader, size)});
@@ -222,10 +222,16 @@ Id emit_abort(const EvaluatedCall& call) {
 
 }  // namespace
 
+Id emit_string(Emitter& emitter, const Expression& string) {
+  return emitter.shader.intern(Op::String, {}, {}, string_words(string.text->substr(0, string.text->find('\0'))));
+}
+
 Id emit_builtin_call(Emitter& emitter, const Expression& node) {
   const EvaluatedCall call(emitter, node);
-  if (const spv::Capability needed = call.overload.section().capability; needed != spv::Capability::Max)
-    require_capability(emitter, needed);
+  const Section& section = call.overload.section();
+  if (section.capability != spv::Capability::Max) require_capability(emitter, section.capability);
+  if (section.spirv_extension != 0)
+    emitter.checker.modes.spirv_extensions.push_back(builtin_text(section.spirv_extension));
   switch (call.form()) {
     case Form::ByParts: return emit_by_parts(call);
     case Form::Saturate: return emit_saturating_conversion(call);

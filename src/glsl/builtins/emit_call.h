@@ -39,6 +39,9 @@ class EvaluatedCall : public BuiltinCall {
   std::vector<MemoryPlace> places_;  // empty if no argument has one
 };
 
+// SPIR-V ends a string at its first zero byte.
+Id emit_string(Emitter& emitter, const Expression& string);
+
 // The constant for the memory scope of an access or a barrier.
 Id memory_scope(Emitter& emitter, spv::Scope scope);
 

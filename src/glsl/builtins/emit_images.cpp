@@ -33,7 +33,7 @@ class ImageInstruction {
 
   Id finish(Op op) {
     const Base base = call_.argument(0).type->base;
-    if (is_integer(base) && call_.shader.version >= spirv_version(1, 4))
+    if ((base == Base::Int || base == Base::Uint) && call_.shader.version >= spirv_version(1, 4))
       set(is_signed_integer(base) ? ImageMask::SignExtend : ImageMask::ZeroExtend);
     return call_.finish(op, operands_, Words(&mask_, mask_ != 0 ? 1 : 0));
   }

@@ -75,8 +75,6 @@ Id emit_matrix_access(const EvaluatedCall& call) {
   MemoryPlace element = call.place(Role::Memory);
   element.indices.push_back(call.value(Role::Element));
   element.whole = element.type = element.type->element;
-  // What the extensions ask of the address, whatever the reference promises.
-  if (element.alignment != 0) element.alignment = 16;
   const MemoryOperands memory = memory_operands(call.emitter, element, is_load ? Access::Read : Access::Write);
 
   SmallVector<Id> operands;

@@ -113,8 +113,6 @@ std::string_view fault_in_matrix_call(Checker& checker, const BuiltinCall& call)
 void check_matrix_rules(Checker& checker, const BuiltinCall& call) {
   if (const std::string_view fault = fault_in_matrix_call(checker, call); !fault.empty())
     checker.messages.error(call.node.location, "'{}' {}", call.name(), fault);
-  if (call.has(Role::Element) && call.argument(Role::Element).type->base == Base::Uint64)
-    checker.dialect.require(call.node.location, {Extension::EXT_shader_64bit_indexing}, "a 64-bit index");
 }
 
 const Type* new_tensor_type(Checker& checker, const BuiltinCall& call) {

@@ -64,7 +64,7 @@ void check_atomic_target(Checker& checker, const BuiltinCall& call) {
       storage != Storage::Spirv && !access_qualifiers(memory).any(Qualifier::SpirvByReference)) {
     checker.messages.error(memory.location, "'{}' works only on buffers and shared variables", call.name());
   }
-  if (is_integer(memory.type->base) && bit_width(memory.type->base) == 64) {
+  if (is_integer(memory.type->base) && bit_width(memory.type->base) == 64 && !call.has(Role::Scope)) {
     checker.dialect.require(call.node.location, {Extension::EXT_shader_atomic_int64, Extension::NV_shader_atomic_int64},
                             "an atomic operation on a 64-bit integer");
   }

@@ -36,6 +36,7 @@ void check_located_variable(Checker& checker, const BuiltinCall& call, Role role
   }
   std::string_view keyword = role == Role::Payload ? "rayPayloadEXT" : "callableDataEXT";
   if (role == Role::Attributes) keyword = "hitObjectAttributeEXT";
+  if (role == Role::AttributesNV) keyword = "hitObjectAttributeNV";
   checker.messages.error(call.argument(role).location, "no {} is declared with layout(location = {})", keyword,
                          static_cast<int32_t>(location));
 }
@@ -93,7 +94,8 @@ void check_saturation(Checker& checker, const BuiltinCall& call) {
 }
 
 void check_message_arguments(Checker& checker, const BuiltinCall& call) {
-  for (const Expression* argument : call.node.operands.subspan(1)) {
+  for (size_t index = 1; index < call.size(); ++index) {
+    const Expression* argument = call.node.operands[index];
     const Type* type = argument->type;
     if (call.form() == Form::Abort ? !type->is_scalar_or_vector() : type->holds.any(Holds::Opaque | Holds::Unsized)) {
       checker.messages.error(argument->location, "'{}' cannot print '{}'", call.name(), type_name(checker.names, type));

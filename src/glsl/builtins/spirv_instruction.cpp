@@ -1,5 +1,6 @@
 #include "glsl/builtins/spirv_instruction.h"
 
+#include "glsl/builtins/emit_call.h"
 #include "glsl/check/expressions.h"
 #include "glsl/check/spirv_qualifiers.h"
 #include "glsl/emit/emitter.h"
@@ -144,7 +145,7 @@ Id emit_spirv_call(Emitter& emitter, const Expression& call) {
     if (parameter_flags(call, index).any(Qualifier::SpirvLiteral)) {
       literals.push_back(literal_word(argument));
     } else if (argument.kind == ExpressionKind::String) {
-      operands.push_back(shader.intern(Op::String, {}, {}, string_words(*argument.text)));
+      operands.push_back(emit_string(emitter, argument));
     } else if (is_passed_by_pointer(call, index)) {
       operands.push_back(pointer_to(emitter, emit_place(emitter, argument)));
     } else {

@@ -80,6 +80,7 @@ enum class Role : uint8_t {
   Payload,
   Callable,
   Attributes,
+  AttributesNV,
   Committed,
   // Cooperative matrices.
   Matrix,
@@ -124,6 +125,7 @@ struct Section {
   Availability availability;
   StageMask stages;
   uint16_t instruction_set;
+  uint16_t spirv_extension;
   spv::Capability capability;  // Max for none
 };
 
@@ -169,7 +171,7 @@ std::span<const Overload> all_overloads();
 // Empty for an unknown name.
 std::span<const Overload> overloads_named(std::string_view name);
 
-// For the name of a parameter or of an instruction set.
+// For the name of a parameter, an instruction set or an extension of SPIR-V. 0 gives the empty text.
 std::string_view builtin_text(uint16_t offset);
 
 }  // namespace sheen::glsl

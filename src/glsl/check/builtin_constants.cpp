@@ -12,7 +12,7 @@ struct BuiltinConstant {
   enum class Kind : uint8_t { Signed, Unsigned, Limit, LimitByAxis };
   char name[45];
   Kind kind;
-  uint16_t value;
+  int32_t value;
   Availability availability = in_every_version;
 };
 
@@ -32,7 +32,7 @@ Expression* value_of_builtin(Checker& checker, const BuiltinConstant& row) {
   const auto on_axis = [&](char axis) { return Component::of_integer(checker.limits[formatted("{}{}", limit, axis)]); };
   switch (row.kind) {
     case BuiltinConstant::Kind::Signed: return make_int_constant(checker, {}, row.value);
-    case BuiltinConstant::Kind::Unsigned: return make_constant(checker, {}, uint_type(), {Component{row.value}});
+    case BuiltinConstant::Kind::Unsigned: return make_constant(checker, {}, uint_type(), {Component::of_integer(row.value)});
     case BuiltinConstant::Kind::Limit: return make_int_constant(checker, {}, checker.limits[limit]);
     default: return make_constant(checker, {}, basic_type(Base::Int, 3), {on_axis('X'), on_axis('Y'), on_axis('Z')});
   }

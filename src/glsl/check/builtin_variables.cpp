@@ -34,6 +34,7 @@ constexpr auto builtin_variables = [] {
   constexpr Availability ballot = with_extension(KHR_shader_subgroup_ballot);
   constexpr Availability arb_ballot = with_extension(ARB_shader_ballot);
   constexpr Availability rays = with_extension(EXT_ray_tracing);
+  constexpr Availability older_rays = with_extension(NV_ray_tracing);
   return std::to_array<BuiltinVariable>({
 #include "glsl/check/builtin_variables.inc"
   });
@@ -135,6 +136,7 @@ Variable* declare_builtin_variable(Checker& checker, const BuiltinVariable& row,
   if (type->base == Base::Uint64) held = basic_type(Base::Uint, 4);
   if (type->is_matrix()) held = basic_type(Base::Float, 3, 4);
   if (row.built_in == spv::BuiltIn::ViewIndex) held = int_type();
+  if (row.built_in == spv::BuiltIn::SubgroupSize) held = uint_type();
   Variable* variable = variable_for_builtin(checker, row, name, held);
   if (held == type) return variable;
 

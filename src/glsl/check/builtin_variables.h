@@ -16,7 +16,7 @@ struct BuiltinVariable {
     int8_t length = 0;  // of an array; -1 if it is unsized
   };
 
-  char name[34];
+  char name[40];
   Shape shape;
   Precision es_precision;
   Storage storage;

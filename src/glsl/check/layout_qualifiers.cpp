@@ -265,9 +265,9 @@ class LayoutItemReader {
       layout.order = word_ == "row_major" ? MatrixOrder::RowMajor : MatrixOrder::ColumnMajor;
     } else if (word_ == "push_constant") {
       layout.push_constant = true;
-    } else if (word_ == "shaderrecordext") {
+    } else if (word_ == "shaderrecordext" || word_ == "shaderrecordnv") {
       layout.shader_record = true;
-      require(with_extension(Extension::EXT_ray_tracing), in_stage::ray_tracing);
+      require(with_extension(word_.ends_with("nv") ? Extension::NV_ray_tracing : Extension::EXT_ray_tracing), in_stage::ray_tracing);
     } else if (word_ == "buffer_reference") {
       require(with_extension(Extension::EXT_buffer_reference));
       layout.buffer_reference = checker_.modes.storage_buffer_class = checker_.modes.physical_addresses = true;

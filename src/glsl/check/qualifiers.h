@@ -30,6 +30,7 @@ enum class Storage : uint8_t {
   CallableData,
   IncomingCallableData,
   HitObjectAttribute,
+  HitObjectAttributeNV,
   TileImage,
   Spirv,  // spirv_storage_class(...)
 };

@@ -10,7 +10,7 @@ namespace sheen::glsl {
 namespace {
 
 bool is_stateful_object(const Type* type) {
-  return type->kind == TypeKind::RayQuery || type->kind == TypeKind::HitObject;
+  return type->kind == TypeKind::RayQuery || type->kind == TypeKind::HitObject || type->kind == TypeKind::HitObjectNV;
 }
 
 // GLSL ES keeps what passes between stages flat.
@@ -117,7 +117,8 @@ void check_type_for_storage(Checker& checker, Variable& variable) {
     case Storage::IncomingRayPayload:
     case Storage::CallableData:
     case Storage::IncomingCallableData:
-    case Storage::HitObjectAttribute: add_payload(checker, variable); break;
+    case Storage::HitObjectAttribute:
+    case Storage::HitObjectAttributeNV: add_payload(checker, variable); break;
     default: break;
   }
   check_plain_variable_type(checker, variable);

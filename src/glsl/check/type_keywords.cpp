@@ -148,7 +148,11 @@ TypeKeyword read_other_keyword(TypeTable& types, std::string_view word) {
   if (word == "samplerShadow") return {types.opaque(TypeKind::Sampler, Base::None, {.shadow = true})};
   if (word == "atomic_uint") return {types.opaque(TypeKind::AtomicCounter)};
   if (word == "accelerationStructureEXT")
-    return {types.opaque(TypeKind::AccelerationStructure), with_extension(EXT_ray_query, EXT_ray_tracing), false};
+    return {types.opaque(TypeKind::AccelerationStructure), with_extension(EXT_ray_query, EXT_ray_tracing, NV_displacement_micromap), false};
+  if (word == "accelerationStructureNV")
+    return {types.opaque(TypeKind::AccelerationStructure), with_extension(NV_ray_tracing), false};
+  if (word == "hitObjectNV")
+    return {types.opaque(TypeKind::HitObjectNV), with_extension(NV_shader_invocation_reorder), false};
   if (word == "rayQueryEXT") return {types.opaque(TypeKind::RayQuery), with_extension(EXT_ray_query), false};
   if (word == "hitObjectEXT")
     return {types.opaque(TypeKind::HitObject), with_extension(EXT_shader_invocation_reorder), false};
@@ -231,6 +235,7 @@ std::string type_name(const Names& names, const Type* type) {
     case TypeKind::AccelerationStructure: return "accelerationStructureEXT";
     case TypeKind::RayQuery: return "rayQueryEXT";
     case TypeKind::HitObject: return "hitObjectEXT";
+    case TypeKind::HitObjectNV: return "hitObjectNV";
   }
   return {};
 }

@@ -75,6 +75,7 @@ enum class TypeKind : uint8_t {
   AccelerationStructure,
   RayQuery,
   HitObject,
+  HitObjectNV,
 };
 
 enum class Dim : uint8_t { D1, D2, D3, Cube, Rect, Buffer };

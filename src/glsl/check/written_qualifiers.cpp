@@ -60,7 +60,7 @@ struct StorageKeyword {
 constexpr auto storage_keywords = [] {
   using enum Extension;
   using namespace in_stage;
-  constexpr Availability rays = with_extension(EXT_ray_tracing);
+  constexpr Availability rays = with_extension(EXT_ray_tracing, NV_ray_tracing);
   constexpr StageMask tracing = generation | closest_hit | miss;
   return std::to_array<StorageKeyword>({
       {QualifierKind::In, Storage::Input, "in", vertex_processing | fragment},
@@ -80,6 +80,7 @@ constexpr auto storage_keywords = [] {
        with_extension(EXT_mesh_shader)},
       {QualifierKind::HitObjectAttribute, Storage::HitObjectAttribute, "hitObjectAttributeEXT", tracing,
        with_extension(EXT_shader_invocation_reorder)},
+      {QualifierKind::HitObjectAttributeNV, Storage::HitObjectAttributeNV, "hitObjectAttributeNV", tracing, with_extension(NV_shader_invocation_reorder)},
       {QualifierKind::TileImage, Storage::TileImage, "tileImageEXT", fragment, with_extension(EXT_shader_tile_image)},
       {QualifierKind::SpirvStorageClass, Storage::Spirv, "spirv_storage_class", any},
   });

@@ -28,6 +28,7 @@ Mode mode_of_global(const Checker& checker, const Variable& variable) {
     case Storage::CallableData: return Mode::CallableDataKHR;
     case Storage::IncomingCallableData: return Mode::IncomingCallableDataKHR;
     case Storage::HitObjectAttribute: return Mode::HitObjectAttributeEXT;
+    case Storage::HitObjectAttributeNV: return Mode::HitObjectAttributeNV;
     case Storage::TileImage: return Mode::TileImageEXT;
     case Storage::Spirv: return variable.qualifiers.spirv_storage;
     default: return Mode::Private;

@@ -12,7 +12,7 @@ namespace {
 // A function may be passed a global one of these or a local one, so all are Private.
 bool is_query_object(const Type* type) {
   const TypeKind kind = without_arrays(type)->kind;
-  return kind == TypeKind::RayQuery || kind == TypeKind::HitObject;
+  return kind == TypeKind::RayQuery || kind == TypeKind::HitObject || kind == TypeKind::HitObjectNV;
 }
 
 bool points_to_reference(const Shader& shader, Id pointer) {

@@ -137,6 +137,7 @@ Id make_ir_type(Emitter& emitter, const Type* type, MemoryLayout layout) {
       return shader.intern(Op::TypeAccelerationStructureKHR);
     case TypeKind::RayQuery: return shader.intern(Op::TypeRayQueryKHR);
     case TypeKind::HitObject: return shader.intern(Op::TypeHitObjectEXT);
+    case TypeKind::HitObjectNV: return shader.intern(Op::TypeHitObjectNV);
     default: return sheen::void_type(shader);
   }
 }

@@ -112,7 +112,9 @@ void emit_translation_unit(Emitter& emitter) {
   Shader& shader = emitter.shader;
   const Dialect& dialect = emitter.checker.dialect;
   shader.version = dialect.target.spirv_version();
-  require_capability(emitter, stage_in_spirv(dialect.stage).capability);
+  const spv::Capability of_stage = stage_in_spirv(dialect.stage).capability;
+  const bool is_older = of_stage == spv::Capability::RayTracingKHR && dialect.enabled(Extension::NV_ray_tracing);
+  require_capability(emitter, is_older ? spv::Capability::RayTracingNV : of_stage);
   emit_specialization_constants(emitter);
   const Id function = emit_functions(emitter);
   const size_t used_count = emitter.emitted_globals.size();

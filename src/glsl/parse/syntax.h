@@ -232,6 +232,7 @@ enum class QualifierKind : uint8_t {
   CallableDataIn,
   TaskPayloadShared,
   HitObjectAttribute,
+  HitObjectAttributeNV,
   TileImage,
   // Auxiliary storage and interpolation
   Centroid,

@@ -21,6 +21,7 @@ constexpr StageText stage_texts[] = {
     {Stage::Mesh, "mesh", "layout(points, max_vertices = 1, max_primitives = 1) out;"},
     {Stage::RayGeneration, "rgen", ""},
     {Stage::Intersection, "rint", ""},
+    {Stage::AnyHit, "rahit", ""},
 };
 
 const StageText& text_of(Stage stage) { return *std::ranges::find(stage_texts, stage, &StageText::stage); }
@@ -49,7 +50,7 @@ bool can_write_call(const Overload& overload) {
     const BuiltinParameter& parameter = overload.parameter(index);
     if (!parameter.is_numeric() && parameter.kind < TypeKind::Sampler) return false;
   }
-  return overload.recipe().form != Form::Launch && overload.recipe().form != Form::NewTensor;
+  return overload.recipe().form != Form::Launch && overload.recipe().form != Form::NewTensor && overload.recipe().form != Form::Abort;
 }
 
 CallWriter::CallWriter(const Section& section, Variant variant)
@@ -64,6 +65,8 @@ CallWriter::CallWriter(const Section& section, Variant variant)
 
 std::string CallWriter::type_of(const BuiltinParameter& parameter) {
   if (parameter.base == Base::BFloat16) extensions_.insert("GL_EXT_bfloat16");
+  if (parameter.kind == TypeKind::HitObjectNV) extensions_.insert("GL_NV_shader_invocation_reorder");
+  if (parameter.kind == TypeKind::AccelerationStructure) extensions_.insert("GL_EXT_ray_query");
   if (parameter.kind == TypeKind::RayQuery) extensions_.insert("GL_EXT_ray_query");
   return type_name(names_, parameter.is_numeric() ? basic_type(parameter.base, parameter.rows, parameter.columns)
                                                   : types_.opaque(parameter.kind, parameter.base, parameter.image));
@@ -89,7 +92,7 @@ std::string CallWriter::resource(const BuiltinParameter& parameter) {
   const std::string type = type_of(parameter);
   const size_t number = declared_.size() + 1;
   std::string qualifiers = formatted("layout(binding = {}) uniform", number);
-  if (parameter.kind == TypeKind::RayQuery || parameter.kind == TypeKind::HitObject) qualifiers = "";
+  if (parameter.kind >= TypeKind::RayQuery) qualifiers = "";
   if (parameter.kind == TypeKind::Attachment) qualifiers = formatted("layout(location = {}) tileImageEXT", number);
   if (parameter.kind == TypeKind::SubpassInput) qualifiers += formatted(" layout(input_attachment_index = {})", number);
   if (parameter.kind == TypeKind::Image)
@@ -111,11 +114,12 @@ std::string CallWriter::argument(const Overload& overload, size_t index) {
     case Role::Payload: return located("rayPayloadEXT");
     case Role::Callable: return located("callableDataEXT");
     case Role::Attributes: return located("hitObjectAttributeEXT");
+    case Role::AttributesNV: return located("hitObjectAttributeNV");
     case Role::Interpolant:
       return declare("in_" + type,
                      formatted("layout(location = {}) flat in {} in_{}", 2 * declared_.size(), type, type));
     case Role::Execution: return "gl_ScopeWorkgroup";
-    case Role::Scope: return "gl_ScopeDevice";
+    case Role::Scope: return overload.name().starts_with("controlBarrier") ? "gl_ScopeWorkgroup" : "gl_ScopeDevice";
     case Role::Storage: return "gl_StorageSemanticsBuffer | gl_StorageSemanticsImage";
     case Role::Semantics: return std::string(semantics_for(overload.recipe().op));
     case Role::UnequalStorage: return "gl_StorageSemanticsBuffer";

@@ -15,8 +15,9 @@
 namespace sheen::testing {
 namespace {
 
-Shader optimised(Words module) {
-  Shader shader = read_spirv(module);
+// The writer declares what the module needs, some of which glslang leaves out.
+Shader optimised(Shader given) {
+  Shader shader = read_spirv(write_spirv(given));
   run_pipeline(shader, {});
   resolve_all_operands(shader);
   return shader;
@@ -30,16 +31,17 @@ void expect_likeness(const std::string& source, const std::string& stage, const 
   ASSERT_NO_THROW(bytes = compile_with_glslang(job.settings(), warnings)) << calls[0];
   std::vector<uint32_t> words(bytes.size() / 4);
   std::memcpy(words.data(), bytes.data(), bytes.size());
-  const Shader theirs = optimised(words);
+  const Shader theirs = optimised(read_spirv(words));
 
   glsl::Outcome<Shader> outcome = glsl::compile(job.settings());
   ASSERT_TRUE(outcome.product) << calls[0] << "\n" << messages_of(outcome);
-  const Shader ours = optimised(write_spirv(*outcome.product));
+  const Shader ours = optimised(std::move(*outcome.product));
 
   std::map<uint32_t, std::string> our_parts = effects_by_part(ours);
   const std::map<uint32_t, std::string> their_parts = effects_by_part(theirs);
   EXPECT_EQ(their_parts.size(), calls.size()) << calls[0];
-  for (const auto& [part, effects] : their_parts) EXPECT_EQ(our_parts[part], effects) << calls[part];
+  for (const auto& [part, effects] : their_parts)
+    EXPECT_TRUE(our_parts[part] == effects) << calls[part] << "\nSheen:   " << our_parts[part] << "glslang: " << effects;
   EXPECT_EQ(capabilities_of(ours), capabilities_of(theirs)) << calls[0];
 }
 
