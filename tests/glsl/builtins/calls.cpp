@@ -46,6 +46,7 @@ std::string_view semantics_for(Op op) {
 }  // namespace
 
 bool can_write_call(const Overload& overload) {
+  if (overload.name() == "halfBitsToInt16" && overload.result().rows == 3) return false;  // glslang misspells it
   for (size_t index = 0; index < overload.parameter_count; ++index) {
     const BuiltinParameter& parameter = overload.parameter(index);
     if (!parameter.is_numeric() && parameter.kind < TypeKind::Sampler) return false;
