@@ -69,7 +69,8 @@ MemoryLayout layout_of_block(const Type* type) {
 
 MemoryLayout member_layout(const Member& member, MemoryLayout outer) {
   const MatrixOrder order = member.qualifiers.layout.order;
-  return {outer.packing, order == MatrixOrder::None ? outer.row_major : order == MatrixOrder::RowMajor};
+  return {outer.packing, order == MatrixOrder::None ? outer.row_major : order == MatrixOrder::RowMajor,
+          outer.is_invariant || member.qualifiers.has(Qualifier::Invariant)};
 }
 
 uint32_t current_length(const Type* array) {

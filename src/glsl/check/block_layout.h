@@ -10,6 +10,7 @@ namespace sheen::glsl {
 struct MemoryLayout {
   Packing packing = Packing::None;  // None where memory has no offsets
   bool row_major = false;
+  bool is_invariant = false;  // SPIR-V says it on each member of an invariant output
 };
 
 // That of a block, or of an array of blocks; none for any other type.

@@ -37,6 +37,7 @@ void check_block_storage(Checker& checker, const WrittenQualifiers& written, Loc
 Qualifiers qualifiers_of_block(Checker& checker, const WrittenQualifiers& written, Location location) {
   const DeclarationState& state = checker.declared;
   Qualifiers qualifiers = written.given;
+  qualifiers.precision = Precision::None;
   LayoutQualifiers& layout = qualifiers.layout;
   const Storage keyword = qualifiers.storage;
   if (keyword == Storage::Local) qualifiers.storage = Storage::Global;
@@ -69,8 +70,7 @@ Qualifiers qualifiers_of_member(Checker& checker, const WrittenQualifiers& writt
   refuse_qualifiers(checker, written,
                     Qualifier::Const | Qualifier::NonUniform | Qualifier::SpirvByReference | Qualifier::SpirvLiteral,
                     "a member of a block");
-  if (keyword != Storage::Buffer && keyword != Storage::Uniform && keyword != Storage::Shared)
-    refuse_qualifiers(checker, written, memory_qualifiers, "a member of this block");
+
   check_interface_qualifiers(checker, written, block.storage);
   Qualifiers qualifiers = written.given;
   qualifiers.storage = block.storage;
@@ -93,8 +93,7 @@ void check_block_member(Checker& checker, Member& member, bool is_last) {
                                (storage == Storage::Uniform &&
                                 checker.dialect.enabled(Extension::EXT_uniform_buffer_unsized_array, member.location));
   member.type->length.implicit->runtime = is_last && may_end_unsized;
-  if (!member.type->length.implicit->runtime && (checker.dialect.es || storage == Storage::Buffer) &&
-      !checker.names[member.name].starts_with("gl_"))
+  if (!member.type->length.implicit->runtime && checker.dialect.es && !checker.names[member.name].starts_with("gl_"))
     checker.messages.error(member.location, "only the last member of a buffer can be an array without a size");
 }
 
@@ -165,9 +164,8 @@ void add_block_instance(Checker& checker, const syntax::Block& block, const Writ
     checker.messages.error(location, "only the outermost level of an array can be without a size");
   } else if (variable.type->is_array() && (storage == Storage::PushConstant || storage == Storage::ShaderRecord)) {
     checker.messages.error(location, "a '{}' block cannot be an array", storage_name(storage));
-  } else if (checker.dialect.es && instance.array_sizes.size() > 1 &&
-             !is_arrayed_interface(checker.dialect.stage, variable.qualifiers)) {
-    checker.messages.error(location, "GLSL ES has no arrays of arrays of blocks");
+  } else if (variable.type->is_unsized_array() && !may_be_unsized(checker, variable)) {
+    checker.messages.error(location, "in GLSL ES, this array of blocks needs a size");
   }
   add_global(checker, written, variable);
   add_to_scope(checker, variable);
@@ -196,13 +194,10 @@ void declare_block(Checker& checker, const syntax::Block& block) {
   check_global_storage(checker, written);
   check_block_storage(checker, written, block.location);
   refuse_shader_layout(checker, written);
-  QualifierSet allowed = Qualifier::Patch | Qualifier::PerPrimitive | Qualifier::PerVertex | Qualifier::Precise;
-  if (keyword == Storage::Buffer || keyword == Storage::Uniform || keyword == Storage::Shared)
-    allowed |= memory_qualifiers;
+  constexpr QualifierSet allowed =
+      memory_qualifiers | Qualifier::Patch | Qualifier::PerPrimitive | Qualifier::PerVertex | Qualifier::Precise;
   refuse_qualifiers(checker, written, written.given.flags - allowed, "a block; it may apply to its members");
   if (allowed.all(written.given.flags)) check_interface_qualifiers(checker, written, keyword);
-  if (written.given.precision != Precision::None)
-    checker.messages.error(block.location, "a block takes no precision qualifier");
 
   const Qualifiers qualifiers = qualifiers_of_block(checker, written, block.location);
   const bool is_reference = qualifiers.layout.buffer_reference && keyword == Storage::Buffer;

@@ -58,6 +58,7 @@ Variable* make_builtin_constant(Checker& checker, Name name, Location location) 
   for (const BuiltinConstant& row : builtin_constants) {
     if (spelling != row.name) continue;
     require_word(checker.dialect, row.availability, location, spelling);
+    checker.modes.opacity_micromaps |= row.availability.extensions[0] == Extension::EXT_opacity_micromap;
     Expression* value = value_of_builtin(checker, row);
     const bool is_mediump = checker.dialect.es && row.kind == BuiltinConstant::Kind::Limit;
     Variable* constant =

@@ -135,7 +135,7 @@ Variable* declare_builtin_variable(Checker& checker, const BuiltinVariable& row,
   const Type* held = type;
   if (type->base == Base::Uint64) held = basic_type(Base::Uint, 4);
   if (type->is_matrix()) held = basic_type(Base::Float, 3, 4);
-  if (row.built_in == spv::BuiltIn::ViewIndex) held = int_type();
+  if (row.built_in == spv::BuiltIn::ViewIndex && checker.dialect.enabled(Extension::EXT_multiview)) held = int_type();
   if (row.built_in == spv::BuiltIn::SubgroupSize) held = uint_type();
   Variable* variable = variable_for_builtin(checker, row, name, held);
   if (held == type) return variable;
@@ -150,7 +150,7 @@ Variable* declare_builtin_variable(Checker& checker, const BuiltinVariable& row,
 }
 
 void declare_whole_block(Checker& checker, const BuiltinBlockUse& use, Location location) {
-  std::vector<Member> members = builtin_members(checker, use, location);
+  std::vector<Member> members = builtin_members(checker, use, location, false);
   declare_builtin_block(checker, use, {.name = checker.names.intern(use.name), .members = members}, {});
 }
 
@@ -173,6 +173,22 @@ Symbol declare_vertex_output(Checker& checker, const BuiltinVariable& row, Name 
   checker.messages.error(location, "'{}' is not among the members that this shader gives 'gl_PerVertex'", row.name);
   checker.messages.note(checker.declared.vertex_outputs->location, "it is declared here");
   return add_erroneous_builtin(checker, name);
+}
+
+// Before version 420, a fragment shader's colours need no declaration.
+Variable* declare_legacy_output(Checker& checker, Name name) {
+  const Dialect& dialect = checker.dialect;
+  const std::string_view spelling = checker.names[name];
+  if (dialect.stage != Stage::Fragment || dialect.at_least(420, 300) ||
+      (spelling != "gl_FragColor" && spelling != "gl_FragData"))
+    return nullptr;
+  const Type* type = basic_type(Base::Float, 4);
+  if (spelling == "gl_FragData")
+    type = checker.types.array(type, static_cast<uint32_t>(std::max(checker.limits["MaxDrawBuffers"], 1)));
+  Qualifiers qualifiers{.storage = Storage::Output, .layout = {.location = 0}};
+  if (dialect.pragmas.invariant_all) qualifiers.flags |= Qualifier::Invariant;
+  return checker.declared.legacy_output =
+             checker.globals.emplace_back(make_variable(checker, name, {}, type, qualifiers));
 }
 
 Symbol report_absent_builtin(Checker& checker, Name name, Location location) {
@@ -216,6 +232,7 @@ Symbol declare_builtin(Checker& checker, Name name, Location location) {
   }
   if (Variable* constant = make_builtin_constant(checker, name, location))
     return add_builtin_symbol(checker, name, constant);
+  if (Variable* output = declare_legacy_output(checker, name)) return add_builtin_symbol(checker, name, output);
   return report_absent_builtin(checker, name, location);
 }
 
@@ -238,12 +255,15 @@ const BuiltinBlockUse* find_builtin_block(Stage stage, std::string_view name, St
   return nullptr;
 }
 
-std::vector<Member> builtin_members(Checker& checker, const BuiltinBlockUse& use, Location location) {
+std::vector<Member> builtin_members(Checker& checker, const BuiltinBlockUse& use, Location location,
+                                    bool is_redeclared) {
   std::vector<Member> members;
   for (const BuiltinVariable& row : builtin_variables) {
     if (row.block != use.block || !includes(row.stages, checker.dialect.stage)) continue;
     // GLSL ES has a point size in the block even where only an extension may use it.
-    if (row.built_in != spv::BuiltIn::PointSize && !is_available(checker.dialect, row.availability, location)) continue;
+    const bool is_always_there =
+        row.built_in == spv::BuiltIn::PointSize || (is_redeclared && row.availability.desktop == 0);
+    if (!is_always_there && !is_available(checker.dialect, row.availability, location)) continue;
     members.push_back({checker.names.intern(row.name),
                        {},
                        type_of_builtin(checker, row),

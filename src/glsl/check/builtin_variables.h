@@ -45,7 +45,9 @@ struct BuiltinBlockUse {
   StageMask stages;
 };
 const BuiltinBlockUse* find_builtin_block(Stage stage, std::string_view name, Storage storage);
-std::vector<Member> builtin_members(Checker& checker, const BuiltinBlockUse& use, Location location);
+// A redeclaration may choose those of extensions that are not enabled.
+std::vector<Member> builtin_members(Checker& checker, const BuiltinBlockUse& use, Location location,
+                                    bool is_redeclared);
 // `sizes` are those of a redeclared instance.
 Variable& declare_builtin_block(Checker& checker, const BuiltinBlockUse& use, const Structure& body,
                                 syntax::ArraySizes sizes);

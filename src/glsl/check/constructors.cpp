@@ -164,13 +164,16 @@ class ConstructorChecker {
   }
 
   Expression* check_sampled_texture() const {
-    if (arguments_.size() != 2 || first()->kind != TypeKind::Texture || arguments_[1]->type->kind != TypeKind::Sampler)
+    const bool is_combined = checker_.compilation.extras.switches.combine_samplers;  // each texture has its own sampler
+    const TypeKind texture = is_combined ? TypeKind::SampledTexture : TypeKind::Texture;
+    if (arguments_.size() != 2 || first()->kind != texture || arguments_[1]->type->kind != TypeKind::Sampler)
       return refuse("it takes a texture and a sampler");
     ImageShape shape = first()->image;
     shape.shadow = type_->image.shadow;
     if (shape != type_->image || first()->base != type_->base)
       return refuse("the texture needs the same dimensions and component type");
     Expression* node = make(ExpressionKind::Construct);
+    if (is_combined) node->operands = node->operands.first(1);
     node->precision = arguments_[0]->precision;
     return node;
   }

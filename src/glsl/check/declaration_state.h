@@ -48,6 +48,7 @@ struct DeclarationState {
   std::map<uint32_t, const Variable*> constant_ids;
   std::map<Storage, const Variable*> first_of_storage;
   std::map<std::pair<Storage, uint32_t>, Variable*> payloads;  // by location
+  std::vector<const Variable*> tile_images;
   std::map<uint32_t, FeedbackBuffer> feedback;
   // Inputs and outputs with an element for each vertex or primitive, which wait for a layout to say how many.
   std::vector<Variable*> arrayed_interfaces;
@@ -55,6 +56,7 @@ struct DeclarationState {
   std::map<std::pair<Storage, spv::BuiltIn>, Variable*> builtins;
   Variable* vertex_outputs = nullptr;  // the block gl_PerVertex, where it has no instance name
   Variable* workgroup_size = nullptr;
+  Variable* legacy_output = nullptr;  // gl_FragColor or gl_FragData
 };
 
 }  // namespace sheen::glsl

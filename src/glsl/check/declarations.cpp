@@ -19,7 +19,8 @@ void check_variable_qualifiers(Checker& checker, const WrittenQualifiers& writte
   if (checker.scopes.is_global()) {
     check_global_storage(checker, written);
     check_interface_qualifiers(checker, written, written.given.storage);
-    if (written.storage_keyword != nullptr && written.given.storage != Storage::Input)
+    if ((written.storage_keyword != nullptr && written.given.storage != Storage::Input) ||
+        written.given.has(Qualifier::Const))
       refuse_qualifiers(checker, written, Qualifier::NonUniform, "a variable with this storage");
   } else {
     refuse_storage(checker, written, "a variable in a function");
@@ -45,20 +46,6 @@ bool may_have_initializer(Checker& checker, const Variable& variable, const synt
   return false;
 }
 
-void make_specialization_constant(Checker& checker, Variable& variable) {
-  const uint32_t id = *variable.qualifiers.layout.constant_id;
-  if (!variable.initializer->is_constant()) {
-    checker.messages.error(variable.initializer->location,
-                           "the default of a specialisation constant must be a plain constant");
-  }
-  const auto [known, is_new] = checker.declared.constant_ids.emplace(id, &variable);
-  if (!is_new) {
-    checker.messages.error(variable.location, "constant_id {} is taken", id);
-    checker.messages.note(known->second->location, "this has it");
-  }
-  variable.is_specialization_constant = true;
-}
-
 void initialize_variable(Checker& checker, Variable& variable, const syntax::Expression& written) {
   if (!may_have_initializer(checker, variable, written)) return;
   Expression* value = variable.initializer = check_initializer(checker, written, variable.type);
@@ -73,7 +60,8 @@ void initialize_variable(Checker& checker, Variable& variable, const syntax::Exp
   if (is_const && value->is_constant_expression()) {
     variable.value = value;
     variable.is_specialization_constant = !value->is_constant();
-    if (variable.qualifiers.layout.constant_id && is_global) make_specialization_constant(checker, variable);
+    if (variable.qualifiers.layout.constant_id && is_global)
+      make_specialization_constant(checker, variable, variable.location);
   } else if (is_const && is_global) {
     checker.messages.error(written.location, "the initialiser of a global constant must be a constant expression");
     variable.type = error_type();
@@ -103,12 +91,12 @@ bool gives_size_to_earlier(Checker& checker, const Variable& again) {
 
 void check_variable_shape(Checker& checker, Variable& variable) {
   const std::string_view name = checker.names[variable.name];
-  const bool may_be_unsized =
-      !checker.dialect.es || is_arrayed_interface(checker.dialect.stage, variable.qualifiers) ||
-      (variable.storage() == Storage::Uniform && checker.dialect.enabled(Extension::EXT_nonuniform_qualifier));
   if (variable.type->is_void()) {
     checker.messages.error(variable.location, "the variable '{}' cannot be 'void'", name);
-  } else if (has_unsized_inner_level(variable.type) || (variable.type->is_unsized_array() && !may_be_unsized)) {
+  } else if (variable.qualifiers.has(Qualifier::Const) && without_arrays(variable.type)->is_reference()) {
+    checker.messages.error(variable.location, "the reference '{}' cannot be 'const'", name);
+  } else if (has_unsized_inner_level(variable.type) ||
+             (variable.type->is_unsized_array() && !may_be_unsized(checker, variable))) {
     checker.messages.error(variable.location, "the array '{}' needs a size or an initialiser", name);
   } else {
     return;

@@ -135,6 +135,12 @@ bool has_unsized_inner_level(const Type* type) {
   return false;
 }
 
+bool may_be_unsized(const Checker& checker, const Variable& variable) {
+  const bool is_descriptor = variable.storage() == Storage::Uniform || variable.storage() == Storage::Buffer;
+  return !checker.dialect.es || is_arrayed_interface(checker.dialect.stage, variable.qualifiers) ||
+         (is_descriptor && checker.dialect.enabled(Extension::EXT_nonuniform_qualifier));
+}
+
 const Type* fix_size(Checker& checker, const Type* unsized, Extent length, Name name, Location location) {
   ImplicitSize& size = *unsized->length.implicit;
   if (size.length > length.value) {

@@ -18,6 +18,9 @@ const Type* with_array_sizes(Checker& checker, const Type* type, syntax::ArraySi
 // Whether a level of arrays has no size, the outermost aside.
 bool has_unsized_inner_level(const Type* type);
 
+// Whether a variable may be an array whose outermost level has no size.
+bool may_be_unsized(const Checker& checker, const Variable& variable);
+
 // Gives an unsized array its size, and reports an earlier index beyond it.
 const Type* fix_size(Checker& checker, const Type* unsized, Extent length, Name name, Location location);
 

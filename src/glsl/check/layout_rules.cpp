@@ -94,7 +94,8 @@ void check_required_layout(Checker& checker, const Variable& variable) {
       !switches.auto_bindings)
     report("binding");
   if (element->kind == TypeKind::SubpassInput && !layout.input_attachment_index &&
-      !checker.dialect.enabled(Extension::EXT_optional_input_attachment_index, variable.location))
+      (variable.type->is_array() ||
+       !checker.dialect.enabled(Extension::EXT_optional_input_attachment_index, variable.location)))
     report("input_attachment_index");
 }
 
@@ -129,7 +130,8 @@ void check_layout_of_global(Checker& checker, const WrittenQualifiers& written, 
                      &L::location);
   allowance.allow_if(is_stage_interface(storage) && !is_block, &L::component);
   allowance.allow_if(storage == Storage::Output, &L::index, &L::stream, &L::xfb_buffer, &L::xfb_offset, &L::xfb_stride);
-  allowance.allow_if(storage == Storage::Uniform || storage == Storage::Buffer, &L::set, &L::binding);
+  allowance.allow_if(storage == Storage::Uniform || storage == Storage::Buffer, &L::binding);
+  allowance.allow_if(storage != Storage::PushConstant && storage != Storage::ShaderRecord, &L::set);
   allowance.allow_if(is_laid_out, &L::packing, &L::order, &L::align);
   allowance.allow_if(storage == Storage::Buffer && is_block, &L::buffer_reference, &L::buffer_reference_align);
   allowance.allow_if(storage == Storage::PushConstant, &L::push_constant);
@@ -160,6 +162,7 @@ void check_layout_of_member(Checker& checker, const WrittenQualifiers& written, 
   LayoutAllowance allowance(written);
   allowance.allow_if(is_stage_interface(block.storage), &L::location, &L::component);
   allowance.allow_if(block.storage == Storage::Output, &L::stream, &L::xfb_buffer, &L::xfb_offset, &L::xfb_stride);
+  allowance.allow_if(true, &L::set);  // it has no effect
   allowance.allow_if(block.layout.packing != Packing::None, &L::order, &L::offset, &L::align);
   allowance.report_rest(checker, formatted("a member of this {} block", storage_name(block.storage)));
   if (allowance.has_rest()) return;

@@ -31,6 +31,7 @@ enum class ShaderSetting : uint8_t {
   LocalSizeId,
   Vertices,
   Primitives,
+  Views,  // says nothing to Vulkan
   Invocations,
   PrimitiveCulling,
   Blending,  // says nothing to Vulkan
@@ -47,6 +48,7 @@ struct ShaderModes {
   // The execution modes that take no operand.
   std::vector<spv::ExecutionMode> flags;
   bool primitive_culling = false;
+  bool opacity_micromaps = false;
   // A pragma or a type turns these on, for the whole module.
   bool vulkan_memory_model = false;
   bool storage_buffer_class = false;  // in place of Uniform with BufferBlock

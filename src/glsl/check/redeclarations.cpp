@@ -62,6 +62,12 @@ void apply_builtin_layout(Checker& checker, const ShaderLayoutItem& item, const 
   }
 }
 
+// Such as gl_MaxDrawBuffers.
+bool is_builtin_scalar(const Variable& variable) {
+  return !variable.location && variable.value != nullptr && variable.type->is_scalar() &&
+         !variable.is_specialization_constant;
+}
+
 void redeclare_member(Checker& checker, Member& known, const Member& written) {
   known.type = redeclared_type(checker, known.type, written.type, written.name, written.location);
   known.location = written.location;
@@ -136,7 +142,7 @@ void redeclare_builtin_block(Checker& checker, const syntax::Block& block, const
   }
   if (body.qualifiers.layout.location) checker.messages.error(block.location, "a built-in block takes no 'location'");
 
-  std::vector<Member> members = builtin_members(checker, *use, block.location);
+  std::vector<Member> members = builtin_members(checker, *use, block.location, true);
   for (const Member& written : body.members) {
     const auto known = std::ranges::find(members, written.name, &Member::name);
     if (known == members.end() || known->location) {
@@ -162,8 +168,11 @@ void add_qualifiers(Checker& checker, const WrittenQualifiers& written, const sy
   }
   Variable& variable = *symbol.variable;
   const bool is_member = symbol.kind == Symbol::Kind::Member;
-  if (written.storage_keyword != nullptr || written.first_layout != nullptr ||
-      written.given.precision != Precision::None || !addable.all(written.given.flags)) {
+  if (is_builtin_scalar(variable) && written.words.size() == 1 && written.given.layout.constant_id) {
+    variable.qualifiers.layout.constant_id = written.given.layout.constant_id;
+    make_specialization_constant(checker, *checker.globals.emplace_back(&variable), name.location);
+  } else if (written.storage_keyword != nullptr || written.first_layout != nullptr ||
+             written.given.precision != Precision::None || !addable.all(written.given.flags)) {
     checker.messages.error(name.location, "only 'invariant' and 'precise' can be added to a variable that is declared");
   } else if (variable.is_used && !is_member &&
              (variable.storage() == Storage::Input || variable.storage() == Storage::Output)) {

@@ -10,7 +10,7 @@ bool redeclare_builtin_variable(Checker& checker, const WrittenQualifiers& writt
                                 const syntax::Declarator& declarator, const Type* type);
 void redeclare_builtin_block(Checker& checker, const syntax::Block& block, const Structure& body);
 
-// `invariant a, b;` and `precise a;`
+// `invariant a, b;`, `precise a;` and `layout(constant_id = 1) gl_MaxDrawBuffers;`
 void add_qualifiers(Checker& checker, const WrittenQualifiers& written, const syntax::Declarator& name);
 
 }  // namespace sheen::glsl

@@ -123,6 +123,8 @@ const Type* resolve_keyword(Checker& checker, const syntax::TypeSpecifier& speci
   }
   if (type->kind == TypeKind::SubpassInput && checker.dialect.stage != Stage::Fragment)
     checker.messages.error(specifier.location, "only a fragment shader has subpass inputs");
+  if (type->kind == TypeKind::SubpassInput && checker.dialect.enabled(Extension::EXT_shader_tile_image))
+    checker.messages.error(specifier.location, "a shader cannot have both subpass inputs and GL_EXT_shader_tile_image");
   if (type->kind == TypeKind::Texture && checker.compilation.extras.switches.combine_samplers)
     return checker.types.opaque(TypeKind::SampledTexture, type->base, type->image);
   return type;

@@ -102,6 +102,7 @@ void apply_shader_setting(Checker& checker, const ShaderLayoutItem& item, Storag
       return;
     case ShaderSetting::Invocations: set_shader_number(checker, modes.invocations, item); return;
     case ShaderSetting::PrimitiveCulling: modes.primitive_culling = true; return;
+    case ShaderSetting::Views:
     case ShaderSetting::Blending: return;
   }
 }
@@ -110,7 +111,8 @@ void apply_shader_setting(Checker& checker, const ShaderLayoutItem& item, Storag
 bool is_overridden(const WrittenQualifiers& written, size_t index) {
   const ShaderLayoutItem& item = written.shader_layout[index];
   for (size_t later = index + 1; later < written.shader_layout.size(); ++later) {
-    if (written.shader_layout[later].setting == item.setting && written.shader_layout[later].which == item.which)
+    const ShaderLayoutItem& other = written.shader_layout[later];
+    if (other.setting == item.setting && (other.which == item.which || item.setting == ShaderSetting::Primitive))
       return true;
   }
   return false;
@@ -218,6 +220,8 @@ void finish_shader_layout(Checker& checker) {
   }
   if (modes.has(ExecutionMode::PostDepthCoverage))
     need(modes.has(ExecutionMode::EarlyFragmentTests), "layout(early_fragment_tests) in;");
+  if (includes(in_stage::workgroups, stage) && checker.dialect.enabled(Extension::KHR_compute_shader_derivatives))
+    need(has_mode_like(modes, ExecutionMode::DerivativeGroupQuadsKHR), "layout(derivative_group_quadsKHR) in;");
   check_derivative_groups(checker);
 
   const auto default_to = [&](ExecutionMode mode) {

@@ -46,8 +46,9 @@ class SpirvOperandList {
     }
     const Expression* value = check_expression(checker_, written);
     if (value->is_error()) return;
-    if (by_id && value->is_constant_expression()) {
-      operands_.push_back({.constant = value});
+    const bool is_global = value->kind == ExpressionKind::Variable && value->variable->storage() >= Storage::Input;
+    if (by_id && (value->is_constant_expression() || is_global)) {
+      operands_.push_back({.value = value});
     } else if (value->is_constant() && value->type->is_scalar()) {
       const uint64_t bits = stored_bits(value->values[0], value->type->base);
       add_word(static_cast<uint32_t>(bits));
@@ -76,7 +77,7 @@ class SpirvOperandList {
     ShapeCursor shape(op);
     if (has_target) shape.advance(0);
     for (size_t at = 0; at < words.size();) {
-      const bool is_id = operands_[at].constant != nullptr || operands_[at].type != nullptr;
+      const bool is_id = operands_[at].value != nullptr || operands_[at].type != nullptr;
       if (shape.done() || shape.at_id() != is_id) return false;
       const OperandKind kind = shape.kind();
       if (category(kind) == OperandCategory::ValueEnum && find_enumerant(kind, words[at]) == nullptr) return false;
@@ -145,7 +146,7 @@ const Type* check_spirv_type(Checker& checker, const syntax::SpirvArguments& arg
   std::vector<uint64_t> form{static_cast<uint64_t>(*op)};
   for (const SpirvOperand& operand : *operands) {
     form.insert(form.end(), {reinterpret_cast<uintptr_t>(operand.type), operand.word});
-    if (operand.constant != nullptr) append_form(*operand.constant, form);
+    if (operand.value != nullptr) append_form(*operand.value, form);
   }
   const SpirvType*& known = checker.declared.spirv_types[form];
   if (known == nullptr) known = checker.make(SpirvType{*op, *operands});

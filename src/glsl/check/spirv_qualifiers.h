@@ -7,9 +7,9 @@
 namespace sheen::glsl {
 
 struct SpirvOperand {
-  const Expression* constant = nullptr;  // an id, or else
-  const Type* type = nullptr;            // another, or else
-  uint32_t word = 0;                     // a literal
+  const Expression* value = nullptr;  // the id of a constant or a global variable, or else
+  const Type* type = nullptr;         // another, or else
+  uint32_t word = 0;                  // a literal
 };
 
 // Also an execution mode. The first operand says which.

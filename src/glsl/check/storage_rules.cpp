@@ -95,6 +95,18 @@ void add_payload(Checker& checker, Variable& variable) {
   checker.messages.note(known->second->location, "this has it");
 }
 
+void check_array_levels(Checker& checker, const Variable& variable) {
+  const Storage storage = variable.storage();
+  if (!variable.type->is_array() || !variable.type->element->is_array()) return;
+  if (storage == Storage::Uniform || storage == Storage::Buffer)
+    checker.messages.error(variable.location, "Vulkan has no arrays of arrays of descriptors; use one level");
+  if (storage != Storage::Input && storage != Storage::Output) return;
+  for (const Type* level = variable.type->element; level->is_array(); level = level->element) {
+    if (level->length.specialized != nullptr)
+      checker.messages.error(variable.location, "only the outermost size of an input or output can be specialised");
+  }
+}
+
 void check_type_for_storage(Checker& checker, Variable& variable) {
   const Type* element = without_arrays(variable.type);
   switch (variable.storage()) {
@@ -107,6 +119,7 @@ void check_type_for_storage(Checker& checker, Variable& variable) {
       if (!element->is_block()) checker.messages.error(variable.location, "only a block can be a 'buffer'");
       return;
     case Storage::TileImage:
+      checker.declared.tile_images.push_back(&variable);
       if (element->kind != TypeKind::Attachment)
         checker.messages.error(variable.location, "only an attachment can be 'tileImageEXT'");
       return;
@@ -140,7 +153,9 @@ void check_interface_qualifiers(Checker& checker, const WrittenQualifiers& writt
   check_invariant(checker, written, storage);
   if (!written.given.has(of_varyings)) return;
   if (!is_input && storage != Storage::Output) {
-    refuse_qualifiers(checker, written, of_varyings, "anything but an input or output");
+    // Interpolation means nothing here, and shaders that glslang takes have it.
+    refuse_qualifiers(checker, written, Qualifier::Patch | Qualifier::PerPrimitive | Qualifier::PerVertex,
+                      "anything but an input or output");
   } else if (stage == (is_input ? Stage::Vertex : Stage::Fragment)) {
     refuse_qualifiers(checker, written, of_varyings,
                       is_input ? "a vertex shader's input" : "a fragment shader's output");
@@ -168,8 +183,10 @@ void check_interface_type(Checker& checker, const Qualifiers& qualifiers, const 
     refuse("a bool");
   } else if (type->holds.any(Holds::Opaque | Holds::CooperativeMatrix)) {
     refuse("an opaque type or a cooperative matrix");
-  } else if (type->holds.any(Holds::Int8) || (element->is_basic() && element->base >= Base::BFloat16)) {
-    refuse("8-bit numbers or 'bfloat16_t'");
+  } else if (type->holds.any(Holds::Reference)) {
+    refuse("a buffer reference; pass its address as a 'uvec2'");
+  } else if (element->is_basic() && element->base >= Base::BFloat16) {
+    refuse("8-bit floats or 'bfloat16_t'");
   } else if (is_input && dialect.stage == Stage::Vertex) {
     if (element->is_struct()) refuse("a struct");
     if (type->is_array()) require_available(dialect, {150, 0}, location, "an array as a vertex input");
@@ -180,7 +197,7 @@ void check_interface_type(Checker& checker, const Qualifiers& qualifiers, const 
     if (element->is_struct() || element->is_matrix()) refuse("a struct or matrix");
     if (type->holds.any(Holds::Bits64)) refuse("64-bit numbers");
     if (dialect.es && type->is_array() && type->element->is_array()) refuse("an array of arrays");
-  } else if (dialect.stage == Stage::Fragment && type->holds.any(Holds::Integer | Holds::Double | Holds::Reference) &&
+  } else if (dialect.stage == Stage::Fragment && type->holds.any(Holds::Integer | Holds::Double) &&
              !qualifiers.has(Qualifier::Flat | Qualifier::PerVertex)) {
     checker.messages.error(location, "an input of type '{}' cannot be interpolated, and must be 'flat'",
                            type_name(checker.names, type));
@@ -212,10 +229,25 @@ void add_global(Checker& checker, const WrittenQualifiers& written, Variable& va
   if (variable.type->is_error()) return;
   if (variable.type->is_unsized_array())
     variable.type->length.implicit->holds_descriptors = storage == Storage::Uniform || storage == Storage::Buffer;
+  check_array_levels(checker, variable);
   check_type_for_storage(checker, variable);
   check_memory_qualifiers(checker, written, variable);
   check_layout_of_global(checker, written, variable);
   check_against_first_of_storage(checker, variable);
+}
+
+void make_specialization_constant(Checker& checker, Variable& variable, Location location) {
+  const uint32_t id = *variable.qualifiers.layout.constant_id;
+  if (!variable.value->is_constant()) {
+    checker.messages.error(variable.value->location,
+                           "the default of a specialisation constant must be a plain constant");
+  }
+  const auto [known, is_new] = checker.declared.constant_ids.emplace(id, &variable);
+  if (!is_new) {
+    checker.messages.error(location, "constant_id {} is taken", id);
+    checker.messages.note(known->second->location, "this has it");
+  }
+  variable.is_specialization_constant = true;
 }
 
 Variable* variable_at_location(const Checker& checker, Storage storage, uint32_t location) {

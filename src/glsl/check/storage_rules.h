@@ -8,6 +8,9 @@ namespace sheen::glsl {
 // Checks its qualifiers and type, and adds it to the shader's globals.
 void add_global(Checker& checker, const WrittenQualifiers& written, Variable& variable);
 
+// For a constant that has its value and its constant_id.
+void make_specialization_constant(Checker& checker, Variable& variable, Location location);
+
 // For an input or output, or a member of a block of them. `qualifiers` include what it inherits.
 void check_interface_type(Checker& checker, const Qualifiers& qualifiers, const Type* type, Location location);
 // Reports interpolation and the like where this storage and stage have none.

@@ -30,9 +30,31 @@ void check_primitive_indices(Checker& checker, const Variable& indices) {
     checker.messages.error(indices.location, "'{}' does not suit the output primitive", checker.names[indices.name]);
 }
 
-void check_builtins_at_end(Checker& checker) {
+void check_fragment_output(Checker& checker, const Variable& output) {
+  const Variable* legacy = checker.declared.legacy_output;
+  const LayoutValue location = output.qualifiers.layout.location;
+  if (legacy != nullptr && legacy != &output && output.is_used) {
+    checker.messages.error(output.location, "a shader that uses '{}' can have no other colour output",
+                           checker.names[legacy->name]);
+  } else if (location && int64_t{*location} + (output.type->is_array() ? current_length(output.type) : 1) >
+                             checker.limits["MaxDrawBuffers"]) {
+    checker.messages.error(output.location, "this output's location is beyond gl_MaxDrawBuffers");
+  }
+  for (const Variable* tile : checker.declared.tile_images) {
+    const Base read = without_arrays(tile->type)->base, written = without_arrays(output.type)->base;
+    if (location && tile->qualifiers.layout.location == location &&
+        (is_floating(read) != is_floating(written) || is_signed_integer(read) != is_signed_integer(written)))
+      checker.messages.error(output.location,
+                             "this output and the attachment '{}' share a location, but not their kind of number",
+                             checker.names[tile->name]);
+  }
+}
+
+void check_globals_at_end(Checker& checker) {
   for (const Variable* variable : checker.globals) {
     check_distance_count(checker, variable->builtin, variable->type, variable->location);
+    if (checker.dialect.stage == Stage::Fragment && variable->storage() == Storage::Output && variable->builtin == 0)
+      check_fragment_output(checker, *variable);
     if (holds_primitive_indices(*variable)) check_primitive_indices(checker, *variable);
     if (const Type* block = without_arrays(variable->type); block->is_block()) {
       for (const Member& member : block->members())
@@ -53,7 +75,7 @@ void check_translation_unit(Checker& checker) {
   }
   finish_functions(checker);
   for (const Type* block : checker.declared.laid_out_blocks) check_block_offsets(checker, block);
-  check_builtins_at_end(checker);
+  check_globals_at_end(checker);
   assign_locations(checker);
   finish_transform_feedback(checker);
   finish_shader_layout(checker);

@@ -130,7 +130,9 @@ Id emit_constructor(Emitter& emitter, const Expression& construct) {
   for (const Expression* argument : construct.operands) parts.push_back(emit_value(emitter, *argument));
   const Id type = ir_type(emitter, construct.type);
   switch (construct.type->kind) {
-    case TypeKind::SampledTexture: return emit_operation(emitter, Op::SampledImage, type, parts, flags);
+    case TypeKind::SampledTexture:
+      if (parts.size() == 1 || emitter.shader.op(type) != Op::TypeSampledImage) return parts[0];
+      return emit_operation(emitter, Op::SampledImage, type, parts, flags);
     case TypeKind::AccelerationStructure:
       return emit_operation(emitter, Op::ConvertUToAccelerationStructureKHR, type, parts, flags);
     default: return emit_composite(emitter, type, parts, flags);

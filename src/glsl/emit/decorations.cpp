@@ -25,7 +25,7 @@ constexpr FlagDecoration flag_decorations[] = {
     {Qualifier::Invariant, Decoration::Invariant},
     {Qualifier::Restrict, Decoration::Restrict},
     {Qualifier::Volatile, Decoration::Volatile},
-    {coherence_qualifiers | Qualifier::Volatile, Decoration::Coherent},
+    {(coherence_qualifiers - Qualifier::ShaderCallCoherent) | Qualifier::Volatile, Decoration::Coherent},
     {Qualifier::ReadOnly, Decoration::NonWritable},
     {Qualifier::WriteOnly, Decoration::NonReadable},
 };
@@ -48,6 +48,7 @@ class Decorator {
     for (const auto& [qualifiers, decoration] : flag_decorations) {
       if (flags.any(qualifiers)) add(decoration);
     }
+    if (flags.any(Qualifier::PerVertex)) require_capability(emitter_, spv::Capability::FragmentBarycentricKHR);
     if (flags.any(Qualifier::PerPrimitive)) require_capability(emitter_, spv::Capability::MeshShadingEXT);
   }
 
@@ -85,13 +86,22 @@ class Decorator {
   std::optional<uint32_t> member_;
 };
 
-bool is_interface_storage(Storage storage) { return storage == Storage::Input || storage == Storage::Output; }
+bool takes_location(Storage storage) {
+  return storage == Storage::Input || storage == Storage::Output || storage == Storage::TileImage ||
+         storage == Storage::Spirv;
+}
 
-void decorate_member(Emitter& emitter, Decorator& decorator, const Member& member, MemoryLayout layout) {
+QualifierSet flags_with_effect(const Qualifiers& qualifiers) {
+  return takes_location(qualifiers.storage) ? qualifiers.flags
+                                            : qualifiers.flags - interpolation_qualifiers - auxiliary_qualifiers;
+}
+
+void decorate_member(Decorator& decorator, const Member& member, MemoryLayout layout) {
   const Qualifiers& qualifiers = member.qualifiers;
   if (is_relaxed(qualifiers.precision)) decorator.add(Decoration::RelaxedPrecision);
-  QualifierSet flags = qualifiers.flags - Qualifier::PerVertex;
+  QualifierSet flags = flags_with_effect(qualifiers);
   if (qualifiers.storage != Storage::Buffer && qualifiers.storage != Storage::ShaderRecord) flags -= memory_qualifiers;
+  if (layout.is_invariant) flags |= Qualifier::Invariant;
   decorator.add_flags(flags);
   decorator.add_place(qualifiers, member.builtin);
   decorator.add_from_source(qualifiers);
@@ -99,7 +109,6 @@ void decorate_member(Emitter& emitter, Decorator& decorator, const Member& membe
     decorator.add(layout.row_major ? Decoration::RowMajor : Decoration::ColMajor);
     decorator.add(Decoration::MatrixStride, matrix_stride(matrix, layout));
   }
-  if (qualifiers.has(Qualifier::PerVertex)) require_capability(emitter, spv::Capability::FragmentBarycentricKHR);
 }
 
 void decorate_output_stream(Emitter& emitter, Decorator& decorator, const LayoutQualifiers& layout) {
@@ -118,8 +127,9 @@ SpirvOperands emit_spirv_operands(Emitter& emitter, std::span<const SpirvOperand
   SpirvOperands emitted;
   if (target) emitted.ids.push_back(target);
   for (const SpirvOperand& operand : operands) {
-    if (operand.constant != nullptr) {
-      emitted.ids.push_back(emit_value(emitter, *operand.constant));
+    if (const Expression* value = operand.value) {
+      emitted.ids.push_back(value->is_constant_expression() ? emit_value(emitter, *value)
+                                                            : variable_pointer(emitter, *value->variable));
     } else if (operand.type != nullptr) {
       emitted.ids.push_back(ir_type(emitter, operand.type));
     } else {
@@ -147,7 +157,7 @@ void decorate_structure(Emitter& emitter, Id id, const Type* type, MemoryLayout 
   for (uint32_t index = 0; const Member& member : type->members()) {
     Decorator decorator(emitter, id, index);
     decorator.annotate(Op::Name, {id}, string_words(checker.names[member.name]));
-    decorate_member(emitter, decorator, member, member_layout(member, layout));
+    decorate_member(decorator, member, member_layout(member, layout));
     if (!offsets.empty()) decorator.add(Decoration::Offset, static_cast<uint32_t>(offsets[index]));
     ++index;
   }
@@ -161,14 +171,13 @@ void decorate_global(Emitter& emitter, Id id, const Variable& variable) {
   set_name(emitter.shader, id, emitter.checker.names[variable.name]);
   if (is_relaxed(qualifiers.precision)) emitter.shader[id].flags |= Flag::RelaxedPrecision;
 
-  QualifierSet flags = qualifiers.flags;
+  QualifierSet flags = flags_with_effect(qualifiers);
   if (element->is_block()) flags = flags & (memory_qualifiers | Qualifier::PerVertex);  // its members have the rest
-  if (element->kind != TypeKind::Image && storage != Storage::Buffer && storage != Storage::ShaderRecord &&
-      variable.builtin == 0)
-    flags -= memory_qualifiers;
+  const bool is_resource =
+      storage == Storage::Uniform || storage == Storage::Buffer || storage == Storage::ShaderRecord;
+  if (!is_resource && variable.builtin == 0) flags -= memory_qualifiers;
   decorator.add_flags(flags);
-  if (is_interface_storage(storage) || storage == Storage::TileImage || storage == Storage::Spirv)
-    decorator.add_place(qualifiers, variable.builtin);
+  if (takes_location(storage)) decorator.add_place(qualifiers, variable.builtin);
   if (storage == Storage::Output) decorate_output_stream(emitter, decorator, qualifiers.layout);
   decorator.add(Decoration::InputAttachmentIndex, qualifiers.layout.input_attachment_index);
   decorator.add_from_source(qualifiers);

@@ -77,7 +77,7 @@ Id variable_pointer(Emitter& emitter, const Variable& variable) {
   if (const Id known = id_slot(emitter, variable)) return known;
   Shader& shader = emitter.shader;
   const Mode mode = mode_of_global(emitter.checker, variable);
-  const Id type = stored_type(emitter, variable.type);
+  const Id type = stored_type(emitter, variable.type, {.is_invariant = variable.qualifiers.has(Qualifier::Invariant)});
   SmallVector<Id, 1> initializer;
   if (has_static_initializer(variable))
     initializer.push_back(mode == Mode::Workgroup ? null_constant(shader, type)

@@ -47,7 +47,10 @@ Id image_ir_type(Emitter& emitter, const Type* type) {
   const Id image = emitter.shader.intern(Op::TypeImage, {}, {ir_type(emitter, type->base)},
                                          {static_cast<uint32_t>(dim), shape.shadow, shape.arrayed, shape.multisampled,
                                           is_sampled ? 1U : 2U, static_cast<uint32_t>(shape.format)});
-  return type->kind == TypeKind::SampledTexture ? emitter.shader.intern(Op::TypeSampledImage, {}, {image}) : image;
+  // SPIR-V 1.6 has no buffer with a sampler, which a buffer never needed.
+  const bool has_sampler = type->kind == TypeKind::SampledTexture &&
+                           (shape.dim != Dim::Buffer || emitter.shader.version < spirv_version(1, 6));
+  return has_sampler ? emitter.shader.intern(Op::TypeSampledImage, {}, {image}) : image;
 }
 
 Id array_ir_type(Emitter& emitter, const Type* type, MemoryLayout layout) {
@@ -157,9 +160,8 @@ Id stored_type(Emitter& emitter, const Type* type, MemoryLayout layout) {
   if (type->base == Base::Bool && layout.packing != Packing::None) type = with_base(type, Base::Uint);
   if (!type->is_array() && !type->is_struct()) layout = {};
   if (!type->holds.any(Holds::Matrix) || layout.packing == Packing::None) layout.row_major = false;
-  static_assert(alignof(Type) >= 4, "the key keeps the layout beside the address");
-  const uint64_t key = uint64_t{reinterpret_cast<uintptr_t>(type)} << 1 | static_cast<uint64_t>(layout.packing) << 1 |
-                       (layout.row_major ? 1 : 0);
+  const uint64_t key = uint64_t{reinterpret_cast<uintptr_t>(type)} << 4 | static_cast<uint64_t>(layout.packing) << 2 |
+                       (layout.row_major ? 2 : 0) | (layout.is_invariant ? 1 : 0);
   if (const auto known = emitter.types.find(key); known != emitter.types.end()) return known->second;
   ++emitter.types_in_progress;
   const Id id = make_ir_type(emitter, type, layout);

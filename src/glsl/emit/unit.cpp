@@ -83,7 +83,13 @@ void emit_preamble(Emitter& emitter) {
   if (modes.vulkan_memory_model) require_capability(emitter, Capability::VulkanMemoryModel);
   if (modes.physical_addresses) require_capability(emitter, Capability::PhysicalStorageBufferAddresses);
   if (modes.primitive_culling) require_capability(emitter, Capability::RayTraversalPrimitiveCullingKHR);
-  if (emitter.checker.dialect.pragmas.use_variable_pointers) require_capability(emitter, Capability::VariablePointers);
+  const Dialect& dialect = emitter.checker.dialect;
+  if (dialect.pragmas.use_variable_pointers) require_capability(emitter, Capability::VariablePointers);
+  if (modes.opacity_micromaps) require_capability(emitter, Capability::RayTracingOpacityMicromapEXT);
+  // The two extensions have the same enumerants, and a device may offer only one.
+  if (!dialect.enabled(Extension::EXT_fragment_shader_barycentric) &&
+      std::ranges::count(emitter.capabilities, Capability::FragmentBarycentricKHR) != 0)
+    modes.spirv_extensions.emplace_back("SPV_NV_fragment_shader_barycentric");
   for (const Capability capability : emitter.capabilities)
     shader.preamble.push_back(shader.create(Op::Capability, {}, {}, {static_cast<uint32_t>(capability)}));
 
