@@ -108,7 +108,8 @@ std::vector<uint64_t> member_offsets(const Type* type, MemoryLayout layout, bool
     const MemoryLayout own = member_layout(member, layout);
     if (given.offset) next = *given.offset;
     const Footprint part = as_hlsl ? hlsl_footprint(member.type, own, next) : footprint(member.type, own);
-    offsets.push_back(aligned_up(next, std::max(part.alignment, given.align.value_or(1))));
+    const uint32_t asked = type->structure->states_packing ? given.align.value_or(1) : 1;
+    offsets.push_back(aligned_up(next, std::max(part.alignment, asked)));
     next = offsets.back() + part.size;
   }
   return offsets;

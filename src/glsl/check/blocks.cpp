@@ -71,7 +71,13 @@ Qualifiers qualifiers_of_member(Checker& checker, const WrittenQualifiers& writt
                     Qualifier::Const | Qualifier::NonUniform | Qualifier::SpirvByReference | Qualifier::SpirvLiteral,
                     "a member of a block");
 
-  check_interface_qualifiers(checker, written, block.storage);
+  if (keyword == Storage::Uniform || keyword == Storage::Buffer) {
+    refuse_qualifiers(checker, written,
+                      interpolation_qualifiers | auxiliary_qualifiers | Qualifier::PerPrimitive | Qualifier::Invariant,
+                      "a member of this block");
+  } else {
+    check_interface_qualifiers(checker, written, block.storage);
+  }
   Qualifiers qualifiers = written.given;
   qualifiers.storage = block.storage;
   qualifiers.flags |= block.flags;
@@ -202,7 +208,12 @@ void declare_block(Checker& checker, const syntax::Block& block) {
   const Qualifiers qualifiers = qualifiers_of_block(checker, written, block.location);
   const bool is_reference = qualifiers.layout.buffer_reference && keyword == Storage::Buffer;
   std::vector<Member> members = check_block_members(checker, block, keyword, qualifiers);
-  const Structure body{.name = block.name, .location = block.location, .members = members, .qualifiers = qualifiers};
+  const Structure body{
+      .name = block.name,
+      .location = block.location,
+      .members = members,
+      .qualifiers = qualifiers,
+      .states_packing = written.given.layout.packing != Packing::None || qualifiers.storage != keyword};
   if (checker.names[block.name].starts_with("gl_") && written.given.decorations == nullptr &&
       keyword != Storage::Spirv) {
     redeclare_builtin_block(checker, block, body);
@@ -244,7 +255,11 @@ void check_block_offsets(Checker& checker, const Type* block) {
     if (member.type->is_error()) return;
     const Footprint part = footprint(member.type, member_layout(member, layout));
     const LayoutValue given = member.qualifiers.layout.offset;
-    if (given && *given % part.alignment != 0 && !(as_hlsl && offsets[index] == *given)) {
+    if (offsets[index] % member.qualifiers.layout.align.value_or(1) != 0)
+      checker.messages.warning(member.location,
+                               "'align' has no effect unless the block names its packing, such as 'std140'");
+    if (given && block->structure->states_packing && *given % part.alignment != 0 &&
+        !(as_hlsl && offsets[index] == *given)) {
       checker.messages.error(member.location, "the offset of '{}' must be a multiple of {}", checker.names[member.name],
                              part.alignment);
     } else if (offsets[index] < end && !as_hlsl) {

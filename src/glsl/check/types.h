@@ -129,7 +129,10 @@ struct Structure {
   std::span<Member> members;
   std::span<const uint32_t> by_name;  // their indices, sorted; the TypeTable fills it in
   Qualifiers qualifiers;              // of a block: its storage, packing, buffer_reference_align and so on
-  Footprint footprints[3][2];         // of a struct, by packing and matrix order, once block_layout.h has found them
+  // As in glslang, whose offsets engines rely on: a block that leaves its packing to the default ignores `align`, and
+  // rounds each `offset` up to the member's alignment.
+  bool states_packing = false;
+  Footprint footprints[3][2];  // of a struct, by packing and matrix order, once block_layout.h has found them
 };
 
 struct MatrixShape {
