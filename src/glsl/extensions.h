@@ -40,6 +40,8 @@ struct Pragmas {
   bool use_vulkan_memory_model = false;
   bool use_variable_pointers = false;
   bool use_replicated_composites = false;
+  bool shader_64bit_indexing = false;
+  bool promote_uint32_indices = false;
   bool invariant_all = false;  // STDGL invariant(all)
 };
 

@@ -236,6 +236,9 @@ Node GlslGenerator::operation(const GlslType& type, Budget budget) {
     const bool fits =
         form.kinds == "r" ? is_float && dialect_.rounded_floats : form.kinds.find(type.kind) != std::string_view::npos;
     const uint32_t bits = is_float ? operand_bits(form.growth, budget.bits, most_bits) : most_bits;
+    // glslang folds these wrongly on 64-bit constants.
+    if (dialect_.language && type.kind == 'I' && (form.text.starts_with("abs") || form.text.starts_with("sign")))
+      continue;
     if (!fits || form.shapes.find(shape) == std::string_view::npos || bits < stored_bits) continue;
     // A form that bounds its result is there to make room for arithmetic, and should not use up the depth.
     const bool makes_room = is_float && budget.bits == stored_bits && form.growth == Bounded;

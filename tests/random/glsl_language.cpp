@@ -56,7 +56,7 @@ constexpr LanguageForm pure_forms[] = {
     {"f", "m", "$T(mat4x2($a))"},
     {"f", "m", "$T(mat2x4($s.xy, $t.x, $s.yx, $n & 7u, $p, $t.y))"},
     {"f", "m", "(($a - $s.x) / 2)"},
-    {"iuIUfb", "s", "$a.xxx[$n % 3u]"},
+    {"iuIUfb", "s", "($a).xxx[$n % 3u]"},
     {"iuIUfb", "s", "$w.yxy[$n % 3u]"},
     {"iuIUfb", "s", "$w.yx.yyx.z"},
     {"iuIUfb", "s", "$T($w)"},

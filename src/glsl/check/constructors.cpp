@@ -159,7 +159,11 @@ class ConstructorChecker {
     }
     if (arguments_.size() != 1 || first()->kind != type_->kind)
       return refuse("it takes one scalar or cooperative matrix");
-    if (*first()->matrix != *type_->matrix) return refuse("the scope, the size and the use must stay the same");
+    MatrixShape shape = *first()->matrix;
+    constexpr uint32_t accumulator = 2;
+    if (shape.use.value == accumulator && checker_.dialect.enabled(Extension::NV_cooperative_matrix2))
+      shape.use = type_->matrix->use;
+    if (shape != *type_->matrix) return refuse("the scope, the size and the use must stay the same");
     return make(first() == type_ ? ExpressionKind::Unary : ExpressionKind::Convert);
   }
 
@@ -174,7 +178,6 @@ class ConstructorChecker {
       return refuse("the texture needs the same dimensions and component type");
     Expression* node = make(ExpressionKind::Construct);
     if (is_combined) node->operands = node->operands.first(1);
-    node->precision = arguments_[0]->precision;
     return node;
   }
 

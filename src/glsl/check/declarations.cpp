@@ -46,6 +46,12 @@ bool may_have_initializer(Checker& checker, const Variable& variable, const synt
   return false;
 }
 
+// A cooperative matrix with a constant in each element. It has no list of components, so each use builds it again.
+bool is_filled_matrix(const Expression& value) {
+  return value.kind == ExpressionKind::Construct && value.type->is_cooperative_matrix() &&
+         value.operand(0).is_constant_expression();
+}
+
 void initialize_variable(Checker& checker, Variable& variable, const syntax::Expression& written) {
   if (!may_have_initializer(checker, variable, written)) return;
   Expression* value = variable.initializer = check_initializer(checker, written, variable.type);
@@ -62,6 +68,8 @@ void initialize_variable(Checker& checker, Variable& variable, const syntax::Exp
     variable.is_specialization_constant = !value->is_constant();
     if (variable.qualifiers.layout.constant_id && is_global)
       make_specialization_constant(checker, variable, variable.location);
+  } else if (is_const && is_global && is_filled_matrix(*value)) {
+    variable.alias = std::exchange(variable.initializer, nullptr);
   } else if (is_const && is_global) {
     checker.messages.error(written.location, "the initialiser of a global constant must be a constant expression");
     variable.type = error_type();

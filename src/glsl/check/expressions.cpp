@@ -33,7 +33,7 @@ Base base_of_literal(syntax::LiteralType type) {
 Expression* check_literal(Checker& checker, const syntax::Literal& literal) {
   if (literal.type == syntax::LiteralType::String) {
     Expression* node = make_expression(checker, ExpressionKind::String, literal.location, string_type());
-    node->text = &literal.text;
+    node->text = checker.make(literal.text.substr(0, literal.text.find('\0')));  // SPIR-V's strings end there
     return node;
   }
   const Base base = base_of_literal(literal.type);
@@ -109,13 +109,17 @@ Expression* check_chain(Checker& checker, const syntax::Binary& chain) {
 
 Expression* check_method_call(Checker& checker, const syntax::MethodCall& call) {
   Expression* base = check_unread(checker, *call.base);
-  if (checker.names[call.name] != "length") {
+  const bool is_wide = checker.names[call.name] == "length64";
+  if (is_wide && !checker.dialect.require(call.location, {Extension::EXT_shader_64bit_indexing}, "'length64'"))
+    return make_error(checker, call.location);
+  if (!is_wide && checker.names[call.name] != "length") {
     checker.messages.error(call.location, "there is no method '{}'; the only one is 'length'",
                            checker.names[call.name]);
   } else if (!call.arguments.empty()) {
     checker.messages.error(call.location, "'length' takes no arguments");
   } else {
-    return check_length(checker, call.location, base);
+    const Base result = is_wide ? Base::Int64 : Base::Int;
+    return convert_components(checker, check_length(checker, call.location, base, result), result);
   }
   return make_error(checker, call.location);
 }

@@ -39,6 +39,13 @@ void fold_basic_constructor(const Type* type, ConstantOperands arguments, Compon
   }
 }
 
+// Among a reference, a uint64_t and a uvec2.
+void fold_address(const Expression& from, const Type* to, Component* out) {
+  const uint64_t address = from.values[0].bits | (from.type->is_vector() ? from.values[1].bits << 32 : 0);
+  out[0] = to->is_vector() ? wrapped(address, Base::Uint) : Component{address};
+  if (to->is_vector()) out[1] = {address >> 32};
+}
+
 // Those that are a run of an operand's components. Null for the rest.
 const Component* fold_selection(const Expression& node, ConstantOperands operands) {
   const Expression& first = *operands[0];
@@ -74,14 +81,25 @@ const Component* fold_components(Checker& checker, const Expression& node, Const
     case ExpressionKind::Unary: fold_unary(node.operation, first, result); break;
     case ExpressionKind::Binary: fold_binary(node.operation, first, *operands[1], type, result); break;
     default:
-      if (type->is_basic()) {
+      if (type->is_reference() || first.type->is_reference()) {
+        fold_address(first, type, result);
+      } else if (type->is_basic()) {
         fold_basic_constructor(type, operands, result);
-        break;
+      } else {
+        for (Component* out = result; const Expression* part : operands)
+          out = std::ranges::copy(part->components(), out).out;
       }
-      for (Component* out = result; const Expression* part : operands)
-        out = std::ranges::copy(part->components(), out).out;
   }
   return result;
+}
+
+// A constant reference is its address. It can be converted and chosen, but is no part of other constants.
+bool can_be_constant(const Expression& node, Known known) {
+  const Type* first = node.operand(0).type;
+  if (node.type->is_reference() || first->is_reference()) {
+    return known == Known::Now && (node.kind == ExpressionKind::Convert || node.kind == ExpressionKind::Conditional);
+  }
+  return !node.type->holds.any(Holds::Opaque | Holds::Reference | Holds::CooperativeMatrix | Holds::SpecializedSize);
 }
 
 bool converts_at_specialization(Base from, Base to) { return is_floating(from) == is_floating(to); }
@@ -111,8 +129,7 @@ bool can_specialize(const Checker& checker, const Expression& node) {
 Expression* fold(Checker& checker, Expression* node) {
   Known known = Known::Now;
   for (const Expression* operand : node->operands) known = std::min(known, operand->known);
-  constexpr auto never_constant = Holds::Opaque | Holds::Reference | Holds::CooperativeMatrix | Holds::SpecializedSize;
-  if (known == Known::AtRunTime || node->type->holds.any(never_constant)) return node;
+  if (known == Known::AtRunTime || !can_be_constant(*node, known)) return node;
   if (known == Known::Now) {
     node->values = fold_components(checker, *node, node->operands);
     node->kind = ExpressionKind::Constant;

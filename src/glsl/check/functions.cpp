@@ -181,6 +181,7 @@ void check_function(Checker& checker, const syntax::Function& syntax) {
 
 void finish_functions(Checker& checker) {
   CodeState& code = checker.code;
+  if (checker.dialect.pragmas.shader_64bit_indexing) checker.modes.add(spv::ExecutionMode::Shader64BitIndexingEXT);
   CallSearch search(checker);
   if (code.entry_point != nullptr) {
     const CallSite start{code.entry_point, code.entry_point->location, code.initializer_calls};

@@ -69,6 +69,10 @@ Expression* make_int_constant(Checker& checker, Location location, int32_t value
 
 Expression* make_variable_use(Checker& checker, Location location, Variable& variable) {
   variable.is_used = true;
+  // The older model has no way to say this of one reference.
+  if (without_arrays(variable.type)->is_reference() &&
+      variable.qualifiers.has(coherence_qualifiers | Qualifier::Volatile | Qualifier::NonPrivate))
+    checker.modes.vulkan_memory_model = true;
   if (variable.alias != nullptr) {
     Expression* copy = checker.make(*variable.alias);
     copy->location = location;

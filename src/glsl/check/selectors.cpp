@@ -53,6 +53,8 @@ Expression* check_swizzle(Checker& checker, Location location, Expression* base,
 Expression* check_index_type(Checker& checker, Expression* index) {
   const Type* type = index->type;
   if (type->is_scalar() && is_integer(type->base)) {
+    if (type->base == Base::Uint && checker.dialect.pragmas.promote_uint32_indices)
+      return convert_components(checker, index, Base::Uint64);
     if (bit_width(type->base) == 32) return index;
     if (Expression* wide = try_convert(checker, index, basic_type(widened(type->base)))) return wide;
     if (bit_width(type->base) == 64 && checker.dialect.enabled(Extension::EXT_shader_64bit_indexing)) return index;
@@ -65,6 +67,10 @@ Expression* check_index_type(Checker& checker, Expression* index) {
 bool check_constant_index(Checker& checker, Location location, const Type* type, int64_t index) {
   const bool is_open = type->is_unsized_array() || type->length.specialized != nullptr || type->is_cooperative_matrix();
   const uint32_t count = type->is_array() ? type->length.value : type->is_matrix() ? type->columns : type->rows;
+  if (index >= INT32_MAX && type->is_unsized_array() && checker.dialect.enabled(Extension::EXT_shader_64bit_indexing)) {
+    note_index(checker, type, std::nullopt, location);
+    return true;
+  }
   if (index < 0 || index >= (is_open ? INT32_MAX : int64_t{count})) {
     checker.messages.error(location, "the index {} is out of range for '{}'", index, type_name(checker.names, type));
     return false;
@@ -171,7 +177,7 @@ Expression* check_index(Checker& checker, Location location, Expression* base, E
   return fold(checker, node);
 }
 
-Expression* check_length(Checker& checker, Location location, Expression* base) {
+Expression* check_length(Checker& checker, Location location, Expression* base, Base result) {
   if (base->is_error()) return base;
   const Type* type = base->type;
   if (type->is_vector() || type->is_matrix()) {
@@ -181,9 +187,16 @@ Expression* check_length(Checker& checker, Location location, Expression* base) 
     return make_int_constant(checker, location, type->is_matrix() ? type->columns : type->rows);
   }
   if (type->is_array() && !type->is_unsized_array()) return length_of_extent(checker, location, type->length);
-  if (type->is_cooperative_matrix() || (type->is_array() && ends_a_buffer(*base))) {
-    if (type->is_array()) note_index(checker, type, std::nullopt, location);
-    return make_expression(checker, ExpressionKind::Length, location, int_type(), {base});
+  if (type->is_array() && ends_a_buffer(*base)) {
+    note_index(checker, type, std::nullopt, location);
+    return make_expression(checker, ExpressionKind::Length, location, basic_type(result), {base});
+  }
+  if (type->is_cooperative_matrix()) {
+    // Only the device knows it, so 1 stands in wherever a default is needed.
+    Expression* length = make_expression(checker, ExpressionKind::Length, location, int_type(), {base});
+    length->known = Known::AtSpecialization;
+    length->with_defaults = make_int_constant(checker, location, 1);
+    return length;
   }
   if (!type->is_array()) {
     checker.messages.error(location, "'{}' has no length", type_name(checker.names, type));

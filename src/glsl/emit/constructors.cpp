@@ -30,16 +30,17 @@ class ComponentStream {
 
   // The first `count` lanes of a scalar or vector.
   void add_lanes(TypedValue value, uint32_t count) {
-    const bool fits = count == value.type->rows && count <= type_->rows - filled_;
     // Nothing can take a lane from a vector of a type that is only stored.
-    if (fits || is_storage_only(emitter_.checker, value.type->base)) value = converted_value(value);
-    if (fits && (count == 1 || count == type_->rows)) {
-      add_piece(value.id, count);
-      return;
+    if (is_storage_only(emitter_.checker, value.type->base)) value = converted_value(value);
+    static constexpr uint8_t in_order[] = {0, 1, 2, 3};
+    for (uint32_t first = 0; first < count && !is_full();) {
+      uint32_t taken = std::min(count - first, type_->rows - filled_);
+      // A constant composite is made of scalars.
+      if (taken != type_->rows && emitter_.shader[value.id].has(Trait::Constant)) taken = 1;
+      const Id piece = emit_swizzle(emitter_, value.id, std::span(in_order).subspan(first, taken), flags_);
+      add_piece(converted_value({piece, basic_type(value.type->base, taken)}).id, taken);
+      first += taken;
     }
-    for (uint32_t lane = 0; lane < count && !is_full(); ++lane)
-      add_piece(converted_value({emit_extract(emitter_, value.id, {lane}, flags_), basic_type(value.type->base)}).id,
-                1);
   }
 
   void add_number(double value) {

@@ -73,6 +73,15 @@ Id emit_conversion(Emitter& emitter, Id value, const Type* from, const Type* to,
   const Id type = ir_type(emitter, to);
   if (from->is_reference() || to->is_reference())
     return emit_operation(emitter, reference_conversion(from, to), type, {value}, flags);
+  if (from->is_cooperative_matrix() && from->matrix->use != to->matrix->use) {
+    require_capability(emitter, spv::Capability::CooperativeMatrixConversionsNV);
+    // Bitcast cannot change the use as it goes, though the other conversions can.
+    if (from->base == to->base) return emit_operation(emitter, Op::CooperativeMatrixConvertNV, type, {value}, flags);
+    if (is_integer(from->base) && is_integer(to->base) && bit_width(from->base) == bit_width(to->base)) {
+      const Type* step = with_other_base(emitter, from, to->base);
+      return emit_conversion(emitter, emit_conversion(emitter, value, from, step, flags), step, to, flags);
+    }
+  }
   if (from->is_matrix()) {
     SmallVector<Id, 4> columns;
     for (uint32_t index = 0; index < from->columns; ++index) {

@@ -35,25 +35,33 @@ Id constant_of_components(Emitter& emitter, const Type* type, const Component* v
 // Each use of a table shares its components, and must not cost its length.
 Id emit_constant_node(Emitter& emitter, const Expression& constant) {
   if (constant.type->is_basic()) return emit_constant(emitter, constant.type, constant.components());
+  if (constant.type->is_reference()) {
+    // A shader that spells addresses as pairs may lack 64-bit integers.
+    const bool as_pair = emitter.checker.dialect.enabled(Extension::EXT_buffer_reference_uvec2);
+    const Type* address = as_pair ? basic_type(Base::Uint, 2) : basic_type(Base::Uint64);
+    const Component words[] = {*constant.values, {constant.values->bits >> 32}};
+    return emit_conversion(emitter, emit_constant(emitter, address, words), address, constant.type);
+  }
   Id& id = emitter.code.aggregate_constants[{constant.type, constant.values}];
   if (!id) id = constant_of_components(emitter, constant.type, constant.values);
   return id;
 }
 
-Id emit_length(Emitter& emitter, const Expression& operand) {
-  Builder& builder = emitter.builder;
-  const Id type = ir_type(emitter, Base::Uint);
+Id emit_length(Emitter& emitter, const Expression& node) {
+  const Expression& operand = node.operand(0);
+  const Type* type = basic_type(node.type->base == Base::Int64 ? Base::Uint64 : Base::Uint);
   Id length;
   if (operand.type->is_cooperative_matrix()) {
     const bool is_khr = operand.type->kind == TypeKind::CooperativeMatrix;
-    length = builder.emit(is_khr ? Op::CooperativeMatrixLengthKHR : Op::CooperativeMatrixLengthNV, type,
-                          {ir_type(emitter, operand.type)});
+    length = emit_operation(emitter, is_khr ? Op::CooperativeMatrixLengthKHR : Op::CooperativeMatrixLengthNV,
+                            ir_type(emitter, type), {ir_type(emitter, operand.type)});
   } else {
     MemoryPlace block = emit_place(emitter, operand);
     block.indices.pop_back();
-    length = builder.emit(Op::ArrayLength, type, {pointer_to(emitter, block)}, {operand.member});
+    length =
+        emitter.builder.emit(Op::ArrayLength, ir_type(emitter, type), {pointer_to(emitter, block)}, {operand.member});
   }
-  return emit_conversion(emitter, length, uint_type(), int_type());
+  return emit_conversion(emitter, length, type, node.type);
 }
 
 // The target's indices come first, then the value, and only then the old value of the target.
@@ -133,7 +141,7 @@ Id emit_node(Emitter& emitter, const Expression& expression) {
     case ExpressionKind::Member:
     case ExpressionKind::Index:
     case ExpressionKind::Swizzle: return emit_specialized_part(emitter, expression);
-    case ExpressionKind::Length: return emit_length(emitter, expression.operand(0));
+    case ExpressionKind::Length: return emit_length(emitter, expression);
     case ExpressionKind::Unary:
       return emit_unary(emitter, expression.operation, {emit_value(emitter, expression.operand(0)), expression.type},
                         flags_of(expression));

@@ -26,7 +26,8 @@ Id emit_call(Emitter& emitter, const Expression& call);
 // Whether a global's initialiser is a constant, which its declaration in the module should carry.
 inline bool has_static_initializer(const Variable& global) {
   const Expression* initializer = global.initializer;
-  return initializer != nullptr && (initializer->is_constant() || initializer->kind == ExpressionKind::Zero);
+  return initializer != nullptr && !global.type->is_reference() &&
+         (initializer->is_constant() || initializer->kind == ExpressionKind::Zero);
 }
 
 }  // namespace sheen::glsl

@@ -76,6 +76,11 @@ Id emit_swizzle(Emitter& emitter, Id value, std::span<const uint8_t> lanes, Flag
   }
   if (is_identity) return value;
   if (count == 1) return emit_extract(emitter, value, words, flags);
+  if (shader.op(value) == Op::ConstantComposite) {
+    SmallVector<Id, 4> parts;
+    for (const uint8_t lane : lanes) parts.push_back(shader[value].operand(lane));
+    return composite_constant(shader, vector_type(shader, scalar_type(shader, type), count), parts);
+  }
   return emit_operation(emitter, Op::VectorShuffle, vector_type(shader, scalar_type(shader, type), count),
                         {value, value}, flags, words);
 }

@@ -81,7 +81,7 @@ void apply_swizzle(Emitter& emitter, MemoryPlace& place, const Expression& swizz
 void apply_index(Emitter& emitter, MemoryPlace& place, const Expression& node) {
   flatten_scalar_swizzle(emitter, place);
   const Expression& index = node.operand(1);
-  if (index.is_constant()) {
+  if (index.is_constant() && index.values->bits < INT32_MAX) {
     const uint64_t position = index.values->bits;
     step_to(place, index_constant(emitter, place.lane_count != 0 ? place.lanes[position] : position), node.type);
     return;

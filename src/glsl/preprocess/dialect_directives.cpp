@@ -24,6 +24,8 @@ bool* switch_named(Pragmas& pragmas, std::string_view name) {
   if (name == "use_storage_buffer") return &pragmas.use_storage_buffer;
   if (name == "use_vulkan_memory_model") return &pragmas.use_vulkan_memory_model;
   if (name == "use_variable_pointers") return &pragmas.use_variable_pointers;
+  if (name == "shader_64bit_indexing") return &pragmas.shader_64bit_indexing;
+  if (name == "promote_uint32_indices") return &pragmas.promote_uint32_indices;
   return name == "use_replicated_composites" ? &pragmas.use_replicated_composites : nullptr;
 }
 

@@ -115,3 +115,41 @@ int missing(int n);
 int unused(int n) { return missing(n) * n; }
 void main() {}
 // lacks: OpIMul
+//== references_can_be_constants
+#extension GL_EXT_buffer_reference_uvec2 : require
+layout(buffer_reference) buffer Node { int value; };
+const Node fixed_node = Node(uvec2(16, 2));
+Node current = fixed_node;
+void main() {
+  int sized[uvec2(fixed_node).y];
+  current.value = fixed_node.value + sized.length();
+}
+// lacks: OpCapability Int64
+//== coherent_reference_needs_the_vulkan_model
+#extension GL_EXT_buffer_reference : require
+layout(buffer_reference) buffer Node { int value; };
+layout(binding = 1) buffer B { Node first; };
+void main() { coherent Node node = first; node.value = 1; }
+// has: Aligned|MakePointerAvailable
+//== cooperative_matrices_have_constants
+// target: vulkan1.3
+#extension GL_KHR_cooperative_matrix : require
+#extension GL_KHR_memory_scope_semantics : require
+#define Matrix coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseAccumulator>
+const Matrix ones = Matrix(1);
+void main() {
+  Matrix m = -ones * 2.0 + ones;
+  float copy[m.length()];
+  copy[one] = m[one]++ + ones[0];
+  r[0] = int(copy[zero]);
+}
+// has: OpSpecConstantOp %uint CooperativeMatrixLengthKHR
+//== wide_indices
+#extension GL_EXT_shader_64bit_indexing : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#pragma promote_uint32_indices
+#pragma shader_64bit_indexing
+void main() { r[4000000000u] = r[uint(one)] + r[r.length64() - 1]; }
+// has: OpArrayLength %ulong
+// has: OpConstant %ulong 4000000000
+// has: Shader64BitIndexingEXT
