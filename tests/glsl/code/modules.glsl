@@ -118,7 +118,7 @@ void main() {}
 //== references_can_be_constants
 #extension GL_EXT_buffer_reference_uvec2 : require
 layout(buffer_reference) buffer Node { int value; };
-const Node fixed_node = Node(uvec2(16, 2));
+#define fixed_node Node(uvec2(16, 2))
 Node current = fixed_node;
 void main() {
   int sized[uvec2(fixed_node).y];
