@@ -161,6 +161,9 @@ void redeclare_builtin_block(Checker& checker, const syntax::Block& block, const
 void add_qualifiers(Checker& checker, const WrittenQualifiers& written, const syntax::Declarator& name) {
   constexpr QualifierSet addable = Qualifier::Invariant | Qualifier::Precise;
   const Symbol symbol = look_up(checker, name.name, name.location);
+  if (symbol.variable == nullptr && is_type_name(checker, name.name, name.location)) {
+    return checker.messages.warning(name.location, "this declares nothing; is a name missing?");
+  }
   if (symbol.variable == nullptr) {
     if (!was_skipped(checker, name.name))
       checker.messages.error(name.location, "'{}' is not a variable that has been declared", checker.names[name.name]);

@@ -68,6 +68,12 @@ class StatementChecker {
     return require_condition(checker_, check_expression(checker_, syntax));
   }
 
+  // `float;` declares nothing.
+  bool is_bare_type(const syntax::Expression& syntax) {
+    return syntax.kind == syntax::ExpressionKind::Identifier &&
+           is_type_name(checker_, syntax.as<syntax::Identifier>().name, syntax.location);
+  }
+
   void check(const syntax::Statement& syntax, StatementList& list) {
     using Kind = syntax::StatementKind;
     const Location location = syntax.location;
@@ -76,6 +82,7 @@ class StatementChecker {
       case Kind::Empty: break;
       case Kind::Declaration: check_declaration(*syntax.as<syntax::DeclarationStatement>().declaration, list); break;
       case Kind::Expression:
+        if (is_bare_type(*syntax.as<syntax::ExpressionStatement>().expression)) break;
         add(list, StatementKind::Evaluate, location).value =
             check_unread(checker_, *syntax.as<syntax::ExpressionStatement>().expression);
         break;

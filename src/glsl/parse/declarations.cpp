@@ -89,13 +89,13 @@ const Declaration* Parser::function(Function head, bool is_global) {
   }
 
   if (!is(TokenKind::LeftBrace)) {
+    if (!is(TokenKind::Semicolon) && !braces_are_paired()) fail_expecting("'{' or ';'");
     expect(TokenKind::Semicolon);
   } else if (is_global) {
-    is_lost_ = false;
     head.body = compound();
   } else {
     messages_.error(head.location, "a function cannot be defined inside another; is a '}}' missing above?");
-    body_was_left_open_ = true;
+    at_ = head.qualifiers.empty() ? head.return_type.location.index : head.qualifiers[0].location.index;
     throw SyntaxError{};
   }
   return make(head);
@@ -148,7 +148,7 @@ List<const Variables*> Parser::members() {
       const Qualifiers given = qualifiers();
       items.push_back(variables(start, given, type_specifier(), true));
     } catch (const SyntaxError&) {
-      if (expression_depth_ > 1) throw;
+      if (expression_depth_ > 1 || !braces_are_paired()) throw;
       is_spoilt = true;
       skip_construct(start);
     }

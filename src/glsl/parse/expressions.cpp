@@ -69,7 +69,7 @@ const Expression* Parser::recovering(const Expression* (Parser::*read)()) {
   try {
     return (this->*read)();
   } catch (const SyntaxError&) {
-    if (expression_depth_ != 0) throw;
+    if (expression_depth_ != 0 || !braces_are_paired()) throw;
     skip_expression(start);
     return make(Expression{ExpressionKind::Error, start});
   }

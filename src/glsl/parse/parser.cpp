@@ -23,18 +23,20 @@ Unit Parser::unit() {
   SmallVector<const Declaration*, 64> declarations;
   while (!is(TokenKind::End)) {
     const Location start = here();
-    if (accept(TokenKind::Semicolon)) continue;
-    const bool is_stray = !starts_declaration() && !is(TokenKind::LeftBracket);
-    if (is_stray && is_lost_) quiet_until_ = UINT32_MAX;
+    if (accept(TokenKind::Semicolon)) {
+      if (at_ > quiet_until_) dialect_.require(start, 460, 0, {}, "a ';' that ends no declaration");
+      continue;
+    }
     try {
       declarations.push_back(declaration(attributes(), true));
     } catch (const SyntaxError&) {
-      is_lost_ |= is_stray;
-      skip_construct(start);
+      if (braces_are_paired()) {
+        skip_construct(start);
+      } else {
+        skip_by_indentation(start);
+      }
       if (here() == start) advance();
     }
-    quiet_until_ = std::min(quiet_until_, at_);
-    body_was_left_open_ = false;
   }
 
   std::ranges::sort(skipped_names_);
@@ -49,12 +51,12 @@ Unit Parser::unit() {
 void Parser::expect(TokenKind kind) {
   if (accept(kind)) return;
   using enum TokenKind;
-  const bool was_left_out = kind == Semicolon    ? starts_line() || is(RightBrace) || is(End)
-                            : kind == RightParen ? is(Semicolon) || is(LeftBrace)
-                                                 : kind == RightBracket && is(Semicolon);
+  const bool was_left_out =
+      kind == Semicolon ? (starts_line() && !is(LeftBrace)) || is(RightBrace) || is(End) : kind == RightParen && is(LeftBrace);
   const std::string what = formatted("'{}'", spelling_of(kind));
   if (!was_left_out) fail_expecting(what);
   report_expected(what, Location{at_ - 1});
+  if (!braces_are_paired()) throw SyntaxError{};
 }
 
 Name Parser::identifier(std::string_view what) {
@@ -108,6 +110,17 @@ bool Parser::starts_line() const {
   return last.line_text.data() != next.line_text.data();
 }
 
+// If they are not, no construct's end can be trusted.
+bool Parser::braces_are_paired() {
+  if (!open_braces_) {
+    open_braces_ = 0;
+    for (const Token& token : compilation_.sources.tokens) {
+      *open_braces_ += change_in_depth(token.kind, TokenKind::LeftBrace, TokenKind::RightBrace);
+    }
+  }
+  return *open_braces_ == 0;
+}
+
 // Looks past any number of [...], but not past the end of the statement.
 uint32_t Parser::past_brackets(uint32_t ahead) const {
   for (int depth = 0; depth > 0 || peek(ahead).kind == TokenKind::LeftBracket; ++ahead) {
@@ -128,21 +141,36 @@ void Parser::skip_construct(Location start) {
   using enum TokenKind;
   const uint32_t fault = std::exchange(at_, start.index);
   int braces = 0;
-  int header_parens = keyword() == Keyword::For ? 0 : -1;  // semicolons in the head of a `for` end nothing
-  bool is_body = false;                                    // and so no declarator follows its closing brace
+  int parens = 0;
+  const bool is_for = keyword() == Keyword::For || is(LeftBracket);
+  bool is_body = false;  // and so no declarator follows its closing brace
   while (!is(End) && !(is(RightBrace) && braces == 0 && at_ >= fault)) {
     const TokenKind kind = peek().kind;
-    if (kind == LeftBrace && braces == 0) {
-      is_body = at_ == start.index || tokens_[at_ - 1].kind == RightParen || header_parens >= 0;
-    }
-    if (header_parens >= 0)
-      header_parens = kind == LeftBrace ? 0 : header_parens + change_in_depth(kind, LeftParen, RightParen);
+    if (kind == LeftBrace && braces == 0)
+      is_body = at_ == start.index || tokens_[at_ - 1].kind == RightParen || (is_for && parens > 0);
+    parens = kind == LeftBrace ? 0 : parens + change_in_depth(kind, LeftParen, RightParen);
     braces = std::max(0, braces + change_in_depth(kind, LeftBrace, RightBrace));
     skip_token();
     if (at_ <= fault || braces > 0 || keyword() == Keyword::Else) continue;
-    if ((kind == Semicolon && header_parens <= 0) || (kind == RightBrace && (is_body || starts_line()))) break;
+    if (kind == Semicolon && (parens <= 0 || (!is_for && starts_line()))) break;
+    if (kind == RightBrace && (is_body || starts_line()) && !is(Semicolon)) break;
   }
   quiet_until_ = is(End) ? at_ : std::min(quiet_until_, at_ - 1);
+}
+
+// Goes to the next line that starts a declaration, and is indented no more than the first in the shader.
+void Parser::skip_by_indentation(Location start) {
+  const uint32_t fault = std::exchange(at_, start.index);
+  const auto column = [&](Location location) { return compilation_.sources.position(location).column; };
+  const auto starts_global = [&] {
+    const TokenKind last = tokens_[at_ - 1].kind;
+    return (last == TokenKind::Semicolon || last == TokenKind::RightBrace) && starts_line() &&
+           column(here()) <= column(Location{1}) && starts_declaration();
+  };
+  do {
+    skip_token();
+  } while (!is(TokenKind::End) && (at_ < fault || !starts_global()));
+  quiet_until_ = 0;
 }
 
 // Goes up to what ends the expression that has failed.
@@ -150,7 +178,8 @@ void Parser::skip_expression(Location start) {
   using enum TokenKind;
   const uint32_t fault = std::exchange(at_, start.index);
   const bool has_braces = is(LeftBrace);
-  for (int depth = 0; !is(End) && !is(Semicolon); advance()) {
+  for (int depth = 0; !is(End); advance()) {
+    if (is(Semicolon) && (depth <= 0 || peek(1).starts_line)) break;
     if (!has_braces && (is(LeftBrace) || is(RightBrace))) break;
     const bool closes = is(RightParen) || is(RightBrace);
     if (at_ >= fault && depth <= 0 && (closes || is(Comma))) break;

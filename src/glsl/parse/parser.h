@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "glsl/compilation.h"
 #include "glsl/parse/keywords.h"
@@ -54,8 +55,10 @@ class Parser {
   void report_expected(std::string_view what, Location where);
   [[noreturn]] void fail_expecting(std::string_view what);
   bool starts_line() const;
+  bool braces_are_paired();
   uint32_t past_brackets(uint32_t ahead) const;
   void skip_construct(Location start);
+  void skip_by_indentation(Location start);
   void skip_expression(Location start);
   void skip_token();
 
@@ -142,9 +145,8 @@ class Parser {
   size_t expression_depth_ = 0;
   size_t deepest_ = 0;  // that the tree of the current operand reaches
   size_t statement_depth_ = 0;
-  uint32_t quiet_until_ = 0;         // an error at this token or before would follow from the last
-  bool is_lost_ = false;             // a statement has been met outside functions, since the last one
-  bool body_was_left_open_ = false;  // the next function has been met
+  uint32_t quiet_until_ = 0;        // an error at this token or before would follow from the last
+  std::optional<int> open_braces_;  // at the end of the shader; counted at the first error
   std::vector<Name> skipped_names_;
   std::vector<Name> reported_words_;  // reserved ones
 };

@@ -17,12 +17,8 @@ const Statement* Parser::statement() {
   try {
     return statement_or_throw();
   } catch (const SyntaxError&) {
-    if (body_was_left_open_) {
-      at_ = start.index;
-      quiet_until_ = at_;
-    } else {
-      skip_construct(start);
-    }
+    if (!braces_are_paired()) throw;
+    skip_construct(start);
     return make(Statement{StatementKind::Error, start});
   }
 }
@@ -37,7 +33,7 @@ const Statement* Parser::statement_or_throw() {
     case Keyword::Do: return loop(given);
     default: break;
   }
-  if (!given.empty()) messages_.error(given[0].location, "only an if, a switch or a loop takes attributes");
+  if (!given.empty()) fail_expecting("an if, a switch or a loop after the attributes");
   switch (keyword()) {
     case Keyword::Case:
     case Keyword::Default: return case_label();
@@ -65,7 +61,7 @@ const Compound* Parser::compound() {
   const Location start = here();
   expect(TokenKind::LeftBrace);
   Items<const Statement*> statements;
-  while (!is(TokenKind::RightBrace) && !is(TokenKind::End) && !body_was_left_open_) statements.push_back(statement());
+  while (!is(TokenKind::RightBrace) && !is(TokenKind::End)) statements.push_back(statement());
   const Location end = here();
   if (is(TokenKind::End) && at_ > quiet_until_) {
     messages_.error(start, "this '{{' is never closed");

@@ -122,7 +122,7 @@ TEST(GlslRecovery, ReportsEachMistakeOnce) {
                          "}\n"),
             (Lines{"2:13 expected ';' after '1.0'", "3:17 expected an expression, not '*'",
                    "4:11 expected an expression, not ')'", "4:19 'c' is not declared", "5:25 expected ';', not 'i'",
-                   "6:14 expected ')' after 'b'", "7:9 GLSL has no use for the character '@'"}));
+                   "6:15 expected ')', not ';'", "7:9 GLSL has no use for the character '@'"}));
 }
 
 TEST(GlslRecovery, SaysNothingOfWhatAFailedDeclarationDeclares) {
@@ -138,6 +138,10 @@ TEST(GlslRecovery, FindsTheEndsOfBraces) {
   EXPECT_EQ(messages_for("float f() { if (true) { return 1.0;\n}\nvoid main() { f(); }"),
             Lines{"3:6 a function cannot be defined inside another; is a '}' missing above?"});
   EXPECT_EQ(messages_for("void main() { int a; }\na = 1;\na = 2;\nreturn;\n}"), Lines{"2:3 expected a name, not '='"});
+  EXPECT_EQ(messages_for("float f()\n  float a = 1.0;\n  return a;\n}\nvoid main() { f(); b; }"),
+            (Lines{"2:3 expected '{' or ';', not 'float'", "5:20 'b' is not declared"}));
+  EXPECT_EQ(messages_for("struct S {\n  float a;\n;\nS s;\nvoid main() { s.a = 1.0; }"),
+            Lines{"3:1 expected a type, not ';'"});
   EXPECT_EQ(messages_for("void main() { {"), Lines{"1:15 this '{' is never closed"});
 }
 
