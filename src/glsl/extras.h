@@ -28,6 +28,9 @@ struct GlslSwitches {
   bool nan_clamp = false;
 };
 
+// No error, and so it passes through all that turns errors into results.
+struct GlslangIsNeeded {};
+
 struct GlslExtras {
   GlslSwitches switches;
   bool any_name = false;                   // the input's name does not tell its language
@@ -35,6 +38,7 @@ struct GlslExtras {
   std::string spirv_version;               // such as "spv1.4", in place of the target environment's
   std::string limits;                      // such as "MaxDrawBuffers 4 MaxClipDistances 6"
   std::vector<BindingBase> binding_bases;  // the last that applies wins
+  bool stops_before_glslang = false;       // by throwing GlslangIsNeeded, for a caller that runs it in another process
 };
 
 }  // namespace sheen

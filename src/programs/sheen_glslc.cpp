@@ -42,15 +42,25 @@ bool run(const CommandLine& line) {
   for (const std::string& warning : line.warnings)
     Messages().print({.severity = Severity::Warning, .message = warning});
   refuse_clashing_files(line);
-  std::vector<Job> jobs;
-  for (const Input& input : line.inputs) jobs.push_back({.input = input.path});
   Messages messages;
+  bool ok = true;
+  const auto report = [&](const Job& /*job*/, const Result& result) {
+    for (const Diagnostic& diagnostic : result.diagnostics) messages.print(diagnostic);
+    ok = ok && result.ok;
+  };
+
+  // A worker process starts only once an input needs one.
+  std::span<const Input> inputs = line.inputs;
+  for (; !inputs.empty(); inputs = inputs.subspan(1)) {
+    const std::optional<Result> result = compile_input_safely(line, inputs[0]);
+    if (!result) break;
+    report({}, *result);
+  }
+  std::vector<Job> jobs;
+  for (const Input& input : inputs) jobs.push_back({.input = input.path});
   // One worker keeps standard output in order, and starts glslang once.
-  const bool ok = cli::compile_in_workers(
-      jobs, [&](const Job& job) { return compile_input(line, line.inputs[&job - jobs.data()]); }, 1,
-      [&](const Job& /*job*/, const Result& result) {
-        for (const Diagnostic& diagnostic : result.diagnostics) messages.print(diagnostic);
-      });
+  cli::compile_in_workers(
+      jobs, [&](const Job& job) { return compile_input(line, inputs[&job - jobs.data()]); }, 1, report);
   messages.print_totals();
   return ok;
 }

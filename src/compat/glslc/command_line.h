@@ -1,6 +1,7 @@
 // glslc's command line. docs/guide/drop-ins.md has the table.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "glsl/extras.h"
@@ -47,5 +48,7 @@ Help help();
 
 // Does what the command line asks for one of its inputs, and writes the files. It writes none for an input with errors.
 Result compile_input(const CommandLine& line, const Input& input);
+// The same if it needs neither glslang nor the assembler, which some inputs crash. If it does, nothing is done.
+std::optional<Result> compile_input_safely(const CommandLine& line, const Input& input);
 
 }  // namespace sheen::glslc

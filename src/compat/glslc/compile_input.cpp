@@ -1,6 +1,7 @@
 #include "compat/glslc/command_line.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "api/batch/depfile.h"
 #include "api/session/with_extras.h"
@@ -48,21 +49,20 @@ void write_outputs(const CommandLine& line, const Input& input, const FileNames&
   write_files(files);
 }
 
-Result translate_input(const CommandLine& line, const Input& input, const std::string& name, std::string_view source) {
+Result translate_input(const GlslExtras& extras, const CommandLine& line, const Input& input, const std::string& name,
+                       std::string_view source) {
   // As in glslc, no option applies to assembly.
   if (input.is_assembly()) return {.ok = true, .output = assemble_spirv(clean_text(source), "vulkan1.0")};
   if (input.is_hlsl) fail("Sheen does not read HLSL; if the file is GLSL, give -x glsl before it");
   Options options = line.options;
   options.glsl.stage = input.stage;
-  if (line.mode >= Mode::Preprocess) return preprocess(name, source, options, line.extras);
+  if (line.mode >= Mode::Preprocess) return preprocess(name, source, options, extras);
   std::optional<KeptDeclarations> kept;
   if (options.level != Level::Off) kept = {.outputs = true, .bindings = line.preserves_bindings};
-  return compile_with_extras(name, source, options, line.extras, kept);
+  return compile_with_extras(name, source, options, extras, kept);
 }
 
-}  // namespace
-
-Result compile_input(const CommandLine& line, const Input& input) {
+Result compile_with(const GlslExtras& extras, const CommandLine& line, const Input& input) {
   const std::string name = name_in_messages(input.path);
   Result result;
   attempt(result, name, [&] {
@@ -70,12 +70,27 @@ Result compile_input(const CommandLine& line, const Input& input) {
     const FileNames names = file_names(line, input);
     result.ok = names.output.empty();  // nothing is asked of it
     if (result.ok) return;
-    result = translate_input(line, input, name, source);
+    result = translate_input(extras, line, input, name, source);
     if (line.no_warnings)
       std::erase_if(result.diagnostics, [](const Diagnostic& each) { return each.severity == Severity::Warning; });
     if (result.ok) write_outputs(line, input, names, result);
   });
   return result;
+}
+
+}  // namespace
+
+Result compile_input(const CommandLine& line, const Input& input) { return compile_with(line.extras, line, input); }
+
+std::optional<Result> compile_input_safely(const CommandLine& line, const Input& input) try {
+  std::error_code error;
+  const bool can_be_read_again = input.path != standard_stream && std::filesystem::is_regular_file(input.path, error);
+  if (!can_be_read_again || input.is_assembly()) return std::nullopt;
+  GlslExtras extras = line.extras;
+  extras.stops_before_glslang = true;
+  return compile_with(extras, line, input);
+} catch (const GlslangIsNeeded&) {
+  return std::nullopt;
 }
 
 }  // namespace sheen::glslc

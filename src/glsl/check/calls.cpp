@@ -104,6 +104,7 @@ Expression* make_own_call(Checker& checker, Location location, Function& functio
 void report_failed_call(Checker& checker, Location location, const OwnOverloads& overloads, OverloadChoice choice,
                         const CallArguments& arguments) {
   Messages& messages = checker.messages;
+  if (was_skipped(checker, overloads.functions[0]->name)) return;  // an overload may be lost
   const std::string_view name = checker.names[overloads.functions[0]->name];
   if (choice.best >= 0) {
     messages.error(location, "the call of '{}' with {} is ambiguous", name, argument_types(checker, arguments));
