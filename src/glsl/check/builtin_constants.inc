@@ -10,7 +10,7 @@
 {"gl_MaxVertexUniformVectors", Limit, 0, {410, 100}},
 {"gl_MaxFragmentUniformVectors", Limit, 0, {410, 100}},
 {"gl_MaxVaryingVectors", Limit, 0, {410, 0}},
-{"gl_MaxViewports", Limit, 0, {410, 0}},
+{"gl_MaxViewports", Limit, 0, {410, 0, {ARB_viewport_array}}},
 {"gl_MaxVertexOutputVectors", Limit, 0, {0, 300}},
 {"gl_MaxFragmentInputVectors", Limit, 0, {0, 300}},
 {"gl_MaxVertexUniformComponents", Limit, 0, {130, 0}},
@@ -73,7 +73,7 @@
 {"gl_MaxCullDistances", Limit, 0, {450, 0}},
 {"gl_MaxCombinedClipAndCullDistances", Limit, 0, {450, 0}},
 {"gl_MaxSamples", Limit, 0, {450, 310}},
-{"gl_MaxDualSourceDrawBuffersEXT", Limit, 0, with_extension(EXT_blend_func_extended)},
+{"gl_MaxDualSourceDrawBuffersEXT", Limit, 0, {0, 310}},
 {"gl_MaxComputeWorkGroupCount", LimitByAxis, 0, {420, 310}},
 {"gl_MaxComputeWorkGroupSize", LimitByAxis, 0, {420, 310}},
 
@@ -120,10 +120,10 @@
 
 {"gl_RayFlagsForceOpacityMicromap2StateEXT", Unsigned, 1024, with_extension(EXT_opacity_micromap)},
 
-{"gl_ShadingRateFlag2VerticalPixelsEXT", Signed, 1, with_extension(EXT_fragment_shading_rate)},
-{"gl_ShadingRateFlag4VerticalPixelsEXT", Signed, 2, with_extension(EXT_fragment_shading_rate)},
-{"gl_ShadingRateFlag2HorizontalPixelsEXT", Signed, 4, with_extension(EXT_fragment_shading_rate)},
-{"gl_ShadingRateFlag4HorizontalPixelsEXT", Signed, 8, with_extension(EXT_fragment_shading_rate)},
+{"gl_ShadingRateFlag2VerticalPixelsEXT", Signed, 1, {450, 310}},
+{"gl_ShadingRateFlag4VerticalPixelsEXT", Signed, 2, {450, 310}},
+{"gl_ShadingRateFlag2HorizontalPixelsEXT", Signed, 4, {450, 310}},
+{"gl_ShadingRateFlag4HorizontalPixelsEXT", Signed, 8, {450, 310}},
 
 {"gl_MatrixUseA", Signed, 0, {450, 0}},
 {"gl_MatrixUseB", Signed, 1, {450, 0}},

@@ -107,6 +107,7 @@ Qualifiers qualifiers_of_builtin(const Dialect& dialect, const BuiltinVariable& 
 Variable* variable_for_builtin(Checker& checker, const BuiltinVariable& row, Name name, const Type* type) {
   Variable*& known = checker.declared.builtins[{row.storage, row.built_in}];
   if (known != nullptr) return known;
+  if (checker.names[name] == "gl_HitTEXT") name = checker.names.intern("gl_RayTmaxEXT");
   known = make_variable(checker, name, {}, type, qualifiers_of_builtin(checker.dialect, row, row.storage));
   known->builtin = row_number(row);
   checker.globals.push_back(known);

@@ -1,0 +1,265 @@
+//== offsets_of_the_three_packings
+#extension GL_EXT_scalar_block_layout : require
+struct S { double d; float f; };
+layout(binding = 1, std140) uniform A { float a; vec3 b; float c; float d[2]; mat2x3 e; S f; bool g; } a;
+layout(binding = 2, std430) buffer B { float a; vec3 b; float c; float d[2]; mat2x3 e; S f; bool g; } b;
+layout(binding = 3, scalar) buffer C { float a; vec3 b; float c; float d[2]; mat2x3 e; S f; bool g; } c;
+void main() {}
+// has: %A 1 Offset 16
+// has: %A 2 Offset 28
+// has: %A 4 Offset 64
+// has: %A 6 Offset 112
+// has: %B 4 Offset 48
+// has: %B 6 Offset 96
+// has: %C 1 Offset 4
+// has: %C 4 MatrixStride 12
+// has: %C 5 Offset 56
+// has: %C 6 Offset 68
+//== row_major_reaches_into_structs
+struct S { mat2x3 m; };
+layout(binding = 1, std430, row_major) buffer B { S s; layout(column_major) mat2x3 n; float end; };
+void main() {}
+// has: %S 0 RowMajor
+// has: %S 0 MatrixStride 8
+// has: %B 1 ColMajor
+// has: %B 2 Offset 64
+//== offset_and_align
+layout(binding = 1, std140) uniform U { layout(offset = 32) float a; layout(offset = 0) float b; layout(align = 64) float c; };
+void main() {}
+// has: %U 0 Offset 32
+// has: %U 1 Offset 0
+// has: %U 2 Offset 64
+//== without_a_packing_offsets_round_up
+layout(binding = 1) uniform U { float a; layout(offset = 4) vec2 b; };
+void main() {}
+// has: %U 1 Offset 8
+//== unused_declarations_stay
+layout(set = 3, binding = 7) uniform sampler2D unused;
+layout(constant_id = 9) const bool flag = true;
+layout(push_constant) uniform Push { int n; };
+void main() {}
+// has: %unused Binding 7
+// has: %unused DescriptorSet 3
+// has: %flag SpecId 9
+// has: %Push = OpTypeStruct
+// lacks: BuiltIn
+//== old_targets_have_buffer_blocks
+void main() { r[0] = 5; }
+// target: vulkan1.0
+// has: %Results BufferBlock
+// gives: 5
+//== memory_qualifiers
+layout(binding = 1) readonly restrict buffer B { int a; coherent int b; } b;
+layout(binding = 2, rgba8) writeonly uniform image2D picture;
+void main() {}
+// has: %B 0 NonWritable
+// has: %B 1 Coherent
+// has: %b Restrict
+// has: %picture NonReadable
+// lacks: %B 0 Coherent
+//== arrays_take_the_largest_index
+#extension GL_EXT_nonuniform_qualifier : require
+layout(binding = 1) uniform sampler2D few[];
+layout(binding = 2) uniform sampler2D many[];
+int late[];
+void main() {
+  int list[];
+  list[4] = late[1] = 3;
+  r[0] = list[4];
+  if (zero > 0) r[0] = textureSize(few[6], 0).x + textureSize(many[one], 0).x;
+}
+int late[9];
+// has: _uint_7 UniformConstant
+// has: _uint_9 Private
+// has: _uint_5 Function
+// has: OpCapability RuntimeDescriptorArray
+//== specialised_sizes
+layout(constant_id = 0) const int n = 2;
+layout(local_size_x_id = 1, local_size_y = 1) in;
+shared int tile[gl_WorkGroupSize.x];
+int sum(int list[n * 2]) { return list[11] + list.length(); }
+void main() {
+  int list[n * 2];
+  list[n * 2 - 1] = 30;
+  r[0] = sum(list);
+  r[1] = tile.length();
+}
+// gives: 42 1
+// has: BuiltIn WorkgroupSize
+//== spirv_1_6_has_local_size_ids
+layout(local_size_x_id = 1) in;
+void main() { r[0] = int(gl_WorkGroupSize.x); }
+// target: vulkan1.3
+// has: LocalSizeId
+// lacks: WorkgroupSize
+//== limits_can_be_specialised
+layout(constant_id = 0) gl_MaxDrawBuffers;
+void main() { r[0] = gl_MaxDrawBuffers; r[1] = gl_MaxComputeWorkGroupSize.z; }
+// gives: 6 64
+//== references_may_be_circular
+#extension GL_EXT_buffer_reference : require
+layout(buffer_reference) buffer Odd;
+struct Link { Odd next; };
+layout(buffer_reference) buffer Even { Link link; int value; };
+layout(buffer_reference) buffer Odd { Even next; };
+layout(push_constant) uniform P { Link first; };
+void main() { r[0] = first.next.next.link.next.next.value; }
+// has: PhysicalStorageBuffer64
+//== shared_blocks_alias
+#extension GL_EXT_shared_memory_block : require
+shared Words { uint words[4]; };
+shared Vector { uvec4 vector; };
+void main() { words[0] = vector.y; }
+// has: WorkgroupMemoryExplicitLayoutKHR
+// has: Aliased
+//== narrow_storage
+#extension GL_EXT_shader_16bit_storage : require
+#extension GL_EXT_shader_8bit_storage : require
+layout(push_constant) uniform P { uint8_t b; };
+layout(binding = 1) uniform U { float16_t h; };
+void main() {}
+// has: StoragePushConstant8
+// has: UniformAndStorageBuffer16BitAccess
+// lacks: OpCapability Float16
+//== scopes_hide_and_restore
+struct T { int a; };
+const int n = 1;
+void main() {
+  { int T = 5; const int n = n + 1; r[0] = T + n; }
+  r[1] = T(n).a;
+}
+// gives: 7 1
+//== vertex_outputs_follow_the_version
+#version 330
+void main() { gl_Position = vec4(gl_VertexIndex); }
+// stage: vert
+// has: %gl_PerVertex 2 BuiltIn ClipDistance
+// lacks: CullDistance
+// lacks: OpCapability ClipDistance
+//== vertex_outputs_declared_again
+#version 450
+out gl_PerVertex { float gl_ClipDistance[]; invariant vec4 gl_Position; };
+void main() { gl_ClipDistance[2] = 1.0; }
+// stage: vert
+// has: %gl_PerVertex 0 BuiltIn Position
+// has: %gl_PerVertex 0 Invariant
+// has: %gl_PerVertex = OpTypeStruct %v4float %_arr_float_uint_3
+// has: OpCapability ClipDistance
+//== invariant_struct
+#version 450
+struct S { vec4 v; };
+layout(location = 0) invariant out S s;
+void main() { S copy = S(vec4(1)); s = copy; }
+// stage: vert
+// has: 0 Invariant
+//== members_count_locations_on
+#version 450
+layout(location = 1) in Block { flat dvec4 wide; mat2 m; layout(location = 9) float late; float last; };
+layout(location = 5, component = 2) in vec2 back;
+layout(location = 5) in vec2 front;
+void main() {}
+// stage: frag
+// has: %Block 1 Location 3
+// has: %Block 3 Location 10
+// has: %back Component 2
+// lacks: %_ Location
+//== fragment_modes
+#version 450
+layout(early_fragment_tests) in;
+layout(depth_less) out float gl_FragDepth;
+void main() { gl_FragDepth = float(gl_SampleID); }
+// stage: frag
+// has: OriginUpperLeft
+// has: EarlyFragmentTests
+// has: DepthLess
+// has: DepthReplacing
+// has: %gl_SampleID Flat
+//== old_versions_have_a_colour
+#version 330
+void main() { gl_FragColor = vec4(1); }
+// stage: frag
+// has: %gl_FragColor Location 0
+//== es_precision_has_scopes
+#version 310 es
+precision highp float;
+layout(location = 0) out vec4 color;
+void main() {
+  { precision mediump float; float rough = color.x; color.y = rough; }
+  float fine = color.z;
+  color.w = fine;
+}
+// stage: frag
+// has: %rough RelaxedPrecision
+// lacks: %fine RelaxedPrecision
+//== tessellation_sizes
+#version 450
+layout(location = 0) in vec4 given[];
+layout(location = 0) out vec4 made[];
+layout(vertices = 5) out;
+void main() { made[gl_InvocationID] = given[gl_InvocationID] + gl_in.length(); gl_TessLevelInner[0] = 1.0; }
+// stage: tesc
+// has: Input__arr_v4float_uint_32 Input
+// has: Output__arr_v4float_uint_5 Output
+// has: %gl_TessLevelInner Patch
+//== tessellation_defaults
+#version 450
+layout(quads) in;
+void main() {}
+// stage: tese
+// has: SpacingEqual
+// has: VertexOrderCcw
+//== geometry_with_feedback
+#version 450
+layout(lines_adjacency, invocations = 2) in;
+layout(points, max_vertices = 3) out;
+layout(location = 0) in vec4 given[];
+layout(location = 0, stream = 1, xfb_buffer = 2, xfb_offset = 0) out Block { float a; dvec2 b; } block;
+void main() {}
+// stage: geom
+// has: _uint_4 Input
+// has: Invocations 2
+// has: %Block 1 Offset 8
+// has: %block XfbStride 24
+// has: %block Stream 1
+//== mesh_sizes
+#version 460
+#extension GL_EXT_mesh_shader : require
+layout(triangles, max_vertices = 6, max_primitives = 2) out;
+layout(location = 0) perprimitiveEXT out vec4 face[];
+void main() { gl_MeshVerticesEXT[0].gl_Position = vec4(0); gl_PrimitiveTriangleIndicesEXT[1] = uvec3(0, 1, 2); }
+// stage: mesh
+// has: _gl_MeshPerVertexEXT_uint_6 Output
+// has: _v3uint_uint_2 Output
+// has: _v4float_uint_2 Output
+// has: %face PerPrimitiveEXT
+//== two_names_for_one_built_in
+#version 460
+#extension GL_EXT_ray_tracing : require
+layout(location = 0) rayPayloadInEXT vec4 payload;
+void main() { payload = gl_ObjectToWorld3x4EXT[0] + gl_ObjectToWorldEXT[3].x + gl_HitTEXT + gl_RayTmaxEXT; }
+// stage: rchit
+// has: OpTranspose
+// lacks: %gl_HitTEXT
+//== wide_ballot_masks
+#extension GL_ARB_shader_ballot : require
+#extension GL_ARB_gpu_shader_int64 : require
+void main() { r[0] = int(gl_SubGroupEqMaskARB); r[1] = int(gl_SubGroupLtMaskARB >> 32); }
+// gives: 1 0
+//== spirv_1_6_has_no_sampled_buffers
+layout(binding = 1) uniform isamplerBuffer texels;
+layout(binding = 2) uniform itextureBuffer plain;
+layout(binding = 3) uniform sampler any;
+void main() { r[0] = texelFetch(texels, 0).x + texelFetch(isamplerBuffer(plain, any), 0).x; }
+// target: vulkan1.3
+// lacks: OpTypeSampledImage
+//== spirv_intrinsics
+#version 460
+#extension GL_EXT_spirv_intrinsics : require
+spirv_execution_mode(extensions = ["SPV_EXT_shader_stencil_export"], capabilities = [5013], 5027);
+spirv_decorate(11, 5014) out int stencil;
+spirv_storage_class(6) spirv_type(id = 21, 32, 0) word;
+void main() { stencil = 1; }
+// stage: frag
+// has: StencilRefReplacingEXT
+// has: %stencil BuiltIn FragStencilRefEXT
+// has: %word = OpVariable %_ptr_Private_uint Private
