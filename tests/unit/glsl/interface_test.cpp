@@ -17,8 +17,8 @@ NumbersByName decorations_in(const TestSource& source, spv::Decoration decoratio
   const Outcome<Shader> outcome = source.compiled();
   EXPECT_EQ(summaries_of(outcome.diagnostics), std::vector<std::string>{});
   NumbersByName found;
-  if (!outcome.value) return found;
-  const Shader& shader = *outcome.value;
+  if (!outcome.product) return found;
+  const Shader& shader = *outcome.product;
   for (const Id id : shader.globals) {
     if (const std::optional<uint32_t> value = decoration_value(shader, id, decoration))
       found[std::string(name_of(shader, id))] = *value;
