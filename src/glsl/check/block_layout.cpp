@@ -102,6 +102,7 @@ uint32_t matrix_stride(const Type* matrix, MemoryLayout layout) {
 std::vector<uint64_t> member_offsets(const Type* type, MemoryLayout layout, bool as_hlsl) {
   std::vector<uint64_t> offsets;
   offsets.reserve(type->members().size());
+  as_hlsl = as_hlsl && !type->structure->states_packing;
   uint64_t next = 0;
   for (const Member& member : type->members()) {
     const LayoutQualifiers& given = member.qualifiers.layout;

@@ -21,7 +21,8 @@ MemoryLayout member_layout(const Member& member, MemoryLayout outer);
 Footprint footprint(const Type* type, MemoryLayout layout);
 uint64_t array_stride(const Type* array, MemoryLayout layout);
 uint32_t matrix_stride(const Type* matrix, MemoryLayout layout);
-// It obeys `offset` and `align`. With `as_hlsl`, vectors are packed as in a constant buffer.
+// It obeys `offset` and `align`. With `as_hlsl`, vectors are packed as in a constant buffer, unless the block states
+// its packing.
 std::vector<uint64_t> member_offsets(const Type* type, MemoryLayout layout, bool as_hlsl);
 
 // The length that an array has now, or would have if nothing more were said of it.

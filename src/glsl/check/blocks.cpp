@@ -52,6 +52,7 @@ Qualifiers qualifiers_of_block(Checker& checker, const WrittenQualifiers& writte
     if (layout.packing == Packing::None)
       layout.packing = qualifiers.storage == keyword ? defaults.packing : Packing::Std430;
     if (layout.order == MatrixOrder::None) layout.order = defaults.order;
+    if (!layout.buffer_reference_align) layout.buffer_reference_align = defaults.buffer_reference_align;
   } else {
     layout.packing = Packing::None;
   }
@@ -77,6 +78,8 @@ Qualifiers qualifiers_of_member(Checker& checker, const WrittenQualifiers& writt
                       "a member of this block");
   } else {
     check_interface_qualifiers(checker, written, block.storage);
+    if (!block.has(Qualifier::Patch))
+      refuse_qualifiers(checker, written, Qualifier::Patch, "one member; it may apply to the block");
   }
   Qualifiers qualifiers = written.given;
   qualifiers.storage = block.storage;
@@ -242,7 +245,7 @@ void declare_block(Checker& checker, const syntax::Block& block) {
 
 void check_block_offsets(Checker& checker, const Type* block) {
   const MemoryLayout layout = layout_of_block(block);
-  const bool as_hlsl = checker.compilation.extras.switches.hlsl_offsets;
+  const bool as_hlsl = checker.compilation.extras.switches.hlsl_offsets && !block->structure->states_packing;
   const std::span<const Member> members = block->members();
   const std::vector<uint64_t> offsets = member_offsets(block, layout, as_hlsl);
   std::vector<uint32_t> order(members.size());
@@ -258,8 +261,7 @@ void check_block_offsets(Checker& checker, const Type* block) {
     if (offsets[index] % member.qualifiers.layout.align.value_or(1) != 0)
       checker.messages.warning(member.location,
                                "'align' has no effect unless the block names its packing, such as 'std140'");
-    if (given && block->structure->states_packing && *given % part.alignment != 0 &&
-        !(as_hlsl && offsets[index] == *given)) {
+    if (given && block->structure->states_packing && *given % part.alignment != 0) {
       checker.messages.error(member.location, "the offset of '{}' must be a multiple of {}", checker.names[member.name],
                              part.alignment);
     } else if (offsets[index] < end && !as_hlsl) {

@@ -48,6 +48,7 @@
 {"gl_SampleMaskIn", ints, High, Input, fragment, B::SampleMask, {400, 320, {OES_sample_variables, ARB_gpu_shader5}}},
 {"gl_SampleMask", ints, High, Output, fragment, B::SampleMask, samples},
 {"gl_FragDepth", float1, High, Output, fragment, B::FragDepth},
+{"gl_FragDepthEXT", float1, High, Output, fragment, B::FragDepth, with_extension(EXT_frag_depth)},
 {"gl_FragStencilRefARB", int1, High, Output, fragment, B::FragStencilRefEXT, with_extension(ARB_shader_stencil_export)},
 {"gl_ShadingRateEXT", int1, High, Input, fragment, B::ShadingRateKHR, shading_rate},
 {"gl_FragSizeEXT", {Base::Int, 2}, High, Input, fragment, B::FragSizeEXT, density, C::FragmentDensityEXT},

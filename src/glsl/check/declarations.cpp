@@ -25,7 +25,9 @@ void check_variable_qualifiers(Checker& checker, const WrittenQualifiers& writte
   } else {
     refuse_storage(checker, written, "a variable in a function");
     refuse_layout(checker, written, "a variable in a function");
-    check_interface_qualifiers(checker, written, Storage::Local);
+    refuse_qualifiers(checker, written,
+                      interpolation_qualifiers | auxiliary_qualifiers | Qualifier::PerPrimitive | Qualifier::Invariant,
+                      "a variable in a function");
   }
 }
 
@@ -146,7 +148,7 @@ void declare_qualifiers_alone(Checker& checker, const syntax::QualifierDeclarati
     if (written.given.layout.buffer_reference && written.given.storage == Storage::Buffer &&
         checker.scopes.is_global()) {
       declare_reference_ahead(checker, name);
-    } else {
+    } else if (!is_type_name(checker, name.name, name.location)) {  // `const int;` declares nothing
       add_qualifiers(checker, written, name);
     }
   }

@@ -61,9 +61,15 @@ QualifiedType check_return_type(Checker& checker, const syntax::Function& functi
   const WrittenQualifiers written = read_qualifiers(checker, function.qualifiers);
   refuse_storage(checker, written, place);
   refuse_layout(checker, written, place);
-  refuse_qualifiers(checker, written, qualifiers_of_interfaces | (memory_qualifiers - Qualifier::Restrict), place);
+  refuse_qualifiers(checker, written,
+                    qualifiers_of_interfaces | Qualifier::Const | (memory_qualifiers - Qualifier::Restrict), place);
   QualifiedType result{check_sized(checker, resolve_type(checker, function.return_type), location, place),
                        written.given};
+  if (const Type* element = without_arrays(result.type); element->holds.any(Holds::Opaque) &&
+                                                         element->kind != TypeKind::AccelerationStructure &&
+                                                         !checker.dialect.enabled(Extension::EXT_spirv_intrinsics))
+    checker.messages.error(location, "'{}' is opaque, so a function cannot return it",
+                           type_name(checker.names, element));
   result.qualifiers.storage = Storage::Local;
   result.qualifiers.precision = check_precision(checker, written.given.precision, result.type, location);
   return result;

@@ -78,7 +78,7 @@ const Type* resolve_cooperative_matrix(Checker& checker, const syntax::TypeSpeci
   const std::optional<Extent> rows = extent(2, 1, "the number of rows");
   const std::optional<Extent> columns = extent(3, 1, "the number of columns");
   const std::optional<Extent> use = count == 5 ? extent(4, 0, "the use of a matrix") : Extent{};
-  if (use && (use->value > 2 || use->specialized != nullptr)) {
+  if (use && use->value > 2) {
     checker.messages.error(specifier.parameters[4]->location,
                            "the use of a matrix must be gl_MatrixUseA, gl_MatrixUseB or gl_MatrixUseAccumulator");
   }

@@ -76,7 +76,7 @@ void apply_shader_setting(Checker& checker, const ShaderLayoutItem& item, Storag
   switch (item.setting) {
     case ShaderSetting::Mode: {
       const auto mode = static_cast<ExecutionMode>(item.which);
-      if (mode == ExecutionMode::OriginUpperLeft || mode == ExecutionMode::PixelCenterInteger ||
+      if (mode == ExecutionMode::PixelCenterInteger ||
           (mode >= ExecutionMode::DepthReplacing && mode <= ExecutionMode::DepthUnchanged)) {
         checker.messages.error(item.location, "'{}' belongs on a declaration of 'gl_FragCoord' or 'gl_FragDepth'",
                                checker.names[item.name]);
@@ -126,6 +126,10 @@ void set_default_layout(Checker& checker, const WrittenQualifiers& written) {
     LayoutQualifiers& defaults = storage == Storage::Uniform  ? state.uniform_defaults
                                  : storage == Storage::Buffer ? state.buffer_defaults
                                                               : state.shared_defaults;
+    if (storage == Storage::Uniform && rest.packing == Packing::Std430)
+      checker.dialect.require(written.first_layout->location, {Extension::EXT_scalar_block_layout},
+                              "'std430' for uniform blocks");
+    if (rest.buffer_reference_align) defaults.buffer_reference_align = std::exchange(rest.buffer_reference_align, {});
     if (rest.packing != Packing::None) defaults.packing = std::exchange(rest.packing, {});
     if (rest.order != MatrixOrder::None) defaults.order = std::exchange(rest.order, {});
   } else if (storage == Storage::Output) {

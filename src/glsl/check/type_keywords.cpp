@@ -146,9 +146,13 @@ TypeKeyword read_other_keyword(TypeTable& types, std::string_view word) {
   if (word == "void") return {void_type()};
   if (word == "sampler") return {types.opaque(TypeKind::Sampler)};
   if (word == "samplerShadow") return {types.opaque(TypeKind::Sampler, Base::None, {.shadow = true})};
+  if (word == "samplerExternalOES")
+    return {types.opaque(TypeKind::SampledTexture, Base::Float),
+            with_extension(OES_EGL_image_external_essl3, OES_EGL_image_external), false};
   if (word == "atomic_uint") return {types.opaque(TypeKind::AtomicCounter)};
   if (word == "accelerationStructureEXT")
-    return {types.opaque(TypeKind::AccelerationStructure), with_extension(EXT_ray_query, EXT_ray_tracing, NV_displacement_micromap), false};
+    return {types.opaque(TypeKind::AccelerationStructure),
+            with_extension(EXT_ray_query, EXT_ray_tracing, NV_displacement_micromap), false};
   if (word == "accelerationStructureNV")
     return {types.opaque(TypeKind::AccelerationStructure), with_extension(NV_ray_tracing), false};
   if (word == "hitObjectNV")

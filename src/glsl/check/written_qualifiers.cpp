@@ -71,7 +71,7 @@ constexpr auto storage_keywords = [] {
       {QualifierKind::Shared, Storage::Shared, "shared", workgroups, {430, 310, {ARB_compute_shader}}},
       {QualifierKind::Attribute, Storage::Input, "attribute", vertex},
       {QualifierKind::Varying, Storage::Output, "varying", vertex_processing | fragment},
-      {QualifierKind::RayPayload, Storage::RayPayload, "rayPayloadEXT", tracing, rays},
+      {QualifierKind::RayPayload, Storage::RayPayload, "rayPayloadEXT", tracing | any_hit, rays},
       {QualifierKind::RayPayloadIn, Storage::IncomingRayPayload, "rayPayloadInEXT", hit | miss, rays},
       {QualifierKind::HitAttribute, Storage::HitAttribute, "hitAttributeEXT", on_primitive, rays},
       {QualifierKind::CallableData, Storage::CallableData, "callableDataEXT", tracing | callable, rays},
@@ -80,7 +80,8 @@ constexpr auto storage_keywords = [] {
        with_extension(EXT_mesh_shader)},
       {QualifierKind::HitObjectAttribute, Storage::HitObjectAttribute, "hitObjectAttributeEXT", tracing,
        with_extension(EXT_shader_invocation_reorder)},
-      {QualifierKind::HitObjectAttributeNV, Storage::HitObjectAttributeNV, "hitObjectAttributeNV", tracing, with_extension(NV_shader_invocation_reorder)},
+      {QualifierKind::HitObjectAttributeNV, Storage::HitObjectAttributeNV, "hitObjectAttributeNV", tracing,
+       with_extension(NV_shader_invocation_reorder)},
       {QualifierKind::TileImage, Storage::TileImage, "tileImageEXT", fragment, with_extension(EXT_shader_tile_image)},
       {QualifierKind::SpirvStorageClass, Storage::Spirv, "spirv_storage_class", any},
   });

@@ -99,7 +99,7 @@ QualifierSet flags_with_effect(const Qualifiers& qualifiers) {
 void decorate_member(Decorator& decorator, const Member& member, MemoryLayout layout) {
   const Qualifiers& qualifiers = member.qualifiers;
   if (is_relaxed(qualifiers.precision)) decorator.add(Decoration::RelaxedPrecision);
-  QualifierSet flags = flags_with_effect(qualifiers);
+  QualifierSet flags = flags_with_effect(qualifiers) - Qualifier::PerVertex;  // the variable has that
   if (qualifiers.storage != Storage::Buffer && qualifiers.storage != Storage::ShaderRecord) flags -= memory_qualifiers;
   if (layout.is_invariant) flags |= Qualifier::Invariant;
   decorator.add_flags(flags);
