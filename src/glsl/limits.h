@@ -21,9 +21,10 @@ inline constexpr size_t constant_components = 1U << 24;  // that constructors of
 inline constexpr size_t constructor_arguments = 65'532;  // what one SPIR-V instruction holds
 inline constexpr size_t parameters = 255;                // SPIR-V's universal limit
 inline constexpr size_t case_labels = 16'383;            // likewise, for one switch
-inline constexpr size_t members = 16'383;  // likewise, for a struct or block
-inline constexpr size_t type_depth = 255;  // levels of arrays and structs
-inline constexpr size_t locations = 8192;  // of inputs, and likewise outputs
+inline constexpr size_t members = 16'383;                // likewise, for a struct or block
+inline constexpr size_t type_depth = 255;                // levels of arrays and structs
+inline constexpr size_t vector_components = 65'532;      // of vector<T, N>: what one SPIR-V instruction holds
+inline constexpr size_t locations = 8192;                // of inputs, and likewise outputs
 inline constexpr size_t messages = 100;                  // errors, and likewise warnings
 
 }  // namespace sheen::glsl::limits

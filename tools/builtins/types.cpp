@@ -30,7 +30,8 @@ const Spellings whole_kinds = {{"void", "Void"},
                                {"tensorView", "TensorView"},
                                {"accelerationStructureEXT", "AccelerationStructure"},
                                {"rayQueryEXT", "RayQuery"},
-                               {"hitObjectEXT", "HitObject"}, {"hitObjectNV", "HitObjectNV"}};
+                               {"hitObjectEXT", "HitObject"},
+                               {"hitObjectNV", "HitObjectNV"}};
 const Spellings passings = {{"const", "Const"}, {"out", "Out"}, {"inout", "InOut"}, {"ref", "Pointer"}};
 const Spellings precisions = {{"lowp", "Low"}, {"mediump", "Medium"}, {"highp", "High"}};
 const Spellings dims = {{"1D", "D1"},     {"2D", "D2"},     {"3D", "D3"},
@@ -80,6 +81,11 @@ void read_numeric(Tokens& tokens, const std::string& word, const Shape& shape, P
     type.base = meaning(bases, word);
   }
   if (tokens.accept("<")) {
+    if (tokens.accept("long")) {
+      tokens.expect(">");
+      type.kind = "LongVector";
+      return;
+    }
     type.rows = size_for(shape, tokens.next());
     if (tokens.accept(",")) {
       type.columns = type.rows;

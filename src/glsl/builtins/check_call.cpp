@@ -38,7 +38,9 @@ const Overload* choose_by_conversions(Checker& checker, Location location, std::
     if (is_candidate(checker, overload, arguments, converts)) candidates.push_back(&overload);
   }
   // One that needs another extension is chosen only to say so.
-  const auto is_off = [&](const Overload* one) { return !is_available(checker.dialect, one->section().availability, location); };
+  const auto is_off = [&](const Overload* one) {
+    return !is_available(checker.dialect, one->section().availability, location);
+  };
   if (!std::ranges::all_of(candidates, is_off))
     candidates.resize(candidates.size() - std::ranges::remove_if(candidates, is_off).size());
   if (candidates.empty()) {
@@ -51,8 +53,9 @@ const Overload* choose_by_conversions(Checker& checker, Location location, std::
   for (const Overload* candidate : candidates) {
     for (size_t index = 0; index < arguments.size(); ++index) {
       const BuiltinParameter& parameter = candidate->parameter(index);
-      formals.push_back({parameter.is_numeric() ? numeric_type(checker, parameter) : arguments[index]->type,
-                         parameter.is_written() ? Direction::Out : Direction::In});
+      formals.push_back(
+          {parameter.converts() ? with_base(arguments[index]->type, parameter.base) : arguments[index]->type,
+           parameter.is_written() ? Direction::Out : Direction::In});
     }
   }
   SmallVector<Signature> signatures;
@@ -77,8 +80,7 @@ void pass_argument(Checker& checker, const BuiltinCall& call, size_t index, Expr
   if (parameter.is_written()) check_writable(checker, *argument, "write a result to");
   if (parameter.passing == Passing::Out || parameter.passing == Passing::Pointer) return;
   check_readable(checker, *argument);
-  if (parameter.is_numeric() && parameter.length == 0 && parameter.base != argument->type->base)
-    argument = convert_components(checker, argument, parameter.base);
+  if (parameter.converts()) argument = convert_components(checker, argument, parameter.base);
   if (parameter.passing != Passing::Const || argument->is_constant()) return;
   if (!argument->is_constant_expression()) {
     checker.messages.error(argument->location, "argument {} of '{}' must be a constant", index + 1, call.name());
@@ -88,8 +90,23 @@ void pass_argument(Checker& checker, const BuiltinCall& call, size_t index, Expr
   }
 }
 
+// Null if there is none. It reports long vectors of different lengths.
+const Type* find_long_vector(Checker& checker, const BuiltinCall& call) {
+  const Type* first = nullptr;
+  for (size_t index = 0; index < call.size(); ++index) {
+    if (!call.overload.parameter(index).is_long_vector()) continue;
+    const Expression& argument = call.argument(index);
+    if (first == nullptr) first = argument.type;
+    if (!have_same_shape(first, argument.type))
+      checker.messages.error(argument.location, "the vectors that '{}' takes must have one length", call.name());
+  }
+  return first;
+}
+
 const Type* result_type(Checker& checker, const BuiltinCall& call) {
   const BuiltinParameter& result = call.overload.result();
+  const Type* long_vector = find_long_vector(checker, call);
+  if (result.is_long_vector()) return with_base(long_vector, result.base);
   if (result.is_numeric()) return numeric_type(checker, result);
   if (call.form() == Form::NewTensor) return new_tensor_type(checker, call);
   return call.has(Role::Like) ? call.argument(Role::Like).type : void_type();

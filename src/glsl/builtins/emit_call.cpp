@@ -62,8 +62,7 @@ SmallVector<uint32_t> EvaluatedCall::literals() const {
 
 const Type* EvaluatedCall::type_written_to(size_t index) const {
   const BuiltinParameter& parameter = overload.parameter(index);
-  if (!parameter.is_numeric() || parameter.length != 0) return argument(index).type;
-  return basic_type(parameter.base, parameter.rows, parameter.columns);
+  return parameter.converts() ? with_base(argument(index).type, parameter.base) : argument(index).type;
 }
 
 Id EvaluatedCall::finish(Op op, Ids operands, Words words) const {
@@ -106,8 +105,8 @@ Op ignoring_nan(Op op) {
 
 Id emit_plain(const EvaluatedCall& call) {
   SmallVector<Id> operands = call.ids();
-  if (has_trait(call.op(), Trait::Componentwise) && call.node.type->is_vector()) {
-    for (Id& operand : operands) operand = emit_splat(call.emitter, operand, call.node.type->rows);
+  if (has_trait(call.op(), Trait::Componentwise) && !call.node.type->is_scalar()) {
+    for (Id& operand : operands) operand = emit_splat(call.emitter, operand, call.node.type);
   }
   const bool ignores_nan = call.emitter.checker.compilation.extras.switches.nan_clamp;
   return call.finish(ignores_nan ? ignoring_nan(call.op()) : call.op(), operands, call.literals());

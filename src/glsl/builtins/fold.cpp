@@ -72,7 +72,8 @@ class Folder {
 Expression* fold_builtin_call(Checker& checker, const BuiltinCall& call) {
   const Type* type = call.node.type;
   if (!type->is_basic() || !is_arithmetic(call.op())) return nullptr;
-  if (!std::ranges::all_of(call.node.operands, &Expression::is_constant)) return nullptr;
+  const auto is_small_constant = [](const Expression* one) { return one->is_constant() && one->type->is_basic(); };
+  if (!std::ranges::all_of(call.node.operands, is_small_constant)) return nullptr;
 
   const Folder folder(call.op());
   SmallVector<Value, 4> operands;

@@ -17,6 +17,7 @@ bool has_shape_of(const BuiltinParameter& parameter, const Type* type) {
     type = type->element;
   }
   if (type->kind != parameter.kind) return false;
+  if (parameter.is_long_vector()) return true;
   if (parameter.is_numeric()) return type->rows == parameter.rows && type->columns == parameter.columns;
   ImageShape shape = type->image;
   shape.format = spv::ImageFormat::Unknown;
@@ -40,6 +41,7 @@ size_t distance_from_call(const Checker& checker, const Overload& overload, Argu
     } else if (!fits_exactly(parameter, *arguments[index])) {
       const Type* given = arguments[index]->type;
       if (!fits(checker, parameter, *arguments[index])) distance += given->is_opaque() ? 40 : 4;
+      if (parameter.is_long_vector() != given->is_long_vector()) distance += 20;
       if (parameter.base != given->base) distance += bit_width(parameter.base) == 32 ? 2 : 8;
     }
   }
@@ -80,7 +82,7 @@ bool fits_exactly(const BuiltinParameter& parameter, const Expression& argument)
 
 bool fits(const Checker& checker, const BuiltinParameter& parameter, const Expression& argument) {
   if (fits_exactly(parameter, argument)) return true;
-  if (!parameter.is_numeric() || parameter.length != 0 || parameter.passing == Passing::Pointer) return false;
+  if (!parameter.converts()) return false;
   if (!has_shape_of(parameter, argument.type)) return false;
   return parameter.is_written() ? converts_implicitly(checker, parameter.base, argument.type->base)
                                 : converts_implicitly(checker, argument.type->base, parameter.base);
@@ -101,6 +103,7 @@ std::string spelled_type(Checker& checker, const BuiltinParameter& parameter) {
   switch (parameter.kind) {
     case TypeKind::Error: return "any type";
     case TypeKind::Void: return parameter.role == Role::Callback ? "function" : "void";
+    case TypeKind::LongVector: return formatted("vector<{}, N>", type_name(checker.names, basic_type(parameter.base)));
     case TypeKind::Array: return "array";
     case TypeKind::String: return "string";
     case TypeKind::CooperativeMatrix: return "coopmat";

@@ -83,8 +83,8 @@ void check_interpolant(Checker& checker, const BuiltinCall& call) {
 void check_saturation(Checker& checker, const BuiltinCall& call) {
   const Type* result = call.argument(0).type;
   const Type* value = call.argument(1).type;
-  const bool is_same_shape = result->kind == value->kind && result->rows == value->rows &&
-                             (!result->is_cooperative_matrix() || *result->matrix == *value->matrix);
+  const bool is_same_shape =
+      have_same_shape(result, value) && (!result->is_cooperative_matrix() || *result->matrix == *value->matrix);
   if (result->base != Base::FloatE5M2 && result->base != Base::FloatE4M3) {
     checker.messages.error(call.argument(0).location, "the result of '{}' must be of 8-bit floats", call.name());
   } else if (!is_same_shape || result->base == value->base || value->base == Base::Bool) {
@@ -115,11 +115,11 @@ void check_argument_rules(Checker& checker, const BuiltinCall& call) {
     const Role role = call.overload.parameter(index).role;
     if (storage_named_by(role) != Storage::Local) check_located_variable(checker, call, role);
     const Expression& argument = call.argument(index);
-    if (argument.type->is_basic() && bit_width(argument.type->base) < 32 && call.form() != Form::Atomic)
+    if (argument.type->is_numeric() && bit_width(argument.type->base) < 32 && call.form() != Form::Atomic)
       require_arithmetic(checker, argument.type, argument.location, formatted("this argument of '{}'", call.name()));
   }
-  const bool takes_derivatives = call.form() == Form::Derivative || call.op() == Op::ImageQueryLod ||
-                                 (call.size() > 2 && call.has(Role::Bias));
+  const bool takes_derivatives =
+      call.form() == Form::Derivative || call.op() == Op::ImageQueryLod || (call.size() > 2 && call.has(Role::Bias));
   if (takes_derivatives && !has_derivatives(checker)) {
     checker.messages.error(call.node.location, "'{}' takes derivatives here, which this shader does not have",
                            call.name());

@@ -110,6 +110,9 @@ struct BuiltinParameter {
   ImageShape image;
 
   bool is_numeric() const { return kind == TypeKind::Scalar || kind == TypeKind::Vector || kind == TypeKind::Matrix; }
+  bool is_long_vector() const { return kind == TypeKind::LongVector; }
+  // Whether an argument may have other components.
+  bool converts() const { return (is_numeric() || is_long_vector()) && length == 0 && passing != Passing::Pointer; }
   bool is_written() const { return passing == Passing::Out || passing == Passing::InOut; }
 };
 

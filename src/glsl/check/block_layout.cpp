@@ -10,7 +10,7 @@ constexpr uint32_t vec4_bytes = 16;
 
 Footprint vector_footprint(Base base, uint32_t lanes, Packing packing) {
   const uint32_t component = bit_width(base) / 8;
-  return {uint64_t{component} * lanes, packing == Packing::Scalar ? component : component * (lanes == 3 ? 4 : lanes)};
+  return {uint64_t{component} * lanes, packing == Packing::Scalar ? component : component * (lanes >= 3 ? 4 : lanes)};
 }
 
 // Its size is the stride.
@@ -81,6 +81,7 @@ Footprint footprint(const Type* type, MemoryLayout layout) {
   switch (type->kind) {
     case TypeKind::Scalar:
     case TypeKind::Vector: return vector_footprint(type->base, type->rows, layout.packing);
+    case TypeKind::LongVector: return vector_footprint(type->base, std::max(type->components, 1U), layout.packing);
     case TypeKind::Matrix:
       return repeated(matrix_line(type, layout), layout.row_major ? type->rows : type->columns, layout.packing);
     case TypeKind::Array: return repeated(footprint(type->element, layout), current_length(type), layout.packing);

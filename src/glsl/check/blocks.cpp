@@ -90,6 +90,8 @@ Qualifiers qualifiers_of_member(Checker& checker, const WrittenQualifiers& writt
 
 void check_block_member(Checker& checker, Member& member, bool is_last) {
   const Storage storage = member.qualifiers.storage;
+  if (member.type->holds.all(Holds::SpecializedLanes | Holds::Bool))
+    checker.messages.error(member.location, "in a block, a vector of bools needs a plain constant as its length");
   if (member.type->holds.any(Holds::Opaque | Holds::CooperativeMatrix)) {
     checker.messages.error(member.location, "a block cannot hold '{}'", type_name(checker.names, member.type));
     member.type = error_type();

@@ -33,6 +33,7 @@ class ConstructorChecker {
     switch (type_->kind) {
       case TypeKind::Scalar:
       case TypeKind::Vector:
+      case TypeKind::LongVector:
       case TypeKind::Matrix: return check_basic();
       case TypeKind::Array: return check_array();
       case TypeKind::Struct: return check_struct();
@@ -86,7 +87,11 @@ class ConstructorChecker {
   std::string count_mistake() const {
     uint32_t given = 0;
     for (const Expression* argument : arguments_) {
-      if (!argument->type->is_basic()) return "it takes scalars, vectors and matrices";
+      if (!argument->type->is_numeric()) return "it takes scalars, vectors and matrices";
+      if (type_->length.specialized != nullptr || argument->type->length.specialized != nullptr) {
+        const bool is_sure = type_->is_scalar() || first()->is_scalar() || have_same_shape(type_, first());
+        return arguments_.size() == 1 && is_sure ? "" : "a specialisation constant gives the number of components";
+      }
       if (type_->is_matrix() && argument->type->is_matrix())
         return arguments_.size() == 1 ? "" : "a matrix must be the only argument";
       if (given >= type_->components)
@@ -94,7 +99,7 @@ class ConstructorChecker {
                          type_->is_scalar() ? "" : "s");
       given += argument->type->components;
     }
-    if (given >= type_->components || given == 1) return {};
+    if (given >= type_->components || (given == 1 && first()->is_scalar())) return {};
     return formatted("it has {} components, and the arguments give only {}", type_->components, given);
   }
 
@@ -109,7 +114,7 @@ class ConstructorChecker {
                               formatted("converting '{}' to '{}'", name(argument->type), name(type_))))
         return error();
     }
-    if (arguments_.size() == 1 && first()->rows == type_->rows && first()->columns == type_->columns)
+    if (arguments_.size() == 1 && have_same_shape(first(), type_))
       return make(first() == type_ ? ExpressionKind::Unary : ExpressionKind::Convert);
     if (!is_storage_only(checker_, type_->base)) return make(ExpressionKind::Construct);
     // No instruction may build such a vector, but one may convert to it.
@@ -203,10 +208,10 @@ Expression* check_initializer_list(Checker& checker, const syntax::InitializerLi
   if (list.elements.empty()) return check_null_initializer(checker, location, type);
   bool failed =
       !checker.dialect.require(location, 420, 0, {Extension::ARB_shading_language_420pack}, "an initialiser in braces");
-  const bool has_elements = type->is_array() || type->is_matrix() || type->is_vector();
+  const bool has_elements = type->is_array() || type->is_matrix() || type->is_vector() || type->is_long_vector();
   const size_t count = type->is_struct()          ? type->members().size()
                        : type->is_unsized_array() ? list.elements.size()
-                       : type->is_array()         ? type->length.value
+                       : type->length.value != 0  ? type->length.value
                        : type->is_matrix()        ? type->columns
                                                   : type->rows;
   if (!type->is_error() && !has_elements && !type->is_struct()) {

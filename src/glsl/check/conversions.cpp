@@ -40,9 +40,7 @@ Extensions arithmetic_extensions(Base base) {
   return bit_width(base) == 8 ? Extensions(of_int8) : Extensions(of_int16);
 }
 
-bool has_convertible_shape(const Type* from, const Type* to) {
-  return from->is_basic() && from->kind == to->kind && from->rows == to->rows && from->columns == to->columns;
-}
+bool has_convertible_shape(const Type* from, const Type* to) { return from->is_numeric() && have_same_shape(from, to); }
 
 }  // namespace
 
@@ -99,7 +97,7 @@ Expression* try_convert(Checker& checker, Expression* value, const Type* to) {
   if (value->type == to || value->is_error()) return value;
   if (to->is_error()) return make_error(checker, value->location);
   if (!converts_implicitly(checker, value->type, to)) return nullptr;
-  return to->is_basic() ? convert_components(checker, value, to->base) : value;
+  return to->is_numeric() ? convert_components(checker, value, to->base) : value;
 }
 
 Expression* convert(Checker& checker, Expression* value, const Type* to, Location location, std::string_view context) {

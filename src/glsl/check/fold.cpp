@@ -21,7 +21,7 @@ void fold_basic_constructor(const Type* type, ConstantOperands arguments, Compon
   const auto take = [&](const Expression& from, size_t index) {
     return converted(from.values[index], from.type->base, type->base);
   };
-  if (type->is_matrix() && arguments.size() == 1 && !first->is_vector()) {
+  if (type->is_matrix() && arguments.size() == 1 && (first->is_scalar() || first->is_matrix())) {
     for (uint32_t column = 0; column < type->columns; ++column) {
       for (uint32_t row = 0; row < type->rows; ++row) {
         const bool is_given = first->is_matrix() ? column < first->columns && row < first->rows : row == column;
@@ -83,7 +83,7 @@ const Component* fold_components(Checker& checker, const Expression& node, Const
     default:
       if (type->is_reference() || first.type->is_reference()) {
         fold_address(first, type, result);
-      } else if (type->is_basic()) {
+      } else if (type->is_numeric()) {
         fold_basic_constructor(type, operands, result);
       } else {
         for (Component* out = result; const Expression* part : operands)
@@ -99,7 +99,7 @@ bool can_be_constant(const Expression& node, Known known) {
   if (node.type->is_reference() || first->is_reference()) {
     return known == Known::Now && (node.kind == ExpressionKind::Convert || node.kind == ExpressionKind::Conditional);
   }
-  return !node.type->holds.any(Holds::Opaque | Holds::Reference | Holds::CooperativeMatrix | Holds::SpecializedSize);
+  return !node.type->holds.any(Holds::Opaque | Holds::Reference | Holds::CooperativeMatrix | Holds::SpecializedSize | Holds::SpecializedLanes);
 }
 
 bool converts_at_specialization(Base from, Base to) { return is_floating(from) == is_floating(to); }
@@ -107,6 +107,7 @@ bool converts_at_specialization(Base from, Base to) { return is_floating(from) =
 // What OpSpecConstantOp and OpSpecConstantComposite allow in a shader: no arithmetic on floats.
 bool can_specialize(const Checker& checker, const Expression& node) {
   const Type* first = node.operand(0).type;
+  if (first->is_long_vector() || node.type->is_long_vector()) return false;
   switch (node.kind) {
     case ExpressionKind::Member:
     case ExpressionKind::Swizzle: return true;

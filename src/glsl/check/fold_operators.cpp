@@ -7,7 +7,7 @@ namespace {
 
 // `type` says which components are floats, for which equal bits are not the same as equal values.
 bool constants_equal(const Type* type, const Component* left, const Component* right) {
-  if (type->is_basic()) {
+  if (type->is_numeric()) {
     for (uint32_t index = 0; index < type->components; ++index) {
       if (is_floating(type->base) ? left[index].real() != right[index].real() : left[index].bits != right[index].bits)
         return false;

@@ -48,10 +48,11 @@ Operation operation_of(syntax::Operator op) {
 
 // Bfloat16 and the 8-bit floats have no operators.
 bool has_arithmetic(const Type* type) {
-  return (type->is_basic() || type->is_cooperative_matrix()) && type->base != Base::Bool && type->base <= Base::Double;
+  return (type->is_numeric() || type->is_cooperative_matrix()) && type->base != Base::Bool &&
+         type->base <= Base::Double;
 }
 
-bool has_bits(const Type* type) { return type->is_scalar_or_vector() && is_integer(type->base); }
+bool has_bits(const Type* type) { return type->is_numeric() && is_integer(type->base); }
 
 // The types that a binary operator gives its operands and its result. Without a result, `rule` is what they break.
 struct OperatorTyping {
@@ -71,12 +72,12 @@ OperatorTyping type_cooperative_arithmetic(Operation operation, const Type* left
 }
 
 OperatorTyping type_shapes(Operation operation, const Type* left, const Type* right, Base base) {
-  if (is_matrix_product(operation, left, right)) {
+  if (is_matrix_product(operation, left, right) && !left->is_long_vector() && !right->is_long_vector()) {
     if ((left->is_vector() ? left->rows : left->columns) != right->rows)
       return broken_rule("the left operand needs as many columns as the right one has rows");
     return {left->is_vector() ? basic_type(base, right->columns) : basic_type(base, left->rows, right->columns), base};
   }
-  if (!left->is_scalar() && !right->is_scalar() && (left->rows != right->rows || left->columns != right->columns))
+  if (!left->is_scalar() && !right->is_scalar() && !have_same_shape(left, right))
     return broken_rule("the operands need the same size, unless one is a scalar");
   return {with_base(left->is_scalar() ? right : left, base), base};
 }
@@ -89,14 +90,14 @@ OperatorTyping type_binary(const Checker& checker, Operation operation, const Ty
     return broken_rule("each operand must be one 'bool'");
   }
   if (is_equality && left == right && !left->is_void() && left->kind != TypeKind::String) return {bool_type()};
-  if (is_equality && (!left->is_basic() || left->rows != right->rows || left->columns != right->columns))
+  if (is_equality && (!left->is_numeric() || !have_same_shape(left, right)))
     return broken_rule("the operands need the same type");
   if (operation >= Remainder && operation <= BitXor && (!has_bits(left) || !has_bits(right)))
     return broken_rule(operation == Remainder ? "the operands must be integers; for floats, call 'mod'"
                                               : "the operands must be integers");
   if (!has_arithmetic(left) || !has_arithmetic(right)) return {};
   if (operation == ShiftLeft || operation == ShiftRight) {
-    if (right->is_scalar() || right->rows == left->rows) return {left};
+    if (right->is_scalar() || have_same_shape(left, right)) return {left};
     return broken_rule("the right operand must be a scalar, or have the size of the left one");
   }
   const bool is_relation = operation >= Less && !is_equality;
@@ -124,7 +125,7 @@ bool allows_arithmetic(Checker& checker, const Type* type, Location location) {
 
 bool check_comparable(Checker& checker, const Type* type, Location location, std::string_view op) {
   if (type->holds.any(Holds::Reference | Holds::CooperativeMatrix) || type->kind == TypeKind::Spirv ||
-      (type->is_basic() && type->base > Base::Double)) {
+      (type->is_numeric() && type->base > Base::Double)) {
     checker.messages.error(location, "'{}' cannot compare values of type '{}'", op, type_name(checker.names, type));
     return false;
   }
@@ -164,7 +165,7 @@ Expression* check_compound_assignment(Checker& checker, Location location, synta
 }  // namespace
 
 bool check_copyable(Checker& checker, const Type* type, Location location, std::string_view op) {
-  if (type->is_basic()) return true;
+  if (type->is_numeric()) return true;
   std::string_view reason;
   if (type->holds.any(Holds::SpecializedSize)) reason = "a specialisation constant gives its size";
   if (type->holds.any(Holds::Unsized)) reason = "it has no size";

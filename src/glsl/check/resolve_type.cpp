@@ -94,6 +94,26 @@ const Type* resolve_cooperative_matrix(Checker& checker, const syntax::TypeSpeci
   return checker.types.cooperative_matrix(family->kind, component, {*scope, *rows, *columns, *use});
 }
 
+const Type* resolve_long_vector(Checker& checker, const syntax::TypeSpecifier& specifier) {
+  const syntax::Expressions parameters = specifier.parameters;
+  const Type* component = void_type();
+  if (parameters.size() == 2 && parameters[0]->kind == syntax::ExpressionKind::Identifier)
+    component = resolve_type(
+        checker, {.location = parameters[0]->location, .name = parameters[0]->as<syntax::Identifier>().name});
+  if (!component->is_scalar()) {
+    if (!component->is_error()) checker.messages.error(specifier.location, "'vector' takes <a scalar type, a length>");
+    return error_type();
+  }
+  const std::optional<Extent> length = check_extent(checker, *parameters[1], 0, "the length of a vector");
+  if (!length) return error_type();
+  if ((length->value == 0 && length->specialized == nullptr) || length->value > limits::vector_components) {
+    checker.messages.error(parameters[1]->location, "the length of a vector must be from 1 to {}",
+                           limits::vector_components);
+    return error_type();
+  }
+  return checker.types.long_vector(component->base, *length);
+}
+
 const Type* resolve_tensor_type(Checker& checker, const syntax::TypeSpecifier& specifier, TypeKind kind) {
   SmallVector<uint32_t> parameters;
   for (const syntax::Expression* written : specifier.parameters) {
@@ -112,6 +132,7 @@ const Type* resolve_tensor_type(Checker& checker, const syntax::TypeSpecifier& s
 const Type* resolve_keyword(Checker& checker, const syntax::TypeSpecifier& specifier, const TypeKeyword keyword) {
   require_word(checker.dialect, keyword.availability, specifier.location, checker.names[specifier.name]);
   const Type* type = keyword.type;
+  if (type->is_long_vector()) return resolve_long_vector(checker, specifier);
   if (type->is_cooperative_matrix()) return resolve_cooperative_matrix(checker, specifier, type);
   if (type->kind == TypeKind::TensorLayout || type->kind == TypeKind::TensorView)
     return resolve_tensor_type(checker, specifier, type->kind);

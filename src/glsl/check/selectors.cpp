@@ -66,7 +66,7 @@ Expression* check_index_type(Checker& checker, Expression* index) {
 
 bool check_constant_index(Checker& checker, Location location, const Type* type, int64_t index) {
   const bool is_open = type->is_unsized_array() || type->length.specialized != nullptr || type->is_cooperative_matrix();
-  const uint32_t count = type->is_array() ? type->length.value : type->is_matrix() ? type->columns : type->rows;
+  const uint32_t count = type->length.value != 0 ? type->length.value : type->is_matrix() ? type->columns : type->rows;
   if (index >= INT32_MAX && type->is_unsized_array() && checker.dialect.enabled(Extension::EXT_shader_64bit_indexing)) {
     note_index(checker, type, std::nullopt, location);
     return true;
@@ -186,7 +186,7 @@ Expression* check_length(Checker& checker, Location location, Expression* base, 
       return make_error(checker, location);
     return make_int_constant(checker, location, type->is_matrix() ? type->columns : type->rows);
   }
-  if (type->is_array() && !type->is_unsized_array()) return length_of_extent(checker, location, type->length);
+  if (type->is_long_vector() || (type->is_array() && !type->is_unsized_array())) return length_of_extent(checker, location, type->length);
   if (type->is_array() && ends_a_buffer(*base)) {
     note_index(checker, type, std::nullopt, location);
     return make_expression(checker, ExpressionKind::Length, location, basic_type(result), {base});

@@ -181,8 +181,8 @@ void check_interface_type(Checker& checker, const Qualifiers& qualifiers, const 
   };
   if (type->holds.any(Holds::Bool) && qualifiers.decorations == nullptr) {
     refuse("a bool");
-  } else if (type->holds.any(Holds::Opaque | Holds::CooperativeMatrix)) {
-    refuse("an opaque type or a cooperative matrix");
+  } else if (type->holds.any(Holds::Opaque | Holds::CooperativeMatrix | Holds::LongVector)) {
+    refuse("an opaque type, a cooperative matrix or a long vector");
   } else if (type->holds.any(Holds::Reference)) {
     refuse("a buffer reference; pass its address as a 'uvec2'");
   } else if (element->is_basic() && element->base >= Base::BFloat16) {

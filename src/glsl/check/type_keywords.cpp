@@ -164,6 +164,7 @@ TypeKeyword read_other_keyword(TypeTable& types, std::string_view word) {
     const TypeKind kind = word == "tensorViewNV" ? TypeKind::TensorView : TypeKind::TensorLayout;
     return {types.tensor(kind, {}), with_extension(NV_cooperative_matrix2), false};
   }
+  if (word == "vector") return {types.long_vector(Base::Float, {1}), with_extension(EXT_long_vector), false};
   if (word == "coopmat") return matrix(TypeKind::CooperativeMatrix, Base::Float, KHR_cooperative_matrix);
   if (word == "fcoopmatNV") return matrix(TypeKind::CooperativeMatrixNV, Base::Float, NV_cooperative_matrix);
   if (word == "icoopmatNV") return matrix(TypeKind::CooperativeMatrixNV, Base::Int, NV_integer_cooperative_matrix);
@@ -237,6 +238,8 @@ std::string type_name(const Names& names, const Type* type) {
     case TypeKind::Attachment: return formatted("{}attachmentEXT", prefix_of(type->base));
     case TypeKind::AtomicCounter: return "atomic_uint";
     case TypeKind::AccelerationStructure: return "accelerationStructureEXT";
+    case TypeKind::LongVector:
+      return formatted("vector<{}, {}>", type_name(names, basic_type(type->base)), extent_name(type->length));
     case TypeKind::RayQuery: return "rayQueryEXT";
     case TypeKind::HitObject: return "hitObjectEXT";
     case TypeKind::HitObjectNV: return "hitObjectNV";

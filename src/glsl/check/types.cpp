@@ -73,7 +73,8 @@ const Type* basic_type(Base base, uint32_t rows, uint32_t columns) {
 const Type* indexed_type(const Type* type) {
   if (type->is_array()) return type->element;
   if (type->is_matrix()) return basic_type(type->base, type->rows);
-  return type->is_vector() || type->is_cooperative_matrix() ? basic_type(type->base) : nullptr;
+  return type->is_vector() || type->is_long_vector() || type->is_cooperative_matrix() ? basic_type(type->base)
+                                                                                      : nullptr;
 }
 
 int find_member(const Type* type, Name name) {
@@ -146,6 +147,27 @@ const Type* TypeTable::unsized_array(const Type* element, bool runtime) {
 
 const Type* TypeTable::opaque(TypeKind kind, Base sampled, ImageShape shape) {
   return intern({.kind = kind, .base = sampled, .holds = Holds::Opaque, .image = shape, .components = 1});
+}
+
+const Type* TypeTable::long_vector(Base component, Extent length) {
+  if (length.specialized == nullptr && length.value >= 2 && length.value <= 4)
+    return basic_type(component, length.value);
+  const Type*& first = long_vectors_[{length.value, length.specialized}];
+  if (first == nullptr) {
+    Type* const family = arena_.allocate<Type>(base_count);
+    for (size_t index = 0; index < base_count; ++index) {
+      const auto base = static_cast<Base>(index);
+      BitSet<Holds> holds = holds_of(base) | Holds::LongVector;
+      if (length.specialized != nullptr) holds |= Holds::SpecializedLanes;
+      std::construct_at(family + index, Type{.kind = TypeKind::LongVector,
+                                             .base = base,
+                                             .holds = holds,
+                                             .components = length.value,
+                                             .length = length});
+    }
+    first = family;
+  }
+  return with_base(first, component);
 }
 
 const Type* TypeTable::cooperative_matrix(TypeKind kind, Base component, const MatrixShape& shape) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <unordered_set>
@@ -54,6 +55,7 @@ enum class TypeKind : uint8_t {
   Scalar,
   Vector,
   Matrix,
+  LongVector,  // vector<T, N>, unless N is a plain 2, 3 or 4
   Array,
   Struct,
   Block,
@@ -145,7 +147,7 @@ struct MatrixShape {
 };
 
 // What a type holds, itself included, at any depth but not through references.
-enum class Holds : uint16_t {
+enum class Holds : uint32_t {
   Opaque = 1 << 0,
   Bool = 1 << 1,
   Int8 = 1 << 2,
@@ -162,6 +164,8 @@ enum class Holds : uint16_t {
   Reference = 1 << 13,
   CooperativeMatrix = 1 << 14,  // or the layout or view of a tensor
   Data = 1 << 15,               // anything that is not opaque
+  LongVector = 1 << 16,
+  SpecializedLanes = 1 << 17,  // a long vector whose length depends on a specialisation constant
 };
 
 }  // namespace sheen::glsl
@@ -183,7 +187,7 @@ struct Type {
   uint16_t depth = 0;  // levels of arrays and structs
   ImageShape image;
   uint32_t components = 0;              // the scalars in a value; it stops at UINT32_MAX
-  Extent length;                        // Array
+  Extent length;                        // Array, LongVector
   const Type* element = nullptr;        // Array; the Block of a Reference
   Structure* structure = nullptr;       // Struct, Block, Reference
   const MatrixShape* matrix = nullptr;  // CooperativeMatrix, CooperativeMatrixNV
@@ -199,6 +203,9 @@ struct Type {
   bool is_scalar_or_vector() const { return is_scalar() || is_vector(); }
   // A scalar, vector or matrix, of bools too.
   bool is_basic() const { return is_scalar_or_vector() || is_matrix(); }
+  bool is_long_vector() const { return kind == TypeKind::LongVector; }
+  // Operators and conversions take it component by component.
+  bool is_numeric() const { return is_basic() || is_long_vector(); }
   bool is_array() const { return kind == TypeKind::Array; }
   bool is_unsized_array() const { return length.implicit != nullptr; }
   bool is_struct() const { return kind == TypeKind::Struct; }
@@ -221,8 +228,16 @@ inline const Type* bool_type() { return basic_type(Base::Bool); }
 inline const Type* int_type() { return basic_type(Base::Int); }
 inline const Type* uint_type() { return basic_type(Base::Uint); }
 inline const Type* float_type() { return basic_type(Base::Float); }
-// A scalar, vector or matrix of the same shape.
-inline const Type* with_base(const Type* type, Base base) { return basic_type(base, type->rows, type->columns); }
+// Those below are for types that are is_numeric(). The first gives one of the same shape.
+inline const Type* with_base(const Type* type, Base base) {
+  if (type->is_long_vector())
+    return type + (static_cast<int>(base) - static_cast<int>(type->base));  // see long_vector()
+  return basic_type(base, type->rows, type->columns);
+}
+inline bool have_same_shape(const Type* first, const Type* second) {
+  return first->kind == second->kind && first->rows == second->rows && first->columns == second->columns &&
+         first->length == second->length;
+}
 
 // What indexing gives: an element, a column or a component. Null for any other type.
 const Type* indexed_type(const Type* type);
@@ -245,6 +260,8 @@ class TypeTable {
   const Type* array(const Type* element, uint32_t length) { return array(element, Extent{length}); }
   const Type* unsized_array(const Type* element, bool runtime = false);
   const Type* opaque(TypeKind kind, Base sampled = Base::None, ImageShape shape = {});
+  // It makes one for each base, side by side.
+  const Type* long_vector(Base component, Extent length);
   const Type* cooperative_matrix(TypeKind kind, Base component, const MatrixShape& shape);
   const Type* tensor(TypeKind kind, std::span<const uint32_t> parameters);
   // The caller gives equal types the same description.
@@ -267,6 +284,7 @@ class TypeTable {
   void fill(Type& type, const Structure& body);
 
   Arena arena_;
+  std::map<std::pair<uint32_t, const Expression*>, const Type*> long_vectors_;
   std::unordered_set<const Type*, Hash, Equal> interned_;
 };
 

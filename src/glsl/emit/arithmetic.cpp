@@ -58,9 +58,9 @@ Id emit_equality(Emitter& emitter, Operation operation, TypedValue left, TypedVa
   const Id result = ir_type(emitter, Base::Bool);
   const bool wants_all = operation == Operation::Equal;
   // Specialisation constants have no All and Any.
-  if (type->is_scalar() || (type->is_vector() && !emitter.code.is_specializing)) {
+  if (type->is_scalar() || type->is_long_vector() || (type->is_vector() && !emitter.code.is_specializing)) {
     const Id lanes = emit_operation(emitter, componentwise_op(operation, type->base),
-                                    vector_type(emitter.shader, result, type->rows), {left.id, right.id}, flags);
+                                    ir_type(emitter, with_base(type, Base::Bool)), {left.id, right.id}, flags);
     return type->is_scalar() ? lanes : emit_operation(emitter, wants_all ? Op::All : Op::Any, result, {lanes}, flags);
   }
   Id verdict;
@@ -115,8 +115,9 @@ Id emit_binary(Emitter& emitter, Operation operation, TypedValue left, TypedValu
   if (operation == Operation::Multiply && left.type->is_scalar() != right.type->is_scalar() &&
       (is_floating(result->base) || result->is_cooperative_matrix())) {
     if (left.type->is_scalar()) std::swap(left, right);
-    return emit_operation(emitter, result->is_vector() ? Op::VectorTimesScalar : Op::MatrixTimesScalar, type,
-                          {left.id, right.id}, flags);
+    return emit_operation(
+        emitter, result->is_vector() || result->is_long_vector() ? Op::VectorTimesScalar : Op::MatrixTimesScalar, type,
+        {left.id, right.id}, flags);
   }
   if (result->is_matrix()) {
     SmallVector<Id, 4> columns;
@@ -127,8 +128,8 @@ Id emit_binary(Emitter& emitter, Operation operation, TypedValue left, TypedValu
     }
     return emit_composite(emitter, type, columns, moving_flags(flags));
   }
-  const Id first = emit_splat(emitter, left.id, result->rows, moving_flags(flags));
-  const Id second = emit_splat(emitter, right.id, result->rows, moving_flags(flags));
+  const Id first = emit_splat(emitter, left.id, result, moving_flags(flags));
+  const Id second = emit_splat(emitter, right.id, result, moving_flags(flags));
   return emit_operation(emitter, componentwise_op(operation, left.type->base), type, {first, second}, flags);
 }
 

@@ -12,6 +12,11 @@
 namespace sheen::glsl {
 namespace {
 
+TypedValue lane_of_long_vector(Emitter& emitter, TypedValue vector, uint32_t lane) {
+  const Type* type = basic_type(vector.type->base);
+  return {emit_operation(emitter, Op::CompositeExtract, ir_type(emitter, type), {vector.id}, {}, {lane}), type};
+}
+
 // Builds a scalar, vector or matrix from a stream of components.
 class ComponentStream {
  public:
@@ -20,6 +25,11 @@ class ComponentStream {
 
   // Takes as many components of a scalar, vector or matrix as there is room for.
   void add(TypedValue value) {
+    if (value.type->is_long_vector()) {
+      for (uint32_t lane = 0; !is_full() && lane < std::max(value.type->components, 1U); ++lane)
+        add(lane_of_long_vector(emitter_, value, lane));
+      return;
+    }
     if (!value.type->is_matrix()) {
       add_lanes(value, value.type->rows);
       return;
@@ -99,7 +109,8 @@ void fill_matrix(Emitter& emitter, ComponentStream& stream, const Type* type, Ty
 
 // A constant is converted now: a specialisation constant could not be.
 TypedValue emit_basic_argument(Emitter& emitter, const Expression& argument, Base base) {
-  if (!argument.is_constant() || argument.type->is_matrix()) return {emit_value(emitter, argument), argument.type};
+  if (!argument.is_constant() || !argument.type->is_scalar_or_vector())
+    return {emit_value(emitter, argument), argument.type};
   SmallVector<Component, 4> values;
   for (const Component value : argument.components()) values.push_back(converted(value, argument.type->base, base));
   const Type* type = with_base(argument.type, base);
@@ -111,7 +122,7 @@ Id emit_basic_constructor(Emitter& emitter, const Expression& construct, Flags f
   ComponentStream stream(emitter, type, flags);
   for (const Expression* argument : construct.operands) {
     const TypedValue value = emit_basic_argument(emitter, *argument, type->base);
-    if (construct.operands.size() == 1 && type->is_matrix() && !value.type->is_vector()) {
+    if (construct.operands.size() == 1 && type->is_matrix() && (value.type->is_scalar() || value.type->is_matrix())) {
       fill_matrix(emitter, stream, type, value, flags);
     } else if (construct.operands.size() == 1 && value.type->is_scalar()) {
       return emit_splat(emitter, stream.converted_value(value).id, type->rows, flags);
@@ -122,11 +133,30 @@ Id emit_basic_constructor(Emitter& emitter, const Expression& construct, Flags f
   return stream.finish();
 }
 
+Id emit_long_constructor(Emitter& emitter, const Expression& construct) {
+  const Type* type = construct.type;
+  std::vector<Id> lanes;
+  for (const Expression* argument : construct.operands) {
+    const Type* given = with_base(argument->type, type->base);
+    const Id value = emit_conversion(emitter, emit_value(emitter, *argument), argument->type, given);
+    if (given->is_scalar() && construct.operands.size() == 1) return emit_splat(emitter, value, type);
+    for (uint32_t index = 0; index < given->components && lanes.size() < type->components; ++index) {
+      if (given->is_matrix()) {
+        lanes.push_back(emit_extract(emitter, value, {index / given->rows, index % given->rows}));
+      } else {
+        lanes.push_back(given->is_scalar() ? value : emit_extract(emitter, value, {index}));
+      }
+    }
+  }
+  return emit_composite(emitter, ir_type(emitter, type), lanes);
+}
+
 }  // namespace
 
 Id emit_constructor(Emitter& emitter, const Expression& construct) {
   const Flags flags = flags_of(construct);
   if (construct.type->is_basic()) return emit_basic_constructor(emitter, construct, flags);
+  if (construct.type->is_long_vector()) return emit_long_constructor(emitter, construct);
   SmallVector<Id> parts;
   for (const Expression* argument : construct.operands) parts.push_back(emit_value(emitter, *argument));
   const Id type = ir_type(emitter, construct.type);

@@ -17,7 +17,7 @@ Base integer_base(uint32_t width, bool with_sign) {
 }
 
 const Type* with_other_base(Emitter& emitter, const Type* type, Base base) {
-  if (type->is_basic()) return with_base(type, base);
+  if (type->is_numeric()) return with_base(type, base);
   return emitter.checker.types.cooperative_matrix(type->kind, base, *type->matrix);
 }
 

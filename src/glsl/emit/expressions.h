@@ -22,6 +22,8 @@ Id emit_conversion(Emitter& emitter, Id value, const Type* from, const Type* to,
 
 // A scalar repeated to fill a vector; any other value itself.
 Id emit_splat(Emitter& emitter, Id value, uint32_t lanes, Flags flags = {});
+// The same for any kind of vector of this shape, whatever its components are.
+Id emit_splat(Emitter& emitter, Id value, const Type* shape, Flags flags = {});
 
 // RelaxedPrecision, NonUniform, and NoContraction for floats, as the instruction that computes this expression should
 // have them.

@@ -38,6 +38,7 @@ uint32_t alignment_of(const Shader& shader, const MemoryPlace& place) {
         if (is_row_major) lane_stride = matrix_stride;
         break;
       case Op::TypeVector:
+      case Op::TypeVectorIdEXT:
         offsets |= position * (lane_stride != 0 ? lane_stride : sheen::bit_width(shader, element) / 8);
         break;
       default: offsets |= position * decoration_value(shader, type, spv::Decoration::ArrayStride).value_or(0);

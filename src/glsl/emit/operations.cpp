@@ -63,6 +63,19 @@ Id emit_splat(Emitter& emitter, Id value, uint32_t lanes, Flags flags) {
   return emit_composite(emitter, vector_type(emitter.shader, type, lanes), copies, flags);
 }
 
+Id emit_splat(Emitter& emitter, Id value, const Type* shape, Flags flags) {
+  Shader& shader = emitter.shader;
+  const Id component = shader.type_of(value);
+  if (!shape->is_long_vector() || !is_scalar(shader, component)) return emit_splat(emitter, value, shape->rows, flags);
+  const Inst& like = shader[ir_type(emitter, shape)];
+  if (like.op == Op::TypeVectorIdEXT) {
+    const Id type = shader.intern(like.op, {}, {component, like.operand(1)});
+    return emitter.builder.emit(Op::CompositeConstructReplicateEXT, type, {value}, {}, flags);
+  }
+  return emit_composite(emitter, shader.intern(like.op, {}, {component}, like.literals()),
+                        std::vector(shape->components, value), flags);
+}
+
 Id emit_swizzle(Emitter& emitter, Id value, std::span<const uint8_t> lanes, Flags flags) {
   Shader& shader = emitter.shader;
   const Id type = shader.type_of(value);
@@ -95,7 +108,7 @@ Id emit_select(Emitter& emitter, Id condition, Id if_true, Id if_false, Flags fl
 Id emit_filled(Emitter& emitter, const Type* type, Component value) {
   const Id scalar = constant_of(emitter.shader, ir_type(emitter, type->base), stored_bits(value, type->base));
   if (type->is_cooperative_matrix()) return composite_constant(emitter.shader, ir_type(emitter, type), {scalar});
-  const Id column = emit_splat(emitter, scalar, type->rows);
+  const Id column = emit_splat(emitter, scalar, type);
   if (!type->is_matrix()) return column;
   SmallVector<Id, 4> columns;
   columns.resize(type->columns, column);

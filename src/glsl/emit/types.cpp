@@ -116,6 +116,12 @@ Id make_ir_type(Emitter& emitter, const Type* type, MemoryLayout layout) {
     case TypeKind::Scalar:
     case TypeKind::Vector:
     case TypeKind::Matrix: return basic_ir_type(emitter, type, type->base);
+    case TypeKind::LongVector:
+      require_capability(emitter, Capability::LongVectorEXT);
+      if (type->length.specialized == nullptr)
+        return shader.intern(Op::TypeVector, {}, {ir_type(emitter, type->base)}, {type->components});
+      return shader.intern(Op::TypeVectorIdEXT, {},
+                           {ir_type(emitter, type->base), extent_constant(emitter, type->length)});
     case TypeKind::Array: return array_ir_type(emitter, type, layout);
     case TypeKind::Struct:
     case TypeKind::Block: return struct_ir_type(emitter, type, layout);

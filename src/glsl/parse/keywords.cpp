@@ -124,6 +124,7 @@ constexpr KeywordFacts keyword_table[] = {
     common(word("spirv_id", Keyword::SpirvId, intrinsics)),
 
     word("coopmat", Keyword::GenericType),
+    common(word("vector", Keyword::GenericType, with(E::EXT_long_vector))),
     word("fcoopmatNV", Keyword::GenericType),
     word("icoopmatNV", Keyword::GenericType),
     word("ucoopmatNV", Keyword::GenericType),

@@ -31,6 +31,8 @@ Stage first_stage_of(const Section& section) {
       ->stage;
 }
 
+bool is_value(const BuiltinParameter& parameter) { return parameter.is_numeric() || parameter.is_long_vector(); }
+
 std::string_view format_for(Base base) {
   if (base == Base::Float) return "r32f";
   if (bit_width(base) == 64) return base == Base::Int64 ? "r64i" : "r64ui";
@@ -47,11 +49,15 @@ std::string_view semantics_for(Op op) {
 
 bool can_write_call(const Overload& overload) {
   if (overload.name() == "halfBitsToInt16" && overload.result().rows == 3) return false;  // glslang misspells it
+  // There glslang writes the two results in the other order.
+  if (overload.name().ends_with("mulExtended") && overload.parameter(0).is_long_vector()) return false;
+  if (overload.has(Role::Texel) && bit_width(overload.parameter(0).base) == 64) return false;  // glslang crashes
   for (size_t index = 0; index < overload.parameter_count; ++index) {
     const BuiltinParameter& parameter = overload.parameter(index);
-    if (!parameter.is_numeric() && parameter.kind < TypeKind::Sampler) return false;
+    if (!is_value(parameter) && parameter.kind < TypeKind::Sampler) return false;
   }
-  return overload.recipe().form != Form::Launch && overload.recipe().form != Form::NewTensor && overload.recipe().form != Form::Abort;
+  return overload.recipe().form != Form::Launch && overload.recipe().form != Form::NewTensor &&
+         overload.recipe().form != Form::Abort;
 }
 
 CallWriter::CallWriter(const Section& section, Variant variant)
@@ -69,6 +75,10 @@ std::string CallWriter::type_of(const BuiltinParameter& parameter) {
   if (parameter.kind == TypeKind::HitObjectNV) extensions_.insert("GL_NV_shader_invocation_reorder");
   if (parameter.kind == TypeKind::AccelerationStructure) extensions_.insert("GL_EXT_ray_query");
   if (parameter.kind == TypeKind::RayQuery) extensions_.insert("GL_EXT_ray_query");
+  if (parameter.is_long_vector()) {
+    extensions_.insert("GL_EXT_long_vector");
+    return type_name(names_, types_.long_vector(parameter.base, {5}));
+  }
   return type_name(names_, parameter.is_numeric() ? basic_type(parameter.base, parameter.rows, parameter.columns)
                                                   : types_.opaque(parameter.kind, parameter.base, parameter.image));
 }
@@ -80,10 +90,12 @@ std::string CallWriter::declare(const std::string& name, const std::string& decl
 
 std::string CallWriter::element(const BuiltinParameter& parameter, size_t index) {
   const std::string type = type_of(parameter);
-  const bool is_relaxed = variant_.mediump && bit_width(parameter.base) == 32 && parameter.base != Base::Bool;
+  const bool is_relaxed =
+      variant_.mediump && parameter.is_numeric() && bit_width(parameter.base) == 32 && parameter.base != Base::Bool;
   const bool is_volatile = variant_.vulkan_memory_model && parameter.role == Role::Memory;
   const std::string length = parameter.length == 0 ? "" : formatted("[{}]", parameter.length);
-  const std::string name = formatted("{}_{}{}", type, parameter.length, is_volatile ? "_volatile" : "");
+  std::string name = formatted("{}_{}{}", type, parameter.length, is_volatile ? "_volatile" : "");
+  std::erase_if(name, [](char letter) { return std::string_view("<, >").find(letter) != std::string_view::npos; });
   declare(name, formatted("layout(binding = {}) {}buffer Of_{} {{ {}{} {}[]{}; }}", declared_.size() + 1,
                           is_volatile ? "volatile " : "", name, is_relaxed ? "mediump " : "", type, name, length));
   return formatted("{}[{}]", name, index);
@@ -105,7 +117,7 @@ std::string CallWriter::resource(const BuiltinParameter& parameter) {
 
 std::string CallWriter::argument(const Overload& overload, size_t index) {
   const BuiltinParameter& parameter = overload.parameter(index);
-  if (!parameter.is_numeric()) return resource(parameter);
+  if (!is_value(parameter)) return resource(parameter);
   const std::string type = type_of(parameter);
   const auto located = [&](const std::string& keyword) {
     declare(keyword, formatted("layout(location = 1) {} vec4 the_{}", keyword, keyword));
@@ -138,7 +150,7 @@ void CallWriter::add(const Overload& overload) {
   std::string call = formatted("{}(", overload.name());
   for (size_t index = 0; index < overload.parameter_count; ++index)
     call += (index == 0 ? "" : ", ") + argument(overload, index);
-  if (overload.result().is_numeric()) call = element(overload.result(), 16 * (calls_.size() + 1) + 15) + " = " + call;
+  if (is_value(overload.result())) call = element(overload.result(), 16 * (calls_.size() + 1) + 15) + " = " + call;
   calls_.push_back(call + ");");
 }
 

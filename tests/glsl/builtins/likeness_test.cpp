@@ -31,7 +31,8 @@ void expect_likeness(const std::string& source, const std::string& stage, const 
   ASSERT_NO_THROW(bytes = compile_with_glslang(job.settings(), warnings)) << calls[0];
   std::vector<uint32_t> words(bytes.size() / 4);
   std::memcpy(words.data(), bytes.data(), bytes.size());
-  const Shader theirs = optimised(read_spirv(words));
+  Shader theirs;
+  ASSERT_NO_THROW(theirs = optimised(read_spirv(words))) << calls[0];
 
   glsl::Outcome<Shader> outcome = glsl::compile(job.settings());
   ASSERT_TRUE(outcome.product) << calls[0] << "\n" << messages_of(outcome);
@@ -41,7 +42,8 @@ void expect_likeness(const std::string& source, const std::string& stage, const 
   const std::map<uint32_t, std::string> their_parts = effects_by_part(theirs);
   EXPECT_EQ(their_parts.size(), calls.size()) << calls[0];
   for (const auto& [part, effects] : their_parts)
-    EXPECT_TRUE(our_parts[part] == effects) << calls[part] << "\nSheen:   " << our_parts[part] << "glslang: " << effects;
+    EXPECT_TRUE(our_parts[part] == effects)
+        << calls[part] << "\nSheen:   " << our_parts[part] << "glslang: " << effects;
   EXPECT_EQ(capabilities_of(ours), capabilities_of(theirs)) << calls[0];
 }
 
@@ -67,7 +69,12 @@ bool reaches_memory(const glsl::Overload& overload) {
   return (form >= glsl::Form::Atomic && form <= glsl::Form::ScopedBarrier) || overload.name().starts_with("image");
 }
 
-bool is_core(const glsl::Overload& overload) { return overload.section().availability.desktop != 0; }
+bool is_core(const glsl::Overload& overload) {
+  for (size_t index = 0; index < overload.parameter_count; ++index) {
+    if (overload.parameter(index).is_long_vector()) return false;
+  }
+  return overload.section().availability.desktop != 0;
+}
 
 TEST(GlslBuiltins, MatchGlslang) { expect_likeness_of_overloads({"vulkan1.3"}, false, any_overload); }
 
