@@ -24,6 +24,7 @@ GL_EXT_float_e2m3 *e2m3*
 GL_EXT_float_e3m2 *e3m2*
 GL_EXT_float_mxint8 *mxint8*
 GL_EXT_float_ue8m0 *ue8m0*
+GL_EXT_structured_descriptor_heap resourceheap samplerheap heap_offset buffer_type descriptor_size
 GL_INTEL_shader_integer_functions2 count*Zeros absoluteDifference *Saturate average averageRounded multiply32x16
 GL_NVX_multiview_per_view_attributes gl_*PerViewNV
 GL_NV_cooperative_vector coopvecNV coopVec*NV gl_CooperativeVector* gl_ComponentType*NV

@@ -22,9 +22,14 @@ Id atomic_pointer(const EvaluatedCall& call) {
   const Type* type = call.argument(Role::Memory).type;
   if (!type->is_opaque()) return pointer;
   const Id sample = call.has(Role::Sample) ? call.value(Role::Sample) : uint_constant(call.shader, 0);
-  return call.builder.emit(Op::ImageTexelPointer,
-                           pointer_type(call.shader, Mode::Image, ir_type(call.emitter, type->base)),
-                           {pointer, call.value(Role::P), sample}, {}, call.shader[pointer].flags & Flag::NonUniform);
+  const Flags flags = call.shader[pointer].flags & Flag::NonUniform;
+  if (!pointee_type(call.shader, call.shader.type_of(pointer))) {  // it is in a descriptor heap
+    const Id untyped = call.shader.intern(Op::TypeUntypedPointerKHR, {}, {}, {static_cast<uint32_t>(Mode::Image)});
+    return call.builder.emit(Op::UntypedImageTexelPointerEXT, untyped,
+                             {ir_type(call.emitter, type), pointer, call.value(Role::P), sample}, {}, flags);
+  }
+  const Id typed = pointer_type(call.shader, Mode::Image, ir_type(call.emitter, type->base));
+  return call.builder.emit(Op::ImageTexelPointer, typed, {pointer, call.value(Role::P), sample}, {}, flags);
 }
 
 Id atomic_semantics(const EvaluatedCall& call, Role storage, Role semantics) {
@@ -46,7 +51,8 @@ Id memory_scope(Emitter& emitter, spv::Scope scope) {
 
 Id emit_atomic(const EvaluatedCall& call) {
   SmallVector<Id> operands;
-  operands.append(Ids{atomic_pointer(call), scope_of_call(call), atomic_semantics(call, Role::Storage, Role::Semantics)});
+  operands.append(
+      Ids{atomic_pointer(call), scope_of_call(call), atomic_semantics(call, Role::Storage, Role::Semantics)});
   if (call.has(Role::Compare)) operands.push_back(atomic_semantics(call, Role::UnequalStorage, Role::UnequalSemantics));
   if (call.has(Role::Data)) operands.push_back(call.value(Role::Data));
   if (call.has(Role::Compare)) operands.push_back(call.value(Role::Compare));

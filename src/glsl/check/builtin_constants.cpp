@@ -10,7 +10,7 @@ namespace {
 
 struct BuiltinConstant {
   enum class Kind : uint8_t { Signed, Unsigned, Limit, LimitByAxis };
-  char name[45];
+  char name[56];
   Kind kind;
   int32_t value;
   Availability availability = in_every_version;

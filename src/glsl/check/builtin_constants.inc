@@ -152,3 +152,7 @@
 {"gl_RayFlagsCullNoOpaqueNV", Unsigned, 128, {460, 0}},
 {"gl_RayFlagsSkipBuiltinPrimitivesNV", Unsigned, 256, with_extension(NV_linear_swept_spheres)},
 {"gl_ClusterIDNoneNV", Signed, -1, with_extension(NV_cluster_acceleration_structure)},
+{"gl_CooperativeVectorMatrixLayoutRowMajorNV", Signed, 0, {450, 0}},
+{"gl_CooperativeVectorMatrixLayoutColumnMajorNV", Signed, 1, {450, 0}},
+{"gl_CooperativeVectorMatrixLayoutInferencingOptimalNV", Signed, 2, {450, 0}},
+{"gl_CooperativeVectorMatrixLayoutTrainingOptimalNV", Signed, 3, {450, 0}},

@@ -141,8 +141,8 @@
 {"gl_HitLSSRadiiNV", {Base::Float, 1, 1, 2}, High, Input, hit, B::HitLSSRadiiNV, with_extension(NV_linear_swept_spheres)},
 {"gl_HitMicroTriangleVertexPositionsNV", {Base::Float, 3, 1, 3}, High, Input, hit, B::HitMicroTriangleVertexPositionsNV, with_extension(NV_displacement_micromap)},
 {"gl_HitMicroTriangleVertexBarycentricsNV", {Base::Float, 2, 1, 3}, High, Input, hit, B::HitMicroTriangleVertexBarycentricsNV, with_extension(NV_displacement_micromap)},
-{"gl_HitKindFrontFacingMicroTriangleNV", uint1, High, Input, hit, B::HitKindFrontFacingMicroTriangleNV, with_extension(NV_displacement_micromap)},
-{"gl_HitKindBackFacingMicroTriangleNV", uint1, High, Input, hit, B::HitKindBackFacingMicroTriangleNV, with_extension(NV_displacement_micromap)},
+{"gl_HitKindFrontFacingMicroTriangleNV", uint1, High, Input, ray_tracing, B::HitKindFrontFacingMicroTriangleNV, with_extension(NV_displacement_micromap)},
+{"gl_HitKindBackFacingMicroTriangleNV", uint1, High, Input, ray_tracing, B::HitKindBackFacingMicroTriangleNV, with_extension(NV_displacement_micromap)},
 
 {"gl_PrimitivePointIndicesEXT", {Base::Uint, 1, 1, -1}, High, Output, mesh, B::PrimitivePointIndicesEXT},
 {"gl_PrimitiveLineIndicesEXT", {Base::Uint, 2, 1, -1}, High, Output, mesh, B::PrimitiveLineIndicesEXT},

@@ -74,6 +74,12 @@ Expression* check_own_argument(Checker& checker, Expression* argument, const Var
     checker.messages.note(Location{}, "pass the texture and the sampler apart");
     return make_error(checker, location);
   }
+  if (const Variable* root = root_variable(*argument);
+      root != nullptr && root->qualifiers.layout.descriptor_heap && argument->type->holds.any(Holds::Opaque)) {
+    checker.messages.error(location, "only a built-in function can take a descriptor from a heap");
+    checker.messages.note(Location{}, "pass its index");
+    return make_error(checker, location);
+  }
   const bool is_fine = keeps_memory_qualifiers(checker, *argument, parameter) &&
                        (direction == Direction::Out || check_readable(checker, *argument)) &&
                        (direction == Direction::In || check_writable(checker, *argument, "pass as an output"));

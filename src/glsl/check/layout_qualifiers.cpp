@@ -31,6 +31,7 @@ constexpr auto number_qualifiers = [] {
       {"index", &L::index, 1, {330, 310, located.extensions}, in_stage::fragment},
       {"input_attachment_index", &L::input_attachment_index, 254},
       {"buffer_reference_align", &L::buffer_reference_align, INT32_MAX, with_extension(EXT_buffer_reference)},
+      {"descriptor_stride", &L::descriptor_stride, INT32_MAX, with_extension(EXT_descriptor_heap)},
       {"xfb_buffer", &L::xfb_buffer, 14, enhanced, in_stage::vertex_processing},
       {"xfb_offset", &L::xfb_offset, 8190, enhanced, in_stage::vertex_processing},
       {"xfb_stride", &L::xfb_stride, 16382, enhanced, in_stage::vertex_processing},
@@ -226,7 +227,7 @@ class LayoutItemReader {
   }
 
   void read_number(const NumberQualifier& row) {
-    const bool is_alignment = word_.ends_with("align");
+    const bool is_alignment = word_.ends_with("align") || word_ == "descriptor_stride";
     const uint32_t value = value_between(is_alignment ? 1 : 0, row.largest);
     if (!require(row.availability, row.stages) && row.stages != in_stage::any) return;
     if (is_alignment && !std::has_single_bit(value)) {
@@ -268,7 +269,11 @@ class LayoutItemReader {
       layout.push_constant = true;
     } else if (word_ == "shaderrecordext" || word_ == "shaderrecordnv") {
       layout.shader_record = true;
-      require(with_extension(word_.ends_with("nv") ? Extension::NV_ray_tracing : Extension::EXT_ray_tracing), in_stage::ray_tracing);
+      require(with_extension(word_.ends_with("nv") ? Extension::NV_ray_tracing : Extension::EXT_ray_tracing),
+              in_stage::ray_tracing);
+    } else if (word_ == "descriptor_heap") {
+      require(with_extension(Extension::EXT_descriptor_heap));
+      layout.descriptor_heap = true;
     } else if (word_ == "buffer_reference") {
       require(with_extension(Extension::EXT_buffer_reference));
       layout.buffer_reference = checker_.modes.storage_buffer_class = checker_.modes.physical_addresses = true;

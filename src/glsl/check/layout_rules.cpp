@@ -38,6 +38,8 @@ class LayoutAllowance {
     report(rest_.push_constant, "'push_constant'");
     report(rest_.shader_record, "'shaderRecordEXT'");
     report(rest_.buffer_reference, "'buffer_reference'");
+    report(rest_.descriptor_heap, "'descriptor_heap'");
+    report(has(rest_.descriptor_stride), "'descriptor_stride'");
   }
   bool has_rest() const { return rest_ != LayoutQualifiers{}; }
 
@@ -45,6 +47,14 @@ class LayoutAllowance {
   const WrittenQualifiers& written_;
   LayoutQualifiers rest_;
 };
+
+// An array of one level, and not of textures that come with their samplers.
+bool can_lie_in_heap(const Variable& variable) {
+  if (!variable.type->is_array() || (variable.storage() != Storage::Uniform && variable.storage() != Storage::Buffer))
+    return false;
+  const Type* element = variable.type->element;
+  return element->is_block() || (element->is_opaque() && element->kind != TypeKind::SampledTexture);
+}
 
 bool is_stage_interface(Storage storage) { return storage == Storage::Input || storage == Storage::Output; }
 
@@ -91,7 +101,7 @@ void check_required_layout(Checker& checker, const Variable& variable) {
     report("location");
   const bool is_descriptor = element->is_block() || (element->is_opaque() && element->kind <= TypeKind::SubpassInput);
   if ((storage == Storage::Uniform || storage == Storage::Buffer) && is_descriptor && !layout.binding &&
-      !switches.auto_bindings)
+      !layout.descriptor_heap && !switches.auto_bindings)
     report("binding");
   if (element->kind == TypeKind::SubpassInput && !layout.input_attachment_index &&
       (variable.type->is_array() ||
@@ -130,8 +140,10 @@ void check_layout_of_global(Checker& checker, const WrittenQualifiers& written, 
                      &L::location);
   allowance.allow_if(is_stage_interface(storage) && !is_block, &L::component);
   allowance.allow_if(storage == Storage::Output, &L::index, &L::stream, &L::xfb_buffer, &L::xfb_offset, &L::xfb_stride);
-  allowance.allow_if(storage == Storage::Uniform || storage == Storage::Buffer, &L::binding);
-  allowance.allow_if(storage != Storage::PushConstant && storage != Storage::ShaderRecord, &L::set);
+  const bool is_in_heap = written.given.layout.descriptor_heap;
+  allowance.allow_if((storage == Storage::Uniform || storage == Storage::Buffer) && !is_in_heap, &L::binding);
+  allowance.allow_if(is_in_heap && can_lie_in_heap(variable), &L::descriptor_heap, &L::descriptor_stride);
+  allowance.allow_if(storage != Storage::PushConstant && storage != Storage::ShaderRecord && !is_in_heap, &L::set);
   allowance.allow_if(is_laid_out, &L::packing, &L::order, &L::align);
   allowance.allow_if(storage == Storage::Buffer && is_block, &L::buffer_reference, &L::buffer_reference_align);
   allowance.allow_if(storage == Storage::PushConstant, &L::push_constant);

@@ -128,12 +128,14 @@ struct LayoutQualifiers {
   LayoutValue xfb_stride;
   LayoutValue stream;
   LayoutValue buffer_reference_align;
+  LayoutValue descriptor_stride;
   spv::ImageFormat format = spv::ImageFormat::Unknown;
   Packing packing = Packing::None;
   MatrixOrder order = MatrixOrder::None;
   bool push_constant = false;
   bool shader_record = false;
   bool buffer_reference = false;
+  bool descriptor_heap = false;
 
   bool operator==(const LayoutQualifiers&) const = default;
 };

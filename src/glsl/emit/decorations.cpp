@@ -163,6 +163,10 @@ void decorate_structure(Emitter& emitter, Id id, const Type* type, MemoryLayout 
   }
 }
 
+void decorate_member_flags(Emitter& emitter, Id structure, uint32_t member, QualifierSet flags) {
+  Decorator(emitter, structure, member).add_flags(flags_with_effect({.flags = flags}));
+}
+
 void decorate_global(Emitter& emitter, Id id, const Variable& variable) {
   const Qualifiers& qualifiers = variable.qualifiers;
   const Storage storage = qualifiers.storage;

@@ -4,6 +4,7 @@
 #include "glsl/emit/decorations.h"
 #include "glsl/emit/expressions.h"
 #include "glsl/emit/functions.h"
+#include "glsl/emit/heaps.h"
 #include "glsl/emit/types.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
@@ -74,6 +75,7 @@ void require_capability(Emitter& emitter, spv::Capability capability) {
 void note_member_use(Emitter& emitter, const Member& member) { require_builtin_capability(emitter, member.builtin); }
 
 Id variable_pointer(Emitter& emitter, const Variable& variable) {
+  if (variable.qualifiers.layout.descriptor_heap) return heap_of(emitter, variable);
   if (const Id known = id_slot(emitter, variable)) return known;
   Shader& shader = emitter.shader;
   const Mode mode = mode_of_global(emitter.checker, variable);

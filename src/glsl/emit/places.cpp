@@ -5,6 +5,7 @@
 #include "glsl/check/block_layout.h"
 #include "glsl/emit/emitter.h"
 #include "glsl/emit/expressions.h"
+#include "glsl/emit/heaps.h"
 #include "glsl/emit/layout_copies.h"
 #include "glsl/emit/locals.h"
 #include "glsl/emit/memory_operands.h"
@@ -81,6 +82,14 @@ void apply_swizzle(Emitter& emitter, MemoryPlace& place, const Expression& swizz
 void apply_index(Emitter& emitter, MemoryPlace& place, const Expression& node) {
   flatten_scalar_swizzle(emitter, place);
   const Expression& index = node.operand(1);
+  if (const Expression& array = node.operand(0);
+      array.kind == ExpressionKind::Variable && array.variable->qualifiers.layout.descriptor_heap) {
+    if (index.is_nonuniform) require_indexing_capability(emitter, node);
+    place.base = emit_heap_element(emitter, *array.variable, emit_value(emitter, index),
+                                   index.is_nonuniform ? Flag::NonUniform : Flags{});
+    place.whole = place.type = node.type;
+    return;
+  }
   if (index.is_constant() && index.values->bits < INT32_MAX) {
     const uint64_t position = index.values->bits;
     step_to(place, index_constant(emitter, place.lane_count != 0 ? place.lanes[position] : position), node.type);
@@ -155,7 +164,8 @@ Id load_whole(Emitter& emitter, const MemoryPlace& place) {
   const Id pointer = chain_from(emitter, place.base, place.indices, place.is_nonuniform);
   const MemoryOperands memory = memory_operands(emitter, place, Access::Read);
   const Id operands[] = {pointer, memory.scope};
-  const Id stored = emitter.builder.emit(Op::Load, pointee_type(emitter.shader, emitter.shader.type_of(pointer)),
+  const Id pointee = pointee_type(emitter.shader, emitter.shader.type_of(pointer));  // none in a heap
+  const Id stored = emitter.builder.emit(Op::Load, pointee ? pointee : ir_type(emitter, place.whole),
                                          Ids(operands, memory.scope ? 2 : 1), memory.literals, flags_of_place(place));
   return emit_with_layout(emitter, stored, ir_type(emitter, place.whole));
 }

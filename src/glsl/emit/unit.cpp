@@ -59,7 +59,7 @@ void emit_entry_point(Emitter& emitter, Id function) {
   Shader& shader = emitter.shader;
   std::vector<Id> operands{function};
   for (const Id id : shader.globals) {
-    if (shader.op(id) != Op::Variable) continue;
+    if (!is_global_variable(shader, id)) continue;
     const Mode mode = mode_of(shader, id);
     if (shader.version >= spirv_version(1, 4) || mode == Mode::Input || mode == Mode::Output) operands.push_back(id);
   }

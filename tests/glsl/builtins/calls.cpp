@@ -51,7 +51,7 @@ bool can_write_call(const Overload& overload) {
   if (overload.name() == "halfBitsToInt16" && overload.result().rows == 3) return false;  // glslang misspells it
   // There glslang writes the two results in the other order.
   if (overload.name().ends_with("mulExtended") && overload.parameter(0).is_long_vector()) return false;
-  if (overload.has(Role::Texel) && bit_width(overload.parameter(0).base) == 64) return false;  // glslang crashes
+  if (overload.has(Role::Texel) && overload.has(Role::Dx) && overload.has(Role::Compare)) return false;  // it crashes
   for (size_t index = 0; index < overload.parameter_count; ++index) {
     const BuiltinParameter& parameter = overload.parameter(index);
     if (!is_value(parameter) && parameter.kind < TypeKind::Sampler) return false;

@@ -8,7 +8,7 @@ namespace sheen::testing {
 class GlslJob {
  public:
   GlslJob(const std::string& source, const std::string& stage, const std::string& target)
-      : files_("test", source, {}), options_{.stage = stage}, target_(find_target_env(target)) {}
+      : files_("test", source + "\n", {}), options_{.stage = stage}, target_(find_target_env(target)) {}
 
   glsl::Settings settings() { return {.files = files_, .target = target_, .options = options_, .extras = extras_}; }
 
