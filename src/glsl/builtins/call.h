@@ -48,9 +48,6 @@ void check_atomic_rules(Checker& checker, const BuiltinCall& call);
 void check_memory_semantics(Checker& checker, const BuiltinCall& call);
 void check_matrix_rules(Checker& checker, const BuiltinCall& call);
 
-// The type that createTensorLayoutNV or createTensorViewNV gives. Its arguments must be constants.
-const Type* new_tensor_type(Checker& checker, const BuiltinCall& call);
-
 // A constant, or null if the call has to wait until the shader runs.
 Expression* fold_builtin_call(Checker& checker, const BuiltinCall& call);
 

@@ -4,6 +4,7 @@
 #include "glsl/builtins/matching.h"
 #include "glsl/check/access.h"
 #include "glsl/check/conversions.h"
+#include "glsl/check/declarations.h"
 #include "glsl/check/nodes.h"
 #include "glsl/check/precision.h"
 #include "support/small_vector.h"
@@ -71,9 +72,7 @@ const Overload* choose_by_conversions(Checker& checker, Location location, std::
 }
 
 // The others may be specialisation constants, since the instruction takes them by their ids.
-bool must_be_known_now(const BuiltinCall& call, Role role) {
-  return call.form() == Form::NewTensor || (role != Role::None && role != Role::Layout && role != Role::Offsets);
-}
+bool must_be_known_now(Role role) { return role != Role::None && role != Role::Layout && role != Role::Offsets; }
 
 void pass_argument(Checker& checker, const BuiltinCall& call, size_t index, Expression*& argument) {
   const BuiltinParameter& parameter = call.overload.parameter(index);
@@ -84,7 +83,7 @@ void pass_argument(Checker& checker, const BuiltinCall& call, size_t index, Expr
   if (parameter.passing != Passing::Const || argument->is_constant()) return;
   if (!argument->is_constant_expression()) {
     checker.messages.error(argument->location, "argument {} of '{}' must be a constant", index + 1, call.name());
-  } else if (must_be_known_now(call, parameter.role)) {
+  } else if (must_be_known_now(parameter.role)) {
     checker.messages.error(argument->location, "argument {} of '{}' cannot depend on a specialisation constant",
                            index + 1, call.name());
   }
@@ -108,7 +107,7 @@ const Type* result_type(Checker& checker, const BuiltinCall& call) {
   const Type* long_vector = find_long_vector(checker, call);
   if (result.is_long_vector()) return with_base(long_vector, result.base);
   if (result.is_numeric()) return numeric_type(checker, result);
-  if (call.form() == Form::NewTensor) return new_tensor_type(checker, call);
+  if (call.form() == Form::NewTensor) return tensor_type(checker, call.node.location, result.kind, call.node.operands);
   return call.has(Role::Like) ? call.argument(Role::Like).type : void_type();
 }
 

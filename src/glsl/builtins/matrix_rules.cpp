@@ -59,7 +59,7 @@ bool has_signature(const Function& function, const Type* result, ListView<const 
 }
 
 std::string_view fault_in_decoder(Checker& checker, const BuiltinCall& call, const Function& decoder) {
-  const Type* coordinates = checker.types.array(uint_type(), call.argument(Role::Tensor).type->tensor[0]);
+  const Type* coordinates = checker.types.array(uint_type(), call.argument(Role::Tensor).type->tensor[0].value);
   const bool is_right = !decoder.parameters.empty() && decoder.parameters[0]->type->is_reference() &&
                         has_signature(decoder, basic_type(call.argument(Role::Matrix).type->base),
                                       {decoder.parameters[0]->type, coordinates, coordinates});
@@ -101,7 +101,7 @@ std::string_view fault_in_matrix_call(Checker& checker, const BuiltinCall& call)
   if (call.op() == Op::CooperativeMatrixTransposeNV) return fault_in_transposition(call);
   if (call.form() == Form::PerDimension) {
     const size_t each = call.op() == Op::TensorLayoutSliceNV ? 2 : 1;
-    if (call.size() - 1 == each * call.argument(0).type->tensor[0]) return {};
+    if (call.size() - 1 == each * call.argument(0).type->tensor[0].value) return {};
     return each == 1 ? "takes one number for each dimension" : "takes an offset and a span for each dimension";
   }
   const std::string_view fault = call.has(Role::Memory) ? fault_in_access(call) : "";
@@ -113,13 +113,6 @@ std::string_view fault_in_matrix_call(Checker& checker, const BuiltinCall& call)
 void check_matrix_rules(Checker& checker, const BuiltinCall& call) {
   if (const std::string_view fault = fault_in_matrix_call(checker, call); !fault.empty())
     checker.messages.error(call.node.location, "'{}' {}", call.name(), fault);
-}
-
-const Type* new_tensor_type(Checker& checker, const BuiltinCall& call) {
-  SmallVector<uint32_t> parameters;
-  for (const Expression* argument : call.node.operands)
-    parameters.push_back(static_cast<uint32_t>(argument->values[0].bits));
-  return tensor_type(checker, call.node.location, call.overload.result().kind, parameters);
 }
 
 }  // namespace sheen::glsl

@@ -91,7 +91,6 @@ enum class Role : uint8_t {
   Tensor,
   View,
   Callback,
-  Parameter,
 };
 
 enum class Passing : uint8_t { In, Const, Out, InOut, Pointer };

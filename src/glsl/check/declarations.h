@@ -36,7 +36,7 @@ bool is_type_name(Checker& checker, Name name, Location location);
 const Type* resolve_type(Checker& checker, const syntax::TypeSpecifier& specifier);
 
 // A TensorLayout or TensorView. The parameters that are left out get their defaults; wrong ones are reported.
-const Type* tensor_type(Checker& checker, Location location, TypeKind kind, std::span<const uint32_t> parameters);
+const Type* tensor_type(Checker& checker, Location location, TypeKind kind, std::span<Expression* const> parameters);
 
 // The meaning of a name at this place. It declares a built-in variable or constant when it is first named, and reports
 // an extension that one lacks. It says nothing about an unknown name.

@@ -86,7 +86,10 @@ void append_form(const Expression& expression, std::vector<uint64_t>& form) {
 
 std::optional<Extent> check_extent(Checker& checker, const syntax::Expression& written, uint32_t least,
                                    std::string_view what) {
-  Expression* size = check_integer_constant(checker, written, what);
+  return to_extent(checker, check_integer_constant(checker, written, what), least, what);
+}
+
+std::optional<Extent> to_extent(Checker& checker, Expression* size, uint32_t least, std::string_view what) {
   if (size->is_error()) return std::nullopt;
   const std::optional<int64_t> value = integer_value(*with_default_values(checker, size));
   if (!size->is_constant()) {
@@ -99,7 +102,7 @@ std::optional<Extent> check_extent(Checker& checker, const syntax::Expression& w
       return Extent{is_usable ? static_cast<uint32_t>(*value) : 1, shared};
   }
   if (value && *value >= least && *value <= INT32_MAX) return Extent{static_cast<uint32_t>(*value)};
-  checker.messages.error(written.location, "{} must be from {} to {}, and this is {}", what, least, INT32_MAX,
+  checker.messages.error(size->location, "{} must be from {} to {}, and this is {}", what, least, INT32_MAX,
                          value.value_or(0));
   return std::nullopt;
 }

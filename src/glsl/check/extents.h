@@ -10,6 +10,8 @@ namespace sheen::glsl {
 // A constant of at least `least`, which may depend on specialisation constants. Nothing after a message.
 std::optional<Extent> check_extent(Checker& checker, const syntax::Expression& written, uint32_t least,
                                    std::string_view what);
+// The same for a constant expression of one integer that has been checked.
+std::optional<Extent> to_extent(Checker& checker, Expression* size, uint32_t least, std::string_view what);
 // Appends words that are equal for two constant expressions if they compute the same in the same way.
 void append_form(const Expression& expression, std::vector<uint64_t>& form);
 

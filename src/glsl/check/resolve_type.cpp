@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "glsl/check/conversions.h"
 #include "glsl/check/declarations.h"
 #include "glsl/check/expressions.h"
 #include "glsl/check/extents.h"
@@ -115,17 +116,10 @@ const Type* resolve_long_vector(Checker& checker, const syntax::TypeSpecifier& s
 }
 
 const Type* resolve_tensor_type(Checker& checker, const syntax::TypeSpecifier& specifier, TypeKind kind) {
-  SmallVector<uint32_t> parameters;
-  for (const syntax::Expression* written : specifier.parameters) {
-    const Expression* value = check_expression(checker, *written);
-    if (value->is_error()) return error_type();
-    if (!value->is_constant() || !value->type->is_scalar() || is_floating(value->type->base)) {
-      checker.messages.error(written->location, "a parameter of '{}' must be a constant integer",
-                             checker.names[specifier.name]);
-      return error_type();
-    }
-    parameters.push_back(static_cast<uint32_t>(value->values[0].bits));
-  }
+  SmallVector<Expression*> parameters;
+  for (const syntax::Expression* written : specifier.parameters)
+    parameters.push_back(check_expression(checker, *written));
+  if (std::ranges::any_of(parameters, &Expression::is_error)) return error_type();
   return tensor_type(checker, specifier.location, kind, parameters);
 }
 
@@ -215,23 +209,35 @@ const Type* resolve_type(Checker& checker, const syntax::TypeSpecifier& specifie
   return with_array_sizes(checker, resolve_element_type(checker, specifier), specifier.array_sizes);
 }
 
-const Type* tensor_type(Checker& checker, Location location, TypeKind kind, std::span<const uint32_t> parameters) {
+const Type* tensor_type(Checker& checker, Location location, TypeKind kind, std::span<Expression* const> parameters) {
   constexpr uint32_t most_dimensions = 5;
   const bool is_view = kind == TypeKind::TensorView;
-  const uint32_t dimensions = parameters.empty() ? 0 : parameters[0];
-  if (dimensions == 0 || dimensions > most_dimensions || parameters.size() > (is_view ? 2 + most_dimensions : 2)) {
+  SmallVector<Extent> all;
+  for (Expression* parameter : parameters) {
+    const bool may_wait = !is_view && all.size() == 1;  // for specialisation
+    if (!parameter->type->is_scalar() || is_floating(parameter->type->base) ||
+        !(may_wait ? parameter->is_constant_expression() : parameter->is_constant())) {
+      checker.messages.error(parameter->location, "this parameter of a tensor must be a constant integer");
+      return error_type();
+    }
+    const std::optional<Extent> extent =
+        to_extent(checker, convert_components(checker, parameter, Base::Uint), 0, "a parameter of a tensor");
+    if (!extent) return error_type();
+    all.push_back(*extent);
+  }
+  const uint32_t dimensions = all.empty() ? 0 : all[0].value;
+  if (dimensions == 0 || dimensions > most_dimensions || all.size() > (is_view ? 2 + most_dimensions : 2)) {
     checker.messages.error(location, "a tensor's {} takes from 1 to {} dimensions, then {}",
                            is_view ? "view" : "layout", most_dimensions,
                            is_view ? "a bool and their permutation" : "a clamp mode");
     return error_type();
   }
   const size_t count = is_view ? size_t{2} + dimensions : 2;
-  SmallVector<uint32_t> all(parameters);
   all.resize(std::clamp<size_t>(all.size(), 2, count));
-  while (all.size() < count) all.push_back(static_cast<uint32_t>(all.size() - 2));
-  constexpr uint32_t identity[most_dimensions] = {0, 1, 2, 3, 4};
+  while (all.size() < count) all.push_back({static_cast<uint32_t>(all.size() - 2)});
+  constexpr Extent identity[most_dimensions] = {{0}, {1}, {2}, {3}, {4}};
   if (is_view ? !std::is_permutation(all.begin() + 2, all.end(), identity)
-              : all[1] > static_cast<uint32_t>(spv::TensorClampMode::RepeatMirrored)) {
+              : all[1].value > static_cast<uint32_t>(spv::TensorClampMode::RepeatMirrored)) {
     checker.messages.error(location, "these parameters are not {}",
                            is_view ? "a permutation of the dimensions" : "a clamp mode");
     return error_type();

@@ -225,8 +225,9 @@ std::string type_name(const Names& names, const Type* type) {
     case TypeKind::Reference: return std::string(type->structure->name ? names[type->structure->name] : "struct {...}");
     case TypeKind::CooperativeMatrix:
     case TypeKind::CooperativeMatrixNV: return matrix_type_name(type);
-    case TypeKind::TensorLayout: return formatted("tensorLayoutNV<{}, {}>", type->tensor[0], type->tensor[1]);
-    case TypeKind::TensorView: return formatted("tensorViewNV<{}, ...>", type->tensor[0]);
+    case TypeKind::TensorLayout:
+      return formatted("tensorLayoutNV<{}, {}>", type->tensor[0].value, extent_name(type->tensor[1]));
+    case TypeKind::TensorView: return formatted("tensorViewNV<{}, ...>", type->tensor[0].value);
     case TypeKind::Spirv: return "spirv_type(...)";
     case TypeKind::String: return "string";
     case TypeKind::Sampler: return type->image.shadow ? "samplerShadow" : "sampler";

@@ -128,7 +128,7 @@ const Type* TypeTable::intern(const Type& type) {
   Type* added = copy_to(arena_, type);
   if (type.matrix != nullptr) added->matrix = copy_to(arena_, *type.matrix);
   if (!type.tensor.empty()) {
-    auto* parameters = arena_.allocate<uint32_t>(type.tensor.size());
+    auto* parameters = arena_.allocate<Extent>(type.tensor.size());
     std::ranges::copy(type.tensor, parameters);
     added->tensor = {parameters, type.tensor.size()};
   }
@@ -178,7 +178,7 @@ const Type* TypeTable::cooperative_matrix(TypeKind kind, Base component, const M
                  .matrix = &shape});
 }
 
-const Type* TypeTable::tensor(TypeKind kind, std::span<const uint32_t> parameters) {
+const Type* TypeTable::tensor(TypeKind kind, std::span<const Extent> parameters) {
   return intern({.kind = kind, .holds = Holds::Data | Holds::CooperativeMatrix, .components = 1, .tensor = parameters});
 }
 

@@ -193,7 +193,7 @@ struct Type {
   const MatrixShape* matrix = nullptr;  // CooperativeMatrix, CooperativeMatrixNV
   const SpirvType* spirv = nullptr;     // Spirv
   // TensorLayout: its dimensions and clamp mode. TensorView: its dimensions, whether it has any, and the permutation.
-  std::span<const uint32_t> tensor;
+  std::span<const Extent> tensor;
 
   bool is_error() const { return kind == TypeKind::Error; }
   bool is_void() const { return kind == TypeKind::Void; }
@@ -263,7 +263,7 @@ class TypeTable {
   // It makes one for each base, side by side.
   const Type* long_vector(Base component, Extent length);
   const Type* cooperative_matrix(TypeKind kind, Base component, const MatrixShape& shape);
-  const Type* tensor(TypeKind kind, std::span<const uint32_t> parameters);
+  const Type* tensor(TypeKind kind, std::span<const Extent> parameters);
   // The caller gives equal types the same description.
   const Type* spirv(const SpirvType* description);
   // A new Struct or Block. It copies the members.

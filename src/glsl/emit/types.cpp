@@ -101,12 +101,13 @@ Id cooperative_matrix_ir_type(Emitter& emitter, const Type* type) {
   return emitter.shader.intern(Op::TypeCooperativeMatrixKHR, {}, operands);
 }
 
-Id tensor_ir_type(Shader& shader, const Type* type) {
+Id tensor_ir_type(Emitter& emitter, const Type* type) {
+  Shader& shader = emitter.shader;
   const bool is_view = type->kind == TypeKind::TensorView;
   SmallVector<Id> operands;
-  for (const uint32_t parameter : type->tensor)
-    operands.push_back(is_view && operands.size() == 1 ? bool_constant(shader, parameter != 0)
-                                                       : uint_constant(shader, parameter));
+  for (const Extent& parameter : type->tensor)
+    operands.push_back(is_view && operands.size() == 1 ? bool_constant(shader, parameter.value != 0)
+                                                       : extent_constant(emitter, parameter));
   return shader.intern(is_view ? Op::TypeTensorViewNV : Op::TypeTensorLayoutNV, {}, operands);
 }
 
@@ -129,7 +130,7 @@ Id make_ir_type(Emitter& emitter, const Type* type, MemoryLayout layout) {
     case TypeKind::CooperativeMatrix:
     case TypeKind::CooperativeMatrixNV: return cooperative_matrix_ir_type(emitter, type);
     case TypeKind::TensorLayout:
-    case TypeKind::TensorView: return tensor_ir_type(shader, type);
+    case TypeKind::TensorView: return tensor_ir_type(emitter, type);
     case TypeKind::Spirv: {
       const SpirvOperands operands = emit_spirv_operands(emitter, type->spirv->operands);
       return shader.intern(type->spirv->op, {}, operands.ids, operands.literals);

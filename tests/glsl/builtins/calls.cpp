@@ -45,13 +45,18 @@ std::string_view semantics_for(Op op) {
   return "gl_SemanticsAcquireRelease";
 }
 
+bool is_wrong_in_glslang(const Overload& overload) {
+  const bool is_misspelt = overload.name() == "halfBitsToInt16" && overload.result().rows == 3;
+  const bool crashes = overload.has(Role::Texel) && overload.has(Role::Dx) && overload.has(Role::Compare);
+  const bool loses_bias = overload.name() == "texture" && overload.has(Role::Compare) && overload.has(Role::Bias);
+  const bool swaps_stores = overload.name().ends_with("mulExtended") && overload.parameter(0).is_long_vector();
+  return is_misspelt || crashes || loses_bias || swaps_stores;
+}
+
 }  // namespace
 
 bool can_write_call(const Overload& overload) {
-  if (overload.name() == "halfBitsToInt16" && overload.result().rows == 3) return false;  // glslang misspells it
-  // There glslang writes the two results in the other order.
-  if (overload.name().ends_with("mulExtended") && overload.parameter(0).is_long_vector()) return false;
-  if (overload.has(Role::Texel) && overload.has(Role::Dx) && overload.has(Role::Compare)) return false;  // it crashes
+  if (is_wrong_in_glslang(overload)) return false;
   for (size_t index = 0; index < overload.parameter_count; ++index) {
     const BuiltinParameter& parameter = overload.parameter(index);
     if (!is_value(parameter) && parameter.kind < TypeKind::Sampler) return false;
@@ -67,6 +72,7 @@ CallWriter::CallWriter(const Section& section, Variant variant)
   for (const char* type : {"int8", "int16", "int64", "float16"})
     extensions_.insert(formatted("GL_EXT_shader_subgroup_extended_types_{}", type));
   if (section.availability.desktop == 0) extensions_.emplace(name_of(section.availability.extensions[0]));
+  if (extensions_.contains("GL_EXT_shader_quad_control")) extensions_.insert("GL_KHR_shader_subgroup_vote");
   if (stage_ == Stage::RayGeneration) extensions_.insert("GL_EXT_ray_tracing");
 }
 
@@ -147,6 +153,7 @@ std::string CallWriter::argument(const Overload& overload, size_t index) {
 }
 
 void CallWriter::add(const Overload& overload) {
+  if (overload.has(Role::Texel)) extensions_.insert("GL_ARB_sparse_texture2");
   std::string call = formatted("{}(", overload.name());
   for (size_t index = 0; index < overload.parameter_count; ++index)
     call += (index == 0 ? "" : ", ") + argument(overload, index);

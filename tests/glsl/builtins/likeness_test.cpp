@@ -133,6 +133,7 @@ TEST(GlslBuiltins, TensorsMatchGlslang) {
     #extension GL_KHR_cooperative_matrix : require
     #extension GL_NV_cooperative_matrix2 : require
     layout(binding = 1) coherent buffer Data { float16_t data[]; };
+    layout(constant_id = 0) const uint clamping = gl_CooperativeMatrixClampModeConstantNV;
     layout(buffer_reference) buffer Block { float16_t scale; };
     float16_t decode(const in Block block, const in uint place[2], const in uint within[2]) { return block.scale; }
     float16_t add(const in float16_t a, const in float16_t b) { return a + b; }
@@ -140,7 +141,7 @@ TEST(GlslBuiltins, TensorsMatchGlslang) {
       return a * b * float16_t(k);
     }
     void main() {
-      tensorLayoutNV<2, gl_CooperativeMatrixClampModeConstantNV> t = createTensorLayoutNV(2, 1);
+      tensorLayoutNV<2, clamping> t = createTensorLayoutNV(2, clamping);
       t = setTensorLayoutStrideNV(setTensorLayoutDimensionNV(setTensorLayoutBlockSizeNV(t, 1, 2), 3, 4), 5, 6);
       t = setTensorLayoutClampValueNV(sliceTensorLayoutNV(t, 7, 8, 9, 10), 11);
       tensorViewNV<2, true, 1, 0> v = createTensorViewNV(2, true, 1, 0);
