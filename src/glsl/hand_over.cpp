@@ -18,6 +18,7 @@ GL_ARM_tensors *ensor*ARM
 GL_ARM_tensors_bfloat16 *ensor*ARM
 GL_ARM_tensors_float_e4m3 *ensor*ARM
 GL_ARM_tensors_float_e5m2 *ensor*ARM
+GL_EXT_YUV_target __samplerExternal2DY2YEXT yuv* *_2_yuv itu_*
 GL_EXT_cooperative_matrix_maintenance1 coopMat*EXT gl_CooperativeMatrixReduce*EXT
 GL_EXT_float_e2m1 *e2m1*
 GL_EXT_float_e2m3 *e2m3*
@@ -25,6 +26,11 @@ GL_EXT_float_e3m2 *e3m2*
 GL_EXT_float_mxint8 *mxint8*
 GL_EXT_float_ue8m0 *ue8m0*
 GL_EXT_structured_descriptor_heap resourceheap samplerheap heap_offset buffer_type descriptor_size
+GL_EXT_float_e2m1 *e2m1*
+GL_EXT_float_e2m3 *e2m3*
+GL_EXT_float_e3m2 *e3m2*
+GL_EXT_float_mxint8 *mxint8*
+GL_EXT_float_ue8m0 *ue8m0*
 GL_INTEL_shader_integer_functions2 count*Zeros absoluteDifference *Saturate average averageRounded multiply32x16
 GL_NVX_multiview_per_view_attributes gl_*PerViewNV
 GL_NV_cooperative_vector coopvecNV coopVec*NV gl_CooperativeVector* gl_ComponentType*NV

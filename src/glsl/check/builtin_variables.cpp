@@ -151,7 +151,7 @@ Variable* declare_builtin_variable(Checker& checker, const BuiltinVariable& row,
 }
 
 void declare_whole_block(Checker& checker, const BuiltinBlockUse& use, Location location) {
-  std::vector<Member> members = builtin_members(checker, use, location, false);
+  std::vector<Member> members = builtin_members(checker, use, location);
   declare_builtin_block(checker, use, {.name = checker.names.intern(use.name), .members = members}, {});
 }
 
@@ -256,15 +256,12 @@ const BuiltinBlockUse* find_builtin_block(Stage stage, std::string_view name, St
   return nullptr;
 }
 
-std::vector<Member> builtin_members(Checker& checker, const BuiltinBlockUse& use, Location location,
-                                    bool is_redeclared) {
+std::vector<Member> builtin_members(Checker& checker, const BuiltinBlockUse& use, Location location) {
   std::vector<Member> members;
   for (const BuiltinVariable& row : builtin_variables) {
     if (row.block != use.block || !includes(row.stages, checker.dialect.stage)) continue;
     // GLSL ES has a point size in the block even where only an extension may use it.
-    const bool is_always_there =
-        row.built_in == spv::BuiltIn::PointSize || (is_redeclared && row.availability.desktop == 0);
-    if (!is_always_there && !is_available(checker.dialect, row.availability, location)) continue;
+    if (row.built_in != spv::BuiltIn::PointSize && !is_available(checker.dialect, row.availability, location)) continue;
     members.push_back({checker.names.intern(row.name),
                        {},
                        type_of_builtin(checker, row),
@@ -272,6 +269,12 @@ std::vector<Member> builtin_members(Checker& checker, const BuiltinBlockUse& use
                        row_number(row)});
   }
   return members;
+}
+
+bool is_member_of_extension(const BuiltinBlockUse& use, std::string_view name) {
+  return std::ranges::any_of(builtin_variables, [&](const BuiltinVariable& row) {
+    return row.block == use.block && row.availability.desktop == 0 && name == row.name;
+  });
 }
 
 Variable& declare_builtin_block(Checker& checker, const BuiltinBlockUse& use, const Structure& body,

@@ -45,9 +45,9 @@ struct BuiltinBlockUse {
   StageMask stages;
 };
 const BuiltinBlockUse* find_builtin_block(Stage stage, std::string_view name, Storage storage);
-// A redeclaration may choose those of extensions that are not enabled.
-std::vector<Member> builtin_members(Checker& checker, const BuiltinBlockUse& use, Location location,
-                                    bool is_redeclared);
+std::vector<Member> builtin_members(Checker& checker, const BuiltinBlockUse& use, Location location);
+// A redeclaration may list such a member without enabling the extension, and then it is left out.
+bool is_member_of_extension(const BuiltinBlockUse& use, std::string_view name);
 // `sizes` are those of a redeclared instance.
 Variable& declare_builtin_block(Checker& checker, const BuiltinBlockUse& use, const Structure& body,
                                 syntax::ArraySizes sizes);

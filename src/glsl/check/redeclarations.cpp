@@ -142,9 +142,10 @@ void redeclare_builtin_block(Checker& checker, const syntax::Block& block, const
   }
   if (body.qualifiers.layout.location) checker.messages.error(block.location, "a built-in block takes no 'location'");
 
-  std::vector<Member> members = builtin_members(checker, *use, block.location, true);
+  std::vector<Member> members = builtin_members(checker, *use, block.location);
   for (const Member& written : body.members) {
     const auto known = std::ranges::find(members, written.name, &Member::name);
+    if (known == members.end() && is_member_of_extension(*use, checker.names[written.name])) continue;
     if (known == members.end() || known->location) {
       checker.messages.error(written.location, "'{}' is not a member of the built-in '{}', or is given twice",
                              checker.names[written.name], name);
@@ -173,7 +174,7 @@ void add_qualifiers(Checker& checker, const WrittenQualifiers& written, const sy
   const bool is_member = symbol.kind == Symbol::Kind::Member;
   if (is_builtin_scalar(variable) && written.words.size() == 1 && written.given.layout.constant_id) {
     variable.qualifiers.layout.constant_id = written.given.layout.constant_id;
-    make_specialization_constant(checker, *checker.globals.emplace_back(&variable), name.location);
+    make_specialization_constant(checker, variable, name.location);
   } else if (written.storage_keyword != nullptr || written.first_layout != nullptr ||
              written.given.precision != Precision::None || !addable.all(written.given.flags)) {
     checker.messages.error(name.location, "only 'invariant' and 'precise' can be added to a variable that is declared");

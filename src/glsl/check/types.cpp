@@ -110,8 +110,8 @@ size_t TypeTable::Hash::operator()(const Type* type) const {
   add_address(type->element);
   add_address(type->spirv);
   if (type->matrix != nullptr) {
-    add_extent(type->matrix->rows);
-    add_extent(type->matrix->columns);
+    for (const Extent& extent : {type->matrix->scope, type->matrix->rows, type->matrix->columns, type->matrix->use})
+      add_extent(extent);
   }
   return hash;
 }

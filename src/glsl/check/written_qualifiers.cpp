@@ -63,7 +63,7 @@ constexpr auto storage_keywords = [] {
   constexpr Availability rays = with_extension(EXT_ray_tracing, NV_ray_tracing);
   constexpr StageMask tracing = generation | closest_hit | miss;
   return std::to_array<StorageKeyword>({
-      {QualifierKind::In, Storage::Input, "in", vertex_processing | fragment},
+      {QualifierKind::In, Storage::Input, "in", vertex_processing | fragment | ray_tracing},
       {QualifierKind::Out, Storage::Output, "out", vertex_processing | fragment | mesh},
       {QualifierKind::InOut, Storage::ParameterInOut, "inout", 0},
       {QualifierKind::Uniform, Storage::Uniform, "uniform", any},

@@ -31,7 +31,6 @@ struct Emitter {
   std::vector<spv::Capability> capabilities;     // see require_capability()
   std::array<Id, 2> heaps;                       // of resources and of samplers; see heaps.h
   std::unordered_map<const Variable*, Id> heap_views;
-  std::vector<spv::ExecutionMode> modes;  // those that the code asks for, such as DepthReplacing
   std::vector<std::pair<Id, const Type*>> incomplete_references;  // pointer types, and the blocks that they wait for
   uint32_t types_in_progress = 0;
   Id workgroup_size;

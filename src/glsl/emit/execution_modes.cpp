@@ -1,6 +1,7 @@
 #include "glsl/emit/execution_modes.h"
 
 #include <algorithm>
+#include <set>
 
 #include "glsl/emit/decorations.h"
 #include "ir/annotations.h"
@@ -42,7 +43,7 @@ class ModeEmitter {
     const Stage stage = checker.dialect.stage;
     if (includes(in_stage::workgroups, stage)) add_local_size();
     for (const ExecutionMode mode : modes_.flags) add(mode);
-    for (const ExecutionMode mode : emitter_.modes) add(mode);
+
     if (modes_.input_primitive != Primitive::None) add(input_mode(modes_.input_primitive));
     if (stage == Stage::Geometry) add(ExecutionMode::Invocations, {modes_.invocations.value_or(1)});
     if (modes_.output_primitive != Primitive::None) add(output_mode(modes_.output_primitive));
@@ -64,11 +65,9 @@ class ModeEmitter {
   }
 
   void append(Op op, Ids operands, Words literals) {
-    const auto is_same = [&](Id known) {
-      return std::ranges::equal(shader_[known].literals(), literals) &&
-             std::ranges::equal(shader_[known].operands(), operands);
-    };
-    if (std::ranges::none_of(shader_.execution_modes, is_same))
+    std::vector<uint32_t> words(literals.begin(), literals.end());
+    for (const Id operand : operands) words.push_back(operand.index);
+    if (emitted_.insert(std::move(words)).second)
       shader_.execution_modes.push_back(shader_.create(op, {}, operands, literals));
   }
 
@@ -111,6 +110,7 @@ class ModeEmitter {
   Shader& shader_;
   const ShaderModes& modes_;
   Id function_;
+  std::set<std::vector<uint32_t>> emitted_;  // spirv_execution_mode(...) may repeat one
 };
 
 }  // namespace

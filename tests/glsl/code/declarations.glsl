@@ -263,3 +263,9 @@ void main() { stencil = 1; }
 // has: StencilRefReplacingEXT
 // has: %stencil BuiltIn FragStencilRefEXT
 // has: %word = OpVariable %_ptr_Private_uint Private
+//== specialised_clamp_mode
+#extension GL_NV_cooperative_matrix2 : require
+layout(constant_id = 0) const uint mode = 1;
+void main() { tensorLayoutNV<2, mode> tensor = createTensorLayoutNV(2, mode); }
+// target: vulkan1.3
+// has: OpTypeTensorLayoutNV %uint_2 %mode
