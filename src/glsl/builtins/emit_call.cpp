@@ -135,6 +135,8 @@ Id emit_saturating_conversion(const EvaluatedCall& call) {
   const Base from = call.argument(1).type->base;
   Op op = is_signed_integer(from) ? Op::ConvertSToF : Op::ConvertUToF;
   if (is_floating(from)) op = Op::FConvert;
+  if (result->is_cooperative_matrix() && result->matrix->use != call.argument(1).type->matrix->use)
+    require_capability(call.emitter, spv::Capability::CooperativeMatrixConversionsNV);
   const Id value = call.builder.emit(op, ir_type(call.emitter, result), {call.value(1)}, {}, Flag::Pinned);
   decorate(call.shader, value, spv::Decoration::SaturatedToLargestFloat8NormalConversionEXT);
   store(call.emitter, call.place(0), value);

@@ -94,6 +94,9 @@ Id emit_matrix_access(const EvaluatedCall& call) {
     add({call.value(Role::Stride), call.value(Role::Layout)});
   } else {
     add({call.value(Role::Layout), call.value(Role::Stride)});
+    constexpr auto first_of_arm = static_cast<uint32_t>(spv::CooperativeMatrixLayout::RowBlockedInterleavedARM);
+    if (call.has(Role::Layout) && constant_index(call.shader, call.value(Role::Layout)) >= first_of_arm)
+      require_capability(call.emitter, spv::Capability::CooperativeMatrixLayoutsARM);
   }
   add({memory.scope, call.value(Role::View), call.value(Role::Callback)});
 

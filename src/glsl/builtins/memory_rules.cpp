@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "glsl/builtins/call.h"
+#include "glsl/check/access.h"
 #include "glsl/check/checker.h"
 #include "glsl/check/nodes.h"
 
@@ -64,6 +65,7 @@ void check_atomic_target(Checker& checker, const BuiltinCall& call) {
       storage != Storage::Spirv && !access_qualifiers(memory).any(Qualifier::SpirvByReference)) {
     checker.messages.error(memory.location, "'{}' works only on buffers and shared variables", call.name());
   }
+  if (storage == Storage::TaskPayload && call.op() != Op::AtomicLoad) check_writable(checker, memory, "change");
   if (is_integer(memory.type->base) && bit_width(memory.type->base) == 64 && !call.has(Role::Scope)) {
     checker.dialect.require(call.node.location, {Extension::EXT_shader_atomic_int64, Extension::NV_shader_atomic_int64},
                             "an atomic operation on a 64-bit integer");
@@ -127,7 +129,8 @@ void check_memory_semantics(Checker& checker, const BuiltinCall& call) {
     if (((semantics ^ unequal) & semantics_bits(Volatile)) != 0)
       fault = "must use gl_SemanticsVolatile in both semantics or in neither";
   }
-  if (std::max(call.number(Role::Scope), call.number(Role::Execution)) > static_cast<uint32_t>(spv::Scope::ShaderCallKHR))
+  if (std::max(call.number(Role::Scope), call.number(Role::Execution)) >
+      static_cast<uint32_t>(spv::Scope::ShaderCallKHR))
     fault = "takes only gl_Scope... constants as scopes";
   if (!fault.empty()) checker.messages.error(call.node.location, "'{}' {}", call.name(), fault);
 

@@ -9,6 +9,13 @@
 namespace sheen::glsl {
 namespace {
 
+// The storage extensions give narrow types no operations.
+void check_narrow_type(Checker& checker, const BuiltinCall& call, const Expression& value) {
+  if (!value.type->is_numeric() || !is_storage_only(checker, value.type->base)) return;
+  require_arithmetic(checker, value.type, value.location,
+                     formatted("'{}' with '{}'", call.name(), type_name(checker.names, value.type)));
+}
+
 // The interlock and a patch's barrier need every invocation to reach them once.
 void check_placement(Checker& checker, const BuiltinCall& call) {
   const CodeState& code = checker.code;
@@ -84,7 +91,8 @@ void check_saturation(Checker& checker, const BuiltinCall& call) {
   const Type* result = call.argument(0).type;
   const Type* value = call.argument(1).type;
   const bool is_same_shape =
-      have_same_shape(result, value) && (!result->is_cooperative_matrix() || *result->matrix == *value->matrix);
+      have_same_shape(result, value) &&
+      (!result->is_cooperative_matrix() || converts_to_shape(checker, *value->matrix, *result->matrix));
   if (result->base != Base::FloatE5M2 && result->base != Base::FloatE4M3) {
     checker.messages.error(call.argument(0).location, "the result of '{}' must be of 8-bit floats", call.name());
   } else if (!is_same_shape || result->base == value->base || value->base == Base::Bool) {
@@ -114,10 +122,9 @@ void check_argument_rules(Checker& checker, const BuiltinCall& call) {
   for (size_t index = 0; index < call.size(); ++index) {
     const Role role = call.overload.parameter(index).role;
     if (storage_named_by(role) != Storage::Local) check_located_variable(checker, call, role);
-    const Expression& argument = call.argument(index);
-    if (argument.type->is_numeric() && bit_width(argument.type->base) < 32 && call.form() != Form::Atomic)
-      require_arithmetic(checker, argument.type, argument.location, formatted("this argument of '{}'", call.name()));
+    if (call.form() != Form::Atomic) check_narrow_type(checker, call, call.argument(index));
   }
+  if (call.form() != Form::Atomic) check_narrow_type(checker, call, call.node);
   const bool takes_derivatives =
       call.form() == Form::Derivative || call.op() == Op::ImageQueryLod || (call.size() > 2 && call.has(Role::Bias));
   if (takes_derivatives && !has_derivatives(checker)) {

@@ -156,3 +156,5 @@
 {"gl_CooperativeVectorMatrixLayoutColumnMajorNV", Signed, 1, {450, 0}},
 {"gl_CooperativeVectorMatrixLayoutInferencingOptimalNV", Signed, 2, {450, 0}},
 {"gl_CooperativeVectorMatrixLayoutTrainingOptimalNV", Signed, 3, {450, 0}},
+{"gl_CooperativeMatrixLayoutRowBlockedInterleavedARM", Signed, 4202, {450, 0}},
+{"gl_CooperativeMatrixLayoutColumnBlockedInterleavedARM", Signed, 4203, {450, 0}},

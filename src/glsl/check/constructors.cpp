@@ -164,11 +164,8 @@ class ConstructorChecker {
     }
     if (arguments_.size() != 1 || first()->kind != type_->kind)
       return refuse("it takes one scalar or cooperative matrix");
-    MatrixShape shape = *first()->matrix;
-    constexpr uint32_t accumulator = 2;
-    if (shape.use.value == accumulator && checker_.dialect.enabled(Extension::NV_cooperative_matrix2))
-      shape.use = type_->matrix->use;
-    if (shape != *type_->matrix) return refuse("the scope, the size and the use must stay the same");
+    if (!converts_to_shape(checker_, *first()->matrix, *type_->matrix))
+      return refuse("the scope, the size and the use must stay the same");
     return make(first() == type_ ? ExpressionKind::Unary : ExpressionKind::Convert);
   }
 

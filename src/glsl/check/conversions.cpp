@@ -18,8 +18,15 @@ bool converts_on_desktop(const Dialect& dialect, Base from, Base to) {
   using enum Base;
   if (from == Float16) return (to == Float || to == Double) && dialect.enabled(Extension::AMD_gpu_shader_half_float);
   if (from == Int16 || from == Uint16)
-    return dialect.enabled(Extension::AMD_gpu_shader_int16) && converts_among_explicit_types(from, to);
+    return dialect.enabled(Extension::AMD_gpu_shader_int16) && converts_among_explicit_types(from, to) &&
+           (from == Int16 || to != Int);
   if (bit_width(from) < 32) return false;
+  // Built-in functions have overloads of these types, which must not compete where the types are unknown.
+  if (to == Double && dialect.version < 400 &&
+      !dialect.any_enabled({Extension::ARB_gpu_shader_fp64, Extension::ARB_vertex_attrib_64bit}))
+    return false;
+  if ((to == Int64 || to == Uint64) && dialect.version < 450 && !dialect.enabled(Extension::ARB_gpu_shader_int64))
+    return false;
   switch (to) {
     case Uint: return from == Int && (dialect.version >= 400 || dialect.enabled(Extension::ARB_gpu_shader5));
     case Int64: return from == Int;
@@ -68,6 +75,12 @@ bool converts_implicitly(const Checker& checker, const Type* from, const Type* t
   if (from->holds.any(Holds::Opaque)) return same_but_for_format(from, to);
   if (!has_convertible_shape(from, to) || !converts_implicitly(checker, from->base, to->base)) return false;
   return is_integer(from->base) == is_integer(to->base) || !is_storage_only(checker, from->base);
+}
+
+bool converts_to_shape(const Checker& checker, MatrixShape from, const MatrixShape& to) {
+  constexpr auto accumulator = static_cast<uint32_t>(spv::CooperativeMatrixUse::MatrixAccumulatorKHR);
+  if (from.use.value == accumulator && checker.dialect.enabled(Extension::NV_cooperative_matrix2)) from.use = to.use;
+  return from == to;
 }
 
 Base common_base(const Checker& checker, Base first, Base second) {

@@ -27,6 +27,9 @@ bool require_arithmetic(Checker& checker, const Type* type, Location location, s
 // The 32-bit type of the same kind.
 Base widened(Base narrow);
 
+// Whether a cooperative matrix can be converted explicitly. Only an accumulator may change its use.
+bool converts_to_shape(const Checker& checker, MatrixShape from, const MatrixShape& to);
+
 // Null if there is no implicit conversion; it reports nothing. An erroneous expression or type gives an Error.
 Expression* try_convert(Checker& checker, Expression* value, const Type* to);
 // Reports a failure as "cannot convert 'A' to 'B' CONTEXT", and then gives an Error.

@@ -97,9 +97,11 @@ const Component* fold_components(Checker& checker, const Expression& node, Const
 bool can_be_constant(const Expression& node, Known known) {
   const Type* first = node.operand(0).type;
   if (node.type->is_reference() || first->is_reference()) {
-    return known == Known::Now && (node.kind == ExpressionKind::Convert || node.kind == ExpressionKind::Conditional);
+    return known == Known::Now && (node.kind == ExpressionKind::Convert || node.kind == ExpressionKind::Conditional ||
+                                   node.kind == ExpressionKind::Binary);
   }
-  return !node.type->holds.any(Holds::Opaque | Holds::Reference | Holds::CooperativeMatrix | Holds::SpecializedSize | Holds::SpecializedLanes);
+  return !node.type->holds.any(Holds::Opaque | Holds::Reference | Holds::CooperativeMatrix | Holds::SpecializedSize |
+                               Holds::SpecializedLanes);
 }
 
 bool converts_at_specialization(Base from, Base to) { return is_floating(from) == is_floating(to); }

@@ -115,7 +115,7 @@ void fold_binary(Operation operation, const Expression& left, const Expression& 
   } else if (is_matrix_product(operation, left.type, right.type)) {
     fold_matrix_product(left, right, result);
   } else {
-    const Base base = left.type->base;
+    const Base base = type->is_reference() ? Base::Uint64 : left.type->base;
     for (uint32_t index = 0; index < type->components; ++index) {
       const Component first = left.values[left.type->is_scalar() ? 0 : index];
       const Component second = right.values[right.type->is_scalar() ? 0 : index];

@@ -101,7 +101,7 @@ const Type* tensor_type(Checker& checker, Location location, TypeKind kind, std:
   const bool is_view = kind == TypeKind::TensorView;
   SmallVector<Extent> all;
   for (Expression* parameter : parameters) {
-    const bool may_wait = !is_view && all.size() == 1;  // for specialisation
+    const bool may_wait = !is_view || all.size() != 1;  // for specialisation
     if (!parameter->type->is_scalar() || is_floating(parameter->type->base) ||
         !(may_wait ? parameter->is_constant_expression() : parameter->is_constant())) {
       checker.messages.error(parameter->location, "this parameter of a tensor must be a constant integer");
@@ -123,7 +123,8 @@ const Type* tensor_type(Checker& checker, Location location, TypeKind kind, std:
   all.resize(std::clamp<size_t>(all.size(), 2, count));
   while (all.size() < count) all.push_back({static_cast<uint32_t>(all.size() - 2)});
   constexpr Extent identity[most_dimensions] = {{0}, {1}, {2}, {3}, {4}};
-  if (is_view ? !std::is_permutation(all.begin() + 2, all.end(), identity)
+  if (is_view ? !std::ranges::is_permutation(std::span(all).subspan(2), std::span(identity, dimensions), {},
+                                             &Extent::value, &Extent::value)
               : all[1].value > static_cast<uint32_t>(spv::TensorClampMode::RepeatMirrored)) {
     checker.messages.error(location, "these parameters are not {}",
                            is_view ? "a permutation of the dimensions" : "a clamp mode");

@@ -32,7 +32,7 @@ constexpr KeywordFacts common(KeywordFacts facts) {
 constexpr Availability with(Extension first, Extension second = E::None) { return {0, 0, {first, second}}; }
 constexpr Availability memory_qualifiers{420, 310, {E::ARB_shader_image_load_store}};
 constexpr Availability memory_scopes = with(E::KHR_memory_scope_semantics);
-constexpr Availability ray_tracing = with(E::EXT_ray_tracing);
+constexpr Availability ray_tracing = with(E::EXT_ray_tracing, E::NV_ray_tracing);
 constexpr Availability intrinsics = with(E::EXT_spirv_intrinsics);
 
 constexpr KeywordFacts keyword_table[] = {
