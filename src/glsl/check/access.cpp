@@ -75,8 +75,7 @@ bool check_writable(Checker& checker, const Expression& target, std::string_view
         if (writes_another_vertex(checker, *part))
           return refuse("a per-vertex output at an index other than 'gl_InvocationID'");
         break;
-      case ExpressionKind::Member:
-      case ExpressionKind::NonUniform: break;
+      case ExpressionKind::Member: break;
       default: return refuse("the result of an expression");
     }
     if (part->kind == ExpressionKind::Member && part->operand(0).type->is_reference()) break;

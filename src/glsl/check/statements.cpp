@@ -225,8 +225,22 @@ class StatementChecker {
     }
   }
 
+  // What stands before the first label never runs, so it may only declare.
+  void check_unlabelled(const syntax::Statement& syntax, StatementList& outside) {
+    StatementList found;
+    check(syntax, found);
+    for (Statement* next = found.head(); next != nullptr;) {
+      Statement* statement = std::exchange(next, next->next);
+      statement->next = nullptr;
+      outside.append(statement);
+      if (statement->kind == StatementKind::Declare && statement->value == nullptr) continue;
+      messages_.error(syntax.location, "a switch must start with 'case' or 'default'");
+      return;
+    }
+  }
+
   void check_switch(const syntax::Switch& syntax, StatementList& list) {
-    Statement& statement = add(list, StatementKind::Switch, syntax.location);
+    Statement& statement = *make_statement(checker_, StatementKind::Switch, syntax.location);
     statement.control = check_selection_attributes(checker_, syntax.attributes);
     statement.value = check_selector(*syntax.selector);
     enter_scope(checker_);
@@ -234,11 +248,10 @@ class StatementChecker {
     StatementList cases;
     std::vector<CaseLabel> labels;
     bool has_default = false;
-    for (auto rest = syntax.body->statements; !rest.empty();) {
-      if (rest[0]->kind > syntax::StatementKind::Empty && rest[0]->kind != syntax::StatementKind::Case)
-        messages_.error(rest[0]->location, "a switch must start with 'case' or 'default'");
-      rest = check_case(rest, add(cases, StatementKind::Case, rest[0]->location), labels, has_default);
-    }
+    auto rest = syntax.body->statements;
+    for (; !rest.empty() && rest[0]->kind != syntax::StatementKind::Case; rest = rest.subspan(1)) check_unlabelled(*rest[0], list);
+    list.append(&statement);
+    while (!rest.empty()) rest = check_case(rest, add(cases, StatementKind::Case, rest[0]->location), labels, has_default);
     --switch_depth_;
     leave_scope(checker_);
     report_repeated_labels(labels, syntax.location);
