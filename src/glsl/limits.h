@@ -17,6 +17,8 @@ inline constexpr size_t type_parameter_tokens = 1024;  // between the brackets o
 // Of the syntax tree, so a walk of it may recurse. Chains of binary operators and of `else if` are flat.
 inline constexpr size_t expression_depth = 1000;
 inline constexpr size_t statement_depth = 1023;          // a statement and the braces of its body are one level
+inline constexpr size_t specialization_depth = 2048;     // of specialised operations, through array lengths
+inline constexpr size_t overloads = 2048;                // of one name
 inline constexpr size_t constant_components = 1U << 24;  // that constructors of constants make, in all
 inline constexpr size_t constructor_arguments = 65'532;  // what one SPIR-V instruction holds
 inline constexpr size_t parameters = 255;                // SPIR-V's universal limit

@@ -110,7 +110,8 @@ void check_texture_rules(Checker& checker, const BuiltinCall& call) {
 
 void check_atomic_rules(Checker& checker, const BuiltinCall& call) {
   check_atomic_target(checker, call);
-  check_memory_qualifiers(checker, call, call.op() != Op::AtomicStore, call.op() != Op::AtomicLoad);
+  // Shaders update `writeonly` buffers atomically, and glslang lets them.
+  check_memory_qualifiers(checker, call, call.op() == Op::AtomicLoad, call.op() != Op::AtomicLoad);
   if (!call.has(Role::Scope)) return;
   checker.dialect.require(call.node.location, {Extension::KHR_memory_scope_semantics},
                           formatted("'{}' with a scope", call.name()));

@@ -84,6 +84,9 @@ Expression* check_own_argument(Checker& checker, Expression* argument, const Var
                        (direction == Direction::Out || check_readable(checker, *argument)) &&
                        (direction == Direction::In || check_writable(checker, *argument, "pass as an output"));
   if (!is_fine) return make_error(checker, location);
+  if (Variable* variable = root_variable(*argument);
+      variable != nullptr && parameter.qualifiers.has(Qualifier::SpirvByReference))
+    variable->is_written = true;
   return direction == Direction::In ? try_convert(checker, argument, parameter.type) : argument;
 }
 
@@ -163,7 +166,7 @@ Expression* check_nonuniform(Checker& checker, Location location, const CallArgu
   Expression* value = arguments[0];
   if (value->is_constant_expression()) return value;
   // A sampler's constructor has to stay where it is used.
-  if (value->kind != ExpressionKind::Construct) {
+  if (value->kind != ExpressionKind::Construct || value->type->kind != TypeKind::SampledTexture) {
     value = make_expression(checker, ExpressionKind::NonUniform, location, value->type, {value});
     value->precision = arguments[0]->precision;
   }

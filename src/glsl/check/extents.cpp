@@ -62,7 +62,13 @@ bool try_sizing_interface(Checker& checker, Variable& variable) {
 }  // namespace
 
 void append_form(const Expression& expression, std::vector<uint64_t>& form) {
+  // Through length(), expressions share operands and can be exponentially large. A long one equals only itself.
+  const size_t longest = form.size() + 1024;
   for (std::vector<const Expression*> pending{&expression}; !pending.empty();) {
+    if (form.size() > longest) {
+      form.push_back(reinterpret_cast<uintptr_t>(&expression));
+      return;
+    }
     const Expression& next = *pending.back();
     pending.pop_back();
     form.push_back(static_cast<uint64_t>(next.kind) << 8 | static_cast<uint64_t>(next.operation) |

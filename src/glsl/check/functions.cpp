@@ -27,8 +27,10 @@ Function check_prototype(Checker& checker, const syntax::Function& syntax) {
     checker.messages.error(syntax.location, "this function has more than the limit of {} parameters",
                            limits::parameters);
   function.instruction = check_spirv_instruction(checker, syntax);
-  if (function.instruction == nullptr && result.type->holds.any(Holds::Opaque) && result.type->kind != TypeKind::AccelerationStructure)
-    checker.messages.error(syntax.return_type.location, "a function cannot return the opaque type '{}'", type_name(checker.names, result.type));
+  if (function.instruction == nullptr && result.type->holds.any(Holds::Opaque) &&
+      result.type->kind != TypeKind::AccelerationStructure)
+    checker.messages.error(syntax.return_type.location, "a function cannot return the opaque type '{}'",
+                           type_name(checker.names, result.type));
   if (syntax.variadic && function.instruction == nullptr)
     checker.messages.error(syntax.location, "only a spirv_instruction can take '...'");
   if (checker.names[syntax.name] == "main" &&
@@ -60,6 +62,7 @@ Function& enter_function(Checker& checker, const Function& prototype) {
   const Name name = prototype.name;
   const Symbol symbol = checker.scopes.find(name);
   Function* last = nullptr;
+  size_t count = 0;
   if (symbol.kind == Symbol::Kind::Functions) {
     for (Function* overload = symbol.functions; overload != nullptr; overload = overload->next_overload) {
       if (std::ranges::equal(overload->parameters, prototype.parameters, {}, &Variable::type, &Variable::type)) {
@@ -67,6 +70,9 @@ Function& enter_function(Checker& checker, const Function& prototype) {
         return *overload;
       }
       last = overload;
+      if (++count == limits::overloads)
+        checker.messages.fatal(prototype.location, "'{}' has more than the limit of {} overloads", checker.names[name],
+                               limits::overloads);
     }
   }
   Function* function = checker.make(prototype);

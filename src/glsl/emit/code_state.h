@@ -8,6 +8,8 @@
 
 namespace sheen::glsl {
 
+struct Expression;
+
 // What the emitter remembers about expressions, statements and functions.
 struct EmittedCode {
   std::vector<Id> functions;          // by Function::number
@@ -18,6 +20,8 @@ struct EmittedCode {
   bool passes_other_formats = false;  // a call gives an image to a parameter that has no format, or another
   std::map<std::vector<uint32_t>, Id> specializations;                    // by op, type, operands and literals
   std::map<std::pair<const void*, const void*>, Id> aggregate_constants;  // by type and components
+  std::map<const Expression*, Id> specialized_values;
+  uint32_t specialization_depth = 0;
   SideTable<Id> constant_tables;  // the variable that holds a constant, for variable indices
 };
 

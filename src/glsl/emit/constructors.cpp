@@ -41,7 +41,7 @@ class ComponentStream {
   // The first `count` lanes of a scalar or vector.
   void add_lanes(TypedValue value, uint32_t count) {
     // Nothing can take a lane from a vector of a type that is only stored.
-    if (is_storage_only(emitter_.checker, value.type->base)) value = converted_value(value);
+    if (!type_->is_scalar() || is_storage_only(emitter_.checker, value.type->base)) value = converted_value(value);
     static constexpr uint8_t in_order[] = {0, 1, 2, 3};
     for (uint32_t first = 0; first < count && !is_full();) {
       uint32_t taken = std::min(count - first, type_->rows - filled_);

@@ -13,9 +13,11 @@
 #include "glsl/emit/locals.h"
 #include "glsl/emit/operations.h"
 #include "glsl/emit/places.h"
+#include "glsl/limits.h"
 #include "ir/constants.h"
 #include "ir/strings.h"
 #include "ir/types.h"
+#include "support/error.h"
 
 namespace sheen::glsl {
 namespace {
@@ -94,7 +96,10 @@ bool continues_chain(const Expression& expression, Known known) {
 Id emit_chain(Emitter& emitter, const Expression& last) {
   SmallVector<const Expression*> chain;
   const Expression* first = &last;
-  for (; continues_chain(*first, last.known); first = first->operands[0]) chain.push_back(first);
+  do {
+    chain.push_back(first);
+    first = first->operands[0];
+  } while (continues_chain(*first, last.known) && !emitter.code.specialized_values.contains(first));
   TypedValue value{emit_value(emitter, *first), first->type};
   for (; !chain.empty(); chain.pop_back()) {
     const Expression& link = *chain.back();
@@ -165,6 +170,19 @@ Id emit_node(Emitter& emitter, const Expression& expression) {
   return {};
 }
 
+// Through the lengths of arrays these share their operands, and can nest deeper than any one expression.
+Id emit_specialized(Emitter& emitter, const Expression& expression) {
+  EmittedCode& code = emitter.code;
+  Id& value = code.specialized_values[&expression];
+  if (value) return value;
+  if (++code.specialization_depth > limits::specialization_depth)
+    fail("specialisation constants depend on each other deeper than the limit of {} levels",
+         limits::specialization_depth);
+  value = emit_node(emitter, expression);
+  --code.specialization_depth;
+  return value;
+}
+
 }  // namespace
 
 Id emit_value(Emitter& emitter, const Expression& expression) {
@@ -174,7 +192,8 @@ Id emit_value(Emitter& emitter, const Expression& expression) {
   const bool was_specializing = std::exchange(
       is_specializing, expression.is_constant() ? is_specializing : expression.known == Known::AtSpecialization);
   const DebugLine line(emitter, expression.location);
-  const Id value = emit_node(emitter, expression);
+  const Id value = expression.known == Known::AtSpecialization ? emit_specialized(emitter, expression)
+                                                               : emit_node(emitter, expression);
   is_specializing = was_specializing;
   return value;
 }

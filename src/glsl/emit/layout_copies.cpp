@@ -1,7 +1,5 @@
 #include "glsl/emit/layout_copies.h"
 
-#include <algorithm>
-
 #include "glsl/emit/emitter.h"
 #include "glsl/emit/locals.h"
 #include "glsl/emit/operations.h"
@@ -15,18 +13,7 @@ namespace {
 // A longer array is copied by a loop.
 constexpr uint32_t most_unrolled_elements = 1024;
 
-bool differs_only_in_layout(const Shader& shader, Id first, Id second) {
-  if (first == second) return true;
-  if (!is_aggregate(shader, first)) return false;
-  if (shader.op(first) == Op::TypeArray) {
-    return shader[first].operand(1) == shader[second].operand(1) &&
-           differs_only_in_layout(shader, shader[first].operand(0), shader[second].operand(0));
-  }
-  return std::ranges::equal(shader[first].operands(), shader[second].operands(),
-                            [&](Id one, Id other) { return differs_only_in_layout(shader, one, other); });
-}
-
-Id copy_array_by_loop(Emitter& emitter, Id value, Id type) {
+Id copy_array_by_loop(Emitter& emitter, Id value, const Type* meaning, Id type) {
   Shader& shader = emitter.shader;
   Builder& builder = emitter.builder;
   const Id source = make_local(emitter, shader.type_of(value));
@@ -40,8 +27,8 @@ Id copy_array_by_loop(Emitter& emitter, Id value, Id type) {
   builder.move_to(body_of(shader, loop));
   const Id index = builder.param(counter);
   builder.exit_when(builder.emit(Op::ULessThan, sheen::bool_type(shader), {index, length}), false, loop);
-  const Id element =
-      emit_with_layout(emitter, builder.load(builder.access_chain(source, {index})), shader[type].operand(0));
+  const Id element = emit_with_layout(emitter, builder.load(builder.access_chain(source, {index})), meaning->element,
+                                      shader[type].operand(0));
   builder.store(builder.access_chain(copy, {index}), element);
   builder.exit(body_of(shader, loop), {builder.emit(Op::IAdd, counter, {index, constant_of(shader, counter, 1)})});
   builder.move_to(after);
@@ -50,7 +37,7 @@ Id copy_array_by_loop(Emitter& emitter, Id value, Id type) {
 
 }  // namespace
 
-Id emit_with_layout(Emitter& emitter, Id value, Id type) {
+Id emit_with_layout(Emitter& emitter, Id value, const Type* meaning, Id type) {
   Shader& shader = emitter.shader;
   const Id given = shader.type_of(value);
   if (given == type) return value;
@@ -58,15 +45,17 @@ Id emit_with_layout(Emitter& emitter, Id value, Id type) {
   if (is_bool(shader, given))
     return emitter.builder.emit(Op::Select, type, {value, constant_of(shader, type, 1), constant_of(shader, type, 0)});
   if (!is_aggregate(shader, type)) return value;  // an image whose format differs
-  if (shader.version >= spirv_version(1, 4) && differs_only_in_layout(shader, given, type))
+  if (shader.version >= spirv_version(1, 4) && !meaning->holds.any(Holds::Bool))
     return emitter.builder.emit(Op::CopyLogical, type, {value});
   const uint32_t count = element_count(shader, type);
   if (shader.op(type) == Op::TypeArray && (count == 0 || count > most_unrolled_elements))
-    return copy_array_by_loop(emitter, value, type);
+    return copy_array_by_loop(emitter, value, meaning, type);
   SmallVector<Id> parts;
-  for (uint32_t index = 0; index < count; ++index)
+  for (uint32_t index = 0; index < count; ++index) {
+    const Type* part = meaning->is_array() ? meaning->element : meaning->members()[index].type;
     parts.push_back(
-        emit_with_layout(emitter, emit_extract(emitter, value, {index}), element_type(shader, type, index)));
+        emit_with_layout(emitter, emit_extract(emitter, value, {index}), part, element_type(shader, type, index)));
+  }
   return emit_composite(emitter, type, parts);
 }
 

@@ -48,13 +48,17 @@ uint32_t alignment_of(const Shader& shader, const MemoryPlace& place) {
   return offsets & (0 - offsets);
 }
 
-// Vulkan wants at least this of any access, whatever the source promises.
+// Vulkan wants an access aligned to its widest component, whatever the source promises.
 uint32_t widest_component(const Type* type) {
   type = without_arrays(type);
-  if (type->is_reference()) return 8;
+  if (type->holds.any(Holds::Reference | Holds::Bits64)) return 8;
   if (!type->has_members()) return bit_width(type->base) / 8;
   uint32_t widest = 1;
-  for (const Member& member : type->members()) widest = std::max(widest, widest_component(member.type));
+  const Type* previous = nullptr;
+  for (const Member& member : type->members()) {
+    if (widest < 4 && std::exchange(previous, member.type) != member.type)
+      widest = std::max(widest, widest_component(member.type));
+  }
   return widest;
 }
 

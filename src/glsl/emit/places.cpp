@@ -167,13 +167,14 @@ Id load_whole(Emitter& emitter, const MemoryPlace& place) {
   const Id pointee = pointee_type(emitter.shader, emitter.shader.type_of(pointer));  // none in a heap
   const Id stored = emitter.builder.emit(Op::Load, pointee ? pointee : ir_type(emitter, place.whole),
                                          Ids(operands, memory.scope ? 2 : 1), memory.literals, flags_of_place(place));
-  return emit_with_layout(emitter, stored, ir_type(emitter, place.whole));
+  return emit_with_layout(emitter, stored, place.whole, ir_type(emitter, place.whole));
 }
 
 void store_whole(Emitter& emitter, const MemoryPlace& place, Id value) {
   const Id pointer = chain_from(emitter, place.base, place.indices, place.is_nonuniform);
   const MemoryOperands memory = memory_operands(emitter, place, Access::Write);
-  const Id stored = emit_with_layout(emitter, value, pointee_type(emitter.shader, emitter.shader.type_of(pointer)));
+  const Id stored =
+      emit_with_layout(emitter, value, place.whole, pointee_type(emitter.shader, emitter.shader.type_of(pointer)));
   const Id operands[] = {pointer, stored, memory.scope};
   emitter.builder.emit(Op::Store, {}, Ids(operands, memory.scope ? 3 : 2), memory.literals);
 }
