@@ -27,6 +27,6 @@ Expression* check_builtin_call(Checker& checker, Location location, std::string_
                                std::span<Expression* const> arguments);
 
 // Evaluates the arguments from left to right, then the call. Gives no id for a function that returns nothing.
-Id emit_builtin_call(Emitter& emitter, const Expression& call);
+Id emit_builtin_call(Emitter& emitter, const Expression& node);
 
 }  // namespace sheen::glsl

@@ -9,14 +9,7 @@
 namespace sheen::glsl {
 namespace {
 
-bool looks_at_bits(Op op) {
-  switch (op) {
-    case Op::Bitcast:
-    case Op::PackDouble2x32:
-    case Op::UnpackDouble2x32: return true;
-    default: return false;
-  }
-}
+bool looks_at_bits(Op op) { return op == Op::Bitcast || op == Op::PackDouble2x32 || op == Op::UnpackDouble2x32; }
 
 class Folder {
  public:
@@ -55,12 +48,21 @@ class Folder {
       };
       const uint32_t second_width = operands[operands.size() > 1 ? 1 : 0].shape.width;
       const LaneInputs inputs{input(0), input(1), input(2), 0, operands[0].shape.width, second_width, shape.width};
-      result.lanes[lane] = evaluate_lane(op_, operands[0].shape.is_float, inputs).bits;
+      result.lanes[lane] = compute_lane(operands[0].shape.is_float, inputs);
     }
     return result;
   }
 
  private:
+  // Where the specification leaves a choice, it is glslang's.
+  uint64_t compute_lane(bool on_floats, LaneInputs inputs) const {
+    if (op_ == Op::Round) return Component::of_real(std::floor(Component{inputs.a}.real() + 0.5)).bits;
+    if (op_ != Op::SClamp && op_ != Op::UClamp) return evaluate_lane(op_, on_floats, inputs).bits;
+    inputs.a = evaluate_lane(op_ == Op::SClamp ? Op::SMax : Op::UMax, false, inputs).bits;
+    inputs.b = inputs.c;
+    return evaluate_lane(op_ == Op::SClamp ? Op::SMin : Op::UMin, false, inputs).bits;
+  }
+
   bool is_double(Base base) const { return is_floating(base) && !keeps_widths_; }
 
   Op op_;

@@ -9,6 +9,7 @@ namespace sheen::glsl {
 namespace {
 
 constexpr size_t most_candidates_listed = 5;
+constexpr size_t much_further = 20;  // see distance_from_call()
 
 // The kind and the sizes, whatever the components are.
 bool has_shape_of(const BuiltinParameter& parameter, const Type* type) {
@@ -141,13 +142,20 @@ void report_no_overload(Checker& checker, Location location, std::span<const Ove
   checker.messages.error(location, "no overload of '{}' takes {}", overloads[0].name(),
                          argument_types(checker, arguments));
   std::ranges::sort(candidates);
-  const size_t listed = std::min(candidates.size(), most_candidates_listed);
+  size_t listed = std::min(candidates.size(), most_candidates_listed);
+  while (candidates[listed - 1].first > candidates[0].first + much_further) --listed;
   for (const auto& [distance, overload] : std::span(candidates).first(listed)) {
     checker.messages.note(Location{}, "{}: {}", spelled_signature(checker, *overload),
                           why_it_fails(checker, *overload, arguments));
   }
   if (listed < candidates.size())
     checker.messages.note(Location{}, "{} other overloads are less close", candidates.size() - listed);
+  if (!arguments.empty() && arguments[0]->type->kind == TypeKind::Texture) {
+    const Type* combined =
+        checker.types.opaque(TypeKind::SampledTexture, arguments[0]->type->base, arguments[0]->type->image);
+    checker.messages.note(Location{}, "to sample a texture, give it a sampler: {}(t, s)",
+                          type_name(checker.names, combined));
+  }
 }
 
 }  // namespace sheen::glsl

@@ -62,7 +62,7 @@ void check_atomic_target(Checker& checker, const BuiltinCall& call) {
   }
   const Storage storage = storage_of(memory);
   if (storage != Storage::Buffer && storage != Storage::Shared && storage != Storage::TaskPayload &&
-      storage != Storage::Spirv && !access_qualifiers(memory).any(Qualifier::SpirvByReference)) {
+      storage != Storage::Spirv) {
     checker.messages.error(memory.location, "'{}' works only on buffers and shared variables", call.name());
   }
   if (storage == Storage::TaskPayload && call.op() != Op::AtomicLoad) check_writable(checker, memory, "change");

@@ -2,6 +2,7 @@
 
 #include "glsl/builtins/emit_call.h"
 #include "glsl/check/expressions.h"
+#include "glsl/check/nodes.h"
 #include "glsl/check/spirv_qualifiers.h"
 #include "glsl/emit/emitter.h"
 #include "glsl/emit/expressions.h"
@@ -48,7 +49,8 @@ bool can_be_called(Op op) {
 
 Op find_instruction(Checker& checker, Location location, const SpirvInstruction& instruction) {
   const std::string_view set = instruction.set;
-  if (set.starts_with("SPV_AMD_") || (set.starts_with("NonSemantic.") && !set.starts_with("NonSemantic.Shader.DebugInfo")))
+  if (set.starts_with("SPV_AMD_") ||
+      (set.starts_with("NonSemantic.") && !set.starts_with("NonSemantic.Shader.DebugInfo")))
     return Op::ExtInst;
   if (!set.empty() && set != "GLSL.std.450") {
     checker.messages.error(location, "unknown extended instruction set '{}'", set);
@@ -119,6 +121,8 @@ void check_spirv_call(Checker& checker, Expression& call) {
   call.has_effects = true;
   for (size_t index = 0; index < call.operands.size(); ++index) {
     const Expression& argument = call.operand(index);
+    Variable* pointee = is_passed_by_pointer(call, index) ? root_variable(argument) : nullptr;
+    if (pointee != nullptr) pointee->is_written = true;
     if (!parameter_flags(call, index).any(Qualifier::SpirvLiteral)) continue;
     if (op == Op::ExtInst)
       return checker.messages.error(argument.location, "the instructions of this set take no spirv_literal");

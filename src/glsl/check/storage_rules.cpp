@@ -227,11 +227,8 @@ void add_global(Checker& checker, const WrittenQualifiers& written, Variable& va
   }
   checker.globals.push_back(&variable);
   if (variable.type->is_error()) return;
-  if (variable.type->is_unsized_array()) {
-    ImplicitSize& size = *variable.type->length.implicit;
-    size.runtime |= variable.qualifiers.layout.descriptor_heap;
-    size.holds_descriptors = !size.runtime && (storage == Storage::Uniform || storage == Storage::Buffer);
-  }
+  if (variable.type->is_unsized_array())
+    variable.type->length.implicit->holds_descriptors = storage == Storage::Uniform || storage == Storage::Buffer;
   check_array_levels(checker, variable);
   check_type_for_storage(checker, variable);
   check_memory_qualifiers(checker, written, variable);

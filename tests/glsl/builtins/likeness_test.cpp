@@ -191,6 +191,38 @@ TEST(GlslBuiltins, SwizzledInterpolantsAndSamplingWithoutDerivativesMatchGlslang
                   "comp", "vulkan1.0");
 }
 
+TEST(GlslBuiltins, LongVectorsMatchGlslang) {
+  expect_likeness(R"(#version 460
+    #extension GL_EXT_long_vector : require
+    layout(constant_id = 0) const uint lanes = 3;
+    layout(binding = 1) buffer Data { float f; vector<float, 6> a; vector<int, 6> b; vec4 v; bool same; };
+    shared vector<float, lanes> open;
+    void main() {
+      a = -a * a - f + vector<float, 6>(b >> 1) / vector<float, 6>(v.wz, f, a);
+      b[3] += b[b[0]] * b.length();
+      same = a == vector<float, 6>(1, 2, 3, 4, 5, 6);
+      v = vec4(a);
+      open = fma(open, vector<float, lanes>(f), open * open);
+    })",
+                  "comp", "vulkan1.3");
+}
+
+TEST(GlslBuiltins, DescriptorHeapsMatchGlslang) {
+  expect_likeness(R"(#version 460
+    #extension GL_EXT_descriptor_heap : require
+    #extension GL_EXT_nonuniform_qualifier : require
+    layout(descriptor_heap) uniform sampler samplers[];
+    layout(descriptor_heap, descriptor_stride = 64) uniform texture2D textures[];
+    layout(descriptor_heap, r32i) uniform iimage2D images[];
+    layout(descriptor_heap) uniform Settings { vec2 place; int which; } settings[];
+    layout(descriptor_heap) buffer Results { vec4 color; } results[];
+    void main() {
+      results[1].color = textureLod(sampler2D(textures[settings[2].which], samplers[3]), settings[4].place, 1.0);
+      imageAtomicAdd(images[5], ivec2(6), 7);
+    })",
+                  "comp", "vulkan1.3");
+}
+
 TEST(GlslBuiltins, SpirvInstructionsMatchGlslang) {
   expect_likeness(R"(#version 460
     #extension GL_EXT_spirv_intrinsics : require

@@ -43,6 +43,11 @@ TEST(GlslBuiltins, WrongCallsAreExplained) {
       {"frag", texture, "textureGather(s, vec2(0), 4);", "from 0 to 3"},
       {"frag", texture, "textureGather(s, vec2(0), o.x);", "argument 3 of 'textureGather' must be a constant"},
       {"frag", "layout(binding = 0) uniform texture2D t;", "textureSize(t, 0);", "samplerless_texture_functions"},
+      {"frag", "layout(binding = 0) uniform itexture3D t;", "texture(t, vec3(0));", "a sampler: isampler3D(t, s)"},
+      {"comp", "use(EXT_long_vector) vector<float, 5> a; vector<float, 6> b;", "max(a, b);", "must have one length"},
+      {"comp", "use(EXT_descriptor_heap) layout(descriptor_heap) uniform sampler s[]; void f(sampler);", "f(s[1]);",
+       "from a heap"},
+      {"comp", "", "unpack16(1);", "#extension GL_EXT_shader_explicit_arithmetic_types_int16"},
       {"frag", "", "modf(1.5, 2.0);", "cannot write a result to a constant"},
       {"frag", "float f;", "interpolateAtCentroid(f);", "needs an input of the shader"},
       {"comp", "layout(binding = 0, r32f) readonly uniform image2D i;", "imageStore(i, ivec2(0), vec4(0));",
@@ -83,11 +88,12 @@ TEST(GlslBuiltins, ConstantCallsFold) {
       "determinant(mat2(1, 2, 3, 4)) == -2.0 && transpose(mat2x3(1, 2, 3, 4, 5, 6))[2] == vec2(3, 6)",
       "matrixCompMult(mat2(2), mat2(3))[1] == vec2(0, 6) && outerProduct(vec2(1, 2), vec3(3, 4, 5))[2].y == 10.0",
       "all(lessThan(ivec2(-1, 0), ivec2(0, 1))) && !any(not(bvec2(true))) && !any(lessThan(uvec2(-1), uvec2(0)))",
-      "floatBitsToUint(1.0) == 0x3F800000u && intBitsToFloat(0xC0000000) == -2.0 && "
+      "floatBitsToUint(1.0) == 0x3F800000u && intBitsToFloat(0xC0000000) == -2.0",
       "isinf(uintBitsToFloat(0x7F800000u))",
       "packHalf2x16(vec2(1, -2)) == 0xC0003C00u && unpackUnorm4x8(0xFF00u) == vec4(0, 1, 0, 0)",
       "bitCount(-1) == 32 && findMSB(-1) == -1 && findLSB(8u) == 3 && bitfieldExtract(0xF0, 4, 4) == -1",
       "bitfieldInsert(0u, 3u, 4, 2) == 48u && bitfieldReverse(1u) == 0x80000000u && ldexp(1.5, 3) == 12.0",
+      "round(2.5) == 3.0 && roundEven(2.5) == 2.0 && clamp(0, 9, 1) == 1",
       "abs(16777217.0) - 16777216.0 == 1.0",  // in double precision, with no rounding on the way
       "pow(-2.0, 2.0) == 4.0 && isnan(sqrt(-1.0)) && isnan(normalize(vec2(0)).x)",  // undefined, yet constant
   };
