@@ -8,7 +8,7 @@
 #include "glsl/emit/places.h"
 #include "glsl/emit/statements.h"
 #include "ir/annotations.h"
-#include "passes/edit/match_pointer_arguments.h"
+#include "passes/edit/repairs.h"
 
 namespace sheen::glsl {
 namespace {
