@@ -21,6 +21,27 @@ Shader::Shader() : locations_(1) {
   create(Op::Removed);  // Id{}
 }
 
+Shader Shader::clone() const {
+  Shader copy;
+  for (Id id{1}; id.index < id_bound_; ++id.index) {
+    const Inst& inst = (*this)[id];
+    Inst& twin = copy[copy.create(inst.op, inst.type, inst.operands(), inst.literals(), inst.flags)];
+    twin.prev = inst.prev;
+    twin.next = inst.next;
+    twin.place_ = inst.place_;
+    if (!contents(id).empty()) copy.type_contents_[id] = contents(id);
+    if (first_annotation(id)) copy.annotations_[id] = annotations_.get(id);
+  }
+  copy.version = version;
+  for (const auto list : {&Shader::preamble, &Shader::entry_points, &Shader::execution_modes, &Shader::source_notes,
+                          &Shader::globals, &Shader::functions}) {
+    copy.*list = this->*list;
+  }
+  copy.interned_ = interned_;
+  copy.locations_ = locations_;
+  return copy;
+}
+
 Id Shader::create(Op op, Id type, Ids operands, Words literals, Flags flags) {
   if (id_bound_ % page_size == 0) {
     if (id_bound_ >= limits::instructions)

@@ -31,6 +31,8 @@ using Contents = BitSet<Content>;
 class Shader {
  public:
   Shader();
+  // Another shader in which every id means the same.
+  Shader clone() const;
 
   uint32_t version = spirv_version(1, 0);
   std::vector<Id> preamble;  // Capability, Extension, MemoryModel, SamplerImageAddressingModeNV

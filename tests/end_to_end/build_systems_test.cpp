@@ -37,8 +37,8 @@ TEST_F(CliBuild, PermutationsShareModulesAndAreListedInAManifest) {
 
 TEST_F(CliBuild, OneBadPermutationIsNamedAndNothingIsWritten) {
   const std::string command = "cd my\\ src; sheen opt sky.frag -I 'inc #1' -o ../m.json --depfile ../rule --permute ";
-  const std::string message = run(command + "GAIN=1,oops --permute FOG", 1);
-  EXPECT_TRUE(holds(message, ": error: 'oops' : undeclared identifier (with -DGAIN=oops)\n"));
+  const std::string message = run(command + "GAIN=1,oops --permute FOG --front-end=sheen", 1);
+  EXPECT_TRUE(holds(message, ": error: 'oops' is not declared (with -DGAIN=oops)\n"));
   EXPECT_EQ(message.find("error:"), message.rfind("error:")) << message;
   for (const auto& [axes, error] : std::vector<std::pair<std::string, std::string>>{
            {"$(seq -f M%g=0,1 17)", "the number of permutations is over the limit of 65536"},

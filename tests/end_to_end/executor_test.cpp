@@ -58,7 +58,8 @@ class Executing : public ShellTest {
   // What `sheen test` would print for the script, without the folder's name and the quoted lines.
   std::string report(const std::string& script, const DeviceOptions& device = {}) const {
     write("t", script);
-    const TestResult result = Executor(device).test(path("t"), {.level = Level::Off});
+    const TestResult result =
+        Executor(device).test(path("t"), {.level = Level::Off, .glsl = {.front_end = FrontEnd::Sheen}});
     std::string text = result.verdict == Verdict::Skipped ? "skipped: " + result.skip_reason : "";
     for (const Diagnostic& diagnostic : result.diagnostics) {
       EXPECT_EQ(diagnostic.file, path("t"));
@@ -227,7 +228,7 @@ TEST_F(Executing, AMalformedAmberScriptGetsItsLineAndCause) {
           {"EXPECT a IDX 0 == 1", "3: expected EQ, NE, LT, LE, GT or GE, not '=='"},
           {"SHADER compute s GLSL\n#version 450", "3: this SHADER has no END"},
           {"SHADER compute s GLSL\n#version 450\nvoid main() { y = 1; }\nEND\nPIPELINE compute p\nATTACH s\nEND",
-           "5: 'y' : undeclared identifier"},
+           "5: 'y' is not declared"},
           {"PIPELINE compute p\nEND", "3: the pipeline needs a shader: ATTACH one"},
           {pipeline + "END\nRUN p 1 1", "11: expected a number of workgroups before the end of the line"},
           {pipeline + "END\nRUN p 1 1 1", "11: the shader uses 'B' (set 0, binding 1), but nothing is bound there"},

@@ -89,6 +89,15 @@ TEST_F(CliFrontEnd, DebugInformationIsValidForLongAndRenumberedFiles) {
   for (const char* part : {"OpSourceContinued", " 5001 0\n"}) EXPECT_NE(lines.find(part), std::string::npos) << part;
 }
 
+TEST_F(CliFrontEnd, BothInvertTheSameAssignments) {
+  write("a.vert", R"(#version 450
+    layout(location = 0) in vec4 p;
+    void main() { gl_Position = p; gl_Position.y = p.x; gl_Position += p; if (p.x > 0.0) { gl_Position = p.wzyx; } })");
+  for (const std::string front_end : {"sheen", "glslang"}) {
+    EXPECT_EQ(run("sheen-glslc -finvert-y -S -o - a.vert --front-end=" + front_end + " | grep -c OpFNegate"), "2\n");
+  }
+}
+
 TEST(FrontEndMessages, ALongLineIsCutAroundTheFaultAndColourIsOptional) {
   const Result result = compile("a.frag", "void main() {" + std::string(1000, ' ') + "unknown; }",
                                 {.glsl = {.front_end = FrontEnd::Sheen}});

@@ -14,7 +14,8 @@ class Glsl : public ShellTest {};
 
 TEST_F(Glsl, AnErrorInADefinitionNamesItsFlag) {
   for (const std::string bad : {"M=0x", "M=##", "M(a,a)=1"}) {
-    const Result result = compile("a.frag", "void main() {}", {.glsl = {.defines = {"Z=1", "M=2", bad, "A"}}});
+    const Result result = compile("a.frag", "void main() {}",
+                                  {.glsl = {.defines = {"Z=1", "M=2", bad, "A"}, .front_end = FrontEnd::Glslang}});
     ASSERT_FALSE(result.ok) << bad;
     EXPECT_TRUE(
         to_string(result.diagnostics.back()).starts_with(std::string("a.frag: error: -D").append(bad).append(": ")))
@@ -24,7 +25,8 @@ TEST_F(Glsl, AnErrorInADefinitionNamesItsFlag) {
 
 TEST_F(Glsl, AQuoteInTheFolderOfAnIncludeIsNamedAsTheCause) {
   write("a\"b/empty.h", "");
-  const Result result = compile(path("a\"b/a.frag").string(), "#include \"empty.h\"\nvoid main() {}");
+  const Result result = compile(path("a\"b/a.frag").string(), "#include \"empty.h\"\nvoid main() {}",
+                                {.glsl = {.front_end = FrontEnd::Glslang}});
   ASSERT_FALSE(result.ok);
   EXPECT_EQ(result.diagnostics.back().line, 1U);
   EXPECT_TRUE(holds(result.diagnostics.back().message, "the quote or line break in the path"));

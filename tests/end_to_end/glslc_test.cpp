@@ -77,12 +77,12 @@ TEST_F(CliGlslc, MessagesAreOneALineAndOnlyGoodInputsGetOutputs) {
   write("p.glsl", "#version 450\n#include \"lib/p.h\"\n");
   write("lib/p.h", "\n\n#pragma shader_stage(pixel)\n");
   const std::string warning = "'#extension' : extension not supported: GL_none\n";
-  EXPECT_EQ(run("sheen-glslc -c e.vert w.vert", 1),
+  EXPECT_EQ(run("sheen-glslc -c e.vert w.vert --front-end=glslang", 1),
             "e.vert:2: error: 'a' : undeclared identifier\ne.vert:3: error: 'b' : undeclared identifier\n"
             "w.vert:2: warning: " +
                 warning + "1 warning and 2 errors generated.\n");
   EXPECT_EQ(run("ls *.spv && rm *.spv"), "w.vert.spv\n");
-  EXPECT_TRUE(holds(run("sheen-glslc -c -Werror w.vert p.glsl", 1),
+  EXPECT_TRUE(holds(run("sheen-glslc -c -Werror w.vert p.glsl --front-end=glslang", 1),
                     "w.vert:2: error: " + warning + "lib/p.h:3: error: unknown stage 'pixel'"));
   EXPECT_FALSE(holds(files_in("."), ".spv"));
   EXPECT_EQ(run("sheen-glslc -Werror -w w.vert && ls *.spv"), "a.spv\n");
@@ -129,8 +129,8 @@ TEST_F(CliGlslc, IncludesHaveLimits) {
 
 TEST_F(CliGlslc, StandardInputThatCrashesGlslangGetsAMessage) {
   write("deep", sum_of_terms(too_many_doublings));
-  EXPECT_TRUE(
-      holds(run("ulimit -c 0; sheen-glslc -fshader-stage=frag - -o x.spv <deep", 1), "<stdin>: error: compiling it "));
+  EXPECT_TRUE(holds(run("ulimit -c 0; sheen-glslc -fshader-stage=frag - -o x.spv --front-end=glslang <deep", 1),
+                    "<stdin>: error: compiling it "));
 }
 
 TEST_F(CliGlslc, AnOutputThatCannotBeWrittenLeavesNoDepfile) {

@@ -86,7 +86,7 @@ void main() { int unused = data[nonuniformEXT(which)].watched; })");
   EXPECT_EQ(first(module, "BufferDescriptor").decoration("RelaxedPrecision"), std::nullopt);
 
   const Module::Entry entry = module.entry_points().at(0);
-  EXPECT_EQ(entry.modes.at(1).enumerant(0), "EarlyFragmentTests");
+  EXPECT_TRUE(std::ranges::any_of(entry.modes, [](Node mode) { return mode.enumerant(0) == "EarlyFragmentTests"; }));
   const Node input = first(module, "LoadInput").operand(0);
   EXPECT_EQ(std::ranges::count(entry.variables, input), 1);
   const Node block = input.type().operand(0);

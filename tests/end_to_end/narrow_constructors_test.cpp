@@ -19,7 +19,7 @@ class CliNarrowConstructors : public ShellTest {
 TEST_F(CliNarrowConstructors, WarningsIncludesSourcesAndCopiesStayAsTheyAre) {
   write("set.glsl", "#extension GL_EXT_unheard_of : warn\nvoid set() { h = float16_t(3); }\n");
   write_shader("#include \"set.glsl\"\nvoid main() { set(); to = float16_t(from); }\n");
-  const std::string warnings = run("sheen opt -g a.comp -o a.spv --depfile a.d");
+  const std::string warnings = run("sheen opt --front-end=glslang -g a.comp -o a.spv --depfile a.d");
   EXPECT_TRUE(holds(warnings, "set.glsl:1:"));
   EXPECT_EQ(warnings.find("set.glsl:1:"), warnings.rfind("set.glsl:1:"));
   EXPECT_TRUE(holds(read("a.d"), "set.glsl"));
@@ -40,17 +40,18 @@ TEST_F(CliNarrowConstructors, ArithmeticTypesNeedNoWorkaround) {
     for (const std::string& from : types)
       body.append("some_").append(to).append(" = ").append(to).append("(some_").append(from).append(");\n");
   }
-  const Result result = compile("a.comp", source + "void main() {" + body + "}", {.level = Level::Off});
+  const Result result = compile("a.comp", source + "void main() {" + body + "}",
+                                {.level = Level::Off, .glsl = {.front_end = FrontEnd::Glslang}});
   EXPECT_TRUE(result.ok) << to_string(result.diagnostics.back());
 }
 
 TEST_F(CliNarrowConstructors, AnErrorSaysWhereTheWorkaroundCannotApply) {
   write_shader("void main() { h = float16_t(\n#if 1\n3\n#endif\n); }\n");
-  EXPECT_TRUE(holds(run("sheen opt a.comp -o a.spv", 1), "or simplify this one"));
+  EXPECT_TRUE(holds(run("sheen opt --front-end=glslang a.comp -o a.spv", 1), "or simplify this one"));
   write_shader("#if !defined(float16_t)\nvoid main() { h = float16_t(3); }\n#endif\n");
-  EXPECT_TRUE(holds(run("sheen opt a.comp -o a.spv", 1), "do not use float16_t in #if"));
+  EXPECT_TRUE(holds(run("sheen opt --front-end=glslang a.comp -o a.spv", 1), "do not use float16_t in #if"));
   write_shader("layout(binding = 1) buffer C { int16_t whole; };\nvoid main() { h = float16_t(whole); }\n");
-  EXPECT_TRUE(holds(run("sheen opt a.comp -o a.spv", 1), "a.comp:5:"));
+  EXPECT_TRUE(holds(run("sheen opt --front-end=glslang a.comp -o a.spv", 1), "a.comp:5:"));
 }
 
 }  // namespace

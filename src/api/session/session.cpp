@@ -83,22 +83,15 @@ Shader Session::read(std::string_view input) {
 }
 
 Shader Session::read_glsl(std::string_view input) {
-  const auto source =
-      std::make_shared<GlslSource>(path_, input, find_target_env(options_.target_env), options_.glsl, extras_.glsl);
-  std::variant<Shader, std::string> product = source->compile(result_.diagnostics);
-  result_.includes = source->includes();
+  GlslSource source(path_, input, find_target_env(options_.target_env), options_.glsl, extras_.glsl);
+  std::variant<Shader, std::string> product = source.compile(result_.diagnostics);
+  result_.includes = source.includes();
   trace_.after_step("front end");
   if (std::string* const module = std::get_if<std::string>(&product)) return read_module(std::move(*module));
 
-  const auto finish = [strips = options_.strip_debug && !extras_.needs_names](Shader shader) {
-    if (strips) strip_debug(shader);
-    return shader;
-  };
-  original_ = [source, finish] {
-    std::vector<Diagnostic> repeated;
-    return finish(std::get<Shader>(source->compile(repeated)));
-  };
-  Shader shader = finish(std::get<Shader>(std::move(product)));
+  Shader shader = std::get<Shader>(std::move(product));
+  if (options_.strip_debug && !extras_.needs_names) strip_debug(shader);
+  original_ = [kept = std::make_shared<const Shader>(shader.clone())] { return kept->clone(); };
   if (options_.validate) {
     Shader copy = original();  // writing may restructure it
     validate_input(module_of(copy), shader);

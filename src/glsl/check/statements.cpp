@@ -23,10 +23,12 @@ class StatementList {
   StatementList& operator=(const StatementList&) = delete;
 
   Statement* head() const { return head_; }
-  void append(Statement* statement) { *std::exchange(end_, &statement->next) = statement; }
+  Statement* last() const { return last_; }
+  void append(Statement* statement) { *std::exchange(end_, &statement->next) = last_ = statement; }
 
  private:
   Statement* head_ = nullptr;
+  Statement* last_ = nullptr;
   Statement** end_ = &head_;
 };
 
@@ -45,7 +47,11 @@ class StatementChecker {
     if (syntax.kind != syntax::StatementKind::Compound) {
       check(syntax, list);
     } else {
-      for (const syntax::Statement* statement : syntax.as<syntax::Compound>().statements) check(*statement, list);
+      for (const syntax::Statement* statement : syntax.as<syntax::Compound>().statements) {
+        check(*statement, list);
+        if (statement->kind == syntax::StatementKind::Expression && list.last() != nullptr)
+          invert_position(*list.last());
+      }
     }
     return list.head();
   }
@@ -66,6 +72,18 @@ class StatementChecker {
 
   Expression* check_condition(const syntax::Expression& syntax) {
     return require_condition(checker_, check_expression(checker_, syntax));
+  }
+
+  // As in glslc, -finvert-y changes only a statement between braces that assigns the whole position.
+  void invert_position(const Statement& statement) {
+    if (!checker_.compilation.extras.switches.invert_y || statement.kind != StatementKind::Evaluate) return;
+    Expression& assignment = *statement.value;
+    if (assignment.kind != ExpressionKind::Assign || assignment.operation != Operation::None) return;
+    const Expression& target = assignment.operand(0);
+    const Name name = target.kind == ExpressionKind::Member     ? target.operand(0).type->members()[target.member].name
+                      : target.kind == ExpressionKind::Variable ? target.variable->name
+                                                                : Name{};
+    assignment.inverts_y = checker_.names[name] == "gl_Position" && target.type == basic_type(Base::Float, 4);
   }
 
   // `float;` declares nothing.

@@ -99,7 +99,8 @@ void check_array_levels(Checker& checker, const Variable& variable) {
   const Storage storage = variable.storage();
   if (!variable.type->is_array() || !variable.type->element->is_array()) return;
   if (storage == Storage::Uniform || storage == Storage::Buffer)
-    checker.messages.error(variable.location, "Vulkan has no arrays of arrays of descriptors; use one level");
+    checker.messages.warning(variable.location,
+                             "Vulkan has no arrays of arrays of descriptors; only optimisation flattens this one");
   if (storage != Storage::Input && storage != Storage::Output) return;
   for (const Type* level = variable.type->element; level->is_array(); level = level->element) {
     if (level->length.specialized != nullptr)

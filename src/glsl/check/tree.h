@@ -77,6 +77,7 @@ struct Expression {
   bool has_effects : 1 = false;    // it or an operand writes something, or calls a function that may
   bool is_precise : 1 = false;     // its result reaches something `precise`
   bool is_postfix : 1 = false;     // Step
+  bool inverts_y : 1 = false;      // Assign, to gl_Position
   bool is_literal : 1 = false;     // a Constant that was written as a number
   bool is_nonuniform : 1 = false;  // nonuniformEXT applies to it, or to the choice of the resource that it comes from
   Location location{};

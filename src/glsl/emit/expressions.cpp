@@ -83,6 +83,10 @@ Id emit_assignment(Emitter& emitter, const Expression& assignment) {
     old = load(emitter, target);
     value.id = emit_binary(emitter, assignment.operation, {old, type}, value, type, flags_of(assignment));
   }
+  if (assignment.inverts_y) {
+    const Id y = emit_unary(emitter, Operation::Negate, {emit_extract(emitter, value.id, {1}), float_type()}, {});
+    value.id = emitter.builder.insert(y, value.id, {1});
+  }
   store(emitter, target, value.id);
   return assignment.is_postfix ? old : value.id;
 }

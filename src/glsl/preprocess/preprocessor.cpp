@@ -52,7 +52,7 @@ class FileReader {
 
   void run() {
     constexpr size_t bytes_per_token = 8;
-    sources_.tokens.reserve(job_.settings.files.main().text.size() / bytes_per_token + 256);
+    sources_.tokens.reserve(job_.settings.files.main().text.size() / bytes_per_token + 4096);
     open(job_.settings.files.main(), 0);
     read_version();
     job_.definitions = definition_lines(job_.settings.options);
