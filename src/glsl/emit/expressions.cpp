@@ -117,6 +117,7 @@ Id emit_chain(Emitter& emitter, const Expression& last) {
       value.id = emit_binary(emitter, link.operation, value, right, link.type, flags_of(link));
     }
     value.type = link.type;
+    if (link.known == Known::AtSpecialization) emitter.code.specialized_values[&link] = value.id;
   }
   return value.id;
 }
