@@ -192,7 +192,8 @@ class ConstructorChecker {
 Expression* check_null_initializer(Checker& checker, Location location, const Type* type) {
   if (!checker.dialect.require(location, {Extension::EXT_null_initializer}, "an empty initialiser"))
     return make_error(checker, location);
-  if (type->holds.any(Holds::Opaque | Holds::Unsized)) {
+  // SPIR-V has no null buffer reference.
+  if (type->holds.any(Holds::Opaque | Holds::Unsized | Holds::Reference)) {
     checker.messages.error(location, "an empty initialiser cannot zero '{}'", type_name(checker.names, type));
     return make_error(checker, location);
   }

@@ -150,6 +150,10 @@ Expression* check_compound_assignment(Checker& checker, Location location, synta
   if (type->is_reference() && is_reference_offset(operation, value->type)) {
     value = check_reference_offset(checker, location, type, value);
   } else {
+    // Operands that no operator takes as they are may still convert to the target's component type.
+    if (value->type->is_basic() && (type->is_cooperative_matrix() || value->type->base > Base::Double) &&
+        converts_implicitly(checker, value->type->base, type->base))
+      value = convert_components(checker, value, type->base);
     const OperatorTyping typing = type_binary(checker, operation, type, value->type);
     if (typing.result != type) {
       return refuse_operands(

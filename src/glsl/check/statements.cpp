@@ -191,7 +191,7 @@ class StatementChecker {
   void check_label(const syntax::Expression& syntax, std::vector<CaseLabel>& labels) {
     Expression* value = check_integer_constant(checker_, syntax, "a case label");
     if (value->is_error()) return;
-    if (bit_width(value->type->base) != 32) {
+    if (bit_width(value->type->base) > 32) {
       messages_.error(syntax.location, "a case label must be an 'int' or a 'uint'");
       return;
     }
@@ -267,9 +267,11 @@ class StatementChecker {
     std::vector<CaseLabel> labels;
     bool has_default = false;
     auto rest = syntax.body->statements;
-    for (; !rest.empty() && rest[0]->kind != syntax::StatementKind::Case; rest = rest.subspan(1)) check_unlabelled(*rest[0], list);
+    for (; !rest.empty() && rest[0]->kind != syntax::StatementKind::Case; rest = rest.subspan(1))
+      check_unlabelled(*rest[0], list);
     list.append(&statement);
-    while (!rest.empty()) rest = check_case(rest, add(cases, StatementKind::Case, rest[0]->location), labels, has_default);
+    while (!rest.empty())
+      rest = check_case(rest, add(cases, StatementKind::Case, rest[0]->location), labels, has_default);
     --switch_depth_;
     leave_scope(checker_);
     report_repeated_labels(labels, syntax.location);

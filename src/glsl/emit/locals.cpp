@@ -1,7 +1,7 @@
 #include "glsl/emit/locals.h"
 
-#include "glsl/emit/decorations.h"
 #include "glsl/emit/debug_info.h"
+#include "glsl/emit/decorations.h"
 #include "glsl/emit/emitter.h"
 #include "ir/annotations.h"
 #include "ir/types.h"
@@ -97,7 +97,7 @@ void declare_parameter(Emitter& emitter, const Variable& parameter, Id param) {
   if (is_passed_by_pointer(parameter)) {
     decorate_aliasing(shader, param, is_restricted);
     if (without_arrays(parameter.type)->kind == TypeKind::Image) decorate_image_parameter(emitter, parameter, param);
-  } else if (without_arrays(parameter.type)->is_reference()) {
+  } else if (parameter.type->is_reference()) {
     decorate(shader, param, is_restricted ? spv::Decoration::Restrict : spv::Decoration::Aliased);
   }
   if (is_passed_by_pointer(parameter) || is_held_as_value(parameter)) {

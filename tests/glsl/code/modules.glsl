@@ -153,3 +153,23 @@ void main() { r[4000000000u] = r[uint(one)] + r[r.length64() - 1]; }
 // has: OpArrayLength %ulong
 // has: OpConstant %ulong 4000000000
 // has: Shader64BitIndexingEXT
+//== references_pass_in_every_way
+#extension GL_EXT_buffer_reference : require
+layout(buffer_reference) buffer Node { int value; };
+struct Holder { Node node; bool flag; };
+layout(binding = 1) buffer B { Node first, pair[2]; Holder holder; };
+Node pick(Node changed, inout Node given, Holder held, Node list[2]) {
+  changed = given;
+  given = held.node;
+  return held.flag ? changed : list[one];
+}
+void main() { pick(first, first, holder, pair).value = 1; }
+// has: AliasedPointer
+//== lengths_may_build_on_each_other
+layout(constant_id = 0) const int n = 1;
+#define NEXT(a, b) int b[a.length() * 2 - a.length()];
+#define FOUR(a, b) NEXT(a, b##1) NEXT(b##1, b##2) NEXT(b##2, b##3) NEXT(b##3, b)
+#define SIXTEEN(a, b) FOUR(a, b##x) FOUR(b##x, b##y) FOUR(b##y, b##z) FOUR(b##z, b)
+int a[n];
+SIXTEEN(a, b) SIXTEEN(b, c) SIXTEEN(c, d) SIXTEEN(d, e)
+void main() { r[0] = e.length(); }  // gives: 6
