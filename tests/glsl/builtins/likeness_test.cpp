@@ -198,7 +198,7 @@ TEST(GlslBuiltins, LongVectorsMatchGlslang) {
     layout(binding = 1) buffer Data { float f; vector<float, 6> a; vector<int, 6> b; vec4 v; bool same; };
     shared vector<float, lanes> open;
     void main() {
-      a = -a * a - f + vector<float, 6>(b >> 1) / vector<float, 6>(v.wz, f, a);
+      a = -a * a - f + vector<float, 6>(b >> b[5]) / vector<float, 6>(v.wz, f, a);
       b[3] += b[b[0]] * b.length();
       same = a == vector<float, 6>(1, 2, 3, 4, 5, 6);
       v = vec4(a);
@@ -217,7 +217,8 @@ TEST(GlslBuiltins, DescriptorHeapsMatchGlslang) {
     layout(descriptor_heap) uniform Settings { vec2 place; int which; } settings[];
     layout(descriptor_heap) buffer Results { vec4 color; } results[];
     void main() {
-      results[1].color = textureLod(sampler2D(textures[settings[2].which], samplers[3]), settings[4].place, 1.0);
+      vec4 color = textureLod(sampler2D(textures[settings[2].which], samplers[3]), settings[4].place, 1.0);
+      results[1].color = color;
       imageAtomicAdd(images[5], ivec2(6), 7);
     })",
                   "comp", "vulkan1.3");
