@@ -42,8 +42,11 @@ class RayJob {
       if (detect_language(path, bytes) == Language::Glsl && glsl.stage.empty() && !stage_from_path(path) &&
           !stage_from_pragma(clean_text(bytes)))
         glsl.stage = stage;
-      const Options reading{
-          .target_env = options_.target_env, .validate = options_.validate, .layout = options_.layout, .glsl = glsl};
+      const Options reading{.target_env = options_.target_env,
+                            .validate = options_.validate,
+                            .layout = options_.layout,
+                            .glsl = glsl,
+                            .warnings = options_.warnings};
       Shader shader;
       Result read = result_of(path, reading, [&](Result& result) {
         shader = Session(path, reading, result, {.glsl = extras}).read(bytes);

@@ -39,7 +39,7 @@ class SourceMap {
   std::vector<Token> tokens{Token{}};
 
   // Lays a file after all so far. `includer` is the offset of the #include, or 0.
-  Inclusion add_inclusion(SourceFile file, uint32_t includer);
+  Inclusion add_inclusion(SourceFile source, uint32_t includer);
   size_t total_bytes() const { return next_offset_; }
   // #line: the line that starts at `offset` has this number, and this file unless that is empty.
   void renumber(uint32_t offset, uint32_t line, Name file, bool file_is_number);

@@ -37,6 +37,8 @@ TEST_F(CliFrontEnd, WarningsMayBeHiddenOrFatal) {
     EXPECT_TRUE(holds(run(command + " -Werror", 1), ": error: "));
     EXPECT_EQ(files_in("."), "a.frag ");
   }
+  EXPECT_TRUE(holds(run("sheen specialize a.frag -o a.spv -Werror", 1), ": error: "));
+  EXPECT_EQ(run("sheen specialize a.frag -o a.spv -w"), "");
   EXPECT_TRUE(holds(run("sheen opt a.frag -o a.spv -Wall", 2), "there is only -Werror"));
   EXPECT_TRUE(holds(run("sheen opt a.frag -o a.spv --front-end=other", 2), "choose from sheen glslang"));
 }

@@ -83,8 +83,11 @@ Shader Session::read(std::string_view input) {
 }
 
 Shader Session::read_glsl(std::string_view input) {
+  extras_.glsl.switches.warnings_are_errors |= options_.warnings == Warnings::AreErrors;
   GlslSource source(path_, input, find_target_env(options_.target_env), options_.glsl, extras_.glsl);
+  const size_t earlier = result_.diagnostics.size();
   std::variant<Shader, std::string> product = source.compile(result_.diagnostics);
+  if (options_.warnings == Warnings::Hide) result_.diagnostics.resize(earlier);
   result_.includes = source.includes();
   trace_.after_step("front end");
   if (std::string* const module = std::get_if<std::string>(&product)) return read_module(std::move(*module));
@@ -237,6 +240,8 @@ void Session::verify(Shader output, const Passes& passes) {
 
 // A shader may be optimised again, as linking does.
 void Session::warn(std::string message) {
+  if (options_.warnings == Warnings::Hide) return;
+  if (options_.warnings == Warnings::AreErrors) throw CompileError(message);
   const auto is_it = [&](const Diagnostic& given) { return given.file == path_ && given.message == message; };
   if (std::ranges::any_of(result_.diagnostics, is_it)) return;
   result_.diagnostics.push_back({.severity = Severity::Warning, .file = path_, .message = std::move(message)});

@@ -151,12 +151,12 @@ Extensions Availability::listed_extensions() const {
 }
 
 Keywords::Keywords(const Names& names, const Dialect& dialect) : table_(keyword_table), rows_(names.size()) {
-  for (uint8_t row = 1; row < std::size(keyword_table); ++row) {
+  for (size_t row = 1; row < std::size(keyword_table); ++row) {
     const KeywordFacts& facts = keyword_table[row];
     const Availability& where = facts.availability;
     if (!facts.is_common_word || dialect.at_least(where.desktop, where.es) ||
         dialect.any_enabled(where.listed_extensions())) {
-      rows_[names.find(facts.spelling).index] = row;
+      rows_[names.find(facts.spelling).index] = static_cast<uint8_t>(row);
     }
   }
   for (const char* spelling : reserved_words) rows_[names.find(spelling).index] = reserved_row;
