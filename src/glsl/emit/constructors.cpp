@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "glsl/check/conversions.h"
+#include "glsl/emit/depth_textures.h"
 #include "glsl/emit/emitter.h"
 #include "glsl/emit/expressions.h"
 #include "glsl/emit/operations.h"
@@ -157,6 +158,7 @@ Id emit_constructor(Emitter& emitter, const Expression& construct) {
   const Flags flags = flags_of(construct);
   if (construct.type->is_basic()) return emit_basic_constructor(emitter, construct, flags);
   if (construct.type->is_long_vector()) return emit_long_constructor(emitter, construct);
+  if (construct.type->kind == TypeKind::SampledTexture) note_sampled_texture(emitter, construct);
   SmallVector<Id> parts;
   for (const Expression* argument : construct.operands) parts.push_back(emit_value(emitter, *argument));
   const Id type = ir_type(emitter, construct.type);

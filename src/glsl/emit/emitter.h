@@ -32,6 +32,7 @@ struct Emitter {
   std::array<Id, 2> heaps;                       // of resources and of samplers; see heaps.h
   std::unordered_map<const Variable*, Id> heap_views;
   std::vector<std::pair<Id, const Type*>> incomplete_references;  // pointer types, and the blocks that they wait for
+  std::vector<std::pair<Id, Id>> depth_textures;                  // variables, and the types that they will get
   uint32_t types_in_progress = 0;
   Id workgroup_size;
 };

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "glsl/emit/bindings.h"
+#include "glsl/emit/depth_textures.h"
 #include "glsl/emit/execution_modes.h"
 #include "glsl/emit/functions.h"
 #include "glsl/emit/narrow_arithmetic.h"
@@ -129,6 +130,7 @@ void emit_translation_unit(Emitter& emitter) {
   emit_entry_point(emitter, function);
   emit_execution_modes(emitter, function);
   emit_source_notes(shader, dialect);
+  mark_depth_textures(emitter);
   match_image_formats(emitter);
   require_narrow_arithmetic(emitter);
   emit_preamble(emitter);

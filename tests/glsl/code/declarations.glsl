@@ -269,3 +269,13 @@ layout(constant_id = 0) const uint mode = 1;
 void main() { tensorLayoutNV<2, mode> tensor = createTensorLayoutNV(2, mode); }
 // target: vulkan1.3
 // has: OpTypeTensorLayoutNV %uint_2 %mode
+//== a_shadow_sampler_makes_a_depth_texture
+#version 450
+layout(binding = 0) uniform texture2D depth;
+layout(binding = 1) uniform samplerShadow comparing;
+layout(binding = 2) uniform sampler plain;
+layout(location = 0) out float result;
+float read(texture2D any) { return texture(sampler2D(any, plain), vec2(0)).x; }
+void main() { result = texture(sampler2DShadow(depth, comparing), vec3(0)) + read(depth); }
+// stage: frag
+// has: OpTypeImage %float 2D 1 0 0 1

@@ -1,0 +1,16 @@
+// A texture that is first used with a `samplerShadow` is declared as a depth image, as glslang declares it. Tools that
+// translate to Metal and WebGPU tell depth textures by that.
+#pragma once
+
+#include "glsl/check/tree.h"
+#include "glsl/emit/emitter.h"
+
+namespace sheen::glsl {
+
+// Tell this of each `sampler2D(texture, sampler)`, before its arguments are emitted.
+void note_sampled_texture(Emitter& emitter, const Expression& constructor);
+
+// Changes the types of the variables and their loads. match_image_formats() does the same for functions that take them.
+void mark_depth_textures(Emitter& emitter);
+
+}  // namespace sheen::glsl
