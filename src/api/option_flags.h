@@ -43,11 +43,12 @@ class OptionFlags {
     parser.repeated("-U", "NAME", glsl.undefines, "Cancel every -D of this macro");
     parser.option("--front-end", "NAME", front_end_, "Compile GLSL only with sheen, or only with glslang");
 
-    parser.section("Warnings");
-    parser.prefix("-W", "-Werror", warning_words_, "Treat warnings as errors");
-    parser.flag("-w", hides_warnings_, "Print no warnings");
-
-    if (writes) declare_validation(parser);
+    if (writes) {
+      parser.section("Warnings");
+      parser.prefix("-W", "-Werror", warning_words_, "Treat warnings as errors");
+      parser.flag("-w", hides_warnings_, "Print no warnings");
+      declare_validation(parser);
+    }
 
     if (purpose == Purpose::Embed) return;
     parser.section("Looking inside");

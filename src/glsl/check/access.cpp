@@ -32,7 +32,8 @@ std::string_view why_read_only(const Checker& checker, const Expression& target)
   const QualifierSet qualifiers = access_qualifiers(target);
   if (qualifiers.any(Qualifier::Const)) return "it is const";
   if (target.type->holds.any(Holds::Opaque)) return "its type is opaque";
-  if (qualifiers.any(Qualifier::ReadOnly)) return "it is readonly";
+  // glslang lets a store through a readonly reference pass, and no pass takes that qualifier as a promise.
+  if (qualifiers.any(Qualifier::ReadOnly) && root_variable(target) != nullptr) return "it is readonly";
   const Stage stage = checker.dialect.stage;
   switch (storage_of(target)) {
     case Storage::Input: return "it is an input of the shader";

@@ -12,6 +12,7 @@ struct Checker;
 // Reports it unless the expression can be assigned to. `action` completes "cannot ...": "assign to", "increment".
 bool check_writable(Checker& checker, const Expression& target, std::string_view action);
 // Reports a read of something `writeonly`.
+// Shaders rely on glslang asking this neither of the arguments of a call nor of the target of `+=`.
 bool check_readable(Checker& checker, const Expression& value);
 
 }  // namespace sheen::glsl

@@ -239,10 +239,7 @@ Expression* check_binary(Checker& checker, Location location, syntax::Operator o
 Expression* check_assignment(Checker& checker, Location location, syntax::Operator op, Expression* target,
                              Expression* value) {
   if (!check_writable(checker, *target, "assign to") || value->is_error()) return make_error(checker, location);
-  if (op != syntax::Operator::None) {
-    if (!check_readable(checker, *target)) return make_error(checker, location);
-    return check_compound_assignment(checker, location, op, target, value);
-  }
+  if (op != syntax::Operator::None) return check_compound_assignment(checker, location, op, target, value);
   if (!check_copyable(checker, target->type, location, "=")) return make_error(checker, location);
   value = convert(checker, value, target->type, location, "in this assignment");
   if (value->is_error()) return value;

@@ -1,7 +1,5 @@
 #include "glsl/emit/depth_textures.h"
 
-#include <algorithm>
-
 #include "ir/types.h"
 #include "ir/walk.h"
 
@@ -25,17 +23,17 @@ void note_sampled_texture(Emitter& emitter, const Expression& constructor) {
 void mark_depth_textures(Emitter& emitter) {
   if (emitter.depth_textures.empty()) return;
   Shader& shader = emitter.shader;
-  SideTable<bool> is_retyped;
-  for (const auto& [variable, type] : emitter.depth_textures) {
-    shader[variable].type = type;
-    is_retyped[variable] = true;
-  }
+  SideTable<bool> is_passed;
+  std::vector<Id> loads;
   for_each_in_shader(shader, [&](Id id) {
-    Inst& inst = shader[id];
-    if (std::ranges::none_of(inst.operands(), [&](Id operand) { return is_retyped.get(operand); })) return;
-    if (inst.op == Op::Load) inst.type = pointee_type(shader, shader.type_of(inst.operand(0)));
-    emitter.code.passes_other_formats |= inst.op == Op::FunctionCall;
+    if (shader.op(id) == Op::Load && shader.op(shader.type_of(id)) == Op::TypeImage) loads.push_back(id);
+    if (shader.op(id) != Op::FunctionCall) return;
+    for (const Id argument : shader[id].operands()) is_passed[argument] = true;
   });
+  for (const auto& [variable, type] : emitter.depth_textures) {
+    if (!is_passed.get(variable)) shader[variable].type = type;
+  }
+  for (const Id load : loads) shader[load].type = pointee_type(shader, shader.type_of(shader[load].operand(0)));
 }
 
 }  // namespace sheen::glsl

@@ -10,7 +10,7 @@ namespace sheen::glsl {
 // Tell this of each `sampler2D(texture, sampler)`, before its arguments are emitted.
 void note_sampled_texture(Emitter& emitter, const Expression& constructor);
 
-// Changes the types of the variables and their loads. match_image_formats() does the same for functions that take them.
+// Changes the types of the variables and their loads. One that a function takes keeps the type of the parameter.
 void mark_depth_textures(Emitter& emitter);
 
 }  // namespace sheen::glsl

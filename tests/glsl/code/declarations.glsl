@@ -271,11 +271,18 @@ void main() { tensorLayoutNV<2, mode> tensor = createTensorLayoutNV(2, mode); }
 // has: OpTypeTensorLayoutNV %uint_2 %mode
 //== a_shadow_sampler_makes_a_depth_texture
 #version 450
-layout(binding = 0) uniform texture2D depth;
+layout(binding = 0) uniform texture2D depth, passed;
 layout(binding = 1) uniform samplerShadow comparing;
 layout(binding = 2) uniform sampler plain;
 layout(location = 0) out float result;
 float read(texture2D any) { return texture(sampler2D(any, plain), vec2(0)).x; }
-void main() { result = texture(sampler2DShadow(depth, comparing), vec3(0)) + read(depth); }
+void main() { result = texture(sampler2DShadow(depth, comparing), vec3(0)) + texture(sampler2DShadow(passed, comparing), vec3(0)) + read(passed); }
 // stage: frag
 // has: OpTypeImage %float 2D 1 0 0 1
+//== memory_qualifiers_are_as_loose_as_in_glslang
+#extension GL_EXT_buffer_reference : require
+layout(binding = 1) writeonly buffer Sums { float sums[]; };
+layout(buffer_reference) readonly buffer Fixed { float value; };
+layout(push_constant) uniform P { Fixed target; };
+void main() { sums[0] *= 2.0; target.value = abs(sums[1]); }
+// has: OpFMul

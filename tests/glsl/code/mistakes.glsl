@@ -50,7 +50,7 @@ void main() {
   given = 1;                 // error: cannot assign to 'given': it is a uniform
   fixed_one++;               // error: cannot increment 'fixed_one': it is readonly
   one = sink;                // error: cannot read 'sink': it is writeonly
-  sink += 1;                 // error: cannot read 'sink'
+  sink++;                    // error: cannot read 'sink'
   v.xx = v;                  // error: names a component twice
   vec2(v) = v;               // error: the result of an expression
   n = 2;                     // error: a specialisation constant
