@@ -1,4 +1,4 @@
-// Bounds on the GLSL that Sheen accepts. docs/limits.md lists them.
+// Bounds on the GLSL that Sheen accepts. docs/reference/limits.md lists them.
 #pragma once
 
 #include <cstddef>
