@@ -1,7 +1,5 @@
 #include "glsl/check/builtin_constants.h"
 
-#include <algorithm>
-
 #include "glsl/check/declarations.h"
 #include "glsl/check/nodes.h"
 
@@ -32,16 +30,15 @@ Expression* value_of_builtin(Checker& checker, const BuiltinConstant& row) {
   const auto on_axis = [&](char axis) { return Component::of_integer(checker.limits[formatted("{}{}", limit, axis)]); };
   switch (row.kind) {
     case BuiltinConstant::Kind::Signed: return make_int_constant(checker, {}, row.value);
-    case BuiltinConstant::Kind::Unsigned: return make_constant(checker, {}, uint_type(), {Component::of_integer(row.value)});
+    case BuiltinConstant::Kind::Unsigned:
+      return make_constant(checker, {}, uint_type(), {Component::of_integer(row.value)});
     case BuiltinConstant::Kind::Limit: return make_int_constant(checker, {}, checker.limits[limit]);
     default: return make_constant(checker, {}, basic_type(Base::Int, 3), {on_axis('X'), on_axis('Y'), on_axis('Z')});
   }
 }
 
 Variable* make_workgroup_size(Checker& checker, Name name, Location location) {
-  const auto is_given = [](LayoutValue value) { return static_cast<bool>(value); };
-  if (std::ranges::none_of(checker.modes.local_size, is_given) &&
-      std::ranges::none_of(checker.modes.local_size_id, is_given))
+  if (!checker.modes.has_size())
     checker.messages.error(location, "'gl_WorkGroupSize' has no value before `layout(local_size_x = ...) in;`");
   const Qualifiers qualifiers{Storage::Global, Precision::High, Qualifier::Const};
   checker.declared.workgroup_size = make_variable(checker, name, {}, basic_type(Base::Uint, 3), qualifiers);

@@ -61,6 +61,8 @@ struct ShaderModes {
   std::vector<spv::Capability> spirv_capabilities;
   std::vector<std::string_view> spirv_extensions;
 
+  bool has_specialized_size() const { return local_size_id[0] || local_size_id[1] || local_size_id[2]; }
+  bool has_size() const { return local_size[0] || local_size[1] || local_size[2] || has_specialized_size(); }
   bool has(spv::ExecutionMode mode) const {
     for (const spv::ExecutionMode flag : flags) {
       if (flag == mode) return true;

@@ -165,7 +165,7 @@ void check_stage_is_available(Checker& checker) {
 
 void check_derivative_groups(Checker& checker) {
   const ShaderModes& modes = checker.modes;
-  if (modes.local_size_id[0] || modes.local_size_id[1] || modes.local_size_id[2]) return;
+  if (modes.has_specialized_size()) return;
   const uint64_t x = modes.local_size[0].value_or(1), y = modes.local_size[1].value_or(1);
   if (modes.has(ExecutionMode::DerivativeGroupQuadsKHR) && (x % 2 != 0 || y % 2 != 0))
     checker.messages.error(Location{}, "derivatives in quads need an even 'local_size_x' and 'local_size_y'");

@@ -1,6 +1,5 @@
 #include "glsl/emit/execution_modes.h"
 
-#include <algorithm>
 #include <set>
 
 #include "glsl/emit/decorations.h"
@@ -90,9 +89,7 @@ class ModeEmitter {
 
   // SPIR-V 1.6 deprecates the built-in constant in favour of LocalSizeId.
   void add_local_size() {
-    const auto is_given = [](LayoutValue value) { return static_cast<bool>(value); };
-    const bool is_specialized = std::ranges::any_of(modes_.local_size_id, is_given);
-    if (is_specialized && shader_.version >= spirv_version(1, 6)) {
+    if (modes_.has_specialized_size() && shader_.version >= spirv_version(1, 6)) {
       const Inst& size = shader_[workgroup_size_constant(emitter_)];
       append(Op::ExecutionModeId, {function_, size.operand(0), size.operand(1), size.operand(2)},
              {static_cast<uint32_t>(ExecutionMode::LocalSizeId)});
@@ -100,7 +97,7 @@ class ModeEmitter {
     }
     const auto& size = modes_.local_size;
     add(ExecutionMode::LocalSize, {size[0].value_or(1), size[1].value_or(1), size[2].value_or(1)});
-    if (shader_.version >= spirv_version(1, 6) || (!is_specialized && std::ranges::none_of(size, is_given))) return;
+    if (shader_.version >= spirv_version(1, 6) || !modes_.has_size()) return;
     const Id constant = workgroup_size_constant(emitter_);
     set_name(shader_, constant, "gl_WorkGroupSize");
     decorate(shader_, constant, spv::Decoration::BuiltIn, {static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize)});

@@ -45,8 +45,7 @@ void require_builtin_capability(Emitter& emitter, uint16_t builtin) {
     if (emitter.shader.version >= spirv_version(1, 5))
       capability = is_layer ? spv::Capability::ShaderLayer : spv::Capability::ShaderViewportIndex;
   }
-  if (capability == spv::Capability::GroupNonUniformBallot)
-    require_capability(emitter, spv::Capability::GroupNonUniform);
+
   if (capability != spv::Capability::Shader) require_capability(emitter, capability);
 }
 
@@ -68,6 +67,9 @@ Id specializable(Shader& shader, Id known, uint32_t constant_id) {
 }  // namespace
 
 void require_capability(Emitter& emitter, spv::Capability capability) {
+  // It is implied, but glslang lists it.
+  if (capability >= spv::Capability::GroupNonUniformVote && capability <= spv::Capability::GroupNonUniformQuad)
+    require_capability(emitter, spv::Capability::GroupNonUniform);
   if (std::ranges::find(emitter.capabilities, capability) == emitter.capabilities.end())
     emitter.capabilities.push_back(capability);
 }

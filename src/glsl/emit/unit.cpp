@@ -42,6 +42,8 @@ StageInSpirv stage_in_spirv(Stage stage) {
 
 // In the order of the source, so that a long chain of them needs no deep stack.
 void emit_specialization_constants(Emitter& emitter) {
+  // A matrix of workgroup scope must follow the constants of LocalSizeId.
+  if (emitter.checker.modes.has_specialized_size()) workgroup_size_constant(emitter);
   for (const Variable* global : emitter.checker.globals) {
     if (global->is_specialization_constant) specialization_constant(emitter, *global);
   }

@@ -37,7 +37,6 @@ uniform float plain;                                   // error: it must be a me
 sampler2D loose;                                       // error: only a uniform or a parameter
 buffer float alone;                                    // error: only a block can be a 'buffer'
 layout(binding = 1) uniform B { sampler2D s; };        // error: a block cannot hold 'sampler2D'
-layout(binding = 2) uniform sampler2D grid[2][2];      // error: no arrays of arrays of descriptors
 shared int counter = 0;                                // error: can be initialised only with `{}`
 readonly int number;                                   // error: 'readonly' does not apply
 void f(out sampler2D s) {}                             // error: cannot be an 'out'

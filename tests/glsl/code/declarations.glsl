@@ -286,3 +286,12 @@ layout(buffer_reference) readonly buffer Fixed { float value; };
 layout(push_constant) uniform P { Fixed target; };
 void main() { sums[0] *= 2.0; target.value = abs(sums[1]); }
 // has: OpFMul
+//== the_local_size_precedes_workgroup_matrices
+#extension GL_KHR_cooperative_matrix : require
+#extension GL_KHR_memory_scope_semantics : require
+#extension GL_NV_cooperative_matrix2 : require
+layout(local_size_x_id = 0) in;
+coopmat<float, gl_ScopeWorkgroup, 16, 16, gl_MatrixUseAccumulator> matrix;
+void main() { matrix[0] = 1.0; }
+// target: vulkan1.3
+// has: LocalSizeId
