@@ -33,7 +33,8 @@ struct CodeCase {
     const std::string start = "// " + key + ": ";
     uint32_t number = 1;
     for (std::string line; std::getline(lines, line); ++number) {
-      if (const size_t at = line.find(start); at != std::string::npos) found.emplace_back(number, line.substr(at + start.size()));
+      if (const size_t at = line.find(start); at != std::string::npos)
+        found.emplace_back(number, line.substr(at + start.size()));
     }
     return found;
   }
@@ -50,7 +51,8 @@ struct CodeCase {
                           .layout = {.scalar_block = true},
                           .glsl = {.stage = setting("stage", "comp"), .front_end = FrontEnd::Sheen},
                           .check_passes = true};
-    constexpr const char* start = "#version 460\nlayout(binding = 0) buffer Results { int zero, one, r[]; };\n#line 1\n";
+    constexpr const char* start =
+        "#version 460\nlayout(binding = 0) buffer Results { int zero, one, r[]; };\n#line 1\n";
     return compile("case.glsl", source.find("#version") == std::string::npos ? start + source : source, options);
   }
 };
@@ -128,8 +130,10 @@ TEST_P(GlslCode, DoesWhatItsCommentsSay) {
     }
   }
   const std::string assembly = code.compiled(Level::Off, Format::SpirvAssembly).output;
-  for (const auto& [line, text] : code.comments("has")) EXPECT_NE(assembly.find(text), std::string::npos) << text << '\n' << assembly;
-  for (const auto& [line, text] : code.comments("lacks")) EXPECT_EQ(assembly.find(text), std::string::npos) << text << '\n' << assembly;
+  for (const auto& [line, text] : code.comments("has"))
+    EXPECT_NE(assembly.find(text), std::string::npos) << text << '\n' << assembly;
+  for (const auto& [line, text] : code.comments("lacks"))
+    EXPECT_EQ(assembly.find(text), std::string::npos) << text << '\n' << assembly;
 }
 
 INSTANTIATE_TEST_SUITE_P(Cases, GlslCode, testing::ValuesIn(code_cases()), testing::PrintToStringParamName());
@@ -147,7 +151,8 @@ TEST(GlslChains, NeedNoDeepStack) {
   const CodeCase code{.source = "void main() { precise float sum = " + sum + "; r[0] = int(sum); r[1] = int(" + all +
                                 "); for (;;) { " + chain + "return; } ++r[2]; }"};
   Options options{.level = Level::Off, .glsl = {.front_end = FrontEnd::Sheen}};
-  const Result result = compile("chains.comp", "#version 460\nlayout(binding = 0) buffer R { int zero, one, r[]; };\n" + code.source, options);
+  const Result result = compile(
+      "chains.comp", "#version 460\nlayout(binding = 0) buffer R { int zero, one, r[]; };\n" + code.source, options);
   ASSERT_TRUE(result.ok) << printed(result);
   EXPECT_EQ(results_of_running(result.output, 3), (std::vector<int32_t>{20'001, 1, -1899}));
 }

@@ -103,8 +103,9 @@ Seed::Seed(uint64_t number, const Settings& settings)
   debug_info_ = random_.percent(4) && !settings.front_ends;
   subgroup_size_ = 4U << random_.below(3);
   if (settings.vulkan) subgroup_size_ = lavapipe().subgroup_sizes().least;
-  program_ = is_flow_ ? generate_flow(number, crossing_arms_)
-                      : GlslGenerator(number, {.rounded_floats = rounded_floats_, .language = settings.front_ends}).program();
+  program_ =
+      is_flow_ ? generate_flow(number, crossing_arms_)
+               : GlslGenerator(number, {.rounded_floats = rounded_floats_, .language = settings.front_ends}).program();
 }
 
 std::string Seed::source() const { return is_flow_ ? flow_to_assembly(render(program_)) : indent(render(program_)); }
@@ -133,9 +134,7 @@ std::string Seed::module_from(FrontEnd front_end) const {
                       {.debug_info = debug_info_, .front_end = front_end}, warnings);
 }
 
-Trial Seed::prepare(bool validate) const {
-  return {module_from(FrontEnd::Glslang), number_, subgroup_size_, validate};
-}
+Trial Seed::prepare(bool validate) const { return {module_from(FrontEnd::Glslang), number_, subgroup_size_, validate}; }
 
 std::optional<std::string> Seed::check(const Trial& trial, const Recipe& recipe) const {
   if (recipe.vulkan) return trial.check(recipe, &lavapipe());

@@ -87,7 +87,8 @@ class Tables {
     std::string stages = section.stages.empty() ? "in_stage::any" : "0";
     for (const std::string& stage : section.stages) stages += " | mask_of(Stage::" + stage + ")";
     return sections_.add(row(row(section.from), row(section.core, "{" + extensions + "}"), stages,
-                             add_text(section.set), add_text(section.spirv_extension), "spv::Capability::" + section.capability));
+                             add_text(section.set), add_text(section.spirv_extension),
+                             "spv::Capability::" + section.capability));
   }
 
   std::string add_parameter(const Parameter& one) {

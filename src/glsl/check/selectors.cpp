@@ -186,7 +186,8 @@ Expression* check_length(Checker& checker, Location location, Expression* base, 
       return make_error(checker, location);
     return make_int_constant(checker, location, type->is_matrix() ? type->columns : type->rows);
   }
-  if (type->is_long_vector() || (type->is_array() && !type->is_unsized_array())) return length_of_extent(checker, location, type->length);
+  if (type->is_long_vector() || (type->is_array() && !type->is_unsized_array()))
+    return length_of_extent(checker, location, type->length);
   if (type->is_array() && ends_a_buffer(*base)) {
     note_index(checker, type, std::nullopt, location);
     return make_expression(checker, ExpressionKind::Length, location, basic_type(result), {base});

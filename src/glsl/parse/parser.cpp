@@ -51,8 +51,8 @@ Unit Parser::unit() {
 void Parser::expect(TokenKind kind) {
   if (accept(kind)) return;
   using enum TokenKind;
-  const bool was_left_out =
-      kind == Semicolon ? (starts_line() && !is(LeftBrace)) || is(RightBrace) || is(End) : kind == RightParen && is(LeftBrace);
+  const bool was_left_out = kind == Semicolon ? (starts_line() && !is(LeftBrace)) || is(RightBrace) || is(End)
+                                              : kind == RightParen && is(LeftBrace);
   const std::string what = formatted("'{}'", spelling_of(kind));
   if (!was_left_out) fail_expecting(what);
   report_expected(what, Location{at_ - 1});
