@@ -27,10 +27,6 @@ Function check_prototype(Checker& checker, const syntax::Function& syntax) {
     checker.messages.error(syntax.location, "this function has more than the limit of {} parameters",
                            limits::parameters);
   function.instruction = check_spirv_instruction(checker, syntax);
-  if (function.instruction == nullptr && result.type->holds.any(Holds::Opaque) &&
-      result.type->kind != TypeKind::AccelerationStructure)
-    checker.messages.error(syntax.return_type.location, "a function cannot return the opaque type '{}'",
-                           type_name(checker.names, result.type));
   if (syntax.variadic && function.instruction == nullptr)
     checker.messages.error(syntax.location, "only a spirv_instruction can take '...'");
   if (checker.names[syntax.name] == "main" &&

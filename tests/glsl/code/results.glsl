@@ -56,6 +56,7 @@ void main() {
   r[2] = int(uint(-2.5));                              // gives: -2
   r[3] = -7 / 2 * 10 + (-8 >> 1);                      // gives: -34
   r[4] = int(0xFFFFFFFFu / 2u > 0u) + (1 << 31) / -1;  // gives: -2147483647
+  r[5] = floatBitsToInt(mod(-0.0, 16.0));              // gives: 0
 }
 //== constant_aggregates_fold
 struct S { vec2 a; int b[2]; };
