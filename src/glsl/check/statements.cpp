@@ -75,7 +75,7 @@ class StatementChecker {
   }
 
   // As in glslc, -finvert-y changes only a statement between braces that assigns the whole position.
-  void invert_position(const Statement& statement) {
+  void invert_position(const Statement& statement) const {
     if (!checker_.compilation.extras.switches.invert_y || statement.kind != StatementKind::Evaluate) return;
     Expression& assignment = *statement.value;
     if (assignment.kind != ExpressionKind::Assign || assignment.operation != Operation::None) return;
