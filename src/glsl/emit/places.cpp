@@ -222,7 +222,8 @@ void store(Emitter& emitter, const MemoryPlace& place, Id value) {
   const Flags flags = precision_flags(place.precision);
   if (place.lane_count == 0 || place.lane_count == place.whole->rows) {
     std::array<uint8_t, 4> inverse{};
-    for (uint8_t index = 0; index < place.lane_count; ++index) inverse[place.lanes[index]] = index;
+    for (size_t lane = 0; lane < inverse.size(); ++lane)
+      inverse[lane] = static_cast<uint8_t>(std::ranges::find(place.lanes, lane) - place.lanes.begin());
     if (place.lane_count != 0) value = emit_swizzle(emitter, value, std::span(inverse).first(place.lane_count), flags);
     store_whole(emitter, place, value);
     return;

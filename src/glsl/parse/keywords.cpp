@@ -13,6 +13,7 @@ template <size_t Size>
 constexpr KeywordFacts word(const char (&spelling)[Size], Keyword keyword, Availability availability = {}) {
   KeywordFacts facts{.keyword = keyword, .availability = availability};
   std::copy_n(spelling, Size, facts.spelling);
+  facts.length = Size - 1;
   return facts;
 }
 
@@ -156,7 +157,7 @@ Keywords::Keywords(const Names& names, const Dialect& dialect) : table_(keyword_
     const Availability& where = facts.availability;
     if (!facts.is_common_word || dialect.at_least(where.desktop, where.es) ||
         dialect.any_enabled(where.listed_extensions())) {
-      rows_[names.find(facts.spelling).index] = static_cast<uint8_t>(row);
+      rows_[names.find({facts.spelling, facts.length}).index] = static_cast<uint8_t>(row);
     }
   }
   for (const char* spelling : reserved_words) rows_[names.find(spelling).index] = reserved_row;

@@ -43,6 +43,7 @@ struct Availability {
 
 struct KeywordFacts {
   char spelling[24];
+  uint8_t length = 0;
   Keyword keyword;
   uint8_t detail = 0;  // a QualifierKind or a StatementKind
   Availability availability;
