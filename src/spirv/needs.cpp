@@ -1,10 +1,14 @@
 #include "spirv/needs.h"
 
+#include <utility>
+
+#include "analysis/written_globals.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
 #include "ir/preamble.h"
 #include "ir/strings.h"
 #include "ir/types.h"
+#include "ir/walk.h"
 #include "support/error.h"
 
 namespace sheen {
@@ -220,6 +224,35 @@ Missing Needs::find_missing() {
   choose_extensions();
   if (memory_model) choose_addressing(shader_[memory_model]);
   return missing_;
+}
+
+void declare_needs(Shader& shader) {
+  Needs needs(shader);
+  // Only what is written counts, and not the types and constants that nothing came to use.
+  SideTable<bool> is_reached;
+  std::vector<Id> pending;
+  const auto reach = [&](Id id) {
+    if (id && shader.is_global(id) && !std::exchange(is_reached[id], true)) pending.push_back(id);
+  };
+  const auto note = [&](Id id) {
+    const Inst& inst = shader[id];
+    if (inst.removed() || inst.has(Trait::Weak)) return;
+    if (is_grammar_op(inst.op) && inst.op != Op::Switch) needs.note(inst);
+    for (const Id annotation : annotations_of(shader, id)) needs.note(shader[annotation]);
+    reach(inst.type);
+    for (const Id operand : inst.operands()) reach(operand);
+  };
+  for (const Id id : shader.entry_points) note(id);
+  for (const Id id : shader.execution_modes) note(id);
+  for (const Id id : shader.globals) {
+    if (is_written_unused(shader, id)) reach(id);
+  }
+  for_each_in_shader(shader, note);
+  while (!pending.empty()) note(take_last(pending));
+
+  const Missing missing = needs.find_missing();
+  for (const Capability capability : missing.capabilities) add_capability(shader, capability);
+  for (const std::string_view extension : missing.extensions) add_extension(shader, extension);
 }
 
 }  // namespace sheen

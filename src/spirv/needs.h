@@ -57,4 +57,7 @@ class Needs {
   Missing missing_;
 };
 
+// Adds to the preamble the capabilities and extensions that the writer would, so that passes and reports see them.
+void declare_needs(Shader& shader);
+
 }  // namespace sheen

@@ -13,6 +13,7 @@
 #include "ir/walk.h"
 #include "passes/debug/debug_edits.h"
 #include "passes/legalize/illegal.h"
+#include "spirv/needs.h"
 #include "support/located_error.h"
 #include "support/source_text.h"
 
@@ -94,6 +95,7 @@ Shader Session::read_glsl(std::string_view input) {
 
   Shader shader = std::get<Shader>(std::move(product));
   if (options_.strip_debug && !extras_.needs_names) strip_debug(shader);
+  declare_needs(shader);
   original_ = [kept = std::make_shared<const Shader>(shader.clone())] { return kept->clone(); };
   if (options_.validate) {
     Shader copy = original();  // writing may restructure it

@@ -56,7 +56,8 @@ std::string_view take_limit_word(std::string_view& text) {
 }
 
 std::optional<int32_t> take_limit_value(std::string_view& text) {
-  const std::string_view word = take_limit_word(text);
+  std::string_view word = take_limit_word(text);
+  if (word.starts_with('+')) word.remove_prefix(1);
   int32_t value = 0;
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
   return error == std::errc{} && end == word.data() + word.size() ? std::optional(value) : std::nullopt;
