@@ -64,7 +64,7 @@ Id signed_quotient(Math& math, Id x, int64_t divisor, uint32_t width) {
 }
 
 Id divide(Math& math, const Inst& inst) {
-  if (inst.op != UDiv && inst.op != SDiv && (inst.op < UMod || inst.op > SMod)) return {};
+  if (inst.op != UDiv && inst.op != SDiv && inst.op != UMod && inst.op != SRem && inst.op != SMod) return {};
   Shader& shader = math.shader();
   if (is_vector(shader, inst.type))
     return shader.op(inst.operand(1)) == ConstantComposite ? lane_by_lane(math, inst) : Id{};

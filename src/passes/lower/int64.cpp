@@ -153,8 +153,7 @@ bool involves_int64(const Shader& shader, const Inst& inst) {
 }
 
 bool is_arithmetic(const Inst& inst) {
-  return inst.has(Trait::Componentwise) || (inst.op >= BitFieldInsert && inst.op <= BitFieldUExtract) ||
-         (inst.op >= IAddCarry && inst.op <= SMulExtended);
+  return inst.has(Trait::Componentwise) || in_family(inst.op, Family::BitField | Family::Extended);
 }
 
 Id expand(Math& math, const Inst& inst) {
@@ -184,9 +183,9 @@ Id lower_value(Math& math, const Inst& inst) {
     return result.low ? join_halves(math, inst.type, result) : Id{};
   }
   if (inst.op == UConvert || inst.op == SConvert) return math.resize(inst.type, halves_of(math, first).low, false);
-  if (inst.op >= ShiftRightLogical && inst.op <= ShiftLeftLogical)
+  if (inst.op == ShiftRightLogical || inst.op == ShiftRightArithmetic || inst.op == ShiftLeftLogical)
     return math.typed(inst.op, inst.type, {first, narrow_amount(math, inst.operand(1))});
-  if (inst.op < IEqual || inst.op > SLessThanEqual) return {};
+  if (!in_family(inst.op, Family::IntegerComparison)) return {};
   const Halves x = halves_of(math, first);
   return compare(math, inst.op, x, halves_of(math, inst.operand(1)));
 }

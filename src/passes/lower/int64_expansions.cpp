@@ -160,16 +160,17 @@ Id expand_int64(Math& math, const Inst& inst) {
     const Id y = operand(1);
     return math(Select, {math(first_wins, {x, y}), x, y});
   };
-  if (inst.op >= ConvertFToU && inst.op <= ConvertUToF) return convert(math, inst);
-  if (inst.op >= IAddCarry && inst.op <= SMulExtended) return two_results(math, inst);
-  if (inst.op >= BitFieldInsert && inst.op <= BitFieldUExtract) return bit_field(math, inst);
-  if (inst.op == BitCount || (inst.op >= FindILsb && inst.op <= FindUMsb)) return find_bits(math, inst);
-  if (inst.op == UDiv || inst.op == SDiv || (inst.op >= UMod && inst.op <= SMod)) {
+  const Op op = inst.op;
+  if (op == ConvertFToU || op == ConvertFToS || op == ConvertSToF || op == ConvertUToF) return convert(math, inst);
+  if (in_family(op, Family::Extended)) return two_results(math, inst);
+  if (in_family(op, Family::BitField)) return bit_field(math, inst);
+  if (in_family(op, Family::BitScan) && op != BitReverse) return find_bits(math, inst);
+  if (op == UDiv || op == SDiv || op == UMod || op == SRem || op == SMod) {
     const Id x = operand(0);
-    return divide_wide(math, inst.op, x, operand(1));
+    return divide_wide(math, op, x, operand(1));
   }
   const auto constant = [&](uint64_t bits) { return constant_of(math.shader(), inst.type, bits); };
-  switch (inst.op) {
+  switch (op) {
     case SNegate: return math(ISub, {constant(0), inst.operand(0)});
     case SAbs: return math(SMax, {operand(0), math.typed(SNegate, inst.type, {inst.operand(0)})});
     case SSign: return math(SClamp, {operand(0), constant(~uint64_t{0}), constant(1)});

@@ -15,10 +15,9 @@ using enum Op;
 bool works_lane_by_lane(const Shader& shader, const Inst& inst) {
   if (inst.op == Bitcast) return lane_count(shader, shader.type_of(inst.operand(0))) == lane_count(shader, inst.type);
   return inst.has(Trait::Componentwise) || inst.op == VectorTimesScalar || inst.op == ExpectKHR ||
-         (inst.op >= BitFieldInsert && inst.op <= BitFieldUExtract) || (inst.op >= DPdx && inst.op <= FwidthCoarse) ||
-         inst.op == GroupNonUniformBroadcast || inst.op == GroupNonUniformBroadcastFirst ||
          inst.op == GroupNonUniformRotateKHR ||
-         (inst.op >= GroupNonUniformShuffle && inst.op <= GroupNonUniformQuadSwap && inst.operands().size() <= 3 &&
+         in_family(inst.op, Family::BitField | Family::Derivative | Family::Broadcast) ||
+         (in_family(inst.op, Family::Shuffle | Family::Reduction) && inst.operands().size() <= 3 &&
           (inst.operands().size() < 3 || !is_vector(shader, shader.type_of(inst.operand(2)))));
 }
 
@@ -64,8 +63,7 @@ class Scalarizer {
     if (std::ranges::any_of(inst.operands(),
                             [&](Id operand) { return !can_take_apart(shader_, shader_.type_of(operand)); }))
       return {};
-    if (inst.op >= IAddCarry && inst.op <= SMulExtended)
-      return is_vector(shader_, first_type) ? lane_by_lane(math, inst) : Id{};
+    if (in_family(inst.op, Family::Extended)) return is_vector(shader_, first_type) ? lane_by_lane(math, inst) : Id{};
     if (is_vector(shader_, inst.type) && works_lane_by_lane(shader_, inst)) return lane_by_lane(math, inst);
     if (inst.op == Bitcast) return is_vector(shader_, first_type) ? regroup_bits(math, inst) : Id{};
     return rebuild(math, inst);

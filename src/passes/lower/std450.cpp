@@ -103,7 +103,7 @@ Id lower_integer(Math& math, const Inst& inst, Id x, Id y, Id z) {
 }
 
 Id lower_function(Math& math, const Inst& inst) {
-  if (inst.op < Round || inst.op > NClamp || math.shader().contents(inst.type).any(Content::Exotic)) return {};
+  if (!in_family(inst.op, Family::Std450) || math.shader().contents(inst.type).any(Content::Exotic)) return {};
   const std::span<const Id> operands = inst.operands();
   const Id x = operands[0];
   if (math.shader().contents(math.type_of(x)).any(Content::Exotic)) return {};

@@ -175,8 +175,8 @@ Id split(Math& math, const Inst& inst) {
 Id lower_bit_function(Math& math, const Inst& inst) {
   math.require_exact_steps();
   if (inst.op == PackDouble2x32 || inst.op == UnpackDouble2x32) return math.bitcast(inst.type, inst.operand(0));
-  if (inst.op >= PackSnorm4x8 && inst.op <= PackHalf2x16) return pack(math, inst);
-  if (inst.op >= UnpackSnorm2x16 && inst.op <= UnpackUnorm4x8) return unpack(math, inst);
+  if (in_family(inst.op, Family::Pack)) return pack(math, inst);
+  if (in_family(inst.op, Family::Unpack)) return unpack(math, inst);
   if (inst.op == Modf || inst.op == ModfStruct || inst.op == Frexp || inst.op == FrexpStruct) return split(math, inst);
   if (inst.op != Ldexp) return {};
   return math.tabulate(inst.type, [&](uint32_t lane) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <numbers>
 
 #include "passes/lower/std450.h"
@@ -101,7 +102,8 @@ Id formula(Math& math, Op op, Id x, Id y) {
 }  // namespace
 
 Id lower_transcendental(Math& math, const Inst& inst) {
-  if (inst.op < Tan || inst.op > Log || bit_width(math.shader(), inst.type) > 32) return {};
+  constexpr Op with_formula[] = {Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh, Atan2, Pow, Exp, Log};
+  if (std::ranges::count(with_formula, inst.op) == 0 || bit_width(math.shader(), inst.type) > 32) return {};
   math.flags -= Flag::RelaxedPrecision;
   const Id x = inst.operand(0);
   const Id y = inst.operands().back();
