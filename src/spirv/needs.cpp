@@ -25,7 +25,11 @@ bool is_free_to_declare(Feature feature) {
 }
 
 bool comes_with_amd_ballot(Feature feature) {
-  if (feature >= Feature(Op::GroupIAddNonUniformAMD) && feature <= Feature(Op::GroupSMaxNonUniformAMD)) return true;
+  using enum Op;
+  constexpr Op reductions[] = {GroupIAddNonUniformAMD, GroupFAddNonUniformAMD, GroupFMinNonUniformAMD,
+                               GroupUMinNonUniformAMD, GroupSMinNonUniformAMD, GroupFMaxNonUniformAMD,
+                               GroupUMaxNonUniformAMD, GroupSMaxNonUniformAMD};
+  if (std::ranges::any_of(reductions, [&](Op op) { return feature == Feature(op); })) return true;
   return feature >= Feature(OperandKind::GroupOperation, 0) &&
          feature <= Feature(OperandKind::GroupOperation, static_cast<uint32_t>(spv::GroupOperation::ExclusiveScan));
 }
@@ -127,9 +131,7 @@ void Needs::note_storage_image(const Inst& access) {
 }
 
 bool Needs::has_extension(std::string_view name) const {
-  return std::ranges::count(missing_.extensions, name) != 0 || std::ranges::any_of(shader_.preamble, [&](Id id) {
-           return shader_.op(id) == Op::Extension && string_in(shader_[id].literals()) == name;
-         });
+  return std::ranges::count(missing_.extensions, name) != 0 || sheen::has_extension(shader_, name);
 }
 
 void Needs::declare(Capability capability) {

@@ -1,5 +1,7 @@
 #include "spirv/read_annotations.h"
 
+#include <algorithm>
+
 #include "ir/annotations.h"
 #include "ir/check/verify.h"
 #include "ir/limits.h"
@@ -26,18 +28,10 @@ Flags flags_of(const RawInst& raw) {
 
 // These only promise something about a local variable, parameter or value, so a pass may lose them.
 bool is_only_a_promise(Decoration decoration) {
-  switch (decoration) {
-    case Decoration::Restrict:
-    case Decoration::Aliased:
-    case Decoration::RestrictPointer:
-    case Decoration::AliasedPointer:
-    case Decoration::NonWritable:
-    case Decoration::NonReadable:
-    case Decoration::Uniform:
-    case Decoration::UserSemantic:
-    case Decoration::UserTypeGOOGLE: return true;
-    default: return false;
-  }
+  using enum spv::Decoration;
+  static constexpr Decoration promises[] = {Restrict,    Aliased, RestrictPointer, AliasedPointer, NonWritable,
+                                            NonReadable, Uniform, UserSemantic,    UserTypeGOOGLE};
+  return std::ranges::count(promises, decoration) != 0;
 }
 
 // For the decorations that make up interfaces and layouts.

@@ -48,40 +48,17 @@ bool has_negative_zero(const Value& value) {
 
 // Whether devices agree on the op's result, or would if they rounded correctly.
 bool has_one_answer(Op op, std::span<const Value> operands, const Value& result) {
-  if (is_comparison(op) || in_family(op, Family::FloatTest | Family::Logic)) return true;
-  switch (op) {
-    case Op::FNegate:
-    case Op::FAbs:
-    case Op::FAdd:
-    case Op::FSub:
-    case Op::FMul:
-    case Op::FDiv:
-    case Op::VectorTimesScalar:
-    case Op::MatrixTimesScalar:
-    case Op::OuterProduct:
-    case Op::ConvertFToU:
-    case Op::ConvertFToS:
-    case Op::ConvertUToF:
-    case Op::ConvertSToF:
-    case Op::RoundEven:
-    case Op::Trunc:
-    case Op::Floor:
-    case Op::Ceil:
-    case Op::Step: return true;
-    case Op::FSign:
-    case Op::FMin:
-    case Op::FMax:
-    case Op::FClamp:
-    case Op::NMin:
-    case Op::NMax:
-    case Op::NClamp: return std::ranges::none_of(operands, has_negative_zero);
-    case Op::FConvert: {
-      // Many devices truncate to 16 bits.
-      const std::optional<Value> back = evaluate(op, operands[0].shape, {&result, 1});
-      return result.shape.width > 16 || (back && back->lanes == operands[0].lanes);
-    }
-    default: return false;
+  static constexpr Op exact[] = {Op::FNegate, Op::FAbs, Op::FAdd,         Op::FSub,
+                                 Op::FMul,    Op::FDiv, Op::OuterProduct, Op::Step};
+  if (is_comparison(op) || std::ranges::count(exact, op) != 0) return true;
+  if (op == Op::FSign || in_family(op, Family::FloatMinMax)) return std::ranges::none_of(operands, has_negative_zero);
+  if (op == Op::FConvert) {
+    // Many devices truncate to 16 bits.
+    const std::optional<Value> back = evaluate(op, operands[0].shape, {&result, 1});
+    return result.shape.width > 16 || (back && back->lanes == operands[0].lanes);
   }
+  return op != Op::Round &&
+         in_family(op, Family::FloatTest | Family::Logic | Family::Scaling | Family::Conversion | Family::Rounding);
 }
 
 bool flags_allow(Flags flags, Op op, std::span<const Value> operands, const Value& result) {

@@ -1,5 +1,8 @@
 #include "passes/opt/rules/typing.h"
 
+#include <algorithm>
+#include <span>
+
 namespace sheen::rules {
 
 Typing typing_of(Op op) {
@@ -39,37 +42,13 @@ bool takes_any_signedness(Op op) {
 }
 
 bool gives_any_signedness(Op op) {
-  switch (op) {
-    case Op::SNegate:
-    case Op::IAdd:
-    case Op::ISub:
-    case Op::IMul:
-    case Op::SDiv:
-    case Op::SRem:
-    case Op::SMod:
-    case Op::ShiftLeftLogical:
-    case Op::ShiftRightLogical:
-    case Op::ShiftRightArithmetic:
-    case Op::BitwiseOr:
-    case Op::BitwiseXor:
-    case Op::BitwiseAnd:
-    case Op::Not:
-    case Op::BitCount:
-    case Op::SConvert:
-    case Op::ConvertFToS:
-    case Op::SAbs:
-    case Op::SSign:
-    case Op::UMin:
-    case Op::UMax:
-    case Op::UClamp:
-    case Op::SMin:
-    case Op::SMax:
-    case Op::SClamp:
-    case Op::FindILsb:
-    case Op::FindSMsb:
-    case Op::FindUMsb: return true;
-    default: return false;
-  }
+  using enum Op;
+  static constexpr Op arithmetic[] = {SNegate, IAdd, ISub, IMul, SDiv, SRem, SMod, SConvert, ConvertFToS};
+  static constexpr Op bitwise[] = {
+      ShiftLeftLogical, ShiftRightLogical, ShiftRightArithmetic, BitwiseOr, BitwiseXor, BitwiseAnd, Not, BitCount};
+  static constexpr Op std450[] = {SAbs, SSign, UMin, UMax, UClamp, SMin, SMax, SClamp, FindILsb, FindSMsb, FindUMsb};
+  const auto is_in = [&](std::span<const Op> list) { return std::ranges::count(list, op) != 0; };
+  return is_in(arithmetic) || is_in(bitwise) || is_in(std450);
 }
 
 }  // namespace sheen::rules
