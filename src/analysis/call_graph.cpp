@@ -24,10 +24,7 @@ CallGraph::CallGraph(Shader& shader) {
       if (shader.op(operand) == Op::Function) add_root(operand);
     }
   }
-  while (!mentioned_.empty()) {
-    const Id function = take_last(mentioned_);
-    add_root(function);
-  }
+  while (!mentioned_.empty()) add_root(take_last(mentioned_));
 }
 
 void CallGraph::explore(Shader& shader, Id root) {

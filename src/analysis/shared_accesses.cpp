@@ -42,8 +42,7 @@ SharedAccesses shared_accesses_from(const Shader& shader, MemoryModel& memory, I
   SharedAccesses sum;
   SmallVector<Id> pending{first};
   for (size_t seen = 0; !pending.empty() && !sum.writes;) {
-    const Inst& inst = shader[pending.back()];
-    pending.pop_back();
+    const Inst& inst = shader[take_last(pending)];
     if (inst.op == Op::Block) continue;
     if (!inst.has(Trait::Weak) && ++seen > longest_search) return {.reads = true, .writes = true};
     sum |= shared_accesses(shader, memory, inst);

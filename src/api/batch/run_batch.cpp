@@ -5,40 +5,6 @@
 #include "sheen/batch.h"
 
 namespace sheen {
-namespace {
-
-// Takes results in any order, and reports them in the jobs' order.
-class OrderedReports {
- public:
-  using Report = std::function<void(const Job&, const Result&)>;
-
-  OrderedReports(std::span<const Job> jobs, const Report& report)
-      : jobs_(jobs), report_(report), waiting_(jobs.size()) {}
-
-  void add(size_t index, Result result) {
-    const std::scoped_lock lock(mutex_);
-    all_ok_ = all_ok_ && result.ok;
-    waiting_[index] = std::move(result);
-    for (; reported_ < jobs_.size(); ++reported_) {
-      std::optional<Result>& next = waiting_[reported_];
-      if (!next) break;
-      report_(jobs_[reported_], *next);
-      next.reset();
-    }
-  }
-
-  bool all_ok() const { return all_ok_; }
-
- private:
-  std::span<const Job> jobs_;
-  const Report& report_;
-  std::mutex mutex_;
-  std::vector<std::optional<Result>> waiting_;
-  size_t reported_ = 0;
-  bool all_ok_ = true;
-};
-
-}  // namespace
 
 Format format_for(std::string_view output_path) {
   const std::optional<Language> language = language_from_path(output_path);
@@ -52,9 +18,21 @@ Result compile_file(const Job& job, const Options& options) {
 
 bool run_batch(std::span<const Job> jobs, const Options& options, unsigned threads,
                const std::function<void(const Job&, const Result&)>& report) {
-  OrderedReports reports(jobs, report);
-  in_parallel(jobs.size(), threads, [&](size_t index) { reports.add(index, compile_file(jobs[index], options)); });
-  return reports.all_ok();
+  std::mutex mutex;
+  std::vector<std::optional<Result>> waiting(jobs.size());  // for the earlier jobs to be reported
+  size_t reported = 0;
+  bool all_ok = true;
+  in_parallel(jobs.size(), threads, [&](size_t index) {
+    Result result = compile_file(jobs[index], options);
+    const std::scoped_lock lock(mutex);
+    all_ok = all_ok && result.ok;
+    waiting[index] = std::move(result);
+    for (; reported < jobs.size() && waiting[reported]; ++reported) {
+      report(jobs[reported], *waiting[reported]);
+      waiting[reported].reset();
+    }
+  });
+  return all_ok;
 }
 
 }  // namespace sheen

@@ -30,21 +30,6 @@ run::SpecConstant parse_constant(const Shader& shader, const std::string& name, 
   fail("the shader has no specialisation constant '{}'", name);
 }
 
-class Snapshot {
- public:
-  explicit Snapshot(const run::Dispatch& work) {
-    for (const run::Binding& binding : work.bindings) {
-      for (const run::Descriptor& descriptor : binding.elements) copies_[descriptor.memory] = *descriptor.memory;
-    }
-  }
-  void restore() const {
-    for (const auto& [memory, copy] : copies_) *memory = copy;
-  }
-
- private:
-  std::map<run::Memory*, run::Memory> copies_;
-};
-
 void check_outputs(const ShaderRun& request) {
   std::set<std::string_view> paths;
   for (const auto& [name, path] : request.outputs) {
@@ -112,11 +97,14 @@ void run_shader(const ShaderRun& request, run::Device& device, Options options, 
         {.severity = Severity::Warning, .file = request.shader, .message = "only --device=cpu shows debug printf"});
   }
   const std::unique_ptr<run::ComputePipeline> pipeline = device.load(shader);
-  const Snapshot snapshot(work);
+  std::map<run::Memory*, run::Memory> originals;
+  for (const run::Binding& binding : work.bindings) {
+    for (const run::Descriptor& descriptor : binding.elements) originals[descriptor.memory] = *descriptor.memory;
+  }
   try {
     context.dispatch(*pipeline, work);
   } catch (run::cpu::Fault& fault) {
-    snapshot.restore();
+    for (const auto& [memory, original] : originals) *memory = original;
     Diagnostic& found = fault.diagnostic;
     if (found.line == 0) found = locate_fault(request.shader, source, shader, work, device, options).value_or(found);
     if (found.file == request.shader) found.excerpt = line_of(source, found.line);

@@ -60,12 +60,11 @@ void FileResource::choose_format() {
       fail("{} cannot have the format {}", reflection_.describe(resource_), texel_format);
     }
     chosen = given;
-  } else if (!chosen && is_int(shader, sampled) && bit_width(shader, sampled) == 64) {
-    chosen = run::find_texel_format(is_signed(shader, sampled) ? "R64_SINT" : "R64_UINT");
-  } else if (!chosen && is_int(shader, sampled)) {
-    chosen = run::find_texel_format(is_signed(shader, sampled) ? "R32G32B32A32_SINT" : "R32G32B32A32_UINT");
   } else if (!chosen) {
-    chosen = run::find_texel_format("R32G32B32A32_SFLOAT");
+    const run::Numeric integers = is_signed(shader, sampled) ? run::Numeric::Sint : run::Numeric::Uint;
+    const bool is_wide = is_int(shader, sampled) && bit_width(shader, sampled) == 64;
+    chosen = run::find_plain_format(is_wide ? 1 : 4, is_wide ? 64 : 32,
+                                    is_int(shader, sampled) ? integers : run::Numeric::Sfloat);
   }
   descriptor_.format = *chosen;
   layout_.element = script::texel_type(*chosen);

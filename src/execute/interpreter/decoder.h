@@ -58,7 +58,6 @@ class Decoder {
   Row row(Id value);
   // The value of a scalar constant, or of one lane of a vector, after specialisation.
   std::optional<uint64_t> known(Id value, uint32_t lane = 0) const;
-  uint64_t constant_at(Row index) const { return constants_.registers[index]; }
   Deref& deref(Id pointer) { return derefs_[pointer]; }
   const Interface& interface() { return interface_ ? *interface_ : interface_.emplace(shader); }
 

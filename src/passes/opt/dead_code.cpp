@@ -26,10 +26,7 @@ class Liveness {
   Liveness(Shader& shader, Id function) : shader_(shader), edges_(shader), memory_(shader) {
     walk(shader, body_of(shader, function), *this);
     owner_ = {};
-    while (!pending_.empty()) {
-      const Id id = take_last(pending_);
-      propagate(id);
-    }
+    while (!pending_.empty()) propagate(take_last(pending_));
   }
 
   Lanes lanes(Id id) const { return nodes_.get(id).needed; }

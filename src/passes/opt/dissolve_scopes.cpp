@@ -29,10 +29,7 @@ class ScopeDissolver {
     walk(shader_, body_of(shader_, function), *this);
     for (const Id scope : scopes_) {
       order_ = spans_.get(scope).order;
-      for (pending_.assign(1, {scope, exit_counts_.get(scope)}); !pending_.empty();) {
-        const Job job = take_last(pending_);
-        shrink(job);
-      }
+      for (pending_.assign(1, {scope, exit_counts_.get(scope)}); !pending_.empty();) shrink(take_last(pending_));
     }
     return progress_;
   }

@@ -176,19 +176,15 @@ Location GlobalCopier::copy_of(Location location) {
 
 // Each step may ask for more globals.
 void GlobalCopier::finish() {
-  const auto take = [](std::vector<Id>& list) {
-    const Id id = take_last(list);
-    return id;
-  };
   while (!incomplete_.empty() || !located_.empty() || !annotated_.empty()) {
     if (!incomplete_.empty()) {
-      const Id id = take(incomplete_);
+      const Id id = take_last(incomplete_);
       target_.set_operands(copies_[id], copied_operands(id));
     } else if (!located_.empty()) {
-      const Id id = take(located_);
+      const Id id = take_last(located_);
       target_[copies_[id]].set_location(copy_of(source_[id].location()));
     } else {
-      for (const Id annotation : annotations_of(source_, take(annotated_)))
+      for (const Id annotation : annotations_of(source_, take_last(annotated_)))
         target_.annotate(copy_outside_globals(annotation));
     }
   }

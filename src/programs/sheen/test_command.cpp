@@ -1,14 +1,72 @@
 #include <algorithm>
 #include <cstdio>
+#include <stdexcept>
 
+#include "platform/process.h"
+#include "platform/workers.h"
 #include "programs/common/messages.h"
 #include "programs/sheen/commands.h"
 #include "programs/sheen/compile_flags.h"
 #include "programs/sheen/device_flags.h"
-#include "programs/sheen/test_workers.h"
+#include "sheen/execute.h"
 
 namespace sheen::cli {
 namespace {
+
+struct TestPlan {
+  std::vector<std::string> scripts;
+  DeviceOptions device;
+  Options options;
+  unsigned workers = 1;          // 0 for one for each core
+  unsigned timeout_seconds = 0;  // for each script; 0 for none
+};
+
+// Runs scripts in child processes, so that one that crashes or hangs a driver fails alone.
+class ScriptTasks : public Tasks {
+ public:
+  explicit ScriptTasks(const TestPlan& plan)
+      : plan_(plan), results_(plan.scripts.size()), device_errors_(plan.scripts.size()) {}
+
+  const std::vector<TestResult>& results() const { return results_; }
+
+  void run(size_t script) override {
+    if (!executor_) executor_.emplace(plan_.device);
+    limit_time(plan_.timeout_seconds);
+    if (const std::optional<Diagnostic> error = executor_->open()) {
+      device_errors_[script] = error->message;
+    } else {
+      results_[script] = executor_->test(plan_.scripts[script], plan_.options);
+    }
+    limit_time(0);
+  }
+
+  bool carry_result(size_t script, Channel& channel) override {
+    TestResult& result = results_[script];
+    return channel.carry(device_errors_[script], result.path, result.verdict, result.skip_reason, result.log,
+                         result.seconds, result.diagnostics);
+  }
+
+  void fail(size_t script, const WorkerEnd& end) override {
+    const std::string& path = plan_.scripts[script];
+    const std::string cause = end.ran_out_of_time() ? "did not end within " + std::to_string(plan_.timeout_seconds) +
+                                                          " s; --timeout sets the limit"
+                                                    : end.describe();
+    results_[script] = {
+        .path = path, .diagnostics = {{.file = path, .message = "the script " + cause}}, .seconds = end.seconds};
+  }
+
+  void report(size_t script) override {
+    if (!device_errors_[script].empty()) throw std::runtime_error(device_errors_[script]);
+    std::fputs(to_string(results_[script]).c_str(), stdout);
+    std::fflush(stdout);
+  }
+
+ private:
+  const TestPlan& plan_;
+  std::vector<TestResult> results_;
+  std::vector<std::string> device_errors_;  // why the device did not open for a script
+  std::optional<Executor> executor_;        // in a worker
+};
 
 RayTracing parse_ray_tracing(const std::string& way, DeviceKind device) {
   if (way == "native") return RayTracing::Native;
@@ -45,12 +103,9 @@ int test_command(Arguments& arguments) {
     for (std::string& path : find_scripts(input)) plan.scripts.push_back(std::move(path));
   }
 
-  std::vector<TestResult> results;
-  test_in_workers(plan, [&](TestResult result) {
-    std::fputs(to_string(result).c_str(), stdout);
-    std::fflush(stdout);
-    results.push_back(std::move(result));
-  });
+  ScriptTasks tasks(plan);
+  run_in_workers(tasks, plan.scripts.size(), plan.workers);
+  const std::vector<TestResult>& results = tasks.results();
   const std::optional<Diagnostic> error = junit.empty() ? std::nullopt : write_junit(junit, results);
   if (error) print_diagnostic(*error);
   const auto count = [&](Verdict verdict) { return std::ranges::count(results, verdict, &TestResult::verdict); };

@@ -96,10 +96,7 @@ class Survey {
       for (const Id id : *list) reach(id);
     }
     for_each_in_shader(shader_, [&](Id id) { visit(id); });
-    while (!pending_.empty()) {
-      const Id id = take_last(pending_);
-      visit(id);
-    }
+    while (!pending_.empty()) visit(take_last(pending_));
     if (has_unknown_set_) return std::nullopt;
     add_needs_of_pairs();
     return needed_;
@@ -188,11 +185,9 @@ class Survey {
 
   void note_variable(const Inst& variable) {
     const Mode mode = mode_of_type(shader_, variable.type);
-    const Op pointee = shader_.op(pointee_type(shader_, variable.type));
     if ((mode == Mode::UniformConstant || mode == Mode::Uniform || mode == Mode::StorageBuffer) &&
-        (pointee == Op::TypeArray || pointee == Op::TypeRuntimeArray)) {
+        is_array(shader_, pointee_type(shader_, variable.type)))
       needed_.add(descriptor_indexing);
-    }
   }
 
   bool has_op(Op op) const { return ops_.test(static_cast<size_t>(op)); }

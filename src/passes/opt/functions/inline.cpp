@@ -53,10 +53,7 @@ class Inliner {
       context_.analyses.keep_only({});
       prepare(function);
     }
-    while (!left_behind_.empty()) {
-      const Id function = take_last(left_behind_);
-      inline_into(function);
-    }
+    while (!left_behind_.empty()) inline_into(take_last(left_behind_));
     return progress_;
   }
 
