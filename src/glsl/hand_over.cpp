@@ -9,7 +9,8 @@ namespace sheen::glsl {
 namespace {
 
 // Each line is an extension, and then patterns for the names that it adds, in which `*` stands for any text. An
-// extension that is not here changes the rules for other names, so to enable it is to use it.
+// extension that is not here changes the rules for other names, so to enable it is to use it. Of GL_NV_mesh_shader,
+// only what Sheen lacks is here.
 constexpr std::string_view names_of_extensions = R"(
 GL_AMD_gpu_shader_half_float_fetch f16sampler* f16image* f16texture* f16subpass* texture* sparseTexture*
 GL_AMD_shader_early_and_late_fragment_tests *_amd *AMD
@@ -35,6 +36,7 @@ GL_INTEL_shader_integer_functions2 count*Zeros absoluteDifference *Saturate aver
 GL_NVX_multiview_per_view_attributes gl_*PerViewNV
 GL_NV_cooperative_vector coopvecNV coopVec*NV gl_CooperativeVector* gl_ComponentType*NV
 GL_NV_geometry_shader_passthrough passthrough
+GL_NV_mesh_shader perviewNV gl_*PerViewNV gl_MeshView*NV gl_ViewportMask gl_MaxMesh*NV gl_MaxTask*NV
 GL_NV_push_constant_bank bank member_offset
 GL_NV_sample_mask_override_coverage override_coverage
 GL_NV_shader_atomic_fp16_vector atomic* imageAtomic*

@@ -78,7 +78,6 @@ void pass_argument(Checker& checker, const BuiltinCall& call, size_t index, Expr
   const BuiltinParameter& parameter = call.overload.parameter(index);
   if (parameter.is_written()) check_writable(checker, *argument, "write a result to");
   if (parameter.passing == Passing::Out || parameter.passing == Passing::Pointer) return;
-
   if (parameter.converts()) argument = convert_components(checker, argument, parameter.base);
   if (parameter.passing != Passing::Const || argument->is_constant()) return;
   if (!argument->is_constant_expression()) {

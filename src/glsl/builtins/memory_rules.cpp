@@ -19,7 +19,7 @@ void check_memory_qualifiers(Checker& checker, const BuiltinCall& call, bool rea
   const QualifierSet qualifiers = access_qualifiers(memory);
   if (reads && qualifiers.any(Qualifier::WriteOnly))
     checker.messages.error(memory.location, "'{}' cannot read what is 'writeonly'", call.name());
-  if (writes && qualifiers.any(Qualifier::ReadOnly))
+  if (writes && is_read_only(memory))
     checker.messages.error(memory.location, "'{}' cannot write what is 'readonly'", call.name());
 }
 

@@ -32,8 +32,7 @@ std::string_view why_read_only(const Checker& checker, const Expression& target)
   const QualifierSet qualifiers = access_qualifiers(target);
   if (qualifiers.any(Qualifier::Const)) return "it is const";
   if (target.type->holds.any(Holds::Opaque)) return "its type is opaque";
-  // glslang lets a store through a readonly reference pass, and no pass takes that qualifier as a promise.
-  if (qualifiers.any(Qualifier::ReadOnly) && root_variable(target) != nullptr) return "it is readonly";
+  if (is_read_only(target)) return "it is readonly";
   const Stage stage = checker.dialect.stage;
   switch (storage_of(target)) {
     case Storage::Input: return "it is an input of the shader";
@@ -58,6 +57,11 @@ bool writes_another_vertex(const Checker& checker, const Expression& part) {
 }
 
 }  // namespace
+
+bool is_read_only(const Expression& target) {
+  return access_qualifiers(target).any(Qualifier::ReadOnly) && root_variable(target) != nullptr &&
+         !(target.type->is_reference() && storage_of(target) != Storage::Buffer);
+}
 
 bool check_writable(Checker& checker, const Expression& target, std::string_view action) {
   const auto refuse = [&](std::string_view what) {

@@ -58,6 +58,9 @@ inline constexpr StageMask ray_tracing = generation | on_ray | callable;
 inline constexpr StageMask any = vertex_processing | fragment | workgroups | ray_tracing;
 }  // namespace in_stage
 
+// GL_NV_mesh_shader has stages, limits and a capability of its own.
+inline bool has_older_meshes(const Dialect& dialect) { return dialect.enabled(Extension::NV_mesh_shader); }
+
 // "a fragment shader"
 std::string_view shader_noun(Stage stage);
 

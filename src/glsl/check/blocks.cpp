@@ -53,6 +53,8 @@ Qualifiers qualifiers_of_block(Checker& checker, const WrittenQualifiers& writte
       layout.packing = qualifiers.storage == keyword ? defaults.packing : Packing::Std430;
     if (layout.order == MatrixOrder::None) layout.order = defaults.order;
     if (!layout.buffer_reference_align) layout.buffer_reference_align = defaults.buffer_reference_align;
+  } else if (qualifiers.has(Qualifier::PerTask)) {
+    if (layout.packing == Packing::None) layout.packing = Packing::Std430;
   } else {
     layout.packing = Packing::None;
   }
@@ -95,7 +97,7 @@ void check_block_member(Checker& checker, Member& member, bool is_last) {
   if (member.type->holds.any(Holds::Opaque | Holds::CooperativeMatrix)) {
     checker.messages.error(member.location, "a block cannot hold '{}'", type_name(checker.names, member.type));
     member.type = error_type();
-  } else if ((storage == Storage::Input || storage == Storage::Output) &&
+  } else if ((storage == Storage::Input || storage == Storage::Output) && !member.qualifiers.has(Qualifier::PerTask) &&
              !checker.names[member.name].starts_with("gl_")) {
     check_interface_type(checker, member.qualifiers, member.type, member.location);
   }
@@ -205,8 +207,8 @@ void declare_block(Checker& checker, const syntax::Block& block) {
   check_global_storage(checker, written);
   check_block_storage(checker, written, block.location);
   refuse_shader_layout(checker, written);
-  constexpr QualifierSet allowed =
-      memory_qualifiers | Qualifier::Patch | Qualifier::PerPrimitive | Qualifier::PerVertex | Qualifier::Precise;
+  constexpr QualifierSet allowed = memory_qualifiers | Qualifier::Patch | Qualifier::PerPrimitive |
+                                   Qualifier::PerVertex | Qualifier::Precise | Qualifier::PerTask;
   refuse_qualifiers(checker, written, written.given.flags - allowed, "a block; it may apply to its members");
   if (allowed.all(written.given.flags)) check_interface_qualifiers(checker, written, keyword);
 

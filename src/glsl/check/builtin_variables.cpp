@@ -34,6 +34,8 @@ constexpr auto builtin_variables = [] {
   constexpr Availability ballot = with_extension(KHR_shader_subgroup_ballot);
   constexpr Availability arb_ballot = with_extension(ARB_shader_ballot);
   constexpr Availability rays = with_extension(EXT_ray_tracing);
+  constexpr Availability meshes = with_extension(EXT_mesh_shader);
+  constexpr Availability older_meshes = with_extension(NV_mesh_shader);
   constexpr Availability older_rays = with_extension(NV_ray_tracing);
   return std::to_array<BuiltinVariable>({
 #include "glsl/check/builtin_variables.inc"
@@ -47,6 +49,8 @@ constexpr BuiltinBlockUse builtin_blocks[] = {
     {"gl_PerVertex", "gl_out", BuiltinBlock::PerVertex, Storage::Output, in_stage::control},
     {"gl_MeshPerVertexEXT", "gl_MeshVerticesEXT", BuiltinBlock::MeshVertex, Storage::Output, in_stage::mesh},
     {"gl_MeshPerPrimitiveEXT", "gl_MeshPrimitivesEXT", BuiltinBlock::MeshPrimitive, Storage::Output, in_stage::mesh},
+    {"gl_MeshPerVertexNV", "gl_MeshVerticesNV", BuiltinBlock::MeshVertex, Storage::Output, in_stage::mesh},
+    {"gl_MeshPerPrimitiveNV", "gl_MeshPrimitivesNV", BuiltinBlock::MeshPrimitive, Storage::Output, in_stage::mesh},
 };
 constexpr const BuiltinBlockUse& unnamed_vertex_outputs = builtin_blocks[0];
 
@@ -91,7 +95,8 @@ Qualifiers qualifiers_of_builtin(const Dialect& dialect, const BuiltinVariable& 
   Qualifiers qualifiers{storage};
   const bool is_of_subgroups = row.availability.extensions[0] == Extension::KHR_shader_subgroup_basic ||
                                row.availability.extensions[0] == Extension::KHR_shader_subgroup_ballot;
-  if ((dialect.es || is_of_subgroups) && row.shape.base != Base::Bool) qualifiers.precision = row.es_precision;
+  if ((dialect.es || is_of_subgroups || row.stages == in_stage::workgroups) && row.shape.base != Base::Bool)
+    qualifiers.precision = row.es_precision;
   if (dialect.stage == Stage::Fragment && storage == Storage::Input && is_integer(row.shape.base))
     qualifiers.flags |= Qualifier::Flat;
   if (row.built_in == spv::BuiltIn::TessLevelOuter || row.built_in == spv::BuiltIn::TessLevelInner)
@@ -151,6 +156,11 @@ Variable* declare_builtin_variable(Checker& checker, const BuiltinVariable& row,
 }
 
 void declare_whole_block(Checker& checker, const BuiltinBlockUse& use, Location location) {
+  if (use.stages == in_stage::mesh) {
+    const bool is_older = std::string_view(use.name).ends_with("NV");
+    require_word(checker.dialect, with_extension(is_older ? Extension::NV_mesh_shader : Extension::EXT_mesh_shader),
+                 location, use.instance);
+  }
   std::vector<Member> members = builtin_members(checker, use, location);
   declare_builtin_block(checker, use, {.name = checker.names.intern(use.name), .members = members}, {});
 }
@@ -310,7 +320,8 @@ void check_member_use(Checker& checker, const Member& member, Location location)
 bool holds_primitive_indices(const Variable& variable) {
   if (variable.builtin == 0) return false;
   const spv::BuiltIn which = builtin_variable(variable.builtin).built_in;
-  return which >= spv::BuiltIn::PrimitivePointIndicesEXT && which <= spv::BuiltIn::PrimitiveTriangleIndicesEXT;
+  return which == spv::BuiltIn::PrimitiveIndicesNV ||
+         (which >= spv::BuiltIn::PrimitivePointIndicesEXT && which <= spv::BuiltIn::PrimitiveTriangleIndicesEXT);
 }
 
 }  // namespace sheen::glsl

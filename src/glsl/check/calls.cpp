@@ -81,7 +81,6 @@ Expression* check_own_argument(Checker& checker, Expression* argument, const Var
     return make_error(checker, location);
   }
   const bool is_fine = keeps_memory_qualifiers(checker, *argument, parameter) &&
-
                        (direction == Direction::In || check_writable(checker, *argument, "pass as an output"));
   if (!is_fine) return make_error(checker, location);
   if (Variable* variable = root_variable(*argument);

@@ -16,6 +16,7 @@ namespace {
 void check_variable_qualifiers(Checker& checker, const WrittenQualifiers& written) {
   refuse_qualifiers(checker, written, Qualifier::SpirvByReference | Qualifier::SpirvLiteral,
                     "anything but a parameter");
+  refuse_qualifiers(checker, written, Qualifier::PerTask, "anything but a block");
   if (checker.scopes.is_global()) {
     check_global_storage(checker, written);
     check_interface_qualifiers(checker, written, written.given.storage);

@@ -155,7 +155,7 @@ Expression* check_unread(Checker& checker, const syntax::Expression& syntax) {
     case Kind::Index: {
       const auto& index = syntax.as<syntax::Index>();
       Expression* base = check_unread(checker, *index.base);
-      return check_index(checker, location, base, check_expression(checker, *index.index));
+      return check_index(checker, location, base, check_unread(checker, *index.index));
     }
     case Kind::Member: {
       const auto& member = syntax.as<syntax::Member>();

@@ -13,7 +13,7 @@ struct Checker;
 
 // For an expression whose value is used.
 Expression* check_expression(Checker& checker, const syntax::Expression& syntax);
-// For one that may only be written, or whose value is dropped.
+// For one that may be `writeonly`. As in glslang, so may an argument, a condition, an index and a returned value.
 Expression* check_unread(Checker& checker, const syntax::Expression& syntax);
 
 // An expression or a list in braces, converted to the declared type. If that has unsized arrays, the result's type has

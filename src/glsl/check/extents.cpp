@@ -17,6 +17,11 @@ const Type* with_new_unsized_levels(TypeTable& types, const Type* type) {
   return type->is_unsized_array() ? types.unsized_array(element) : types.array(element, type->length);
 }
 
+// The name of a constant that is computed from specialisation constants.
+bool is_derived_constant(const Expression& expression) {
+  return expression.kind == ExpressionKind::Variable && !expression.variable->qualifiers.layout.constant_id;
+}
+
 uint32_t vertices_of(Primitive primitive) {
   switch (primitive) {
     case Primitive::Points: return 1;
@@ -41,6 +46,8 @@ InterfaceLength length_of_interface(const Checker& checker, const Variable& vari
   if (variable.storage() == Storage::Input)
     return {static_cast<uint32_t>(std::max(checker.limits["MaxPatchVertices"], 1)), "gl_MaxPatchVertices"};
   if (stage == Stage::TessControl) return {modes.vertices.value_or(0), "'vertices'"};
+  if (variable.builtin != 0 && builtin_variable(variable.builtin).built_in == spv::BuiltIn::PrimitiveIndicesNV)
+    return {modes.primitives.value_or(0) * vertices_of(modes.output_primitive), "the primitives' vertex count"};
   if (variable.qualifiers.has(Qualifier::PerPrimitive) || holds_primitive_indices(variable))
     return {modes.primitives.value_or(0), "'max_primitives'"};
   return {modes.vertices.value_or(0), "'max_vertices'"};
@@ -98,13 +105,16 @@ std::optional<Extent> check_extent(Checker& checker, const syntax::Expression& w
 std::optional<Extent> to_extent(Checker& checker, Expression* size, uint32_t least, std::string_view what) {
   if (size->is_error()) return std::nullopt;
   const std::optional<int64_t> value = integer_value(*with_default_values(checker, size));
+  // A constant that only renames another gives the same size.
+  if (is_derived_constant(*size) && size->variable->value->kind == ExpressionKind::Variable)
+    size = size->variable->value;
   if (!size->is_constant()) {
     std::vector<uint64_t> form;
     append_form(*size, form);
     const Expression* shared = checker.declared.specialized_extents.emplace(std::move(form), size).first->second;
     // A default that makes no sense is harmless if the pipeline gives another value.
     const bool is_usable = value && *value >= least && *value <= INT32_MAX;
-    if (is_usable || size->kind != ExpressionKind::Variable)
+    if (is_usable || size->kind != ExpressionKind::Variable || is_derived_constant(*size))
       return Extent{is_usable ? static_cast<uint32_t>(*value) : 1, shared};
   }
   if (value && *value >= least && *value <= INT32_MAX) return Extent{static_cast<uint32_t>(*value)};

@@ -95,13 +95,13 @@ void check_required_layout(Checker& checker, const Variable& variable) {
   const Qualifiers& first =
       element->is_block() && !element->members().empty() ? element->members()[0].qualifiers : variable.qualifiers;
   const bool is_placed = layout.location || first.layout.location || first.decorations != nullptr ||
-                         variable.qualifiers.decorations != nullptr;
+                         variable.qualifiers.decorations != nullptr || variable.qualifiers.has(Qualifier::PerTask);
   if ((is_stage_interface(storage) && !is_placed && !switches.auto_locations) ||
       (storage == Storage::TileImage && !layout.location) || (!layout.location && (layout.component || layout.index)))
     report("location");
   const bool is_descriptor = element->is_block() || (element->is_opaque() && element->kind <= TypeKind::SubpassInput);
   if ((storage == Storage::Uniform || storage == Storage::Buffer) && is_descriptor && !layout.binding &&
-      !layout.descriptor_heap && !switches.auto_bindings)
+      !layout.descriptor_heap && !layout.buffer_reference && !switches.auto_bindings)
     report("binding");
   if (element->kind == TypeKind::SubpassInput && !layout.input_attachment_index &&
       (variable.type->is_array() ||
@@ -145,7 +145,8 @@ void check_layout_of_global(Checker& checker, const WrittenQualifiers& written, 
   allowance.allow_if(is_in_heap && can_lie_in_heap(variable), &L::descriptor_heap, &L::descriptor_stride);
   allowance.allow_if(storage != Storage::PushConstant && storage != Storage::ShaderRecord && !is_in_heap, &L::set);
   allowance.allow_if(is_laid_out, &L::packing, &L::order, &L::align);
-  allowance.allow_if(storage == Storage::Buffer && is_block, &L::buffer_reference, &L::buffer_reference_align);
+  allowance.allow_if(storage == Storage::Buffer && is_block, &L::buffer_reference);
+  allowance.allow_if(is_laid_out, &L::buffer_reference_align);
   allowance.allow_if(storage == Storage::PushConstant, &L::push_constant);
   allowance.allow_if(storage == Storage::ShaderRecord, &L::shader_record);
   allowance.allow_if(element->kind == TypeKind::Image, &L::format);

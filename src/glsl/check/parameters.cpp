@@ -61,8 +61,7 @@ QualifiedType check_return_type(Checker& checker, const syntax::Function& functi
   const WrittenQualifiers written = read_qualifiers(checker, function.qualifiers);
   refuse_storage(checker, written, place);
   refuse_layout(checker, written, place);
-  refuse_qualifiers(checker, written,
-                    qualifiers_of_interfaces | Qualifier::Const | (memory_qualifiers - Qualifier::Restrict), place);
+  refuse_qualifiers(checker, written, Qualifier::Const | Qualifier::Invariant, place);
   QualifiedType result{check_sized(checker, resolve_type(checker, function.return_type), location, place),
                        written.given};
   if (const Type* element = without_arrays(result.type); element->holds.any(Holds::Opaque) &&

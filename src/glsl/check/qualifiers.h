@@ -70,6 +70,7 @@ enum class Qualifier : uint32_t {
   NonTemporal = 1U << 24,
   SpirvByReference = 1U << 25,
   SpirvLiteral = 1U << 26,
+  PerTask = 1U << 27,
 };
 
 }  // namespace sheen::glsl

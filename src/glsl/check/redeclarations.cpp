@@ -25,6 +25,7 @@ bool can_be_redeclared(const Dialect& dialect, const BuiltinVariable& row) {
     case FragStencilRefEXT:
     case ShadingRateKHR:
     case PrimitiveShadingRateKHR:
+    case PrimitiveIndicesNV:
     case PrimitivePointIndicesEXT:
     case PrimitiveLineIndicesEXT:
     case PrimitiveTriangleIndicesEXT: return true;

@@ -1,6 +1,5 @@
 #include "glsl/check/selectors.h"
 
-#include "glsl/check/access.h"
 #include "glsl/check/checker.h"
 #include "glsl/check/conversions.h"
 #include "glsl/check/declarations.h"
@@ -141,10 +140,8 @@ Expression* check_field(Checker& checker, Location location, Expression* base, N
   if (type->is_scalar_or_vector()) return check_swizzle(checker, location, base, spelling);
   NearestSpelling nearest(spelling);
   if (type->has_members() || type->is_reference()) {
-    if (const int member = find_member(type, name); member >= 0) {
-      if (type->is_reference() && !check_readable(checker, *base)) return make_error(checker, location);
+    if (const int member = find_member(type, name); member >= 0)
       return select_member(checker, location, base, static_cast<uint32_t>(member));
-    }
     if (was_skipped(checker, name)) return make_error(checker, location);
     for (const Member& member : type->members()) nearest.consider(checker.names[member.name]);
   }

@@ -43,15 +43,20 @@ void set_shader_number(Checker& checker, LayoutValue& setting, const ShaderLayou
   }
 }
 
-std::string local_size_limit(Stage stage, uint32_t axis) {
+// The end of the names of the limits on task and mesh shaders.
+std::string_view mesh_vendor(const Dialect& dialect) { return has_older_meshes(dialect) ? "NV" : "EXT"; }
+
+std::string local_size_limit(const Dialect& dialect, uint32_t axis) {
+  const Stage stage = dialect.stage;
   const char letter = static_cast<char>('X' + axis);
   if (stage == Stage::Compute) return formatted("MaxComputeWorkGroupSize{}", letter);
-  return formatted("Max{}WorkGroupSize{}_EXT", stage == Stage::Task ? "Task" : "Mesh", letter);
+  return formatted("Max{}WorkGroupSize{}_{}", stage == Stage::Task ? "Task" : "Mesh", letter, mesh_vendor(dialect));
 }
 
-std::string_view vertex_limit(Stage stage) {
-  if (stage == Stage::TessControl) return "MaxPatchVertices";
-  return stage == Stage::Geometry ? "MaxGeometryOutputVertices" : "MaxMeshOutputVerticesEXT";
+std::string vertex_limit(const Dialect& dialect) {
+  if (dialect.stage == Stage::TessControl) return "MaxPatchVertices";
+  if (dialect.stage == Stage::Geometry) return "MaxGeometryOutputVertices";
+  return formatted("MaxMeshOutputVertices{}", mesh_vendor(dialect));
 }
 
 bool applies_to(const ShaderLayoutItem& item, Storage storage, Stage stage) {
@@ -72,7 +77,7 @@ bool applies_to(const ShaderLayoutItem& item, Storage storage, Stage stage) {
 
 void apply_shader_setting(Checker& checker, const ShaderLayoutItem& item, Storage storage) {
   ShaderModes& modes = checker.modes;
-  const Stage stage = checker.dialect.stage;
+  const Dialect& dialect = checker.dialect;
   switch (item.setting) {
     case ShaderSetting::Mode: {
       const auto mode = static_cast<ExecutionMode>(item.which);
@@ -93,12 +98,12 @@ void apply_shader_setting(Checker& checker, const ShaderLayoutItem& item, Storag
       return;
     }
     case ShaderSetting::LocalSize:
-      set_shader_number(checker, modes.local_size[item.which], item, local_size_limit(stage, item.which));
+      set_shader_number(checker, modes.local_size[item.which], item, local_size_limit(dialect, item.which));
       return;
     case ShaderSetting::LocalSizeId: set_shader_number(checker, modes.local_size_id[item.which], item); return;
-    case ShaderSetting::Vertices: set_shader_number(checker, modes.vertices, item, vertex_limit(stage)); return;
+    case ShaderSetting::Vertices: set_shader_number(checker, modes.vertices, item, vertex_limit(dialect)); return;
     case ShaderSetting::Primitives:
-      set_shader_number(checker, modes.primitives, item, "MaxMeshOutputPrimitivesEXT");
+      set_shader_number(checker, modes.primitives, item, formatted("MaxMeshOutputPrimitives{}", mesh_vendor(dialect)));
       return;
     case ShaderSetting::Invocations: set_shader_number(checker, modes.invocations, item); return;
     case ShaderSetting::PrimitiveCulling: modes.primitive_culling = true; return;
@@ -153,11 +158,14 @@ void check_stage_is_available(Checker& checker) {
   if (includes(in_stage::tessellation, dialect.stage))
     availability = {400, 320, {ARB_tessellation_shader, EXT_tessellation_shader, OES_tessellation_shader}};
   if (dialect.stage == Stage::Compute) availability = {430, 310, {ARB_compute_shader}};
-  if (includes(in_stage::task | in_stage::mesh, dialect.stage)) availability = with_extension(EXT_mesh_shader);
+  if (includes(in_stage::task | in_stage::mesh, dialect.stage))
+    availability = with_extension(EXT_mesh_shader, NV_mesh_shader);
   if (includes(in_stage::ray_tracing, dialect.stage)) availability = {460, 0};
   const Location end = checker.unit.declarations.empty() ? Location{} : checker.unit.declarations.back()->location;
   require_available(dialect, availability, end, shader_noun(dialect.stage));
-  if (includes(in_stage::task | in_stage::mesh | in_stage::ray_tracing, dialect.stage) &&
+  if (dialect.enabled(EXT_mesh_shader) && dialect.enabled(NV_mesh_shader))
+    checker.messages.error(Location{}, "a shader cannot use both GL_EXT_mesh_shader and GL_NV_mesh_shader");
+  if (includes(in_stage::task | in_stage::mesh | in_stage::ray_tracing, dialect.stage) && !has_older_meshes(dialect) &&
       dialect.target.spirv_minor < 4)
     checker.messages.error(Location{}, "{} needs SPIR-V 1.4; compile for vulkan1.2 or later",
                            shader_noun(dialect.stage));

@@ -71,7 +71,7 @@ class StatementChecker {
   }
 
   Expression* check_condition(const syntax::Expression& syntax) {
-    return require_condition(checker_, check_expression(checker_, syntax));
+    return require_condition(checker_, check_unread(checker_, syntax));
   }
 
   // As in glslc, -finvert-y changes only a statement between braces that assigns the whole position.
@@ -180,7 +180,7 @@ class StatementChecker {
   }
 
   Expression* check_selector(const syntax::Expression& syntax) {
-    Expression* selector = check_expression(checker_, syntax);
+    Expression* selector = check_unread(checker_, syntax);
     if (selector->is_error() || selector->type == int_type() || selector->type == uint_type()) return selector;
     messages_.error(syntax.location, "a switch takes an 'int' or a 'uint', and this has type '{}'",
                     type_name(checker_.names, selector->type));
@@ -281,7 +281,7 @@ class StatementChecker {
   void check_return(const syntax::Return& syntax, Statement& statement) {
     const Function& function = *checker_.code.function;
     const std::string_view name = checker_.names[function.name];
-    Expression* value = syntax.value != nullptr ? check_expression(checker_, *syntax.value) : nullptr;
+    Expression* value = syntax.value != nullptr ? check_unread(checker_, *syntax.value) : nullptr;
     checker_.code.has_returned = true;
     if (function.result->is_error()) return;
     if (value == nullptr) {

@@ -199,7 +199,7 @@ void check_interface_type(Checker& checker, const Qualifiers& qualifiers, const 
     if (type->holds.any(Holds::Bits64)) refuse("64-bit numbers");
     if (dialect.es && type->is_array() && type->element->is_array()) refuse("an array of arrays");
   } else if (dialect.stage == Stage::Fragment && type->holds.any(Holds::Integer | Holds::Double) &&
-             !qualifiers.has(Qualifier::Flat | Qualifier::PerVertex)) {
+             !qualifiers.has(Qualifier::Flat | Qualifier::PerVertex | Qualifier::PerPrimitive)) {
     checker.messages.error(location, "an input of type '{}' cannot be interpolated, and must be 'flat'",
                            type_name(checker.names, type));
   }

@@ -24,6 +24,7 @@ void check_distance_count(Checker& checker, uint16_t builtin, const Type* type, 
 }
 
 void check_primitive_indices(Checker& checker, const Variable& indices) {
+  if (has_older_meshes(checker.dialect)) return;  // one flat array serves every primitive
   constexpr Primitive by_corners[] = {Primitive::Points, Primitive::Lines, Primitive::Triangles};
   const Primitive primitive = checker.modes.output_primitive;
   if (primitive != Primitive::None && primitive != by_corners[indices.type->element->rows - 1])

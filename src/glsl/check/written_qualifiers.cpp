@@ -35,7 +35,8 @@ constexpr auto flag_keywords = [] {
       {QualifierKind::Patch, Qualifier::Patch},
       {QualifierKind::PerVertex, Qualifier::PerVertex,
        with_extension(EXT_fragment_shader_barycentric, NV_fragment_shader_barycentric)},
-      {QualifierKind::PerPrimitive, Qualifier::PerPrimitive, with_extension(EXT_mesh_shader)},
+      {QualifierKind::PerPrimitive, Qualifier::PerPrimitive, with_extension(EXT_mesh_shader, NV_mesh_shader)},
+      {QualifierKind::PerTask, Qualifier::PerTask, with_extension(NV_mesh_shader)},
       {QualifierKind::DeviceCoherent, Qualifier::DeviceCoherent, scoped},
       {QualifierKind::QueueFamilyCoherent, Qualifier::QueueFamilyCoherent, scoped},
       {QualifierKind::WorkgroupCoherent, Qualifier::WorkgroupCoherent, scoped},
@@ -236,6 +237,10 @@ void check_global_storage(Checker& checker, const WrittenQualifiers& written) {
   const bool is_old = word->kind == QualifierKind::Attribute || word->kind == QualifierKind::Varying;
   if (written.given.storage == Storage::ParameterInOut) {
     checker.messages.error(word->location, "only a parameter can be 'inout'");
+  } else if (written.given.has(Qualifier::PerTask)) {
+    if (!includes(in_stage::task | in_stage::mesh, dialect.stage) ||
+        written.given.storage != (dialect.stage == Stage::Task ? Storage::Output : Storage::Input))
+      checker.messages.error(word->location, "'taskNV' is for a task shader's output or a mesh shader's input");
   } else if (!includes(keyword.stages, dialect.stage)) {
     checker.messages.error(word->location, "{} has no '{}' variables", shader_noun(dialect.stage), keyword.name);
   } else if (is_old && dialect.at_least(420, 300) && !dialect.compatibility) {

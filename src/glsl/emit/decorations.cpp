@@ -22,10 +22,13 @@ constexpr FlagDecoration flag_decorations[] = {
     {Qualifier::Sample, Decoration::Sample},
     {Qualifier::Patch, Decoration::Patch},
     {Qualifier::PerPrimitive, Decoration::PerPrimitiveEXT},
+    {Qualifier::PerTask, Decoration::PerTaskNV},
     {Qualifier::Invariant, Decoration::Invariant},
     {Qualifier::Restrict, Decoration::Restrict},
     {Qualifier::Volatile, Decoration::Volatile},
-    {(coherence_qualifiers - Qualifier::ShaderCallCoherent) | Qualifier::Volatile, Decoration::Coherent},
+    // As in glslang, the scopes within a workgroup have no decoration.
+    {Qualifier::Coherent | Qualifier::DeviceCoherent | Qualifier::QueueFamilyCoherent | Qualifier::Volatile,
+     Decoration::Coherent},
     {Qualifier::ReadOnly, Decoration::NonWritable},
     {Qualifier::WriteOnly, Decoration::NonReadable},
 };
@@ -49,7 +52,10 @@ class Decorator {
       if (flags.any(qualifiers)) add(decoration);
     }
     if (flags.any(Qualifier::PerVertex)) require_capability(emitter_, spv::Capability::FragmentBarycentricKHR);
-    if (flags.any(Qualifier::PerPrimitive)) require_capability(emitter_, spv::Capability::MeshShadingEXT);
+    if (flags.any(Qualifier::PerPrimitive)) {
+      require_capability(emitter_, has_older_meshes(emitter_.checker.dialect) ? spv::Capability::MeshShadingNV
+                                                                              : spv::Capability::MeshShadingEXT);
+    }
   }
 
   void add_place(const Qualifiers& qualifiers, uint16_t builtin) {
@@ -177,8 +183,7 @@ void decorate_global(Emitter& emitter, Id id, const Variable& variable) {
 
   QualifierSet flags = flags_with_effect(qualifiers);
   if (element->is_block()) flags = flags & (memory_qualifiers | Qualifier::PerVertex);  // its members have the rest
-  const bool is_resource =
-      storage == Storage::Uniform || storage == Storage::Buffer || storage == Storage::ShaderRecord;
+  const bool is_resource = storage == Storage::Uniform || storage == Storage::Buffer;
   if (!is_resource && variable.builtin == 0) flags -= memory_qualifiers;
   decorator.add_flags(flags);
   if (takes_location(storage)) decorator.add_place(qualifiers, variable.builtin);

@@ -18,10 +18,12 @@ struct StageInSpirv {
   spv::Capability capability;
 };
 
-StageInSpirv stage_in_spirv(Stage stage) {
+StageInSpirv stage_in_spirv(const Dialect& dialect) {
   using Model = spv::ExecutionModel;
   using spv::Capability;
-  switch (stage) {
+  if (has_older_meshes(dialect) && includes(in_stage::task | in_stage::mesh, dialect.stage))
+    return {dialect.stage == Stage::Task ? Model::TaskNV : Model::MeshNV, Capability::MeshShadingNV};
+  switch (dialect.stage) {
     case Stage::Vertex: return {Model::Vertex, Capability::Shader};
     case Stage::TessControl: return {Model::TessellationControl, Capability::Tessellation};
     case Stage::TessEvaluation: return {Model::TessellationEvaluation, Capability::Tessellation};
@@ -67,7 +69,7 @@ void emit_entry_point(Emitter& emitter, Id function) {
     if (shader.version >= spirv_version(1, 4) || mode == Mode::Input || mode == Mode::Output) operands.push_back(id);
   }
   std::vector<uint32_t> literals = string_words("main");
-  literals.insert(literals.begin(), static_cast<uint32_t>(stage_in_spirv(emitter.checker.dialect.stage).model));
+  literals.insert(literals.begin(), static_cast<uint32_t>(stage_in_spirv(emitter.checker.dialect).model));
   shader.entry_points.push_back(shader.create(Op::EntryPoint, {}, operands, literals));
 }
 
@@ -121,7 +123,7 @@ void emit_translation_unit(Emitter& emitter) {
   Shader& shader = emitter.shader;
   const Dialect& dialect = emitter.checker.dialect;
   shader.version = dialect.target.spirv_version();
-  const spv::Capability of_stage = stage_in_spirv(dialect.stage).capability;
+  const spv::Capability of_stage = stage_in_spirv(dialect).capability;
   const bool is_older = of_stage == spv::Capability::RayTracingKHR && dialect.enabled(Extension::NV_ray_tracing);
   require_capability(emitter, is_older ? spv::Capability::RayTracingNV : of_stage);
   emit_specialization_constants(emitter);

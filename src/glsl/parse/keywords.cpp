@@ -91,6 +91,8 @@ constexpr KeywordFacts keyword_table[] = {
     word("pervertexEXT", QualifierKind::PerVertex, with(E::EXT_fragment_shader_barycentric)),
     word("pervertexNV", QualifierKind::PerVertex, with(E::NV_fragment_shader_barycentric)),
     word("perprimitiveEXT", QualifierKind::PerPrimitive, with(E::EXT_mesh_shader)),
+    word("perprimitiveNV", QualifierKind::PerPrimitive, with(E::NV_mesh_shader)),
+    word("taskNV", QualifierKind::PerTask, with(E::NV_mesh_shader)),
     word("highp", QualifierKind::HighP),
     word("mediump", QualifierKind::MediumP),
     word("lowp", QualifierKind::LowP),

@@ -243,6 +243,7 @@ enum class QualifierKind : uint8_t {
   NoPerspective,
   PerVertex,
   PerPrimitive,
+  PerTask,
   // Precision
   HighP,
   MediumP,

@@ -117,3 +117,12 @@ layout(binding = 0, rgba8) uniform lowp image2D f;  // error: must be 'readonly'
 layout(location = 0) in Block { vec4 g; };         // error: shader_io_blocks
 void main() {}
 // stage: frag
+//== nv_mesh_shader
+#version 450
+#extension GL_NV_mesh_shader : require
+layout(points, max_vertices = 1, max_primitives = 1) out;
+taskNV out Task { uint a; } task[1];  // error: 'taskNV' is for a task shader's output or a mesh shader's input
+void main() {
+  gl_MeshVerticesEXT[0].gl_PointSize = 1.0;  // error: GL_EXT_mesh_shader
+}
+// stage: mesh

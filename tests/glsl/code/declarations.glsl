@@ -295,3 +295,103 @@ coopmat<float, gl_ScopeWorkgroup, 16, 16, gl_MatrixUseAccumulator> matrix;
 void main() { matrix[0] = 1.0; }
 // target: vulkan1.3
 // has: LocalSizeId
+//== a_reference_with_an_instance_needs_no_binding
+#extension GL_EXT_buffer_reference : require
+layout(buffer_reference) buffer Node { int value; } unused;
+layout(binding = 1, buffer_reference_align = 8) uniform Roots { Node first; };
+void main() { r[0] = first.value; }
+// has: %unused Binding 0
+//== readonly_does_not_hold_for_references
+#extension GL_EXT_buffer_reference : require
+layout(buffer_reference) readonly buffer Counter { int value; };
+layout(push_constant) uniform P { Counter first; writeonly Counter second; };
+readonly Counter choose() {
+  readonly Counter chosen = first;
+  if (one > second.value) chosen = first;
+  return chosen;
+}
+void main() { atomicAdd(choose().value, 1); }
+// has: OpAtomicIAdd
+//== writeonly_memory_is_read_where_glslang_allows_it
+layout(binding = 1) writeonly buffer B { int index; bool flag; };
+int read() { return index; }
+void main() {
+  if (flag) r[index] = read();
+  switch (index) { case 1: r[0] = 2; }
+}
+// has: %B 0 NonReadable
+//== coherence_within_a_workgroup_has_no_decoration
+#extension GL_KHR_memory_scope_semantics : require
+layout(binding = 1) workgroupcoherent buffer B { int a; };
+void main() { a = one; }
+// lacks: Coherent
+//== readonly_shader_record
+#version 460
+#extension GL_EXT_ray_tracing : require
+layout(shaderRecordEXT) readonly buffer Record { float weight; };
+layout(location = 0) rayPayloadInEXT float result;
+void main() { result = weight; }
+// stage: rchit
+// has: %Record 0 NonWritable
+//== nv_task_shader
+#version 450
+#extension GL_NV_mesh_shader : require
+layout(local_size_x = 32) in;
+taskNV out Task { bool any; vec3 centre; uint ids[32]; } task;
+void main() {
+  task.any = true;
+  task.ids[gl_LocalInvocationID.x] = gl_WorkGroupID.x;
+  gl_TaskCountNV = 2;
+}
+// stage: task
+// target: vulkan1.0
+// has: OpEntryPoint TaskNV
+// has: %Task 2 Offset 28
+// has: %Task 2 PerTaskNV
+// has: BuiltIn TaskCountNV
+// lacks: MeshShadingEXT
+//== nv_mesh_shader
+#version 450
+#extension GL_NV_mesh_shader : require
+layout(lines, max_vertices = 4, max_primitives = 300) out;
+taskNV in Task { uint first; };
+layout(location = 0) perprimitiveNV out uint id[];
+void main() {
+  gl_MeshVerticesNV[0].gl_Position = vec4(first);
+  gl_MeshPrimitivesNV[0].gl_Layer = 1;
+  id[0] = first;
+  gl_PrimitiveIndicesNV[first] = 1;
+  writePackedPrimitiveIndices4x8NV(4, 0x03020100u);
+  gl_PrimitiveCountNV = 1;
+}
+// stage: mesh
+// has: OpEntryPoint MeshNV
+// has: OpTypeArray %uint %uint_600
+// has: OpWritePackedPrimitiveIndices4x8NV
+// lacks: MeshShadingEXT
+//== nv_per_primitive_input
+#version 450
+#extension GL_NV_mesh_shader : require
+layout(location = 0) perprimitiveNV in vec4 tint;
+layout(location = 0) out vec4 color;
+void main() { color = tint; }
+// stage: frag
+// has: SPV_NV_mesh_shader
+// lacks: MeshShadingEXT
+//== a_derived_size_may_be_zero_by_default
+layout(constant_id = 0) const int tile = 1;
+const int rows = tile / 2;
+const int same_rows = rows;
+int count(int cells[rows]) { return cells.length(); }
+void main() {
+  int cells[same_rows];
+  r[0] = count(cells);  // gives: 3
+}
+//== an_integer_for_each_primitive_need_not_be_flat
+#version 460
+#extension GL_EXT_mesh_shader : require
+layout(location = 0) perprimitiveEXT in Primitive { uint id; };
+layout(location = 0) out uint color;
+void main() { color = id; }
+// stage: frag
+// has: PerPrimitiveEXT
