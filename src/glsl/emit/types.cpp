@@ -95,8 +95,14 @@ Id cooperative_matrix_ir_type(Emitter& emitter, const Type* type) {
                       extent_constant(emitter, shape.rows), extent_constant(emitter, shape.columns)});
   if (type->kind == TypeKind::CooperativeMatrixNV)
     return emitter.shader.intern(Op::TypeCooperativeMatrixNV, {}, operands);
-  if (type->base == Base::BFloat16) require_capability(emitter, Capability::BFloat16CooperativeMatrixKHR);
-  if (type->base > Base::BFloat16) require_capability(emitter, Capability::Float8CooperativeMatrixEXT);
+  if (type->base >= Base::BFloat16) {
+    const bool is_bfloat = type->base == Base::BFloat16;
+    require_capability(emitter,
+                       is_bfloat ? Capability::BFloat16CooperativeMatrixKHR : Capability::Float8CooperativeMatrixEXT);
+    // That implies these two, but only a capability that is declared brings its extension.
+    require_capability(emitter, is_bfloat ? Capability::BFloat16TypeKHR : Capability::Float8EXT);
+    require_capability(emitter, Capability::CooperativeMatrixKHR);
+  }
   operands.push_back(extent_constant(emitter, shape.use));
   return emitter.shader.intern(Op::TypeCooperativeMatrixKHR, {}, operands);
 }

@@ -395,3 +395,11 @@ layout(location = 0) out uint color;
 void main() { color = id; }
 // stage: frag
 // has: PerPrimitiveEXT
+//== matrices_of_bfloats_declare_both_extensions
+#extension GL_KHR_cooperative_matrix : require
+#extension GL_KHR_memory_scope_semantics : require
+#extension GL_EXT_bfloat16 : require
+coopmat<bfloat16_t, gl_ScopeSubgroup, 16, 16, gl_MatrixUseA> matrix;
+void main() { coopMatLoad(matrix, r, 0, 16, gl_CooperativeMatrixLayoutRowMajor); }
+// has: SPV_KHR_bfloat16
+// has: SPV_KHR_cooperative_matrix
