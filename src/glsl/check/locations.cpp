@@ -128,9 +128,7 @@ void assign_locations_of(Checker& checker, Storage storage) {
   LocationSpace spaces[2] = {LocationSpace(checker), LocationSpace(checker)};
   std::vector<Variable*> unplaced;
   for (Variable* variable : checker.globals) {
-    if (variable->storage() != storage || variable->type->is_error() || is_built_in_interface(*variable) ||
-        variable->qualifiers.has(Qualifier::PerTask))
-      continue;
+    if (variable->storage() != storage || variable->type->is_error() || is_built_in_interface(*variable)) continue;
     if (!place_interface(checker, spaces[variable->qualifiers.layout.index.value_or(0)], *variable))
       unplaced.push_back(variable);
   }
