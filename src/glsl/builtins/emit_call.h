@@ -42,9 +42,6 @@ class EvaluatedCall : public BuiltinCall {
 // SPIR-V ends a string at its first zero byte.
 Id emit_string(Emitter& emitter, const Expression& string);
 
-// The constant for the memory scope of an access or a barrier.
-Id memory_scope(Emitter& emitter, spv::Scope scope);
-
 Id emit_sampling(const EvaluatedCall& call);
 Id emit_texel_access(const EvaluatedCall& call);
 Id emit_image_query(const EvaluatedCall& call);

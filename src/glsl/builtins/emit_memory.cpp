@@ -1,15 +1,11 @@
 // Atomics, barriers and cooperative matrices.
 #include "glsl/builtins/emit_call.h"
+#include "glsl/emit/vulkan_rules.h"
 #include "ir/constants.h"
 #include "ir/types.h"
 
 namespace sheen::glsl {
 namespace {
-
-// Of the functions that name no scope. Under the Vulkan memory model, the whole device is an optional feature.
-spv::Scope widest_scope(const Emitter& emitter) {
-  return emitter.checker.modes.vulkan_memory_model ? spv::Scope::QueueFamily : spv::Scope::Device;
-}
 
 Id scope_of_call(const EvaluatedCall& call) {
   const bool is_given = call.has(Role::Scope);
@@ -43,12 +39,6 @@ Id atomic_semantics(const EvaluatedCall& call, Role storage, Role semantics) {
 
 }  // namespace
 
-Id memory_scope(Emitter& emitter, spv::Scope scope) {
-  if (scope == spv::Scope::Device && emitter.checker.modes.vulkan_memory_model)
-    require_capability(emitter, spv::Capability::VulkanMemoryModelDeviceScope);
-  return uint_constant(emitter.shader, static_cast<uint32_t>(scope));
-}
-
 Id emit_atomic(const EvaluatedCall& call) {
   SmallVector<Id> operands;
   operands.append(
@@ -71,7 +61,11 @@ Id emit_barrier(const EvaluatedCall& call) {
     return call.finish(call.op(), {patch, constant(spv::Scope::Invocation), constant(MaskNone)});
   }
   SmallVector<Id> operands;
-  if (call.has(Role::Execution)) operands.push_back(constant(call.number(Role::Execution)));
+  if (call.has(Role::Execution)) {
+    const auto execution = static_cast<spv::Scope>(call.number(Role::Execution));
+    check_execution_scope(call.emitter, execution, call.argument(Role::Execution).location);
+    operands.push_back(constant(execution));
+  }
   operands.append(Ids{scope_of_call(call), constant(call.number(Role::Storage) | call.number(Role::Semantics))});
   return call.finish(call.op(), operands);
 }

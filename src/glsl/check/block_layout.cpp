@@ -124,11 +124,13 @@ uint32_t reference_alignment(const Type* reference) {
 uint32_t referent_size(const Type* reference) {
   const Type* block = reference->element;
   if (block->members().empty() || block->holds.any(Holds::Unsized)) return 0;
+  uint32_t& known = block->structure->referent_size;
+  if (known != 0) return known;
   const MemoryLayout layout = layout_of_block(block);
   const Member& last = block->members().back();
   const uint64_t end =
       member_offsets(block, layout, false).back() + footprint(last.type, member_layout(last, layout)).size;
-  return static_cast<uint32_t>(aligned_up(end, reference_alignment(reference)));
+  return known = static_cast<uint32_t>(aligned_up(end, reference_alignment(reference)));
 }
 
 }  // namespace sheen::glsl

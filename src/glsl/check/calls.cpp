@@ -147,6 +147,7 @@ Expression* check_own_call(Checker& checker, Location location, Function* first,
   const OwnOverloads overloads(first);
   const OverloadChoice choice = choose_overload(checker, overloads.signatures, arguments);
   if (choice.best < 0 && overloads.has_mistake()) return make_error(checker, location);
+  // As in glslang, the two sets are never ranked together: a built-in that needs a conversion is the last resort.
   if (is_builtin_function(name) && (choice.best < 0 || has_exact_builtin(checker, name, arguments)))
     return check_builtin_call(checker, location, name, arguments);
   if (choice.best >= 0 && choice.rival < 0)

@@ -49,6 +49,7 @@ void report_unknown_name(Checker& checker, Name name, Location location) {
   checker.messages.error(location, "'{}' is not declared", spelling);
   NearestSpelling nearest(spelling);
   for (const std::string_view visible : visible_names(checker)) nearest.consider(visible);
+  for (const char* keyword : {"true", "false", "return", "break", "continue", "discard"}) nearest.consider(keyword);
   checker.messages.did_you_mean(nearest.best());
   checker.code.unknown_names.push_back(name);
 }

@@ -57,11 +57,7 @@ const Component* fold_selection(const Expression& node, ConstantOperands operand
       const uint32_t size = node.type->components;
       return first.values + (index < first.type->components / std::max(size, 1U) ? index * size : 0);
     }
-    case ExpressionKind::Member: {
-      const Component* values = first.values;
-      for (const Member& before : first.type->members().first(node.member)) values += before.type->components;
-      return values;
-    }
+    case ExpressionKind::Member: return first.values + first.type->members()[node.member].first_component;
     default: return nullptr;
   }
 }
@@ -69,7 +65,10 @@ const Component* fold_selection(const Expression& node, ConstantOperands operand
 const Component* fold_components(Checker& checker, const Expression& node, ConstantOperands operands) {
   if (const Component* selected = fold_selection(node, operands)) return selected;
   const Type* type = node.type;
-  if (!type->is_basic() && (checker.code.constant_components += type->components) > limits::constant_components)
+  // A comparison makes one bool, but reads the whole of its operands.
+  const Type* whole = node.kind == ExpressionKind::Binary ? operands[0]->type : type;
+  if ((!type->is_basic() || !whole->is_basic()) &&
+      (checker.code.constant_components += std::max(type->components, whole->components)) > limits::constant_components)
     checker.messages.fatal(node.location, "constant arrays and structs hold more than the limit of {} components",
                            limits::constant_components);
   auto* const result = checker.arena.allocate<Component>(type->components);

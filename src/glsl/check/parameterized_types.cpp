@@ -6,13 +6,32 @@
 #include "glsl/check/declarations.h"
 #include "glsl/check/expressions.h"
 #include "glsl/check/extents.h"
+#include "glsl/check/spirv_qualifiers.h"
 #include "glsl/limits.h"
 #include "support/small_vector.h"
 
 namespace sheen::glsl {
 namespace {
 
-Base check_matrix_component(Checker& checker, const syntax::Expression& written, const Type* family) {
+// GLSL's own type for the number that a spirv_type spells.
+Base check_spirv_component(Checker& checker, const syntax::SpirvArguments& written, Location location) {
+  const Type* type = check_spirv_type(checker, written, location);
+  if (type->is_error()) return Base::None;
+  for (auto index = static_cast<uint32_t>(Base::Int8); index <= static_cast<uint32_t>(Base::Double); ++index) {
+    const auto base = static_cast<Base>(index);
+    const uint32_t words[] = {bit_width(base), is_signed_integer(base) ? 1U : 0U};
+    if (type->spirv->op == (is_floating(base) ? Op::TypeFloat : Op::TypeInt) &&
+        std::ranges::equal(type->spirv->operands, std::span(words, is_floating(base) ? 1 : 2), {}, &SpirvOperand::word))
+      return base;
+  }
+  checker.messages.error(location, "a 'spirv_type' in a matrix must be an integer, or a float of 16, 32 or 64 bits");
+  return Base::None;
+}
+
+Base check_matrix_component(Checker& checker, const syntax::TypeSpecifier& matrix, const Type* family) {
+  if (matrix.spirv_component != nullptr)
+    return check_spirv_component(checker, *matrix.spirv_component, matrix.location);
+  const syntax::Expression& written = *matrix.parameters[0];
   if (family->kind == TypeKind::CooperativeMatrixNV) {
     const std::optional<int64_t> width = check_known_integer(checker, written, "the width of a component");
     if (!width) return Base::None;
@@ -47,7 +66,7 @@ const Type* resolve_cooperative_matrix(Checker& checker, const syntax::TypeSpeci
   const auto extent = [&](size_t index, uint32_t least, std::string_view what) {
     return check_extent(checker, *specifier.parameters[index], least, what);
   };
-  const Base component = check_matrix_component(checker, *specifier.parameters[0], family);
+  const Base component = check_matrix_component(checker, specifier, family);
   const std::optional<Extent> scope = extent(1, 0, "the scope of a matrix");
   const std::optional<Extent> rows = extent(2, 1, "the number of rows");
   const std::optional<Extent> columns = extent(3, 1, "the number of columns");

@@ -184,6 +184,8 @@ void check_narrow_variable(Checker& checker, const Type* type, Location location
       require_available(checker.dialect, arithmetic, location, formatted("{} in {}", noun, place));
   };
   if (!type->holds.any(Holds::Float16 | Holds::Int16 | Holds::Int8)) return;
+  // Its component may be a spirv_type, which needs none of these.
+  if (without_arrays(type)->is_cooperative_matrix() && checker.dialect.enabled(EXT_spirv_intrinsics)) return;
   require(Holds::Float16, "a 16-bit float",
           with_extension(EXT_shader_explicit_arithmetic_types_float16, AMD_gpu_shader_half_float));
   require(Holds::Int16, "a 16-bit integer",

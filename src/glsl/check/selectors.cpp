@@ -186,6 +186,10 @@ Expression* check_length(Checker& checker, Location location, Expression* base, 
   if (type->is_long_vector() || (type->is_array() && !type->is_unsized_array()))
     return length_of_extent(checker, location, type->length);
   if (type->is_array() && ends_a_buffer(*base)) {
+    if (root_variable(*base) == nullptr) {
+      checker.messages.error(location, "an array behind a buffer reference has no length: only its address is known");
+      return make_error(checker, location);
+    }
     note_index(checker, type, std::nullopt, location);
     return make_expression(checker, ExpressionKind::Length, location, basic_type(result), {base});
   }

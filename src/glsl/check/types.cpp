@@ -194,6 +194,7 @@ void TypeTable::fill(Type& type, const Structure& body) {
   type.depth = 1;
   for (uint32_t index = 0; index < count; ++index) {
     const Type* member = std::construct_at(&members[index], body.members[index])->type;
+    members[index].first_component = type.components;
     by_name[index] = index;
     type.holds |= member->holds;
     type.depth = std::max(type.depth, static_cast<uint16_t>(member->depth + 1));

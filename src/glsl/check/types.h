@@ -114,8 +114,9 @@ struct Member {
   Name name{};
   Location location{};
   const Type* type = nullptr;
-  Qualifiers qualifiers;  // in a block, with what it inherits; layout.offset is the one that the source gives
-  uint16_t builtin = 0;   // a row of the table of built-in variables, counted from 1
+  Qualifiers qualifiers;         // in a block, with what it inherits; layout.offset is the one that the source gives
+  uint16_t builtin = 0;          // a row of the table of built-in variables, counted from 1
+  uint32_t first_component = 0;  // among those of its struct; the TypeTable fills it in
 };
 
 // The room that a type takes in a block.
@@ -135,6 +136,7 @@ struct Structure {
   // rounds each `offset` up to the member's alignment.
   bool states_packing = false;
   Footprint footprints[3][2];  // of a struct, by packing and matrix order, once block_layout.h has found them
+  uint32_t referent_size = 0;  // likewise, of the block behind a reference
 };
 
 struct MatrixShape {

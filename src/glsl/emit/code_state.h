@@ -10,6 +10,13 @@ namespace sheen::glsl {
 
 struct Expression;
 
+// What the decorations of a member say of its place in memory.
+struct MemberPlacement {
+  uint32_t offset = 0;
+  uint32_t matrix_stride = 0;
+  bool is_row_major = false;
+};
+
 // What the emitter remembers about expressions, statements and functions.
 struct EmittedCode {
   std::vector<Id> functions;          // by Function::number
@@ -21,6 +28,7 @@ struct EmittedCode {
   std::map<std::vector<uint32_t>, Id> specializations;                    // by op, type, operands and literals
   std::map<std::pair<const void*, const void*>, Id> aggregate_constants;  // by type and components
   std::map<const Expression*, Id> specialized_values;
+  std::map<uint32_t, std::vector<MemberPlacement>> member_placements;  // by the index of a struct type
   uint32_t specialization_depth = 0;
   SideTable<Id> constant_tables;  // the variable that holds a constant, for variable indices
 };

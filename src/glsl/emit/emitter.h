@@ -1,5 +1,5 @@
 // The state that all of emit/ shares, and the IR of types and variables. Emission starts only if the checker found no
-// mistake, and it reports none itself.
+// mistake. It reports only what vulkan_rules.h lists.
 #pragma once
 
 #include <unordered_map>

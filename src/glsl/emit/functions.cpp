@@ -7,6 +7,7 @@
 #include "glsl/emit/locals.h"
 #include "glsl/emit/places.h"
 #include "glsl/emit/statements.h"
+#include "glsl/emit/vulkan_rules.h"
 #include "ir/annotations.h"
 #include "passes/edit/repairs.h"
 
@@ -86,6 +87,7 @@ Id emit_call(Emitter& emitter, const Expression& call) {
     }
     const MemoryPlace place = emit_place(emitter, argument);
     if (parameter->type->holds.any(Holds::Opaque)) {
+      check_opaque_argument(emitter, place);
       operands.push_back(pointer_to(emitter, place));
       emitter.code.passes_other_formats |= argument.type != parameter->type;
       continue;

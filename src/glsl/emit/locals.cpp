@@ -15,6 +15,11 @@ bool is_query_object(const Type* type) {
   return kind == TypeKind::RayQuery || kind == TypeKind::HitObject || kind == TypeKind::HitObjectNV;
 }
 
+// An acceleration structure may be computed from an address, and no variable can hold that. So it is passed as a value.
+bool is_opaque_memory(const Type* type) {
+  return type->holds.any(Holds::Opaque) && type->kind != TypeKind::AccelerationStructure;
+}
+
 bool points_to_reference(const Shader& shader, Id pointer) {
   const Id held = without_array_levels(shader, pointee_type(shader, shader.type_of(pointer)));
   return is_pointer(shader, held) && mode_of_type(shader, held) == Mode::PhysicalStorageBuffer;
@@ -74,7 +79,7 @@ Id declare_local(Emitter& emitter, const Variable& variable) {
 }
 
 bool is_passed_by_pointer(const Variable& parameter) {
-  return parameter.storage() != Storage::ParameterIn || parameter.type->holds.any(Holds::Opaque);
+  return parameter.storage() != Storage::ParameterIn || is_opaque_memory(parameter.type);
 }
 
 Id parameter_type(Emitter& emitter, const Variable& parameter) {
@@ -86,9 +91,9 @@ Id parameter_type(Emitter& emitter, const Variable& parameter) {
 }
 
 bool is_held_as_value(const Variable& variable) {
-  return variable.storage() == Storage::ParameterIn && !variable.is_written &&
-         !variable.type->holds.any(Holds::Opaque | Holds::Array | Holds::CooperativeMatrix) &&
-         !variable.qualifiers.has(Qualifier::NonUniform);
+  return variable.storage() == Storage::ParameterIn && !variable.is_written && !is_opaque_memory(variable.type) &&
+         !variable.type->holds.any(Holds::Array | Holds::CooperativeMatrix) &&
+         (!variable.qualifiers.has(Qualifier::NonUniform) || variable.type->is_opaque());
 }
 
 void declare_parameter(Emitter& emitter, const Variable& parameter, Id param) {

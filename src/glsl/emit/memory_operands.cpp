@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "glsl/check/availability.h"
 #include "glsl/check/nodes.h"
 #include "glsl/emit/emitter.h"
 #include "glsl/emit/places.h"
@@ -12,30 +13,42 @@
 namespace sheen::glsl {
 namespace {
 
+// A struct's annotations are one list, which is too long to search at each access.
+MemberPlacement placement_of(Emitter& emitter, Id structure, uint32_t member) {
+  const Shader& shader = emitter.shader;
+  std::vector<MemberPlacement>& members = emitter.code.member_placements[structure.index];
+  if (!members.empty()) return members[member];
+  members.resize(shader[structure].operands().size());
+  for (const Id id : annotations_of(shader, structure)) {
+    const Inst& annotation = shader[id];
+    if (annotation.op != Op::MemberDecorate) continue;
+    MemberPlacement& placement = members[annotation.literal(0)];
+    const spv::Decoration decoration = decoration_of(annotation);
+    if (decoration == spv::Decoration::Offset) placement.offset = annotation.literal(2);
+    if (decoration == spv::Decoration::MatrixStride) placement.matrix_stride = annotation.literal(2);
+    placement.is_row_major |= decoration == spv::Decoration::RowMajor;
+  }
+  return members[member];
+}
+
 // The largest power of two that divides the reference's alignment and every offset that the indices can give.
-uint32_t alignment_of(const Shader& shader, const MemoryPlace& place) {
+uint32_t alignment_of(Emitter& emitter, const MemoryPlace& place) {
+  const Shader& shader = emitter.shader;
   uint32_t offsets = place.alignment;
-  uint32_t matrix_stride = 0;
-  bool is_row_major = false;
+  MemberPlacement member;
   Id type = pointee_type(shader, shader.type_of(place.base));
   uint32_t lane_stride = 0;
   for (const Id index : place.indices) {
     const uint32_t position = constant_index(shader, index).value_or(1);
     const Id element = element_type(shader, type, position);
-    const auto of_member = [&](spv::Decoration decoration) {
-      const Id annotation = find_member_decoration(shader, type, position, decoration);
-      return annotation ? shader[annotation].literal(2) : 0;
-    };
     switch (shader.op(type)) {
       case Op::TypeStruct:
-        offsets |= of_member(spv::Decoration::Offset);
-        if (shader.op(without_array_levels(shader, element)) != Op::TypeMatrix) break;
-        matrix_stride = of_member(spv::Decoration::MatrixStride);
-        is_row_major = static_cast<bool>(find_member_decoration(shader, type, position, spv::Decoration::RowMajor));
+        member = placement_of(emitter, type, position);
+        offsets |= member.offset;
         break;
       case Op::TypeMatrix:
-        offsets |= position * (is_row_major ? sheen::bit_width(shader, element) / 8 : matrix_stride);
-        if (is_row_major) lane_stride = matrix_stride;
+        offsets |= position * (member.is_row_major ? sheen::bit_width(shader, element) / 8 : member.matrix_stride);
+        if (member.is_row_major) lane_stride = member.matrix_stride;
         break;
       case Op::TypeVector:
       case Op::TypeVectorIdEXT:
@@ -49,17 +62,13 @@ uint32_t alignment_of(const Shader& shader, const MemoryPlace& place) {
 }
 
 // Vulkan wants an access aligned to its widest component, whatever the source promises.
-uint32_t widest_component(const Type* type) {
-  type = without_arrays(type);
-  if (type->holds.any(Holds::Reference | Holds::Bits64)) return 8;
-  if (!type->has_members()) return bit_width(type->base) / 8;
-  uint32_t widest = 1;
-  const Type* previous = nullptr;
-  for (const Member& member : type->members()) {
-    if (widest < 4 && std::exchange(previous, member.type) != member.type)
-      widest = std::max(widest, widest_component(member.type));
-  }
-  return widest;
+uint32_t widest_component(const Type* type) { return footprint(type, {Packing::Scalar}).alignment; }
+
+bool stage_has_scope(const Checker& checker, spv::Scope scope) {
+  const Stage stage = checker.dialect.stage;
+  if (scope == spv::Scope::ShaderCallKHR) return includes(in_stage::ray_tracing, stage);
+  return scope != spv::Scope::Workgroup || includes(in_stage::workgroups, stage) ||
+         (stage == Stage::TessControl && checker.modes.vulkan_memory_model);
 }
 
 bool is_shared_memory(Mode mode) {
@@ -98,9 +107,19 @@ void require_indexing_capability(Emitter& emitter, const Expression& choice) {
     require_capability(emitter, *capability);
 }
 
+spv::Scope widest_scope(const Emitter& emitter) {
+  return emitter.checker.modes.vulkan_memory_model ? spv::Scope::QueueFamily : spv::Scope::Device;
+}
+
+Id memory_scope(Emitter& emitter, spv::Scope scope) {
+  if (!stage_has_scope(emitter.checker, scope)) scope = widest_scope(emitter);
+  if (scope == spv::Scope::Device && emitter.checker.modes.vulkan_memory_model)
+    require_capability(emitter, spv::Capability::VulkanMemoryModelDeviceScope);
+  return uint_constant(emitter.shader, static_cast<uint32_t>(scope));
+}
+
 spv::Scope coherence_scope(const Emitter& emitter, QualifierSet qualifiers) {
-  if (qualifiers.any(Qualifier::Coherent | Qualifier::Volatile))
-    return emitter.checker.modes.vulkan_memory_model ? spv::Scope::QueueFamily : spv::Scope::Device;
+  if (qualifiers.any(Qualifier::Coherent | Qualifier::Volatile)) return widest_scope(emitter);
   if (qualifiers.any(Qualifier::DeviceCoherent)) return spv::Scope::Device;
   if (qualifiers.any(Qualifier::QueueFamilyCoherent)) return spv::Scope::QueueFamily;
   if (qualifiers.any(Qualifier::WorkgroupCoherent)) return spv::Scope::Workgroup;
@@ -119,8 +138,7 @@ MemoryOperands memory_operands(Emitter& emitter, const MemoryPlace& place, Acces
       emitter.checker.modes.vulkan_memory_model) {
     if (const spv::Scope scope = coherence_scope(emitter, qualifiers); scope != spv::Scope::Max) {
       mask = mask | NonPrivatePointer | (access == Access::Read ? MakePointerVisible : MakePointerAvailable);
-      operands.scope = uint_constant(emitter.shader, static_cast<uint32_t>(scope));
-      if (scope == spv::Scope::Device) require_capability(emitter, spv::Capability::VulkanMemoryModelDeviceScope);
+      operands.scope = memory_scope(emitter, scope);
     }
     if (qualifiers.any(Qualifier::NonPrivate)) mask = mask | NonPrivatePointer;
     if (qualifiers.any(Qualifier::Volatile)) mask = mask | Volatile;
@@ -128,7 +146,7 @@ MemoryOperands memory_operands(Emitter& emitter, const MemoryPlace& place, Acces
   }
   if (mask != MaskNone) operands.literals.push_back(static_cast<uint32_t>(mask));
   if (place.alignment != 0)
-    operands.literals.push_back(std::max(alignment_of(emitter.shader, place), widest_component(place.whole)));
+    operands.literals.push_back(std::max(alignment_of(emitter, place), widest_component(place.whole)));
   return operands;
 }
 

@@ -52,6 +52,9 @@ Id emit_composite(Emitter& emitter, Id type, Ids parts, Flags flags) {
   const bool is_flat = !is_vector(shader, type) || parts.size() == lane_count(shader, type);
   if (is_flat && std::ranges::all_of(parts, [&](Id part) { return is_known_constant(shader, part); }))
     return composite_constant(shader, type, parts);
+  if (emitter.checker.dialect.pragmas.use_replicated_composites && is_flat && !emitter.code.is_specializing &&
+      std::ranges::all_of(parts, [&](Id part) { return part == parts[0]; }))
+    return emitter.builder.emit(Op::CompositeConstructReplicateEXT, type, {parts[0]}, {}, flags);
   return emit_operation(emitter, Op::CompositeConstruct, type, parts, flags);
 }
 

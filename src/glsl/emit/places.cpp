@@ -10,6 +10,7 @@
 #include "glsl/emit/locals.h"
 #include "glsl/emit/memory_operands.h"
 #include "glsl/emit/operations.h"
+#include "glsl/emit/vulkan_rules.h"
 #include "ir/constants.h"
 #include "ir/types.h"
 
@@ -35,8 +36,10 @@ MemoryPlace place_at(Id base, const Type* type, bool is_temporary) {
   return place;
 }
 
-MemoryPlace place_of_variable(Emitter& emitter, const Variable& variable) {
+MemoryPlace place_of_variable(Emitter& emitter, const Expression& use) {
+  const Variable& variable = *use.variable;
   const bool is_in_function = variable.storage() == Storage::Local || is_parameter(variable.storage());
+  if (!is_in_function) check_global_use(emitter, use);
   MemoryPlace place =
       place_at(is_in_function ? emitter.variables[variable.number] : variable_pointer(emitter, variable), variable.type,
                is_held_as_value(variable));
@@ -161,6 +164,7 @@ Id load_from_temporary(Emitter& emitter, const MemoryPlace& place) {
 
 Id load_whole(Emitter& emitter, const MemoryPlace& place) {
   if (place.is_temporary) return load_from_temporary(emitter, place);
+  check_load(emitter, place);
   const Id pointer = chain_from(emitter, place.base, place.indices, place.is_nonuniform);
   const MemoryOperands memory = memory_operands(emitter, place, Access::Read);
   const Id operands[] = {pointer, memory.scope};
@@ -193,7 +197,7 @@ MemoryPlace emit_place(Emitter& emitter, const Expression& expression) {
   const bool is_wrapped_place = expression.kind == ExpressionKind::NonUniform && names_a_place(expression.operand(0));
   MemoryPlace place = !names_a_place(expression) && !is_wrapped_place
                           ? place_at(emit_value(emitter, expression), expression.type, true)
-                      : expression.kind == ExpressionKind::Variable ? place_of_variable(emitter, *expression.variable)
+                      : expression.kind == ExpressionKind::Variable ? place_of_variable(emitter, expression)
                                                                     : emit_place(emitter, expression.operand(0));
   if (names_a_place(expression)) {
     if (expression.kind == ExpressionKind::Member) apply_member(emitter, place, expression);
@@ -201,6 +205,7 @@ MemoryPlace emit_place(Emitter& emitter, const Expression& expression) {
     if (expression.kind == ExpressionKind::Swizzle) apply_swizzle(emitter, place, expression);
   }
   if (expression.kind == ExpressionKind::NonUniform) require_indexing_capability(emitter, expression);
+  place.location = expression.location;
   place.precision = expression.precision;
   place.is_nonuniform = expression.is_nonuniform;
   return place;

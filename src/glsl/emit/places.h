@@ -18,6 +18,7 @@ struct MemoryPlace {
   uint8_t lane_count = 0;   // of a swizzle; a single component of a vector is an index instead
   QualifierSet qualifiers;  // the memory qualifiers on the way; shared memory counts as workgroupcoherent
   uint32_t alignment = 0;   // of the base, if that is a buffer reference; memory_operands() adds the indices
+  Location location;        // of the expression that names it
   Precision precision = Precision::None;
   bool is_temporary = false;
   bool is_nonuniform = false;
@@ -46,6 +47,11 @@ struct MemoryOperands {
 };
 enum class Access : uint8_t { Read, Write };
 MemoryOperands memory_operands(Emitter& emitter, const MemoryPlace& place, Access access);
+
+// The constant for the memory scope of an access or a barrier. A scope that the stage lacks becomes the widest.
+Id memory_scope(Emitter& emitter, spv::Scope scope);
+// Of what names no scope. Under the Vulkan memory model, the whole device is an optional feature.
+spv::Scope widest_scope(const Emitter& emitter);
 
 // The scope at which accesses with these qualifiers are coherent; Scope::Max if they are not.
 spv::Scope coherence_scope(const Emitter& emitter, QualifierSet qualifiers);

@@ -204,7 +204,8 @@ struct TypeSpecifier {
   Expressions parameters;             // coopmat<float, ...>; a type among them is an Identifier
   const Struct* structure = nullptr;  // struct S { ... }
   const SpirvArguments* spirv_type = nullptr;
-  ArraySizes array_sizes;  // float[3]
+  const SpirvArguments* spirv_component = nullptr;  // coopmat<spirv_type(...), ...>, whose first parameter is null
+  ArraySizes array_sizes;                           // float[3]
 };
 
 // A function call or a constructor: `f(x)`, `vec3(x)`, `S[2](a, b)`, `coopmat<...>(x)`. `f(void)` has no arguments.

@@ -105,7 +105,9 @@ TypeSpecifier Parser::type_specifier() {
       const Level level = deeper_expression();
       Items<const Expression*> parameters;
       do {
-        parameters.push_back(binary(precedence_of(TokenKind::Greater) + 1));
+        const bool is_spirv = parameters.empty() && names_[type.name] == "coopmat" && accept(Keyword::SpirvType);
+        if (is_spirv) type.spirv_component = spirv_arguments();
+        parameters.push_back(is_spirv ? nullptr : binary(precedence_of(TokenKind::Greater) + 1));
       } while (accept(TokenKind::Comma));
       expect(TokenKind::Greater);
       type.parameters = keep(parameters);

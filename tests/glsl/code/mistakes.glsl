@@ -138,3 +138,15 @@ void main() {
   float f = 1;  // error: cannot convert 'int' to 'float'
   f = f * 2;    // error: neither operand converts implicitly
 }
+//== misspelt_keywords
+void main() {
+  bool b = flase;  // error: did you mean 'false'?
+  retrun;          // error: did you mean 'return'?
+}
+//== an_array_behind_a_reference_has_no_length
+#extension GL_EXT_buffer_reference : require
+layout(buffer_reference) buffer List { float items[]; };
+layout(push_constant) uniform P { List list; };
+void main() {
+  r[0] = list.items.length();  // error: an array behind a buffer reference has no length
+}

@@ -173,3 +173,11 @@ layout(constant_id = 0) const int n = 1;
 int a[n];
 SIXTEEN(a, b) SIXTEEN(b, c) SIXTEEN(c, d) SIXTEEN(d, e)
 void main() { r[0] = e.length(); }  // gives: 6
+//== spirv_type_as_the_component_of_a_matrix
+#extension GL_KHR_cooperative_matrix : require
+#extension GL_KHR_memory_scope_semantics : require
+#extension GL_EXT_spirv_intrinsics : require
+layout(local_size_x = 32) in;
+coopmat<spirv_type(capabilities = [9], id = 22, 16), gl_ScopeSubgroup, 16, 16, gl_MatrixUseA> matrix;
+void main() { coopMatLoad(matrix, r, 0, 8, 0); coopMatStore(matrix, r, 128, 8, 0); }
+// has: OpTypeCooperativeMatrixKHR %half

@@ -179,3 +179,26 @@ void main() { r[0] = first; r[1] = second; }  // gives: 6 12
 struct S { vec2 v; int list[3]; };
 shared S common_one = {};
 void main() { S own = {}; r[0] = own.list[one] + common_one.list[2] + 1; }  // gives: 1
+//== own_overloads_precede_converted_builtins
+double pow(double a, double b) { return 7.0; }
+int max(int a, int b, int c) { return 8; }
+void main() {
+  float two = 2.0 * one;
+  r[0] = int(pow(two, 2));          // gives: 7
+  r[1] = int(pow(two, 1.0) + 0.5);  // gives: 2
+  r[2] = int(max(two, 3));          // gives: 3
+}
+//== replicated_composites
+#pragma use_replicated_composites
+void main() {
+  ivec2 pair = ivec2(one, 2);
+  ivec4 twice = ivec4(pair, pair);
+  int list[3] = int[](one, one, one);
+  r[0] = twice.w + list[2] + ivec3(one + 9).z;  // gives: 13
+}
+// has: OpCompositeConstructReplicateEXT %v3int
+//== members_of_constant_structs
+struct Inner { ivec2 pair; int list[3]; };
+struct Outer { mat2 m; Inner inner; int last; };
+const Outer outer = Outer(mat2(1), Inner(ivec2(2, 3), int[](4, 5, 6)), 7);
+void main() { r[0] = outer.inner.pair.y; r[1] = outer.inner.list[1]; r[2] = outer.last; }  // gives: 3 5 7
