@@ -137,8 +137,8 @@ std::string CallWriter::argument(const Overload& overload, size_t index) {
     case Role::Interpolant:
       return declare("in_" + type,
                      formatted("layout(location = {}) flat in {} in_{}", 2 * declared_.size(), type, type));
-    case Role::Execution: return "gl_ScopeWorkgroup";
-    case Role::Scope: return overload.name().starts_with("controlBarrier") ? "gl_ScopeWorkgroup" : "gl_ScopeDevice";
+    case Role::Execution: return "gl_ScopeSubgroup";
+    case Role::Scope: return overload.name().starts_with("controlBarrier") ? "gl_ScopeSubgroup" : "gl_ScopeDevice";
     case Role::Storage: return "gl_StorageSemanticsBuffer | gl_StorageSemanticsImage";
     case Role::Semantics: return std::string(semantics_for(overload.recipe().op));
     case Role::UnequalStorage: return "gl_StorageSemanticsBuffer";
