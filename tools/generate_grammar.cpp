@@ -150,56 +150,29 @@ Names choices(const Json& owner, const char* field) {
   return names;
 }
 
+std::string version_of(const Json& owner) {
+  const std::string version = owner.value("version", "1.0");
+  return version == "None" ? "~0U" : "spirv_version(1, " + version.substr(2) + ")";
+}
+
 // The capabilities and extensions that the grammar names for each op and enumerant.
-class Requirements {
- public:
-  void add_capabilities(const Json& owner, const std::string& feature) {
-    for (const std::string& name : choices(owner, "capabilities"))
-      capability_rows_ << "{Feature(" << feature << "), spv::Capability::" << name << "},\n";
-  }
-
-  void add_extensions(const Json& owner, const std::string& feature) {
-    for (const std::string& name : choices(owner, "extensions")) {
-      if (std::ranges::count(extensions_, name) == 0) extensions_.push_back(name);
-      extension_rows_ << "{Feature(" << feature << "), " << version_of(owner) << ", "
-                      << std::ranges::find(extensions_, name) - extensions_.begin() << "},\n";
-    }
-  }
-
-  void add_least_version(const Json& capability) {
-    const std::string version = capability.value("version", "1.0");
-    if (capability.contains("extensions") || version == "1.0" || version == "None") return;
-    version_rows_ << "{spv::Capability::" << capability.at("enumerant").get<std::string>() << ", "
-                  << version_of(capability) << "},\n";
-  }
-
-  std::string text() const {
-    std::string names;
-    for (const std::string& name : extensions_) names += "\"" + name + "\",\n";
-    return "constexpr CapabilityRow capability_rows[] = {\n" + capability_rows_.str() +
-           "};\nconstexpr ExtensionRow extension_rows[] = {\n" + extension_rows_.str() +
-           "};\nconstexpr VersionRow version_rows[] = {\n" + version_rows_.str() +
-           "};\nconstexpr char extension_names[][64] = {\n" + names + "};\n";
-  }
-
- private:
-  static std::string version_of(const Json& owner) {
-    const std::string version = owner.value("version", "1.0");
-    return version == "None" ? "~0U" : "spirv_version(1, " + version.substr(2) + ")";
-  }
-
-  std::ostringstream capability_rows_, extension_rows_, version_rows_;
-  Names extensions_;
-};
-
 std::string list_requirements(const Json& core, const Json& glsl) {
-  Requirements tables;
+  std::ostringstream capability_rows, extension_rows, version_rows;
+  Names extensions;
+  const auto add_rows = [&](const Json& owner, const std::string& feature, bool with_extensions) {
+    for (const std::string& name : choices(owner, "capabilities"))
+      capability_rows << "{Feature(" << feature << "), spv::Capability::" << name << "},\n";
+    for (const std::string& name : with_extensions ? choices(owner, "extensions") : Names()) {
+      if (std::ranges::count(extensions, name) == 0) extensions.push_back(name);
+      extension_rows << "{Feature(" << feature << "), " << version_of(owner) << ", "
+                     << std::ranges::find(extensions, name) - extensions.begin() << "},\n";
+    }
+  };
   for (const Json* set : {&core, &glsl}) {
     for (const Json& op : set->at("instructions")) {
       const std::string feature = "Op::" + op.at("opname").get<std::string>().substr(set == &core ? 2 : 0);
-      tables.add_capabilities(op, feature);
       // An op that has a capability of its own gets its extension through that.
-      if (op.value("capabilities", Names{"Shader"}) == Names{"Shader"}) tables.add_extensions(op, feature);
+      add_rows(op, feature, op.value("capabilities", Names{"Shader"}) == Names{"Shader"});
     }
   }
   for (const Json& kind : core.at("operand_kinds")) {
@@ -208,12 +181,19 @@ std::string list_requirements(const Json& core, const Json& glsl) {
       const Json& value = enumerant.at("value");
       const std::string feature =
           "OperandKind::" + name + ", " + (value.is_string() ? value.get<std::string>() : value.dump());
-      tables.add_capabilities(enumerant, feature);
-      tables.add_extensions(enumerant, feature);
-      if (name == "Capability") tables.add_least_version(enumerant);
+      add_rows(enumerant, feature, true);
+      const std::string version = enumerant.value("version", "1.0");
+      if (name != "Capability" || enumerant.contains("extensions") || version == "1.0" || version == "None") continue;
+      version_rows << "{spv::Capability::" << enumerant.at("enumerant").get<std::string>() << ", "
+                   << version_of(enumerant) << "},\n";
     }
   }
-  return tables.text();
+  std::string names;
+  for (const std::string& name : extensions) names += "\"" + name + "\",\n";
+  return "constexpr CapabilityRow capability_rows[] = {\n" + capability_rows.str() +
+         "};\nconstexpr ExtensionRow extension_rows[] = {\n" + extension_rows.str() +
+         "};\nconstexpr VersionRow version_rows[] = {\n" + version_rows.str() +
+         "};\nconstexpr char extension_names[][64] = {\n" + names + "};\n";
 }
 
 void generate(const Path& grammars, const Path& lowered_grammar, const Path& output) {
@@ -250,13 +230,11 @@ void generate(const Path& grammars, const Path& lowered_grammar, const Path& out
 
 }  // namespace
 
-int main(int argc, char** argv) {
-  try {
-    if (argc != 4) throw std::runtime_error("usage: generate_grammar GRAMMAR_FOLDER LOWERED_GRAMMAR OUTPUT_FOLDER");
-    generate(argv[1], argv[2], argv[3]);
-    return 0;
-  } catch (const std::exception& error) {
-    std::cerr << "generate_grammar: " << error.what() << "\n";
-    return 1;
-  }
+int main(int argc, char** argv) try {
+  if (argc != 4) throw std::runtime_error("usage: generate_grammar GRAMMAR_FOLDER LOWERED_GRAMMAR OUTPUT_FOLDER");
+  generate(argv[1], argv[2], argv[3]);
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << "generate_grammar: " << error.what() << "\n";
+  return 1;
 }

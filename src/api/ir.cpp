@@ -61,7 +61,6 @@ Id require(const View& context, Node node) {
 
 std::vector<Id> require_all(const View& context, const std::vector<Node>& nodes) {
   std::vector<Id> ids;
-  ids.reserve(nodes.size());
   for (const Node node : nodes) ids.push_back(require(context, node));
   return ids;
 }

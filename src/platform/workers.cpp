@@ -100,14 +100,12 @@ class Worker {
 };
 
 // Where the system allows no more, those that did start take the rest.
-bool add_worker(std::list<Worker>& workers, Tasks& tasks) {
-  try {
-    workers.emplace_back(tasks);
-    return true;
-  } catch (const std::system_error&) {
-    if (workers.empty()) throw;
-    return false;
-  }
+bool add_worker(std::list<Worker>& workers, Tasks& tasks) try {
+  workers.emplace_back(tasks);
+  return true;
+} catch (const std::system_error&) {
+  if (workers.empty()) throw;
+  return false;
 }
 
 std::list<Worker>::iterator wait_for_any(std::list<Worker>& workers) {

@@ -116,17 +116,15 @@ class Tables {
 }  // namespace
 }  // namespace builtins
 
-int main(int argc, char** argv) {
-  try {
-    if (argc < 4) throw std::runtime_error("usage: generate_builtins OUTPUT PRELUDE FILE...");
-    builtins::Functions functions;
-    for (int index = 3; index < argc; ++index) builtins::read_description(argv[2], argv[index], functions);
-    builtins::Tables tables;
-    for (const auto& [name, overloads] : functions) tables.add_function(name, overloads);
-    save_generated(argv[1], tables.text());
-    return 0;
-  } catch (const std::exception& error) {
-    std::cerr << "generate_builtins: " << error.what() << "\n";
-    return 1;
-  }
+int main(int argc, char** argv) try {
+  if (argc < 4) throw std::runtime_error("usage: generate_builtins OUTPUT PRELUDE FILE...");
+  builtins::Functions functions;
+  for (int index = 3; index < argc; ++index) builtins::read_description(argv[2], argv[index], functions);
+  builtins::Tables tables;
+  for (const auto& [name, overloads] : functions) tables.add_function(name, overloads);
+  save_generated(argv[1], tables.text());
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << "generate_builtins: " << error.what() << "\n";
+  return 1;
 }

@@ -171,12 +171,10 @@ void compile(const std::vector<std::string>& arguments) {
 }  // namespace
 }  // namespace sheen::rules
 
-int main(int argc, char** argv) {
-  try {
-    sheen::rules::compile({argv + 1, argv + argc});
-    return 0;
-  } catch (const std::exception& error) {
-    std::cerr << error.what() << "\n";
-    return 1;
-  }
+int main(int argc, char** argv) try {
+  sheen::rules::compile({argv + 1, argv + argc});
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << "\n";
+  return 1;
 }

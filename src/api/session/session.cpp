@@ -159,17 +159,15 @@ std::string Session::copy_unread(const UnknownFeatureError& error) {
   return options_.format == Format::Spirv ? module : disassemble_spirv(in_own_byte_order(module));
 }
 
-bool Session::optimise(Shader& shader, const Passes& passes) {
-  try {
-    passes(shader, pipeline());
-    return true;
-  } catch (const IllegalShaderError& error) {
-    if (!options_.passes.empty()) throw;  // a back end cannot do without its lowerings
-    shader = original();
-    if (!is_legal(shader)) throw;
-    warn(sheen::formatted("{}; left unoptimised", error.what()));
-    return false;
-  }
+bool Session::optimise(Shader& shader, const Passes& passes) try {
+  passes(shader, pipeline());
+  return true;
+} catch (const IllegalShaderError& error) {
+  if (!options_.passes.empty()) throw;  // a back end cannot do without its lowerings
+  shader = original();
+  if (!is_legal(shader)) throw;
+  warn(sheen::formatted("{}; left unoptimised", error.what()));
+  return false;
 }
 
 std::string Session::write(Shader& shader, Format format, const Passes& passes) {
@@ -218,13 +216,11 @@ void Session::validate_input(std::string_view module, Shader& shader) {
   }
 }
 
-void Session::validate_output(std::string_view module, uint32_t version, std::string_view subject) {
-  try {
-    validate(module, version, subject, extras_.leniency);
-  } catch (const LocatedError&) {
-    if (input_fault_) std::rethrow_exception(input_fault_);
-    throw;
-  }
+void Session::validate_output(std::string_view module, uint32_t version, std::string_view subject) try {
+  validate(module, version, subject, extras_.leniency);
+} catch (const LocatedError&) {
+  if (input_fault_) std::rethrow_exception(input_fault_);
+  throw;
 }
 
 void Session::validate(std::string_view module, uint32_t version, std::string_view subject, const Leniency& leniency) {

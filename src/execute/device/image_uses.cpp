@@ -19,69 +19,7 @@ struct Handle {
   auto operator<=>(const Handle&) const = default;
 };
 
-bool accesses_texels(Op op) {
-  return in_family(op, Family::Sampling | Family::Gather | Family::Fetch | Family::StorageImageAccess);
-}
-
-class ImageUseFinder {
- public:
-  explicit ImageUseFinder(const Reflection& reflection) : reflection_(reflection), shader_(reflection.shader) {}
-
-  std::vector<ImageUse> run() && {
-    note_call({reflection_.function(), {}});
-    while (!pending_.empty()) {
-      const auto& [function, arguments] = *pending_.back();
-      pending_.pop_back();
-      handles_.clear();
-      Id parameter = body_of(shader_, function);
-      for (const Handle& argument : arguments) handles_[parameter = shader_[parameter].next] = argument;
-      for_each_in_function(shader_, function, [&](Id id) { visit(id); });
-    }
-    return std::move(uses_);
-  }
-
- private:
-  using Call = std::pair<Id, std::vector<Handle>>;
-
-  void note_call(Call call) {
-    if (const auto [known, is_new] = calls_.insert(std::move(call)); is_new) pending_.push_back(&*known);
-  }
-
-  Handle handle_of(Id id) const {
-    if (is_global_variable(shader_, id) && mode_of(shader_, id) == Mode::UniformConstant) return {{id}, {id}};
-    const auto found = handles_.find(id);
-    return found == handles_.end() ? Handle{} : found->second;
-  }
-
-  void visit(Id id) {
-    const Inst& inst = shader_[id];
-    if (inst.op == Op::FunctionCall) {
-      std::vector<Handle> arguments;
-      for (const Id operand : inst.operands().subspan(1)) arguments.push_back(handle_of(operand));
-      return note_call({callee_of(inst), std::move(arguments)});
-    }
-    if (inst.operands().empty()) return;
-    Handle handle = handle_of(inst.operand(0));
-    if (accesses_texels(inst.op)) uses_.push_back({&inst, handle.image, handle.sampler});
-    if (!handle.image.variable) return;
-    if (inst.op == Op::SampledImage) {
-      handle.sampler = handle_of(inst.operand(1)).sampler;
-    } else if (is_access_chain(inst.op) && inst.operands().size() > 1) {
-      if (const Id index = inst.operand(1); shader_[index].has(Trait::Constant) && !is_undef(shader_, index))
-        handle.image.element = handle.sampler.element = reflection_.value_of(index);
-    } else if (inst.op != Op::Load && inst.op != Op::CopyObject && inst.op != Op::Image) {
-      return;
-    }
-    handles_[id] = handle;
-  }
-
-  const Reflection& reflection_;
-  const Shader& shader_;
-  std::set<Call> calls_;
-  std::vector<const Call*> pending_;
-  std::map<Id, Handle> handles_;  // in the current function
-  std::vector<ImageUse> uses_;
-};
+using Call = std::pair<Id, std::vector<Handle>>;
 
 }  // namespace
 
@@ -101,6 +39,47 @@ Id ImageUse::offset() const {
   return inst->operand(inst->operands().size() - 1 - std::popcount(inst->literal(0) & later));
 }
 
-std::vector<ImageUse> find_image_uses(const Reflection& reflection) { return ImageUseFinder(reflection).run(); }
+std::vector<ImageUse> find_image_uses(const Reflection& reflection) {
+  const Shader& shader = reflection.shader;
+  std::vector<ImageUse> uses;
+  std::map<Id, Handle> handles;  // in the current function
+  std::set<Call> calls{Call(reflection.function(), {})};
+  std::vector<const Call*> pending{&*calls.begin()};
+  const auto handle_of = [&](Id id) {
+    if (is_global_variable(shader, id) && mode_of(shader, id) == Mode::UniformConstant) return Handle{{id}, {id}};
+    return handles.contains(id) ? handles.at(id) : Handle{};
+  };
+  const auto visit = [&](Id id) {
+    const Inst& inst = shader[id];
+    if (inst.op == Op::FunctionCall) {
+      std::vector<Handle> arguments;
+      for (const Id operand : arguments_of(inst)) arguments.push_back(handle_of(operand));
+      if (const auto [known, is_new] = calls.emplace(callee_of(inst), arguments); is_new) pending.push_back(&*known);
+      return;
+    }
+    if (inst.operands().empty()) return;
+    Handle handle = handle_of(inst.operand(0));
+    if (in_family(inst.op, Family::Sampling | Family::Gather | Family::Fetch | Family::StorageImageAccess))
+      uses.push_back({&inst, handle.image, handle.sampler});
+    if (!handle.image.variable) return;
+    if (inst.op == Op::SampledImage) {
+      handle.sampler = handle_of(inst.operand(1)).sampler;
+    } else if (is_access_chain(inst.op) && inst.operands().size() > 1) {
+      if (const Id index = inst.operand(1); shader[index].has(Trait::Constant) && !is_undef(shader, index))
+        handle.image.element = handle.sampler.element = reflection.value_of(index);
+    } else if (inst.op != Op::Load && inst.op != Op::CopyObject && inst.op != Op::Image) {
+      return;
+    }
+    handles[id] = handle;
+  };
+  while (!pending.empty()) {
+    const auto& [function, arguments] = *take_last(pending);
+    handles.clear();
+    Id parameter = body_of(shader, function);
+    for (const Handle& argument : arguments) handles[parameter = shader[parameter].next] = argument;
+    for_each_in_function(shader, function, visit);
+  }
+  return uses;
+}
 
 }  // namespace sheen::run

@@ -49,8 +49,7 @@ void set_built_ins(Subgroup& group) {
   const Program& program = group.workgroup->program;
   for (const Global& global : program.globals) {
     if (global.mode != Mode::Input) continue;
-    const std::optional<uint32_t> number = decoration_value(program.shader, global.variable, spv::Decoration::BuiltIn);
-    const auto built_in = static_cast<spv::BuiltIn>(number.value_or(~0U >> 1));
+    const spv::BuiltIn built_in = built_in_of(program.shader, global.variable);
     if (!built_in_value(built_in, group, 0)) {
       if (program.stage != spv::ExecutionModel::GLCompute) continue;
       fail<Unsupported>("the cpu device has no value for the input {}", describe(program.shader, global.variable));

@@ -50,13 +50,11 @@ bool decode_fragment(Decoder& decoder, const Operation& operation) {
     decoder.emit_simple(differentiate, operation).in[3] = decoder.types[operation.type].width;
     return true;
   }
+  if (is_interpolation(operation.op)) {  // an input has one value for the whole fragment
+    emit_load(decoder, decoder.define(operation.id), operation.operands[0], operation.type);
+    return true;
+  }
   switch (operation.op) {
-    // An input has one value for the whole fragment.
-    case Op::InterpolateAtCentroid:
-    case Op::InterpolateAtSample:
-    case Op::InterpolateAtOffset:
-      emit_load(decoder, decoder.define(operation.id), operation.operands[0], operation.type);
-      break;
     case Op::Kill:
     case Op::TerminateInvocation: decoder.emit(terminate); break;
     case Op::DemoteToHelperInvocation: decoder.emit(demote); break;

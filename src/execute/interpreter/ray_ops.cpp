@@ -110,12 +110,9 @@ void start_ray(Traversal& traversal, const Subgroup& group, const Step& step, ui
                std::span<const Row> geometry) {
   const auto number = [&](Row row) { return float_operand(group, step, lane, row); };
   const auto vector = [&](Row row) { return Vector{number(row), number(row + 1), number(row + 2)}; };
-  const Ray ray{word_operand(group, step, lane, rows[1]),
-                word_operand(group, step, lane, rows[2]),
-                vector(geometry[0]),
-                number(geometry[1]),
-                vector(geometry[2]),
-                number(geometry[3])};
+  const auto word = [&](Row row) { return word_operand(group, step, lane, row); };
+  const Ray ray{word(rows[1]),       word(rows[2]),       vector(geometry[0]),
+                number(geometry[1]), vector(geometry[2]), number(geometry[3])};
   const uint64_t handle = group.row(rows[0])[lane];
   const SceneIndex* scene = handle < stray_bit ? group.workgroup->region_at(handle).scene : nullptr;
   if (scene == nullptr) fault(group, step, lane, "no acceleration structure is bound there");

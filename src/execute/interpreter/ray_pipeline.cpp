@@ -274,13 +274,9 @@ class Launch final : public RayHost {
     const std::vector<Row>& rows = step.get<RayOperands>().rows;
     const std::vector<Global>& globals = group.workgroup->program.globals;
     Flight& flight = *intersection.flight;
-    Invocation any_hit{AnyHit,
-                       flight.record,
-                       flight.payload,
-                       &flight,
-                       intersection.hit,
-                       float_operand(group, step, 0, rows[0]),
-                       word_operand(group, step, 0, rows[1])};
+    Invocation any_hit{AnyHit, flight.record, flight.payload, &flight, intersection.hit};
+    any_hit.t = float_operand(group, step, 0, rows[0]);
+    any_hit.hit_kind = word_operand(group, step, 0, rows[1]);
     if (const auto found = std::ranges::find(globals, Mode::HitAttributeKHR, &Global::mode); found != globals.end())
       any_hit.attributes = read_rows(group, *found);
     const bool in_range = any_hit.t >= flight.traversal.ray().t_min && any_hit.t <= flight.traversal.closest();

@@ -80,12 +80,10 @@ std::string AmberParser::take_path() {
   return formatted("{}{}", name.starts_with('/') ? "" : folder.empty() ? "./" : folder, name);
 }
 
-std::string AmberParser::read_named_file(const std::string& path) const {
-  try {
-    return read_file(path);
-  } catch (const LocatedError& error) {
-    in_.reject("{}: {}", path, error.what());
-  }
+std::string AmberParser::read_named_file(const std::string& path) const try {
+  return read_file(path);
+} catch (const LocatedError& error) {
+  in_.reject("{}: {}", path, error.what());
 }
 
 void AmberParser::parse_shader() {

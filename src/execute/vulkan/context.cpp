@@ -14,12 +14,10 @@ namespace {
   fail("no Vulkan device: {}; try --device=cpu, which needs none", cause);
 }
 
-PFN_vkGetInstanceProcAddr open_loader() {
-  try {
-    return SHEEN_FIND_ENTRY(vulkan, sheen_find_vulkan_function);
-  } catch (const CompileError& error) {
-    report_no_device(error.what());
-  }
+PFN_vkGetInstanceProcAddr open_loader() try {
+  return SHEEN_FIND_ENTRY(vulkan, sheen_find_vulkan_function);
+} catch (const CompileError& error) {
+  report_no_device(error.what());
 }
 
 void create_instance(Context& context) {

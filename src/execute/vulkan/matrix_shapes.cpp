@@ -39,15 +39,14 @@ struct MatrixProduct {
 std::vector<MatrixProduct> list_products(const Context& context, const Reflection& reflection) {
   const Functions& vk = context.vk;
   std::vector<MatrixProduct> products;
+  const auto add = [&](const auto& one, uint32_t m, uint32_t n, uint32_t k, bool takes_multiples) {
+    const std::array components{one.AType, one.BType, one.CType, one.ResultType};
+    products.push_back({m, n, k, components, one.saturatingAccumulation != 0, one.scope, takes_multiples});
+  };
   for (const auto& one : list_of<VkCooperativeMatrixPropertiesKHR>(
            std::bind_front(vk.GetPhysicalDeviceCooperativeMatrixPropertiesKHR, context.physical),
            {VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_PROPERTIES_KHR})) {
-    products.push_back({one.MSize,
-                        one.NSize,
-                        one.KSize,
-                        {one.AType, one.BType, one.CType, one.ResultType},
-                        one.saturatingAccumulation != 0,
-                        one.scope});
+    add(one, one.MSize, one.NSize, one.KSize, false);
   }
   if (!context.enables("cooperativeMatrixFlexibleDimensions")) return products;
   const auto [x, y, z] = reflection.workgroup_size();
@@ -55,13 +54,7 @@ std::vector<MatrixProduct> list_products(const Context& context, const Reflectio
            std::bind_front(vk.GetPhysicalDeviceCooperativeMatrixFlexibleDimensionsPropertiesNV, context.physical),
            {VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_FLEXIBLE_DIMENSIONS_PROPERTIES_NV})) {
     if (one.scope == VK_SCOPE_WORKGROUP_KHR && one.workgroupInvocations != x * y * z) continue;
-    products.push_back({one.MGranularity,
-                        one.NGranularity,
-                        one.KGranularity,
-                        {one.AType, one.BType, one.CType, one.ResultType},
-                        one.saturatingAccumulation != 0,
-                        one.scope,
-                        true});
+    add(one, one.MGranularity, one.NGranularity, one.KGranularity, true);
   }
   return products;
 }

@@ -4,7 +4,7 @@
 #include "ir/annotations.h"
 #include "ir/check/verify.h"
 #include "ir/placement.h"
-#include "ir/strings.h"
+#include "ir/preamble.h"
 #include "ir/text/line_parser.h"
 #include "ir/text/syntax.h"
 #include "ir/text/text.h"
@@ -119,10 +119,7 @@ void add_compute_entry_point(Shader& shader, Id function) {
 // A text without a MemoryModel is a sketch of a compute shader.
 void complete_sketch(Shader& shader) {
   if (std::ranges::any_of(shader.preamble, [&](Id id) { return shader.op(id) == Op::MemoryModel; })) return;
-  if (!shader.has_capability(spv::Capability::Shader)) {
-    const Id capability = shader.create(Op::Capability, {}, {}, {static_cast<uint32_t>(spv::Capability::Shader)});
-    shader.preamble.insert(shader.preamble.begin(), capability);
-  }
+  add_capability(shader, spv::Capability::Shader);
   shader.preamble.push_back(shader.create(
       Op::MemoryModel, {}, {},
       {static_cast<uint32_t>(spv::AddressingModel::Logical), static_cast<uint32_t>(spv::MemoryModel::GLSL450)}));

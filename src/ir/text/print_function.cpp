@@ -12,49 +12,37 @@ namespace sheen::text {
 namespace {
 
 // Decides what gets a label, and which debug instructions have lost an operand.
-class Survey {
- public:
-  explicit Survey(const LinePrinter& out) : out_(out), shader_(out.shader()) {}
+struct Survey {
+  const LinePrinter& out;
+  const Shader& shader = out.shader();
+  Visibility visibility;
+  SideTable<bool> needs_label;
+  SideTable<bool> is_dropped;
+  SideTable<bool> is_void_in_use;
 
-  bool needs_label(Id construct) const { return facts_.get(construct).needs_label; }
-  bool is_dropped(Id id) const { return facts_.get(id).is_dropped; }
-  bool is_void_in_use(Id id) const { return facts_.get(id).is_void_in_use; }
-
-  void enter_block(Id block) { visibility_.enter_block(block); }
-  void leave_block(Id /*block*/) { visibility_.leave_block(); }
+  void enter_block(Id block) { visibility.enter_block(block); }
+  void leave_block(Id /*block*/) { visibility.leave_block(); }
   void visit(Id id) {
-    const Inst& inst = shader_[id];
+    const Inst& inst = shader[id];
     if (inst.has(Trait::Weak) && !std::ranges::all_of(inst.operands(), [&](Id used) { return is_visible(used); })) {
-      facts_[id].is_dropped = true;
+      is_dropped[id] = true;
       return;
     }
-    visibility_.define(id);
+    visibility.define(id);
     for (const Id operand : inst.operands()) {
-      if (shader_.op(shader_.type_of(operand)) == Op::TypeVoid) facts_[operand].is_void_in_use = true;
+      if (shader.op(shader.type_of(operand)) == Op::TypeVoid) is_void_in_use[operand] = true;
     }
     if (!is_exit(inst.op)) return;
-    const Id construct = construct_of(shader_, exit_label(inst));
-    if (construct != shader_[visibility_.current_block()].owner()) facts_[construct].needs_label = true;
+    const Id construct = construct_of(shader, exit_label(inst));
+    if (construct != shader[visibility.current_block()].owner()) needs_label[construct] = true;
   }
 
- private:
-  struct Facts {
-    bool needs_label = false;
-    bool is_dropped = false;
-    bool is_void_in_use = false;
-  };
-
-  bool is_visible(Id id) const { return out_.is_printed_global(id) || visibility_.is_visible(id); }
-
-  const LinePrinter& out_;
-  const Shader& shader_;
-  SideTable<Facts> facts_;
-  Visibility visibility_;
+  bool is_visible(Id id) const { return out.is_printed_global(id) || visibility.is_visible(id); }
 };
 
 class FunctionPrinter {
  public:
-  FunctionPrinter(LinePrinter& out, Id function) : out_(out), shader_(out.shader()), survey_(out) {
+  FunctionPrinter(LinePrinter& out, Id function) : out_(out), shader_(out.shader()), survey_{out} {
     walk(shader_, body_of(shader_, function), survey_);
     out_.symbols().begin_function();
   }
@@ -82,7 +70,7 @@ class FunctionPrinter {
 
   void visit(Id id) {
     const Inst& inst = shader_[id];
-    if (inst.op == Op::Param || survey_.is_dropped(id) || is_implied(id)) return;
+    if (inst.op == Op::Param || survey_.is_dropped.get(id) || is_implied(id)) return;
     out_.mark(id);
     start_line();
     if (inst.has(Trait::Construct)) {
@@ -122,7 +110,7 @@ class FunctionPrinter {
 
   bool has_symbol(Id id) const {
     const Id type = shader_.type_of(id);
-    return type && (shader_.op(type) != Op::TypeVoid || survey_.is_void_in_use(id));
+    return type && (shader_.op(type) != Op::TypeVoid || survey_.is_void_in_use.get(id));
   }
 
   // Whether it is the terminator that the parser supplies for a block without one.
@@ -144,7 +132,7 @@ class FunctionPrinter {
 
   bool is_omitted_else(Id block) const {
     Id id = shader_[block].next;
-    while (survey_.is_dropped(id)) id = shader_[id].next;
+    while (survey_.is_dropped.get(id)) id = shader_[id].next;
     return is_implied(id);
   }
 
@@ -208,7 +196,7 @@ class FunctionPrinter {
     put_params(id, {});
     if (!params_of(shader_, id).empty()) out_.put(" = ");
     out_.put(std::ranges::find(construct_words, inst.op, &ConstructWord::op)->word);
-    if (survey_.needs_label(id)) {
+    if (survey_.needs_label.get(id)) {
       out_.symbols().add_label(id);
       out_.put(" " + out_.symbol(id));
     }

@@ -1,7 +1,7 @@
 #include "passes/edit/declarations.h"
 
-#include <algorithm>
 #include <ranges>
+#include <set>
 
 #include "analysis/workgroup.h"
 #include "ir/annotations.h"
@@ -11,18 +11,6 @@
 #include "ir/walk.h"
 
 namespace sheen {
-namespace {
-
-// Without duplicates.
-std::vector<Id> entry_functions(const Shader& shader) {
-  std::vector<Id> functions;
-  for (const Id entry_point : shader.entry_points) functions.push_back(shader[entry_point].operand(0));
-  std::ranges::sort(functions);
-  functions.erase(std::ranges::unique(functions).begin(), functions.end());
-  return functions;
-}
-
-}  // namespace
 
 std::array<Id, 3> workgroup_size(Shader& shader, Id entry_function) {
   const std::optional<WorkgroupSize> size = find_workgroup_size(shader, entry_function);
@@ -38,10 +26,7 @@ std::array<Id, 3> workgroup_size(Shader& shader, Id entry_function) {
 Id add_global_variable(Shader& shader, Mode mode, Id type, Id initializer, Id like) {
   const Id variable = shader.add_global(Op::Variable, pointer_type(shader, mode, type),
                                         Ids(&initializer, initializer ? 1 : 0), {static_cast<uint32_t>(mode)});
-  const auto is_listed = [&](Mode of) {
-    return of == Mode::Input || of == Mode::Output || shader.version >= spirv_version(1, 4);
-  };
-  if (!is_listed(mode)) return variable;
+  if (mode != Mode::Input && mode != Mode::Output && shader.version < spirv_version(1, 4)) return variable;
   for (const Id entry_point : shader.entry_points) {
     if (!like || lists_variable(shader[entry_point], like)) shader.append_operand(entry_point, variable);
   }
@@ -64,14 +49,14 @@ std::vector<Id> store_initializer(Shader& shader, Id variable) {
   const Id value = shader[variable].operand(0);
   shader.truncate_operands(variable, 0);
   if (!shader.is_global(variable)) return {Builder(shader, shader[variable].next).store(variable, value)};
-  std::vector<Id> stores;
-  for (const Id function : entry_functions(shader)) {
-    const bool applies = std::ranges::any_of(shader.entry_points, [&](Id id) {
-      return shader[id].operand(0) == function &&
-             (mode_of(shader, variable) == Mode::Private || lists_variable(shader[id], variable));
-    });
-    if (applies) stores.push_back(Builder(shader, start_of(shader, function)).store(variable, value));
+  std::set<Id> functions;  // entry points may share one
+  for (const Id entry_point : shader.entry_points) {
+    if (mode_of(shader, variable) == Mode::Private || lists_variable(shader[entry_point], variable))
+      functions.insert(entry_function_of(shader[entry_point]));
   }
+  std::vector<Id> stores;
+  for (const Id function : functions)
+    stores.push_back(Builder(shader, start_of(shader, function)).store(variable, value));
   return stores;
 }
 

@@ -112,22 +112,12 @@ bool follow_store(Shader& shader, Id id) {
   return true;
 }
 
-void follow_edge(Shader& shader, Inst& edge, Id label) {
-  const std::span<Id> values = edge_values(edge);
-  if (values.empty()) return;
-  for (size_t index = 0; const Id param : params_of(shader, label)) {
-    const Id value = values[index++];
-    if (!is_undef(shader, value)) follow_type(shader, shader[param], shader.type_of(value));
-  }
-}
-
-void retype_undefs(Shader& shader, Inst& edge, Id label) {
-  const std::span<Id> values = edge_values(edge);
-  if (values.empty()) return;
-  for (size_t index = 0; const Id param : params_of(shader, label)) {
-    Id& value = values[index++];
-    if (is_undef(shader, value)) value = undef(shader, shader.type_of(param));
-  }
+// If `id` is an edge, calls `action` on each Param of its label with the value that the edge gives it.
+void for_each_passed_value(Shader& shader, Id id, auto action) {
+  Inst& edge = shader[id];
+  if ((edge.op != Op::Block && !is_exit(edge.op)) || edge_values(edge).empty()) return;
+  for (size_t index = 0; const Id param : params_of(shader, edge.op == Op::Block ? id : exit_label(edge)))
+    action(shader[param], edge_values(edge)[index++]);
 }
 
 }  // namespace
@@ -171,15 +161,17 @@ bool follow_operand_types(Shader& shader, Id id) {
 }
 
 void follow_types_in(Shader& shader, Id function) {
-  const auto for_edge = [&](Id id, auto action) {
-    if (shader.op(id) == Op::Block) action(shader, shader[id], id);
-    if (is_exit(shader.op(id))) action(shader, shader[id], exit_label(shader[id]));
-  };
   for_each_in_function(shader, function, [&](Id id) {
-    for_edge(id, follow_edge);
+    for_each_passed_value(shader, id, [&](Inst& param, Id value) {
+      if (!is_undef(shader, value)) follow_type(shader, param, shader.type_of(value));
+    });
     follow_operand_types(shader, id);
   });
-  for_each_in_function(shader, function, [&](Id id) { for_edge(id, retype_undefs); });
+  for_each_in_function(shader, function, [&](Id id) {
+    for_each_passed_value(shader, id, [&](const Inst& param, Id& value) {
+      if (is_undef(shader, value)) value = undef(shader, param.type);
+    });
+  });
 }
 
 }  // namespace sheen

@@ -33,17 +33,6 @@ class CounterLowering {
   CounterLowering(Shader& shader, const LoweringOptions::AtomicCounters& options)
       : shader_(shader), options_(options), layout_(shader, false) {}
 
-  void run() {
-    std::vector<Id> counters = global_variables(shader_, modes::other);
-    std::erase_if(counters, [&](Id variable) { return mode_of(shader_, variable) != Mode::AtomicCounter; });
-    for (const Id function : shader_.functions) {
-      for_each_in_function(shader_, function, [&](Id id) { visit(id); });
-      remove_unused_derefs(shader_, function);
-    }
-    for (const Id counter : counters) shader_.remove(counter);
-  }
-
- private:
   void visit(Id id) {
     Inst& inst = shader_[id];
     if (inst.has(Trait::Weak) || is_access_chain(inst.op)) return;
@@ -60,6 +49,7 @@ class CounterLowering {
     if (inst.op == Op::AtomicCompareExchange) order_buffers(inst.operand(3));
   }
 
+ private:
   // Vulkan wants no storage class in semantics that order nothing.
   void order_buffers(Id& semantics) {
     using Mask = spv::MemorySemanticsMask;
@@ -121,7 +111,14 @@ bool lower_atomic_counters(PassContext& context, const LoweringOptions::AtomicCo
   bool has_counters = remove_capabilities(shader, {spv::Capability::AtomicStorage, spv::Capability::AtomicStorageOps});
   has_counters |= remove_extensions(shader, {"SPV_KHR_shader_atomic_counter_ops"});
   if (!has_counters && !has_counter_barrier(shader)) return false;
-  CounterLowering(shader, options).run();
+  CounterLowering lowering(shader, options);
+  for (const Id function : shader.functions) {
+    for_each_in_function(shader, function, [&](Id id) { lowering.visit(id); });
+    remove_unused_derefs(shader, function);
+  }
+  for (const Id variable : global_variables(shader, modes::other)) {
+    if (mode_of(shader, variable) == Mode::AtomicCounter) shader.remove(variable);
+  }
   add_capability(shader, spv::Capability::Shader);  // those that went implied it
   return true;
 }

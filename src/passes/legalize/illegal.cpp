@@ -54,71 +54,56 @@ bool has_illegal_offset(const Shader& shader, const Inst& inst) {
   return !in_family(inst.op, Family::Gather);
 }
 
-class Explainer {
- public:
-  Explainer(Shader& shader, Id function) : shader_(shader), structure_(shader, function) {}
+// The nearest thing with a name that a value comes from.
+std::string origin_of(const Shader& shader, Id id) {
+  while (name_of(shader, id).empty() && !shader.is_global(id) && !shader[id].operands().empty())
+    id = shader[id].operand(0);
+  return is_undef(shader, id) ? "unassigned" : describe(shader, id);
+}
 
-  // Returns only for what is merely better avoided.
-  void reject(Id id) const try { reject_by_kind(id); } catch (const IllegalShaderError& error) {
-    if (!is_in_loop(id)) throw;
-    fail<IllegalShaderError>(
-        "{} (a loop is unrolled only if its count is constant, up to the limit of {} iterations and {} instructions)",
-        error.what(), limits::unrolled_trips, limits::unrolled_size);
+void reject_choice(const Shader& shader, const Structure& structure, Id id) {
+  SmallVector<Id> values;
+  if (shader.op(id) == Op::Select) {
+    values.append(shader[id].operands().subspan(1));
+  } else if (shader.op(shader.type_of(id)) != Op::TypeAccelerationStructureKHR) {
+    structure.for_each_edge(structure.label_of(id),
+                            [&](Id edge) { values.push_back(edge_values(shader[edge])[structure.index_of(id)]); });
   }
+  // The writer needs no phi for one value.
+  const Id* change = std::ranges::adjacent_find(values, std::not_equal_to());
+  if (change == values.end()) return;
+  fail<IllegalShaderError>("{} is {} or {}, depending on a run-time condition; Vulkan cannot choose between them",
+                           name_of(shader, id).empty() ? "a resource" : describe(shader, id),
+                           origin_of(shader, change[1]), origin_of(shader, change[0]));
+}
 
- private:
-  bool is_in_loop(Id id) const {
-    while (id && shader_.op(id) != Op::Loop) id = structure_.parent(id);
-    return static_cast<bool>(id);
+// Returns only for what is merely better avoided.
+void reject_illegal(const Shader& shader, const Structure& structure, Id id) try {
+  const Inst& inst = shader[id];
+  if (inst.op == Op::Param || inst.op == Op::Select) {
+    reject_choice(shader, structure, id);
+  } else if (inst.op == Op::Variable || inst.op == Op::Store || inst.op == Op::CopyMemory) {
+    fail<IllegalShaderError>("{} holds a resource that cannot be traced to one descriptor; is it indexed at run time?",
+                             origin_of(shader, inst.op == Op::Variable ? id : inst.operand(0)));
+  } else if (inst.op == Op::FunctionCall) {
+    fail<IllegalShaderError>("{} takes or returns a pointer that Vulkan does not allow, and nests too deep to inline",
+                             describe(shader, inst.operand(0)));
+  } else if (is_interpolation(inst.op)) {
+    fail<IllegalShaderError>("{} is interpolated, but is not a plain copy of an input",
+                             origin_of(shader, pointer_of(inst)));
+  } else if (offset_operand(shader, inst) == 0) {
+    fail<IllegalShaderError>("a resource in {} cannot be traced to one descriptor", origin_of(shader, inst.operand(0)));
+  } else if (has_image_operand(shader, inst, ImageOperands::ConstOffset)) {
+    // VK_KHR_maintenance8 allows any Offset.
+    fail<IllegalShaderError>("the texel offset into {} is not a constant", origin_of(shader, image_of(inst)));
   }
-
-  void reject_by_kind(Id id) const {
-    const Inst& inst = shader_[id];
-    if (inst.op == Op::Param || inst.op == Op::Select) {
-      reject_choice(id);
-    } else if (inst.op == Op::Variable || inst.op == Op::Store || inst.op == Op::CopyMemory) {
-      fail<IllegalShaderError>(
-          "{} holds a resource that cannot be traced to one descriptor; is it indexed at run time?",
-          origin_of(inst.op == Op::Variable ? id : inst.operand(0)));
-    } else if (inst.op == Op::FunctionCall) {
-      fail<IllegalShaderError>("{} takes or returns a pointer that Vulkan does not allow, and nests too deep to inline",
-                               describe(shader_, inst.operand(0)));
-    } else if (is_interpolation(inst.op)) {
-      fail<IllegalShaderError>("{} is interpolated, but is not a plain copy of an input", origin_of(pointer_of(inst)));
-    } else if (offset_operand(shader_, inst) == 0) {
-      fail<IllegalShaderError>("a resource in {} cannot be traced to one descriptor", origin_of(inst.operand(0)));
-    } else if (has_image_operand(shader_, inst, ImageOperands::ConstOffset)) {
-      // VK_KHR_maintenance8 allows any Offset.
-      fail<IllegalShaderError>("the texel offset into {} is not a constant", origin_of(image_of(inst)));
-    }
-  }
-
-  void reject_choice(Id id) const {
-    SmallVector<Id> values;
-    if (shader_.op(id) == Op::Select) {
-      values.append(shader_[id].operands().subspan(1));
-    } else if (shader_.op(shader_.type_of(id)) != Op::TypeAccelerationStructureKHR) {
-      structure_.for_each_edge(structure_.label_of(id),
-                               [&](Id edge) { values.push_back(edge_values(shader_[edge])[structure_.index_of(id)]); });
-    }
-    // The writer needs no phi for one value.
-    const Id* change = std::ranges::adjacent_find(values, std::not_equal_to());
-    if (change == values.end()) return;
-    fail<IllegalShaderError>("{} is {} or {}, depending on a run-time condition; Vulkan cannot choose between them",
-                             name_of(shader_, id).empty() ? "a resource" : describe(shader_, id), origin_of(change[1]),
-                             origin_of(change[0]));
-  }
-
-  // The nearest thing with a name that a value comes from.
-  std::string origin_of(Id id) const {
-    while (name_of(shader_, id).empty() && !shader_.is_global(id) && !shader_[id].operands().empty())
-      id = shader_[id].operand(0);
-    return is_undef(shader_, id) ? "unassigned" : describe(shader_, id);
-  }
-
-  const Shader& shader_;
-  Structure structure_;
-};
+} catch (const IllegalShaderError& error) {
+  while (id && shader.op(id) != Op::Loop) id = structure.parent(id);
+  if (!id) throw;
+  fail<IllegalShaderError>(
+      "{} (a loop is unrolled only if its count is constant, up to the limit of {} iterations and {} instructions)",
+      error.what(), limits::unrolled_trips, limits::unrolled_size);
+}
 
 std::vector<Id> find_illegal(Shader& shader, Id function) {
   return find_in_function(shader, function, [&](Id id) { return is_illegal(shader, id); });
@@ -212,12 +197,12 @@ void require_legal(Shader& shader, bool for_opengl) {
   for (const Id function : shader.functions) {
     legalize_exits(shader, function);  // as the writer will, which can add edges to a Param
     const std::vector<Id> found = find_illegal(shader, function);
-    const Explainer explainer(shader, function);
+    const Structure structure(shader, function);
     // A use that needs an address says more than the store to its temporary, which comes first.
     for (const Id id : found) {
-      if (shader.op(id) != Op::Store) explainer.reject(id);
+      if (shader.op(id) != Op::Store) reject_illegal(shader, structure, id);
     }
-    for (const Id id : found) explainer.reject(id);
+    for (const Id id : found) reject_illegal(shader, structure, id);
   }
 }
 

@@ -1,6 +1,7 @@
 // A fragment shader has to begin and end its interlock exactly once, but HLSL front ends bracket each access to an
 // ordered view. Where the brackets are not one such pair already, this replaces them with a pair that encloses them
 // all, outside all control flow.
+#include <algorithm>
 #include <vector>
 
 #include "ir/builder.h"
@@ -65,75 +66,31 @@ class PairChecker {
   Phase phase_ = Phase::Before;
 };
 
-class InterlockPlacer {
- public:
-  explicit InterlockPlacer(PassContext& context) : shader_(context.shader) {
-    for (const Id function : context.analyses.call_graph().bottom_up()) {
-      for_each_in_function(shader_, function, [&](Id id) {
-        if (is_or_calls_bracket(id)) has_brackets_[function] = true;
-      });
-    }
-  }
+std::vector<Id> find_ops(Shader& shader, Id function, bool (*matches)(Op)) {
+  return find_in_function(shader, function, [&](Id id) { return matches(shader.op(id)); });
+}
 
-  bool run() {
-    SideTable<bool> is_fragment;
-    for (const Id entry_point : shader_.entry_points) {
-      if (model_of(shader_, entry_point) == spv::ExecutionModel::Fragment)
-        is_fragment[entry_function_of(shader_[entry_point])] = true;
-    }
-    bool progress = false;
-    for (const Id function : shader_.functions) {
-      if (!has_brackets_.get(function)) continue;
-      if (is_fragment.get(function) && has_one_pair(function)) continue;
-      const std::vector<Id> brackets = find_in(function, is_bracket);
-      if (is_fragment.get(function)) enclose_brackets(function);
-      for (const Id bracket : brackets) shader_.remove(bracket);
-      progress |= is_fragment.get(function) || !brackets.empty();
-    }
-    return progress;
+void enclose_brackets(Shader& shader, Id function, const std::vector<Id>& sites) {
+  const Id body = body_of(shader, function);
+  const Structure structure(shader, function);
+  const auto outermost = [&](Id id) {
+    while (structure.parent(id) != body) id = structure.parent(id);
+    return id;
+  };
+  Id first = outermost(sites.front());
+  Id end = shader[outermost(sites.back())].next;
+  const std::vector<Id> returns = find_ops(shader, function, [](Op op) { return op == Op::Return; });
+  const bool returns_early = !returns.empty() && structure.precedes(returns.front(), end);
+  if (returns_early && structure.precedes(returns.front(), first)) first = outermost(returns.front());
+  for (const Id kill :
+       find_ops(shader, function, [](Op op) { return op == Op::Kill || op == Op::TerminateInvocation; })) {
+    if (!structure.precedes(kill, first) && (returns_early || structure.precedes(kill, end)))
+      Builder(shader, kill).emit(end_op);
   }
-
- private:
-  bool is_or_calls_bracket(Id id) const {
-    const Inst& inst = shader_[id];
-    return is_bracket(inst.op) || (inst.op == Op::FunctionCall && has_brackets_.get(callee_of(inst)));
-  }
-
-  bool has_one_pair(Id function) {
-    PairChecker checker(shader_, has_brackets_);
-    walk(shader_, body_of(shader_, function), checker);
-    return checker.is_sound;
-  }
-
-  std::vector<Id> find_in(Id function, bool (*matches)(Op)) {
-    return find_in_function(shader_, function, [&](Id id) { return matches(shader_.op(id)); });
-  }
-
-  void enclose_brackets(Id function) {
-    const Id body = body_of(shader_, function);
-    const Structure structure(shader_, function);
-    const auto outermost = [&](Id id) {
-      while (structure.parent(id) != body) id = structure.parent(id);
-      return id;
-    };
-    const std::vector<Id> sites = find_in_function(shader_, function, [&](Id id) { return is_or_calls_bracket(id); });
-    Id first = outermost(sites.front());
-    Id end = shader_[outermost(sites.back())].next;
-    const std::vector<Id> returns = find_in(function, [](Op op) { return op == Op::Return; });
-    const bool returns_early = !returns.empty() && structure.precedes(returns.front(), end);
-    if (returns_early && structure.precedes(returns.front(), first)) first = outermost(returns.front());
-    for (const Id kill : find_in(function, [](Op op) { return op == Op::Kill || op == Op::TerminateInvocation; })) {
-      if (!structure.precedes(kill, first) && (returns_early || structure.precedes(kill, end)))
-        Builder(shader_, kill).emit(end_op);
-    }
-    Builder(shader_, first).emit(begin_op);
-    end = returns_early ? gather_returns(shader_, function, first, returns) : after_params(shader_, shader_[end].prev);
-    Builder(shader_, end).emit(end_op);
-  }
-
-  Shader& shader_;
-  SideTable<bool> has_brackets_;  // by function, its callees' included
-};
+  Builder(shader, first).emit(begin_op);
+  end = returns_early ? gather_returns(shader, function, first, returns) : after_params(shader, shader[end].prev);
+  Builder(shader, end).emit(end_op);
+}
 
 }  // namespace
 
@@ -143,6 +100,34 @@ bool declares_interlock(const Shader& shader) {
          shader.has_capability(spv::Capability::FragmentShaderShadingRateInterlockEXT);
 }
 
-bool place_interlocks(PassContext& context) { return InterlockPlacer(context).run(); }
+bool place_interlocks(PassContext& context) {
+  Shader& shader = context.shader;
+  SideTable<bool> has_brackets;  // by function, its callees' included
+  const auto find_sites = [&](Id function) {
+    return find_in_function(shader, function, [&](Id id) {
+      return is_bracket(shader.op(id)) ||
+             (shader.op(id) == Op::FunctionCall && has_brackets.get(callee_of(shader[id])));
+    });
+  };
+  for (const Id function : context.analyses.call_graph().bottom_up())
+    has_brackets[function] = !find_sites(function).empty();
+  bool progress = false;
+  for (const Id function : shader.functions) {
+    if (!has_brackets.get(function)) continue;
+    const bool is_fragment = std::ranges::any_of(shader.entry_points, [&](Id id) {
+      return entry_function_of(shader[id]) == function && model_of(shader, id) == spv::ExecutionModel::Fragment;
+    });
+    const std::vector<Id> brackets = find_ops(shader, function, is_bracket);
+    if (is_fragment) {
+      PairChecker checker(shader, has_brackets);
+      walk(shader, body_of(shader, function), checker);
+      if (checker.is_sound) continue;
+      enclose_brackets(shader, function, find_sites(function));
+    }
+    for (const Id bracket : brackets) shader.remove(bracket);
+    progress |= is_fragment || !brackets.empty();
+  }
+  return progress;
+}
 
 }  // namespace sheen

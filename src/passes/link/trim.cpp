@@ -29,17 +29,6 @@ std::optional<uint64_t> constant_written(const Shader& shader, std::span<const W
   return found.value_or(0);
 }
 
-// Gives a mark to every varying that is matched with a marked one, directly or not.
-template <class OutputMark, class InputMark>
-void spread(const Boundary& boundary, OutputMark output_mark, InputMark input_mark) {
-  for (bool changed = true; std::exchange(changed, false);) {
-    for (const auto& [output, input] : boundary.matches) {
-      if (output_mark(output.varying) == input_mark(input.varying)) continue;
-      output_mark(output.varying) = input_mark(input.varying) = changed = true;
-    }
-  }
-}
-
 class Trimmer {
  public:
   Trimmer(Boundary& boundary, const Settings& settings)
@@ -54,14 +43,10 @@ class Trimmer {
 
   bool run() {
     for (const auto& [output, input] : boundary_.matches) is_matched_[output.varying] = true;
-    spread(
-        boundary_, [&](size_t index) -> bool& { return out_.plans[index].stays_whole; },
-        [&](size_t index) -> bool& { return in_.plans[index].stays_whole; });
+    spread(&Plan::stays_whole);
     choose_what_crosses();
     bool changed = choose_what_to_rebuild();
-    spread(
-        boundary_, [&](size_t index) -> bool& { return out_.plans[index].is_rebuilt; },
-        [&](size_t index) -> bool& { return in_.plans[index].is_rebuilt; });
+    spread(&Plan::is_rebuilt);
     declare_new_variables();
     changed |= rebuild(outputs_, out_);
     changed |= rebuild(inputs_, in_);
@@ -83,6 +68,16 @@ class Trimmer {
   };
   // Two scalars are duplicates if they agree in all of this.
   using Identity = std::tuple<std::vector<Write>, Id, Qualifiers, Qualifiers, Id>;
+
+  // Gives a mark to every varying that is matched with a marked one, directly or not.
+  void spread(bool Plan::* mark) {
+    for (bool changed = true; std::exchange(changed, false);) {
+      for (const auto& [output, input] : boundary_.matches) {
+        if (out_.plans[output.varying].*mark == in_.plans[input.varying].*mark) continue;
+        out_.plans[output.varying].*mark = in_.plans[input.varying].*mark = changed = true;
+      }
+    }
+  }
 
   void choose_what_crosses() {
     // An invariant result must not depend on what the optimiser knows in one pipeline and not in another.

@@ -37,6 +37,26 @@ MemoryAccess access_at(Math& math, const Address& address) {
           address.qualifiers};
 }
 
+// These two make casts, which the walk then lowers if it can.
+Id pointer_as_number(Math& math, Id pointer) {
+  const Id type = stored_type(math.shader(), math.type_of(pointer));
+  return math.emit(is_vector(math.shader(), type) ? Op::Bitcast : Op::ConvertPtrToU, type, {pointer});
+}
+
+Id number_as_pointer(Math& math, Id type, Id number) {
+  return math.emit(is_vector(math.shader(), math.type_of(number)) ? Op::Bitcast : Op::ConvertUToPtr, type, {number});
+}
+
+Id whole_offset(Math& math, const Address& address) { return math.plus(address.offset, math.word(address.base)); }
+
+// The number that stands for a pointer.
+Id whole_address(Math& math, const Address& address) {
+  if (address.space == MemorySpace::Global)
+    return math.plus(address.memory, math.integer(address.memory, address.base));
+  const Id memory = address.space == MemorySpace::Shared ? math.word(0) : address.memory;
+  return math.construct(vector_type(math.shader(), math.word_type(), 2), {memory, whole_offset(math, address)});
+}
+
 }  // namespace
 
 Id emit_access(Builder& builder, Op op, Id type, const MemoryAccess& access, Ids more, Words more_literals) {
@@ -66,16 +86,6 @@ const Address* AddressLowering::common_address(Id pointer_type) const {
   const auto found =
       std::ranges::find(whole_modes_, mode_of_type(shader_, pointer_type), &std::pair<Mode, Address>::first);
   return found != whole_modes_.end() ? &found->second : nullptr;
-}
-
-// These two make casts, which the walk then lowers if it can.
-Id AddressLowering::pointer_as_number(Math& math, Id pointer) {
-  const Id type = stored_type(shader_, shader_.type_of(pointer));
-  return math.emit(is_vector(shader_, type) ? Op::Bitcast : Op::ConvertPtrToU, type, {pointer});
-}
-
-Id AddressLowering::number_as_pointer(Math& math, Id type, Id number) {
-  return math.emit(is_vector(shader_, shader_.type_of(number)) ? Op::Bitcast : Op::ConvertUToPtr, type, {number});
 }
 
 bool AddressLowering::split_pointer_params(Id function) {
@@ -198,18 +208,6 @@ void AddressLowering::step(Math& math, Address& address, Id index, Id stride, ui
   Id& moved = is_global ? address.memory : address.offset;
   moved = math.plus(moved, bytes);
   address.alignment = std::min(address.alignment, lowest_bit(known_stride.value_or(stride_alignment)));
-}
-
-Id AddressLowering::whole_offset(Math& math, const Address& address) {
-  return math.plus(address.offset, math.word(address.base));
-}
-
-// The number that stands for a pointer.
-Id AddressLowering::whole_address(Math& math, const Address& address) {
-  if (address.space == MemorySpace::Global)
-    return math.plus(address.memory, math.integer(address.memory, address.base));
-  const Id memory = address.space == MemorySpace::Shared ? math.word(0) : address.memory;
-  return math.construct(vector_type(shader_, math.word_type(), 2), {memory, whole_offset(math, address)});
 }
 
 bool AddressLowering::visit(Id id) {

@@ -35,8 +35,6 @@ class AddressLowering {
 
  private:
   const Address* common_address(Id pointer_type) const;
-  Id pointer_as_number(Math& math, Id pointer);
-  Id number_as_pointer(Math& math, Id type, Id number);
   bool split_pointer_params(Id function);
 
   Address address_of(Id pointer);
@@ -44,8 +42,6 @@ class AddressLowering {
   Address follow(Id deref, Address address);
   void step(Math& math, Address& address, Id index, Id stride, uint32_t stride_alignment = 1);
   void choose_descriptor(Math& math, Address& address, Id deref);
-  Id whole_offset(Math& math, const Address& address);
-  Id whole_address(Math& math, const Address& address);
 
   bool visit(Id id);
   Id lower_pointer_arithmetic(Math& math, const Inst& inst);

@@ -61,10 +61,8 @@ void pool_shared_variables(Shader& shader, AddressLowering& lowering, std::vecto
   for (size_t index = 0; index < variables.size(); ++index) {
     Address address = common;
     const std::optional<uint32_t> known = constant_index(shader, offsets[index]);
-    if (known)
-      address.base = *known;
-    else
-      address.offset = offsets[index];
+    address.base = known.value_or(0);
+    if (!known) address.offset = offsets[index];
     lowering.add_variable(variables[index], address);
   }
   if (shader.has_capability(Capability::VariablePointers)) lowering.add_mode(Mode::Workgroup, common);

@@ -86,6 +86,7 @@ bool lower_indirect_derefs(PassContext& context, Id function, const LoweringOpti
       global_variables(shader, modes::local).empty())
     return false;
 
+  const auto is_chosen = [&](Id id) { return shader.op(id) == Op::Variable && (mode_bit(shader, id) & options.modes); };
   // One access that stays keeps a variable in memory, and the searches would gain nothing. Nor do they for a table.
   SideTable<bool> stays;
   SideTable<bool> written;
@@ -95,7 +96,7 @@ bool lower_indirect_derefs(PassContext& context, Id function, const LoweringOpti
     if (inst.op == Op::Store) written[root_of(shader, pointer_of(inst))] = true;
     if (!is_access(shader, inst)) return;
     const Id root = root_of(shader, pointer_of(inst));
-    if (shader.op(root) != Op::Variable || (mode_bit(shader, root) & options.modes) == 0) return;
+    if (!is_chosen(root)) return;
     const Choices choices = choices_of(shader, DerefPath(shader, pointer_of(inst)));
     stays[root] |=
         choices.all > options.most_elements || (inst.type && !type_allows(shader, inst.type, TypeUse::Merge));
@@ -103,16 +104,14 @@ bool lower_indirect_derefs(PassContext& context, Id function, const LoweringOpti
   });
   if (!found) return false;
 
-  bool progress = false;
-  for_each_in_function(shader, function, [&](Id id) {
-    if (!is_access(shader, shader[id])) return;
+  const bool progress = change_each(shader, function, [&](Id id) {
+    if (!is_access(shader, shader[id])) return false;
     DerefPath path(shader, pointer_of(shader[id]));
-    const Inst& root = shader[path.root];
-    if (root.op != Op::Variable || (mode_bit(shader, path.root) & options.modes) == 0 || stays.get(path.root)) return;
+    if (!is_chosen(path.root) || stays.get(path.root)) return false;
     const Choices choices = choices_of(shader, path);
-    if (choices.first_count == 0 || (!root.operands().empty() && !written.get(path.root))) return;
+    if (choices.first_count == 0 || (initializer_of(shader[path.root]) && !written.get(path.root))) return false;
     search_index(shader, id, std::move(path), choices.first_level, choices.first_count);
-    progress = true;
+    return true;
   });
   if (progress) remove_unused_derefs(shader, function);
   return progress;

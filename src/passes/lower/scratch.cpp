@@ -38,7 +38,6 @@ Id words_of_constant(Shader& shader, Layout& layout, Id constant) {
     }
   }
   std::vector<Id> elements;
-  elements.reserve(words.size());
   for (const uint32_t word : words) elements.push_back(uint_constant(shader, word));
   return composite_constant(shader, type, elements);
 }
@@ -112,9 +111,8 @@ bool lower_scratch(PassContext& context, const LoweringOptions::Scratch& options
   std::vector<Id> variables = global_variables(shader, modes::local);
   for (const Id function : shader.functions) {
     if (!context.analyses.inventory(function).holds(Op::Variable)) continue;
-    for_each_in_function(shader, function, [&](Id id) {
-      if (shader.op(id) == Op::Variable) variables.push_back(id);
-    });
+    const auto is_variable = [&](Id id) { return shader.op(id) == Op::Variable; };
+    std::ranges::copy(find_in_function(shader, function, is_variable), std::back_inserter(variables));
   }
   if (variables.empty()) return false;
   Scratch scratch(shader);

@@ -71,15 +71,12 @@ Id find_stage(const Shader& shader, std::string_view name) {
 }
 
 std::vector<Id> calls_in(Shader& shader, Id function) {
-  std::vector<Id> calls;
-  for_each_in_function(shader, function, [&](Id id) {
+  return find_in_function(shader, function, [&](Id id) {
     const Inst& inst = shader[id];
-    if (!is_shader_call(inst.op)) return;
-    if (shader.op(payload_of(inst)) != Op::Variable || !shader.is_global(payload_of(inst)))
+    if (is_shader_call(inst.op) && (shader.op(payload_of(inst)) != Op::Variable || !shader.is_global(payload_of(inst))))
       fail("the payload of a call is not a global variable");
-    calls.push_back(id);
+    return is_shader_call(inst.op);
   });
-  return calls;
 }
 
 bool describes_ray(spv::BuiltIn built_in) {

@@ -179,12 +179,10 @@ std::optional<RayStage> stage_in_groups(std::span<const Group> groups, uint32_t 
   return std::nullopt;
 }
 
-void blame(const std::string& name, const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const CompileError& error) {
-    fail("shader '{}': {}", name, error.what());
-  }
+void blame(const std::string& name, const std::function<void()>& action) try {
+  action();
+} catch (const CompileError& error) {
+  fail("shader '{}': {}", name, error.what());
 }
 
 FusedShader fuse(Pipeline& pipeline, const Optimiser& optimise) {
