@@ -90,7 +90,7 @@ TEST_F(WatertightRays, AClosedMeshIsHitOnceFromWithin) {
     std::array<Vector, 6> tips{};
     for (size_t tip = 0; tip < 6; ++tip) {
       tips[tip] = along({}, 0.1F, any_point());
-      tips[tip][tip / 2] += tip % 2 == 0 ? 1 : -1;
+      tips[tip][tip / 2] += tip % 2 == 0 ? 1.0F : -1.0F;
     }
     run::Model model;
     for (size_t face = 0; face < 8; ++face)
