@@ -8,11 +8,11 @@ function(needs_library folder)
   endif()
 endfunction()
 
-needs_library(glslang     print ../examples/tint.frag)
+needs_library(glslang     print --front-end=glslang ../examples/tint.frag)
 needs_library(spirv_tools print --emit=spvasm left_out/fill.sir)
 needs_library(vulkan      run --device=vulkan left_out/fill.sir)
 needs_library(libpng      test left_out/picture.amber)
 
-# The rest works, the interpreter too.
-add_test(NAME with_the_core COMMAND sheen opt --verify ${CMAKE_CURRENT_SOURCE_DIR}/left_out/fill.sir -o fill.spv)
+# The rest works, the front end and the interpreter too.
+add_test(NAME with_the_core COMMAND sheen opt --verify ${PROJECT_SOURCE_DIR}/examples/tint.frag -o tint.spv)
 set_tests_properties(with_the_core PROPERTIES PASS_REGULAR_EXPRESSION "verified \"main\"" FAIL_REGULAR_EXPRESSION "error|warning")
