@@ -23,10 +23,13 @@ class StatementEmitter {
     const DebugScope scope(emitter_, statement);
     for (; statement != nullptr; statement = statement->next) {
       if (emit(*statement)) continue;
-      // A later case of a switch can still name what is declared here.
+      // A later case of a switch can still name what is declared here. Its debug information goes before the jump.
+      const Id block = builder_.position();
+      builder_.move_to(terminator_of(shader_, block));
       while ((statement = statement->next) != nullptr) {
         if (statement->kind == StatementKind::Declare) declare(*statement->variable);
       }
+      builder_.move_to(block);
       return false;
     }
     return true;
