@@ -34,9 +34,7 @@ bool run_callers_pass(Module& module, std::string_view name, const Module::Pass&
 
 // New code does not know what the module as a whole says about floats.
 void apply_float_rules(Shader& shader, bool exact) {
-  const bool tests_special_floats =
-      any_in_shader(shader, [](const Inst& inst) { return inst.op == Op::IsNan || inst.op == Op::IsInf; });
-  resolve_float_controls(shader, tests_special_floats);
+  resolve_float_controls(shader);
   if (exact) require_exact_floats(shader);
 }
 

@@ -111,12 +111,6 @@ void emit_preamble(Emitter& emitter) {
       shader.create(Op::MemoryModel, {}, {}, {static_cast<uint32_t>(addressing), static_cast<uint32_t>(model)}));
 }
 
-bool tests_special_floats(Shader& shader) {
-  bool found = false;
-  for_each_in_shader(shader, [&](Id id) { found |= shader.op(id) == Op::IsNan || shader.op(id) == Op::IsInf; });
-  return found;
-}
-
 }  // namespace
 
 void emit_translation_unit(Emitter& emitter) {
@@ -138,7 +132,7 @@ void emit_translation_unit(Emitter& emitter) {
   match_image_formats(emitter);
   require_narrow_arithmetic(emitter);
   emit_preamble(emitter);
-  resolve_float_controls(shader, tests_special_floats(shader));
+  resolve_float_controls(shader);
 }
 
 }  // namespace sheen::glsl

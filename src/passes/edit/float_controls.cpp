@@ -147,6 +147,11 @@ void resolve_float_controls(Shader& shader, bool tests_special_floats) {
   if (!restrictions.always.empty() || !restrictions.by_default.empty()) restrict_floats(shader, restrictions);
 }
 
+void resolve_float_controls(Shader& shader) {
+  const auto is_guard = [](const Inst& inst) { return inst.op == Op::IsNan || inst.op == Op::IsInf; };
+  resolve_float_controls(shader, any_in_shader(shader, is_guard));
+}
+
 void require_exact_floats(Shader& shader) {
   Restrictions restrictions;
   restrictions.always.add_to_all(exact_float);
