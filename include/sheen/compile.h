@@ -1,7 +1,9 @@
 // Compiles one shader in memory. Errors are values, and any number of threads may compile at once.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,6 +22,25 @@ enum class FrontEnd : uint8_t { Automatic, Sheen, Glslang };
 
 enum class Warnings : uint8_t { Report, Hide, AreErrors };
 
+// With Automatic, the file's name tells. HLSL needs glslang.
+enum class SourceLanguage : uint8_t { Automatic, Glsl, Hlsl };
+
+struct IncludeRequest {
+  std::string_view name;      // between the quotes or angle brackets
+  std::string_view includer;  // the path of the file that holds the directive
+  bool quoted = false;        // "name", and not <name>
+  size_t depth = 1;           // 1 for a directive in the shader itself
+};
+
+struct IncludeAnswer {
+  std::string path;  // names the file in messages, and is the includer of what it includes; empty for an error
+  std::string text;
+  std::string error;  // why there is no such file
+};
+
+// Called for each `#include` that is reached, on the thread that compiles. The source may be read more than once.
+using IncludeCallback = std::function<IncludeAnswer(const IncludeRequest&)>;
+
 struct GlslOptions {
   std::string stage;  // such as "frag"; by default from `#pragma shader_stage(...)`, or else the file's name
   std::vector<std::string> include_folders;
@@ -27,6 +48,13 @@ struct GlslOptions {
   bool debug_info = false;
   std::vector<std::string> undefines;  // names whose `defines` do not count
   FrontEnd front_end = FrontEnd::Automatic;
+  IncludeCallback includer;     // if set, it finds every include, and no file is opened
+  std::string limits;           // the device's, such as "MaxDrawBuffers 4 MaxClipDistances 6"; the last for a name wins
+  bool auto_bindings = false;   // for resources that the source gives no binding
+  bool auto_locations = false;  // likewise, for inputs and outputs
+  bool all_errors = false;      // glslang goes on after its first error, as Sheen's own front end always does
+  std::string entry_point;      // its name in the module, and in HLSL the function's too; by default "main"
+  SourceLanguage language = SourceLanguage::Automatic;
 };
 
 // Device features that the validator may assume.

@@ -4,6 +4,7 @@
 #include "glsl/extras.h"
 #include "glsl/messages.h"
 #include "glsl/names.h"
+#include "sheen/compile.h"
 #include "support/arena.h"
 
 namespace sheen::glsl {
@@ -18,7 +19,8 @@ struct Compilation {
   const SourceMap& sources;
   Messages& messages;
   const Dialect& dialect;
-  const GlslExtras& extras;  // automatic bindings and locations, binding bases, resource limits
+  const GlslOptions& options;
+  const GlslExtras& extras;
   DebugLevel debug_level = DebugLevel::None;
 };
 

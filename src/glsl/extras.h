@@ -17,10 +17,7 @@ struct BindingBase {
 
 struct GlslSwitches {
   bool debug_lines = false;  // OpLine and OpSource alone, which need no extension
-  bool all_errors = false;   // go on after the first
   bool warnings_are_errors = false;
-  bool auto_bindings = false;
-  bool auto_locations = false;
   bool combine_samplers = false;
   bool hlsl_offsets = false;
   bool hlsl_bindings = false;
@@ -36,7 +33,6 @@ struct GlslExtras {
   bool any_name = false;                   // the input's name does not tell its language
   std::string version;                     // such as "450" or "310es", in place of the source's #version
   std::string spirv_version;               // such as "spv1.4", in place of the target environment's
-  std::string limits;                      // such as "MaxDrawBuffers 4 MaxClipDistances 6"
   std::vector<BindingBase> binding_bases;  // the last that applies wins
   bool stops_before_glslang = false;       // by throwing GlslangIsNeeded, for a caller that runs it in another process
 };

@@ -73,8 +73,8 @@ Outcome<Shader> compile(const Settings& settings) {
       messages.fatal(cause->first_use, "{} needs glslang, which --front-end=sheen rules out", cause->what);
     }
     Arena arena;
-    const Compilation compilation{arena,           source->names,   source->sources,      messages,
-                                  source->dialect, settings.extras, debug_level(settings)};
+    const Compilation compilation{arena,           source->names,    source->sources, messages,
+                                  source->dialect, settings.options, settings.extras, debug_level(settings)};
     shader = translate(compilation, parse(compilation));
   } catch (const GiveUp&) {
     return {.diagnostics = messages.take()};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "glsl/resource_limits.h"
 #include "support/error.h"
 #include "support/source_text.h"
 
@@ -96,6 +97,8 @@ std::string definition_lines(const GlslOptions& options, std::string_view separa
 void check_glsl_options(const GlslOptions& options) {
   if (!options.stage.empty()) stage_named(options.stage);
   definitions_by_name(options);
+  static_cast<void>(ResourceLimits(options.limits));
+  if (options.entry_point.find('\0') != std::string::npos) fail("an entry point's name cannot hold a zero byte");
 }
 
 void check_glsl_extras(const GlslExtras& extras) {

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "sheen/compile.h"
+
 namespace sheen::glsl {
 
 // `text` is clean_text. A zero byte follows each.
@@ -18,7 +20,8 @@ struct SourceFile {
 // The files of one compilation, for either front end: it finds and reads included ones, each once, and keeps them.
 class SourceFiles {
  public:
-  SourceFiles(std::string path, std::string text, std::vector<std::string> include_folders);
+  SourceFiles(std::string path, std::string text, std::vector<std::string> include_folders,
+              IncludeCallback includer = {});
   SourceFiles(const SourceFiles&) = delete;
   SourceFiles& operator=(const SourceFiles&) = delete;
   ~SourceFiles() = default;
@@ -41,11 +44,13 @@ class SourceFiles {
     bool is_included = false;
   };
 
+  SourceFile ask_includer(const IncludeRequest& request);
   std::optional<SourceFile> look_in(std::string_view folder, std::string_view name);
   std::optional<SourceFile> load(const std::string& path);
 
   std::vector<std::string> include_folders_;
-  std::map<std::string, File> files_;
+  IncludeCallback includer_;
+  std::multimap<std::string, File> files_;  // a callback may give one path to several texts
   SourceFile main_;
   size_t inclusions_ = 0;
 };

@@ -37,14 +37,16 @@ constexpr auto encodings = std::to_array<Named<Encoding>>(
     {{"-mfmt=bin", Encoding::Binary}, {"-mfmt=num", Encoding::Numbers}, {"-mfmt=c", Encoding::CInitializer}});
 constexpr auto glsl_switches = std::to_array<Named<bool GlslSwitches::*>>({
     {"-g", &GlslSwitches::debug_lines},
-    {"-fauto-bind-uniforms", &GlslSwitches::auto_bindings},
-    {"-fauto-map-locations", &GlslSwitches::auto_locations},
     {"-fauto-combined-image-sampler", &GlslSwitches::combine_samplers},
     {"-fhlsl-offsets", &GlslSwitches::hlsl_offsets},
     {"-fhlsl-iomap", &GlslSwitches::hlsl_bindings},
     {"-finvert-y", &GlslSwitches::invert_y},
     {"-fnan-clamp", &GlslSwitches::nan_clamp},
     {"-Werror", &GlslSwitches::warnings_are_errors},
+});
+constexpr auto glsl_options = std::to_array<Named<bool GlslOptions::*>>({
+    {"-fauto-bind-uniforms", &GlslOptions::auto_bindings},
+    {"-fauto-map-locations", &GlslOptions::auto_locations},
 });
 constexpr auto own_switches = std::to_array<Named<bool CommandLine::*>>({
     {"-MD", &CommandLine::also_dependencies},
@@ -68,9 +70,9 @@ class Parser {
  public:
   explicit Parser(std::span<char*> words) : words_(words) {
     line_.options = {.level = Level::Off, .target_env = "vulkan1.0", .keep_unknown = true};
-    line_.extras.switches.all_errors = true;
+    glsl().all_errors = true;
     line_.extras.any_name = true;
-    line_.extras.limits = default_limits;
+    glsl().limits = default_limits;
   }
 
   CommandLine parse() && {
@@ -119,6 +121,8 @@ class Parser {
       line_.encoding = encoding;
     } else if (const auto of_glsl = look_up(glsl_switches, word_)) {
       line_.extras.switches.** of_glsl = true;
+    } else if (const auto option = look_up(glsl_options, word_)) {
+      glsl().** option = true;
     } else if (const auto own = look_up(own_switches, word_)) {
       line_.** own = true;
     } else if (word_.starts_with("-fpreserve-bindings")) {
@@ -153,7 +157,7 @@ class Parser {
       if (value != "glsl" && value != "hlsl") refuse("language not recognized: '" + *value + "'");
       language_ = *value;
     } else if ((value = value_of("-flimit="))) {
-      line_.extras.limits += " " + *value;
+      glsl().limits += " " + *value;
     } else if ((value = value_of("-flimit-file"))) {
       read_limits(*value);
     } else if (word_.ends_with('=')) {
@@ -223,7 +227,7 @@ class Parser {
 
   void read_limits(const std::string& path) {
     try {
-      line_.extras.limits += " " + clean_text(read_file(path));
+      glsl().limits += " " + clean_text(read_file(path));
     } catch (const CompileError& error) {
       refuse(path + ": " + error.what());
     }

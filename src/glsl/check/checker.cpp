@@ -14,7 +14,7 @@ Checker::Checker(const Compilation& shared, const syntax::Unit& parsed)
       names(compilation.names),
       messages(compilation.messages),
       dialect(compilation.dialect),
-      limits(compilation.extras.limits) {
+      limits(compilation.options.limits) {
   modes.vulkan_memory_model = dialect.pragmas.use_vulkan_memory_model;
   modes.storage_buffer_class = dialect.pragmas.use_storage_buffer || dialect.target.spirv_minor >= 3;
 }

@@ -6,10 +6,10 @@
 #include "glsl/check/code_state.h"
 #include "glsl/check/declaration_state.h"
 #include "glsl/check/modes.h"
-#include "glsl/check/resource_limits.h"
 #include "glsl/check/symbols.h"
 #include "glsl/compilation.h"
 #include "glsl/parse/syntax.h"
+#include "glsl/resource_limits.h"
 
 namespace sheen::glsl {
 

@@ -85,7 +85,7 @@ void check_location_version(Checker& checker, const Variable& variable) {
 
 void check_required_layout(Checker& checker, const Variable& variable) {
   const LayoutQualifiers& layout = variable.qualifiers.layout;
-  const GlslSwitches& switches = checker.compilation.extras.switches;
+  const GlslOptions& options = checker.compilation.options;
   const Storage storage = variable.storage();
   const Type* element = without_arrays(variable.type);
   const auto report = [&](std::string_view needed) {
@@ -96,12 +96,12 @@ void check_required_layout(Checker& checker, const Variable& variable) {
       element->is_block() && !element->members().empty() ? element->members()[0].qualifiers : variable.qualifiers;
   const bool is_placed = layout.location || first.layout.location || first.decorations != nullptr ||
                          variable.qualifiers.decorations != nullptr || variable.qualifiers.has(Qualifier::PerTask);
-  if ((is_stage_interface(storage) && !is_placed && !switches.auto_locations) ||
+  if ((is_stage_interface(storage) && !is_placed && !options.auto_locations) ||
       (storage == Storage::TileImage && !layout.location) || (!layout.location && (layout.component || layout.index)))
     report("location");
   const bool is_descriptor = element->is_block() || (element->is_opaque() && element->kind <= TypeKind::SubpassInput);
   if ((storage == Storage::Uniform || storage == Storage::Buffer) && is_descriptor && !layout.binding &&
-      !layout.descriptor_heap && !layout.buffer_reference && !switches.auto_bindings)
+      !layout.descriptor_heap && !layout.buffer_reference && !options.auto_bindings)
     report("binding");
   if (element->kind == TypeKind::SubpassInput && !layout.input_attachment_index &&
       (variable.type->is_array() ||

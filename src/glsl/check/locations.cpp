@@ -134,7 +134,7 @@ void assign_locations_of(Checker& checker, Storage storage) {
   }
   uint32_t next = 0;
   for (Variable* variable : unplaced) {
-    if (!checker.compilation.extras.switches.auto_locations || variable->qualifiers.decorations != nullptr) continue;
+    if (!checker.compilation.options.auto_locations || variable->qualifiers.decorations != nullptr) continue;
     const Type* type = type_for_one_vertex(checker, *variable);
     variable->qualifiers.layout.location = spaces[0].find_room(type, next);
     next = spaces[0].occupy(type, variable->qualifiers, variable->name, variable->location);

@@ -77,7 +77,7 @@ void assign_bindings(Emitter& emitter, size_t used_count) {
     const LayoutQualifiers& layout = one.variable->qualifiers.layout;
     return std::tuple(!layout.binding, !layout.set, one.variable->number);
   });
-  const bool is_automatic = emitter.checker.compilation.extras.switches.auto_bindings;
+  const bool is_automatic = emitter.checker.compilation.options.auto_bindings;
   BindingNumbers numbers;
   for (const auto [variable, is_used] : descriptors) {
     const LayoutQualifiers& layout = variable->qualifiers.layout;

@@ -68,7 +68,8 @@ void emit_entry_point(Emitter& emitter, Id function) {
     const Mode mode = mode_of(shader, id);
     if (shader.version >= spirv_version(1, 4) || mode == Mode::Input || mode == Mode::Output) operands.push_back(id);
   }
-  std::vector<uint32_t> literals = string_words("main");
+  const std::string& name = emitter.checker.compilation.options.entry_point;
+  std::vector<uint32_t> literals = string_words(name.empty() ? "main" : name);
   literals.insert(literals.begin(), static_cast<uint32_t>(stage_in_spirv(emitter.checker.dialect).model));
   shader.entry_points.push_back(shader.create(Op::EntryPoint, {}, operands, literals));
 }

@@ -37,7 +37,7 @@ TEST(GlslInterface, AutomaticBindingsGoToWhatIsUsedAndAvoidWhatIsTaken) {
     layout(set = 1) uniform sampler2D other_set;
     uniform sampler2D last;
     void main() { textureSize(last, 0) + textureSize(other_set, 0) + textureSize(several[0], 0) + textureSize(first, 0); })"};
-  source.extras.switches.auto_bindings = true;
+  source.options.auto_bindings = true;
   EXPECT_EQ(
       decorations_in(source, spv::Decoration::Binding),
       (NumbersByName{{"unused", 0}, {"first", 0}, {"reserved", 1}, {"several", 2}, {"last", 3}, {"other_set", 0}}));
@@ -77,7 +77,7 @@ TEST(GlslInterface, CombiningSamplersDropsTheSeparateOnes) {
 TEST(GlslInterface, AutomaticLocationsSkipThoseThatAreGiven) {
   TestSource source{
       "#version 450\nin float a; in mat2 b; layout(location = 2) in float c; in float d; out vec4 e; void main() {}"};
-  source.extras.switches.auto_locations = true;
+  source.options.auto_locations = true;
   EXPECT_EQ(decorations_in(source, spv::Decoration::Location),
             (NumbersByName{{"a", 0}, {"c", 2}, {"b", 3}, {"d", 5}, {"e", 0}}));
 }
@@ -92,10 +92,10 @@ TEST(GlslInterface, HlslOffsetsPackVectorsWithinSixteenBytes) {
 
 TEST(GlslInterface, TheLastSettingOfALimitWins) {
   TestSource source{"#version 450\nlayout(location = gl_MaxDrawBuffers - 1) out vec4 last; void main() {}"};
-  source.extras.limits = "MaxDrawBuffers 9 MaxSamples 1\nMaxDrawBuffers 3";
+  source.options.limits = "MaxDrawBuffers 9 MaxSamples 1\nMaxDrawBuffers 3";
   EXPECT_EQ(decorations_in(source, spv::Decoration::Location), (NumbersByName{{"last", 2}}));
   for (const char* wrong : {"MaxDraw 1", "MaxDrawBuffers", "MaxDrawBuffers 1.5"}) {
-    source.extras.limits = wrong;
+    source.options.limits = wrong;
     EXPECT_THROW(source.compiled(), CompileError) << wrong;
   }
 }

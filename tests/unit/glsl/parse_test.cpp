@@ -62,7 +62,7 @@ std::string tree_of(const std::string& expression) {
     Preprocessor preprocessor{settings, names, sources, messages, dialect};
     run(preprocessor);
     try {
-      const syntax::Unit unit = parse({arena, names, sources, messages, dialect, settings.extras});
+      const syntax::Unit unit = parse({arena, names, sources, messages, dialect, settings.options, settings.extras});
       if (messages.failed()) return messages.take()[0].message;
       return bracketed(*unit.declarations[0]->as<syntax::Variables>().declarators[0].initializer, names);
     } catch (const GiveUp&) {
