@@ -3,6 +3,7 @@ project(sheen VERSION 0.1.0 LANGUAGES CXX)
 
 include(cmake/flags.cmake)
 include(cmake/folders.cmake)
+include(cmake/generators.cmake)
 include(cmake/header_libraries.cmake)
 
 # Each folder of src/, and the earlier ones that it stands on. It may include those and whatever they may.
@@ -25,17 +26,21 @@ include(cmake/rules.cmake)
 include(cmake/glsl.cmake)
 include(cmake/explain.cmake)
 include(cmake/optional_libraries.cmake)
+include(cmake/platform.cmake)
+include(cmake/linking.cmake)
 include(cmake/programs.cmake)
 include(cmake/package.cmake)
 include(tests/fuzz/fuzz.cmake)
 
 target_compile_definitions(sheen_api PRIVATE SHEEN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sheen_platform PUBLIC -pthread ${CMAKE_DL_LIBS})
 # These loops have to be vectorised, whatever the build's level.
 set_source_files_properties(src/execute/interpreter/kernels.cpp PROPERTIES
-  COMPILE_OPTIONS "$<$<NOT:$<BOOL:${SHEEN_SANITIZE}>>:-O3>;-fno-math-errno;-fno-trapping-math"
+  COMPILE_OPTIONS "${vectorise}"
   SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 sheen_join_folders()
+if(CMAKE_CROSSCOMPILING)
+  sheen_build_generators_for_host()
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests" ON)

@@ -18,10 +18,48 @@ endif()
 # The programs and libsheen.so are made of the same objects. Nothing replaces their functions, so they may be inlined.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
-add_compile_options(-fno-semantic-interposition)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CXX_FLAGS)
   set(CMAKE_BUILD_TYPE Release)
+endif()
+
+if(MSVC)
+  # The same meanings as below. Exceptions pass through callbacks that are extern "C".
+  add_compile_options(/utf-8 /bigobj /permissive- /EHs /Zc:__cplusplus /fp:precise /Gy /W3 /wd5030
+                      $<IF:$<CXX_COMPILER_ID:MSVC>,/Zc:preprocessor,/clang:-ffp-contract=off>)
+  add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+  if(SHEEN_STATIC_RUNTIME AND PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_MSVC_RUNTIME_LIBRARY)
+    set(CMAKE_MSVC_RUNTIME_LIBRARY MultiThreaded$<$<CONFIG:Debug>:Debug>)
+  endif()
+  if(SHEEN_SANITIZE)
+    message(FATAL_ERROR "SHEEN_SANITIZE needs GCC or Clang")
+  endif()
+  return()
+endif()
+
+# For single targets and files. With MSVC they are empty.
+set(compile_quickly -O0 -g0 -fno-sanitize=all)
+set(unoptimised -O0)
+set(lightly_optimised $<$<CONFIG:Release>:-O1>)
+set(optimise_for_size $<$<CONFIG:Release>:-Os>)
+set(unsanitised -fno-sanitize=all)
+set(vectorise -fno-math-errno -fno-trapping-math)
+
+if(EMSCRIPTEN)
+  set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+  add_compile_options(-fwasm-exceptions)
+  add_link_options(-fwasm-exceptions)
+else()
+  list(PREPEND vectorise $<$<NOT:$<BOOL:${SHEEN_SANITIZE}>>:-O3>)
+  if(MINGW)
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wa,-mbig-obj>)
+  elseif(NOT APPLE AND NOT WIN32)
+    add_compile_options(-fno-semantic-interposition)
+  endif()
+endif()
+# The x87 rounds twice, so constants would fold to other values.
+if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(i.86|x86|x86_64|AMD64)$" AND NOT EMSCRIPTEN)
+  add_compile_options(-msse2 -mfpmath=sse)
 endif()
 
 # At -O3, GCC takes the spare room of a SmallVector for a value that may be uninitialised.
@@ -44,6 +82,6 @@ if(SHEEN_SANITIZE)
   # The default linker takes minutes over this much code.
   check_linker_flag(CXX -fuse-ld=gold SHEEN_HAS_GOLD)
   add_link_options($<$<BOOL:${SHEEN_HAS_GOLD}>:-fuse-ld=gold>)
-else()
+elseif(NOT WIN32)
   add_compile_options(-ffunction-sections -fdata-sections)
 endif()

@@ -4,22 +4,16 @@ set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 set(folder_targets "")
 
-# Makes sheen_FOLDER from all the folder's sources, but those that are built apart: plug-ins, programs and Vulkan's device.
+# Makes sheen_FOLDER from all the folder's sources, but those that are built apart: plug-ins, programs, Vulkan's device
+# and each system's own files.
 function(sheen_add_folder folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "^src/(external/.*/plugin\\.cpp|programs/sheen(/main|_)|execute/vulkan/)")
+  list(FILTER sources EXCLUDE REGEX "^src/(external/.*/plugin\\.cpp|programs/sheen(/main|_)|execute/vulkan/|platform/.*/)")
   add_library(sheen_${folder} STATIC ${sources})
   list(TRANSFORM ARGN PREPEND sheen_)
   target_link_libraries(sheen_${folder} PUBLIC ${ARGN} sheen_headers)
   sheen_precompile(sheen_${folder} <algorithm> <array> <cmath> <functional> <optional> <span> <string> <vector>)
   set(folder_targets ${folder_targets} sheen_${folder} PARENT_SCOPE)
-endfunction()
-
-# A program in tools/ that the build runs once.
-function(sheen_add_generator name)
-  add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE sheen_headers)
-  target_compile_options(${name} PRIVATE -O0 -g0 -fno-sanitize=all)
 endfunction()
 
 function(sheen_precompile target)

@@ -2,6 +2,7 @@
 
 include(FetchContent)
 
+set(header_libraries "")
 add_library(sheen_headers INTERFACE)
 target_include_directories(sheen_headers INTERFACE include src ${PROJECT_BINARY_DIR})
 
@@ -17,6 +18,7 @@ function(sheen_use_headers name header repository tag)
     set(SHEEN_${name}_INCLUDE_DIR ${fetched}/include)
     set(SHEEN_${name}_INCLUDE_DIR ${fetched}/include PARENT_SCOPE)
   endif()
+  set(header_libraries ${header_libraries} ${name} PARENT_SCOPE)
   target_include_directories(sheen_headers SYSTEM INTERFACE ${SHEEN_${name}_INCLUDE_DIR})
 endfunction()
 

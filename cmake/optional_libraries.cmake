@@ -1,6 +1,10 @@
 # glslang, SPIRV-Tools, Vulkan, Embree and libpng. src/external/library.h says how the code reaches them.
 
-set(SHEEN_OPTIONAL_LIBRARIES LOAD CACHE STRING "For each optional library: LOAD it on first use, LINK it in, or leave it OFF")
+set(usual_use OFF)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
+  set(usual_use LOAD)
+endif()
+set(SHEEN_OPTIONAL_LIBRARIES ${usual_use} CACHE STRING "For each optional library: LOAD it on first use, LINK it in, or leave it OFF")
 set(libraries_left_out "")
 set(linked_packages "")   # as arguments of find_package
 set(linked_libraries "")
@@ -21,6 +25,8 @@ macro(sheen_optional_library folder name plugin package)
     list(APPEND libraries_left_out ${folder})
   elseif(NOT use MATCHES "^(LOAD|LINK|ON)$")
     message(FATAL_ERROR "${option} and SHEEN_OPTIONAL_LIBRARIES take LOAD, LINK or OFF, not ${use}")
+  elseif(NOT use STREQUAL LINK AND NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+    message(FATAL_ERROR "Only Linux has plug-ins. Set ${option} to LINK or OFF")
   else()
     separate_arguments(arguments UNIX_COMMAND ${package})
     find_package(${arguments})
@@ -46,9 +52,9 @@ macro(sheen_optional_library folder name plugin package)
        "inline constexpr OptionalLibrary ${folder}{\"${name}\", \"${option}\", \"${plugin}\", OptionalLibrary::Use::${use}};\n")
 endmacro()
 
-# src/platform/plugin.cpp knows these folders.
+# src/platform/linux/plugin.cpp knows these folders.
 function(sheen_add_plugin name source)
-  add_library(${name}_plugin MODULE ${source})
+  add_library(${name}_plugin MODULE ${source} $<$<STREQUAL:${name},glsl>:src/platform/posix/thread.cpp>)
   target_link_libraries(${name}_plugin PRIVATE sheen_headers -pthread ${ARGN})
   set_target_properties(${name}_plugin PROPERTIES
     PREFIX ""
@@ -66,15 +72,17 @@ sheen_optional_library(spirv_tools SPIRV-Tools spirv_tools SPIRV-Tools SPIRV-Too
 sheen_optional_library(vulkan      Vulkan      vk          Vulkan      Vulkan::Vulkan)
 sheen_optional_library(embree      Embree      embree      "embree 4"  embree)
 sheen_optional_library(libpng      libpng      png         PNG         PNG::PNG)
+list(LENGTH plugins plugin_count)
+file(APPEND ${generated}/optional_libraries.draft "inline constexpr bool any_is_loaded = ${plugin_count} > 0;\n")
 file(COPY_FILE ${generated}/optional_libraries.draft ${generated}/optional_libraries.inc ONLY_IF_DIFFERENT)
 
+sheen_add_generator(generate_vulkan_names tools/generate_vulkan_names.cpp)
 # The Vulkan device needs the headers, so it is left out with the loader.
 if(vulkan IN_LIST libraries_left_out)
   target_sources(sheen_execute PRIVATE src/execute/vulkan/left_out.cpp)
 else()
   find_file(SHEEN_VULKAN_REGISTRY vk.xml HINTS ${Vulkan_INCLUDE_DIR}/../share/vulkan/registry REQUIRED
             DOC "The registry that comes with Vulkan's headers")
-  sheen_add_generator(generate_vulkan_names tools/generate_vulkan_names.cpp)
   set(vulkan_sources ${Vulkan_INCLUDE_DIR}/vulkan/vulkan_core.h ${SHEEN_VULKAN_REGISTRY})
   add_custom_command(
     OUTPUT ${generated}/vulkan_names.inc

@@ -8,7 +8,7 @@ function(sheen_export_library target name)
   list(TRANSFORM linked_libraries REPLACE ".+" "$<TARGET_FILE_DIR:\\0>" OUTPUT_VARIABLE library_folders)
   target_link_directories(${target} INTERFACE ${library_folders})  # for the C++ library that they need
   add_library(sheen::${name} ALIAS ${target})
-  install(TARGETS ${target} EXPORT sheen ARCHIVE DESTINATION lib LIBRARY DESTINATION lib)
+  install(TARGETS ${target} EXPORT sheen ARCHIVE DESTINATION lib LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
 endfunction()
 
 set(parts ${folder_targets})
@@ -18,10 +18,12 @@ add_library(sheen_library STATIC ${objects})
 add_dependencies(sheen_library ${parts})
 sheen_export_library(sheen_library sheen)
 target_compile_features(sheen_library INTERFACE cxx_std_20)
-target_link_libraries(sheen_library INTERFACE -pthread ${CMAKE_DL_LIBS} ${linked_libraries})
-# The plug-ins are looked for in the folder `sheen` of each folder of libraries.
-target_link_options(sheen_library INTERFACE
-  $<BUILD_INTERFACE:LINKER:-rpath,${PROJECT_BINARY_DIR}/lib> $<INSTALL_INTERFACE:LINKER:-rpath,$<INSTALL_PREFIX>/lib>)
+target_link_libraries(sheen_library INTERFACE ${system_libraries} ${linked_libraries})
+if(plugins)
+  # They are looked for in the folder `sheen` of each folder of libraries.
+  target_link_options(sheen_library INTERFACE
+    $<BUILD_INTERFACE:LINKER:-rpath,${PROJECT_BINARY_DIR}/lib> $<INSTALL_INTERFACE:LINKER:-rpath,$<INSTALL_PREFIX>/lib>)
+endif()
 list(TRANSFORM linked_libraries REPLACE ".+" " $<TARGET_LINKER_FILE:\\0> -L$<TARGET_FILE_DIR:\\0> -Wl,-rpath,$<TARGET_FILE_DIR:\\0>" OUTPUT_VARIABLE link_flags)
 list(JOIN link_flags "" link_flags)
 configure_file(cmake/sheen.pc.in sheen.pc.in @ONLY)
@@ -29,18 +31,25 @@ file(GENERATE OUTPUT sheen.pc INPUT ${PROJECT_BINARY_DIR}/sheen.pc.in)
 configure_file(cmake/sheen-c.pc.in sheen-c.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/sheen.pc ${PROJECT_BINARY_DIR}/sheen-c.pc DESTINATION lib/pkgconfig)
 
+include(cmake/sheen_add_shaders.cmake)
+if(EMSCRIPTEN)
+  return()  # it has no shared libraries, and its package is for npm
+endif()
+
 # libsheen.so exports only the C API.
-set(exports ${PROJECT_SOURCE_DIR}/src/api/c/exports.map)
 add_library(sheen_shared SHARED ${objects})
 add_dependencies(sheen_shared ${parts})
 sheen_export_library(sheen_shared c)
-target_link_libraries(sheen_shared PRIVATE -pthread ${CMAKE_DL_LIBS} ${linked_libraries})
-target_link_options(sheen_shared PRIVATE LINKER:--version-script=${exports})
+target_link_libraries(sheen_shared PRIVATE ${system_libraries} ${linked_libraries})
+sheen_export_only(sheen_shared ${PROJECT_SOURCE_DIR}/src/api/c/exports.map)
 set_target_properties(sheen_shared PROPERTIES
   SOVERSION 1
-  LINK_DEPENDS ${exports}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   INSTALL_RPATH $ORIGIN)
+if(WIN32)
+  # Its import library and symbols must not take the names of the static library's and the program's.
+  set_target_properties(sheen_shared PROPERTIES PREFIX "" ARCHIVE_OUTPUT_NAME sheen-c PDB_NAME sheen-c)
+endif()
 sheen_link_runtime(sheen_shared LINKER:-z,defs)
 set_property(TARGET sheen_shared APPEND PROPERTY BUILD_RPATH $ORIGIN)
 
@@ -52,8 +61,9 @@ list(JOIN linked_packages "\n" find_linked_packages)
 configure_file(cmake/sheenConfig.cmake.in sheenConfig.cmake @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/sheenConfig.cmake ${PROJECT_BINARY_DIR}/sheenConfigVersion.cmake DESTINATION lib/cmake/sheen)
 
-include(cmake/sheen_add_shaders.cmake)
 install(FILES cmake/sheen_add_shaders.cmake DESTINATION lib/cmake/sheen)
 
-include(cmake/manuals.cmake)
+if(NOT WIN32 AND (CMAKE_CROSSCOMPILING_EMULATOR OR NOT CMAKE_CROSSCOMPILING))
+  include(cmake/manuals.cmake)
+endif()
 include(cmake/distribution.cmake)

@@ -33,3 +33,32 @@ configure() {
   cmake --preset "$1" -B "$2" -DCMAKE_PREFIX_PATH="$PWD/.deps/build" "${@:3}" >/dev/null
   cp .deps/build/.installed "$2/.dependencies"
 }
+
+# configure_cross FOLDER [CMAKE_ARGUMENT...]: the arguments name the toolchain. The header libraries are copied out of
+# .deps/build, whose other headers are for this machine.
+configure_cross() {
+  local headers=$PWD/$1/headers library arguments=()
+  use_environment environment.yml build
+  mkdir -p "$headers"
+  for library in CLI11:CLI FAST_FLOAT:fast_float FMT:fmt JSON:nlohmann SPIRV_HEADERS:spirv UNORDERED_DENSE:ankerl; do
+    cmp -s .deps/build/.installed "$1/.dependencies" || cp -rL ".deps/build/include/${library#*:}" "$headers"
+    arguments+=("-DSHEEN_${library%:*}_INCLUDE_DIR=$headers")
+  done
+  cmake -G Ninja -B "$1" -DCMAKE_BUILD_TYPE=Release "${arguments[@]}" "${@:2}" >/dev/null
+  cp .deps/build/.installed "$1/.dependencies"
+}
+
+# use_debian_packages PACKAGE...: installs those that are missing.
+use_debian_packages() {
+  local package missing=() as_root=()
+  type -P dpkg-query >/dev/null || die "This needs Debian or Ubuntu, for the packages $*."
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get -qq update
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 install --no-install-recommends \
+    "${missing[@]}" >/dev/null
+}

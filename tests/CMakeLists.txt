@@ -1,4 +1,16 @@
-find_package(GTest REQUIRED)
+set(SHEEN_GOOGLETEST_SOURCES "" CACHE PATH "GoogleTest's sources, for a target that has no installed copy")
+if(SHEEN_GOOGLETEST_SOURCES)
+  set(from ${SHEEN_GOOGLETEST_SOURCES}/googletest)
+  add_library(googletest STATIC ${from}/src/gtest-all.cc ${from}/src/gtest_main.cc)
+  target_include_directories(googletest SYSTEM PUBLIC ${from}/include PRIVATE ${from})
+  target_compile_options(googletest PRIVATE -w ${unoptimised})
+  add_library(GTest::gtest_main ALIAS googletest)
+else()
+  find_package(GTest REQUIRED)
+endif()
+if(MINGW)
+  add_link_options(-static)
+endif()
 
 # Under the sanitizers these take a third of the time, and their neighbours run the same code.
 set(left_out "")
@@ -12,7 +24,7 @@ add_executable(unit_tests ${unit_sources})
 target_include_directories(unit_tests PRIVATE .)
 target_compile_definitions(unit_tests PRIVATE SHEEN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(unit_tests PRIVATE sheen_spirv sheen_glsl GTest::gtest_main)
-target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(unit_tests PRIVATE ${lightly_optimised})
 add_test(NAME unit_tests COMMAND unit_tests --gtest_filter=*-${left_out})
 
 # A test for each case in passes/**/*.sir.
@@ -20,11 +32,13 @@ add_executable(pass_tests passes/pass_tests.cpp)
 target_include_directories(pass_tests PRIVATE .)
 target_compile_definitions(pass_tests PRIVATE SHEEN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(pass_tests PRIVATE sheen_spirv GTest::gtest_main)
-target_compile_options(pass_tests PRIVATE -O0)
+target_compile_options(pass_tests PRIVATE ${unoptimised})
 add_test(NAME pass_tests COMMAND pass_tests)
 sheen_precompile(unit_tests <gtest/gtest.h> <algorithm> <filesystem> <fstream> <random> <span>)
 
-include(rule_compiler.cmake)
+if(NOT CMAKE_CROSSCOMPILING)
+  include(rule_compiler.cmake)
+endif()
 
 if(libraries_left_out)
   include(left_out.cmake)
@@ -45,7 +59,7 @@ target_compile_definitions(end_to_end_tests PRIVATE
   SHEEN_GLSLANG="$<TARGET_FILE:glslang::glslang-standalone>"
   SHEEN_VULKAN_DRIVER="${SHEEN_VULKAN_DRIVER}")
 # Their time goes into the library, so optimising the tests themselves would only slow the build.
-target_compile_options(end_to_end_tests PRIVATE -O0)
+target_compile_options(end_to_end_tests PRIVATE ${unoptimised})
 target_link_libraries(end_to_end_tests PRIVATE sheen_compat GTest::gtest_main)
 sheen_precompile(end_to_end_tests <gtest/gtest.h> <algorithm> <filesystem> <fstream>)
 # So that the sanitizers find __lsan_default_suppressions.

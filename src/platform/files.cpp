@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "platform/open_file.h"
+#include "platform/posix/open_file.h"
 #include "support/source_text.h"
 
 namespace sheen {

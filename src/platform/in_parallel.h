@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <system_error>
+#include <list>
 #include <thread>
-#include <vector>
+
+#include "platform/thread.h"
 
 namespace sheen {
 
@@ -17,13 +18,9 @@ void in_parallel(size_t count, unsigned threads, Task task) {
     for (size_t index = next++; index < count; index = next++) task(index);
   };
   if (threads == 0 && count > 1) threads = std::thread::hardware_concurrency();
-  std::vector<std::jthread> helpers;
+  std::list<Thread> helpers;
   while (helpers.size() + 1 < std::min<size_t>(threads, count)) {
-    try {
-      helpers.emplace_back(work);
-    } catch (const std::system_error&) {
-      break;  // the threads that did start take the rest
-    }
+    if (!helpers.emplace_back(work).started()) break;  // the threads that did start take the rest
   }
   work();
 }

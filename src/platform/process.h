@@ -11,9 +11,6 @@ bool is_terminal(std::FILE* stream);
 // Makes a limit on file size an error like a full disk, which leaves no draft behind. For programs, not libraries.
 void survive_file_size_limit();
 
-// Ends the process after this long, unless it is called again. 0 means never.
-void limit_time(unsigned seconds);
-
 // Runs `work`, which must not throw, without the host program's locale: that may have a decimal comma.
 void in_c_locale(const std::function<void()>& work);
 

@@ -1,4 +1,5 @@
-// Runs tasks in child processes, so that one that crashes or hangs fails alone.
+// Runs tasks side by side. On Linux they run in child processes, so that one that crashes or hangs fails alone.
+// Elsewhere they run on threads. Only the programs have this, and not the library.
 #pragma once
 
 #include <string>
@@ -9,11 +10,12 @@
 
 namespace sheen {
 
-// One end of a socket. Once it fails, it does nothing more.
+extern const bool workers_are_processes;
+
+// Carries results between processes. Once it fails, it does nothing more.
 class Channel {
  public:
-  enum class Direction : uint8_t { Send, Receive };
-  Channel(int socket, Direction direction) : socket_(socket), direction_(direction) {}
+  virtual ~Channel() = default;
 
   // Sends each value, or receives into it.
   bool carry(auto&... values) { return (carry_one(values), ..., ok_); }
@@ -24,7 +26,10 @@ class Channel {
   void carry_one(Plain& value) {
     carry_bytes(&value, sizeof(value));
   }
-  void carry_one(std::string& text);
+  void carry_one(std::string& text) {
+    if (size_t size = text.size(); carry(size)) text.resize(size);
+    carry_bytes(text.data(), text.size());
+  }
   void carry_one(Diagnostic& d) {
     carry(d.severity, d.file, d.line, d.column, d.message, d.excerpt, d.length, d.notes);
   }
@@ -34,33 +39,27 @@ class Channel {
     if (size_t size = items.size(); carry(size)) items.resize(size);
     for (Item& item : items) carry_one(item);
   }
-  void carry_bytes(void* start, size_t size);
+  void carry_bytes(void* start, size_t size) { ok_ = ok_ && transfer(static_cast<char*>(start), size); }
+  virtual bool transfer(char* bytes, size_t size) = 0;
 
-  int socket_;
-  Direction direction_;
   bool ok_ = true;
 };
 
 // How a worker ended in the middle of a task.
 struct WorkerEnd {
-  int signal = 0;  // 0 if it exited
-  int status = 0;
+  std::string description;  // "crashed its process: Aborted", or the like
+  bool ran_out_of_time = false;
+  bool touched_bad_memory = false;
   double seconds = 0;  // since the task began
-
-  bool ran_out_of_time() const;  // that of limit_time
-  bool touched_bad_memory() const;
-  // If the worker ended because the reader of its output has gone, ends this process in the same way.
-  void follow_broken_pipe() const;
-  // "crashed its process: Aborted", or the like.
-  std::string describe() const;
 };
 
-// Numbered tasks and their results. Each worker has its own copy, and keeps it from one task to the next.
+// Numbered tasks and their results. A process has its own copy, and keeps it from one task to the next. Threads share
+// one.
 class Tasks {
  public:
   virtual ~Tasks() = default;
 
-  // Makes a result, in a worker.
+  // Makes a result, in a worker. It must not throw.
   virtual void run(size_t task) = 0;
   // Sends it from the worker, or receives it in the parent. Returns whether it all came.
   virtual bool carry_result(size_t task, Channel& channel) = 0;
@@ -70,7 +69,8 @@ class Tasks {
   virtual void report(size_t task) = 0;
 };
 
-// `workers` is 0 for one for each core. Throws if not even one process can be started.
-void run_in_workers(Tasks& tasks, size_t count, unsigned workers);
+// `workers` is 0 for one for each core. Throws if not even one process can be started. A task fails after
+// `limit_seconds`, unless that is 0. A thread cannot be stopped, so there the program then ends with status 1.
+void run_in_workers(Tasks& tasks, size_t count, unsigned workers, unsigned limit_seconds = 0);
 
 }  // namespace sheen

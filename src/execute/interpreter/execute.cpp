@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "execute/interpreter/binder.h"
+#include "platform/in_parallel.h"
 
 namespace sheen::run::cpu {
 namespace {
@@ -85,11 +86,7 @@ Outcome execute(const Program& program, const Dispatch& work, Probe* probe) {
     threads = std::min<uint64_t>(threads, options.threads != 0 ? options.threads : std::thread::hardware_concurrency());
 
   const auto start = std::chrono::steady_clock::now();
-  {
-    std::vector<std::jthread> others;
-    while (others.size() + 1 < threads) others.emplace_back([&] { queue.drain(); });
-    queue.drain();
-  }
+  in_parallel(threads, static_cast<unsigned>(threads), [&](size_t /*thread*/) { queue.drain(); });
   return {queue.finish(), std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
 }
 

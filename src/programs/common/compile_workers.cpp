@@ -23,12 +23,11 @@ class CompileTasks : public Tasks {
   }
 
   void fail(size_t job, const WorkerEnd& end) override {
-    end.follow_broken_pipe();  // which is no fault of the file
     const std::string& input = jobs_[job].input;
-    const bool may_be_deep = end.touched_bad_memory() && !is_read_safely(input);
+    const bool may_be_deep = end.touched_bad_memory && !is_read_safely(input);
     const char* const hint = may_be_deep ? "; is an expression too long or too deep for glslang's stack?" : "";
     results_[job] = {
-        .diagnostics = {{.file = name_in_messages(input), .message = "compiling it " + end.describe() + hint}}};
+        .diagnostics = {{.file = name_in_messages(input), .message = "compiling it " + end.description + hint}}};
   }
 
   void report(size_t job) override {

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <cstdio>
+#include <map>
+#include <mutex>
 #include <stdexcept>
+#include <thread>
 
-#include "platform/process.h"
 #include "platform/workers.h"
 #include "programs/common/messages.h"
 #include "programs/sheen/commands.h"
@@ -21,7 +23,7 @@ struct TestPlan {
   unsigned timeout_seconds = 0;  // for each script; 0 for none
 };
 
-// Runs scripts in child processes, so that one that crashes or hangs a driver fails alone.
+// Runs scripts in workers, so that one that crashes or hangs a driver fails alone.
 class ScriptTasks : public Tasks {
  public:
   explicit ScriptTasks(const TestPlan& plan)
@@ -30,14 +32,12 @@ class ScriptTasks : public Tasks {
   const std::vector<TestResult>& results() const { return results_; }
 
   void run(size_t script) override {
-    if (!executor_) executor_.emplace(plan_.device);
-    limit_time(plan_.timeout_seconds);
-    if (const std::optional<Diagnostic> error = executor_->open()) {
+    Executor& executor = own_executor();
+    if (const std::optional<Diagnostic> error = executor.open()) {
       device_errors_[script] = error->message;
     } else {
-      results_[script] = executor_->test(plan_.scripts[script], plan_.options);
+      results_[script] = executor.test(plan_.scripts[script], plan_.options);
     }
-    limit_time(0);
   }
 
   bool carry_result(size_t script, Channel& channel) override {
@@ -48,9 +48,9 @@ class ScriptTasks : public Tasks {
 
   void fail(size_t script, const WorkerEnd& end) override {
     const std::string& path = plan_.scripts[script];
-    const std::string cause = end.ran_out_of_time() ? "did not end within " + std::to_string(plan_.timeout_seconds) +
-                                                          " s; --timeout sets the limit"
-                                                    : end.describe();
+    const std::string cause = end.ran_out_of_time ? "did not end within " + std::to_string(plan_.timeout_seconds) +
+                                                        " s; --timeout sets the limit"
+                                                  : end.description;
     results_[script] = {
         .path = path, .diagnostics = {{.file = path, .message = "the script " + cause}}, .seconds = end.seconds};
   }
@@ -62,10 +62,16 @@ class ScriptTasks : public Tasks {
   }
 
  private:
+  Executor& own_executor() {
+    const std::scoped_lock lock(mutex_);
+    return executors_.try_emplace(std::this_thread::get_id(), plan_.device).first->second;
+  }
+
   const TestPlan& plan_;
   std::vector<TestResult> results_;
   std::vector<std::string> device_errors_;  // why the device did not open for a script
-  std::optional<Executor> executor_;        // in a worker
+  std::mutex mutex_;
+  std::map<std::thread::id, Executor> executors_;  // one for each worker
 };
 
 RayTracing parse_ray_tracing(const std::string& way, DeviceKind device) {
@@ -104,7 +110,7 @@ int test_command(Arguments& arguments) {
   }
 
   ScriptTasks tasks(plan);
-  run_in_workers(tasks, plan.scripts.size(), plan.workers);
+  run_in_workers(tasks, plan.scripts.size(), plan.workers, plan.timeout_seconds);
   const std::vector<TestResult>& results = tasks.results();
   const std::optional<Diagnostic> error = junit.empty() ? std::nullopt : write_junit(junit, results);
   if (error) print_diagnostic(*error);

@@ -1,23 +1,20 @@
 // Writes files as a shell's ">" would leave them, but wherever possible in one step.
 
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/vfs.h>
-#include <sys/xattr.h>
 
 #include <array>
 #include <climits>
 #include <csignal>
-#include <cstring>
 #include <list>
 #include <optional>
 #include <set>
 #include <tuple>
 
 #include "platform/files.h"
-#include "platform/open_file.h"
+#include "platform/posix/file_features.h"
+#include "platform/posix/open_file.h"
 
 namespace sheen {
 namespace {
@@ -54,29 +51,18 @@ Destination find_destination(const std::string& path) {
   Destination found{path};
   for (int hop = 0; hop < max_links; ++hop) {
     if (lstat(found.path.c_str(), &found.status) != 0) return {found.path};
-    if (!S_ISLNK(found.status.st_mode)) return found;
-    struct statfs system{};
-    found.is_descriptor = statfs(folder_to_open(found.path).c_str(), &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
+    const bool is_link = S_ISLNK(found.status.st_mode);
+    found.is_descriptor = (is_link || found.path.starts_with("/dev/")) && holds_descriptors(folder_to_open(found.path));
     if (found.is_descriptor) {
       if (stat(found.path.c_str(), &found.status) != 0) fail_to("write", path);
       return found;
     }
+    if (!is_link) return found;
     std::array<char, PATH_MAX> target{};
     if (readlink(found.path.c_str(), target.data(), target.size() - 1) < 0) fail_to("write", path);
     found.path = std::string(target[0] == '/' ? "" : folder_of(found.path)) + target.data();
   }
   fail_to("write", path, ELOOP);
-}
-
-// Such as an access list. A new file gets its security labels from the system.
-bool has_own_attributes(const std::string& path) {
-  std::array<char, 1024> names{};
-  const ssize_t size = listxattr(path.c_str(), names.data(), names.size());
-  if (size < 0) return errno == ERANGE;
-  for (const char* name = names.data(); name < names.data() + size; name += std::strlen(name) + 1) {
-    if (!std::string_view(name).starts_with("security.")) return true;
-  }
-  return false;
 }
 
 // Puts off Ctrl-C and the like while a draft has a name, or a file is half written.
@@ -105,8 +91,10 @@ class Draft {
         bytes_(bytes),
         in_place_(destination_.is_descriptor || destination_.status.st_nlink > 1 ||
                   (destination_.exists() && has_own_attributes(destination_.path))),
-        nameless_(may_be_nameless && !in_place_ ? open_nameless() : -1) {
-    if (destination_.exists() && faccessat(AT_FDCWD, path_.c_str(), W_OK, AT_EACCESS) != 0) fail_to("write", path_);
+        nameless_(may_be_nameless && !in_place_ ? open_nameless_file(folder_to_open(destination_.path)) : -1) {
+    // Android does not know AT_EACCESS.
+    if (destination_.exists() && faccessat(AT_FDCWD, path_.c_str(), W_OK, AT_EACCESS) != 0 && errno != EINVAL)
+      fail_to("write", path_);
     if (nameless_.get() >= 0) fill(dup(nameless_.get()));
   }
   Draft(const Draft&) = delete;
@@ -120,7 +108,7 @@ class Draft {
     if (is_alone && !destination_.exists() && link_as(destination_.path)) return;
     while (!in_place_ && own_path_.empty()) {
       const std::string name =
-          sheen::formatted("{}.sheen-{}-{}.tmp", folder_of(destination_.path), gettid(), names_tried++);
+          sheen::formatted("{}.sheen-{}-{}.tmp", folder_of(destination_.path), getpid(), names_tried++);
       if (link_as(name)) {
         own_path_ = name;
       } else if (const int file = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666); file >= 0) {
@@ -145,10 +133,6 @@ class Draft {
   }
 
  private:
-  int open_nameless() const {
-    return open(folder_to_open(destination_.path).c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
-  }
-
   void fill(int descriptor) {
     OpenFile file(descriptor);
     if (file.get() < 0) fail_to("write", path_);
@@ -162,10 +146,7 @@ class Draft {
     if (!in_place_ && (!write_all(file.get(), bytes_) || !file.close())) fail_to("write", path_);
   }
 
-  bool link_as(const std::string& name) const {
-    return nameless_.get() >= 0 && linkat(AT_FDCWD, formatted("/proc/self/fd/{}", nameless_.get()).c_str(), AT_FDCWD,
-                                          name.c_str(), AT_SYMLINK_FOLLOW) == 0;
-  }
+  bool link_as(const std::string& name) const { return nameless_.get() >= 0 && name_file(nameless_.get(), name); }
 
   // After a failed call: the folder may be read-only, or the file mounted on its own.
   void stay_in_place_or_fail() {
@@ -179,9 +160,7 @@ class Draft {
     const OpenFile file(open(path_.c_str(), O_WRONLY | O_CLOEXEC));
     if (file.get() < 0) fail_to("write", path_);
     if (std::cmp_less_equal(bytes_.size(), destination_.status.st_size)) return;
-    const int error = fallocate(file.get(), FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(bytes_.size())) == 0 ? 0 : errno;
-    const std::array times{destination_.status.st_atim, destination_.status.st_mtim};
-    futimens(file.get(), times.data());  // or else a build could take the old contents for new
+    const int error = reserve_bytes(file.get(), bytes_.size());
     if (error == ENOSPC || error == EDQUOT) fail_to("write", path_, error);
   }
 

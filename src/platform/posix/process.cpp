@@ -1,8 +1,8 @@
 #include "platform/process.h"
 
+#include <locale.h>
 #include <unistd.h>
 
-#include <clocale>
 #include <csignal>
 
 namespace sheen {
@@ -10,11 +10,6 @@ namespace sheen {
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
 void survive_file_size_limit() { std::signal(SIGXFSZ, SIG_IGN); }
-
-void limit_time(unsigned seconds) {
-  std::signal(SIGALRM, SIG_DFL);
-  alarm(seconds);
-}
 
 void in_c_locale(const std::function<void()>& work) {
   static auto* const plain = newlocale(LC_ALL_MASK, "C", nullptr);

@@ -20,14 +20,39 @@
 namespace sheen {
 namespace {
 
-[[noreturn]] void serve(int socket, Tasks& tasks) noexcept {
+class Socket : public Channel {
+ public:
+  enum class Direction : uint8_t { Send, Receive };
+  Socket(int socket, Direction direction) : socket_(socket), direction_(direction) {}
+
+ private:
+  bool transfer(char* bytes, size_t size) override {
+    while (size > 0) {
+      const ssize_t count =
+          direction_ == Direction::Send ? send(socket_, bytes, size, MSG_NOSIGNAL) : recv(socket_, bytes, size, 0);
+      if (count < 0 && errno == EINTR) continue;
+      if (count <= 0) return false;
+      bytes += count;
+      size -= count;
+    }
+    return true;
+  }
+
+  int socket_;
+  Direction direction_;
+};
+
+[[noreturn]] void serve(int socket, Tasks& tasks, unsigned limit_seconds) noexcept {
   // Not SIGKILL, which would not wait for a draft to be renamed.
   std::signal(SIGTERM, SIG_DFL);
   prctl(PR_SET_PDEATHSIG, SIGTERM);
-  Channel requests(socket, Channel::Direction::Receive);
-  Channel answers(socket, Channel::Direction::Send);
+  std::signal(SIGALRM, SIG_DFL);
+  Socket requests(socket, Socket::Direction::Receive);
+  Socket answers(socket, Socket::Direction::Send);
   for (size_t task = 0; requests.carry(task);) {
+    alarm(limit_seconds);
     tasks.run(task);
+    alarm(0);
     tasks.carry_result(task, answers);
   }
   _exit(0);
@@ -44,7 +69,7 @@ bool open_sockets(std::array<int, 2>& ends) {
 
 class Worker {
  public:
-  explicit Worker(Tasks& tasks) : tasks_(tasks) {
+  Worker(Tasks& tasks, unsigned limit_seconds) : tasks_(tasks) {
     std::array<int, 2> ends{-1, -1};
     if (!open_sockets(ends) || (process_ = fork()) < 0) {
       const int error = errno;
@@ -53,7 +78,7 @@ class Worker {
     }
     if (process_ == 0) {
       close(ends[0]);
-      serve(ends[1], tasks);
+      serve(ends[1], tasks, limit_seconds);
     }
     close(ends[1]);
     socket_ = ends[0];
@@ -71,12 +96,12 @@ class Worker {
   void start(size_t task) {
     task_ = task;
     started_ = std::chrono::steady_clock::now();
-    Channel(socket_, Channel::Direction::Send).carry(task);
+    Socket(socket_, Socket::Direction::Send).carry(task);
   }
 
   // Returns the task, which now has a result.
   size_t finish() {
-    Channel answers(socket_, Channel::Direction::Receive);
+    Socket answers(socket_, Socket::Direction::Receive);
     if (!tasks_.carry_result(task_, answers)) tasks_.fail(task_, stop());
     return task_;
   }
@@ -87,8 +112,12 @@ class Worker {
     kill(process_, SIGKILL);
     waitpid(process_, &status, 0);
     process_ = 0;
-    return {.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-            .status = WEXITSTATUS(status),
+    const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    if (signal == SIGPIPE) std::raise(SIGPIPE);  // the reader of the output has gone, which is no fault of the task
+    return {.description = signal == 0 ? "ended its process, with status " + std::to_string(WEXITSTATUS(status))
+                                       : std::string("crashed its process: ") + strsignal(signal),
+            .ran_out_of_time = signal == SIGALRM,
+            .touched_bad_memory = signal == SIGSEGV,
             .seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count()};
   }
 
@@ -100,8 +129,8 @@ class Worker {
 };
 
 // Where the system allows no more, those that did start take the rest.
-bool add_worker(std::list<Worker>& workers, Tasks& tasks) try {
-  workers.emplace_back(tasks);
+bool add_worker(std::list<Worker>& workers, Tasks& tasks, unsigned limit_seconds) try {
+  workers.emplace_back(tasks, limit_seconds);
   return true;
 } catch (const std::system_error&) {
   if (workers.empty()) throw;
@@ -121,41 +150,15 @@ std::list<Worker>::iterator wait_for_any(std::list<Worker>& workers) {
 
 }  // namespace
 
-void Channel::carry_bytes(void* start, size_t size) {
-  for (char* bytes = static_cast<char*>(start); ok_ && size > 0;) {
-    const ssize_t count =
-        direction_ == Direction::Send ? send(socket_, bytes, size, MSG_NOSIGNAL) : recv(socket_, bytes, size, 0);
-    if (count < 0 && errno == EINTR) continue;
-    ok_ = count > 0;
-    bytes += count;
-    size -= count;
-  }
-}
+const bool workers_are_processes = true;
 
-void Channel::carry_one(std::string& text) {
-  if (size_t size = text.size(); carry(size)) text.resize(size);
-  carry_bytes(text.data(), text.size());
-}
-
-bool WorkerEnd::ran_out_of_time() const { return signal == SIGALRM; }
-
-bool WorkerEnd::touched_bad_memory() const { return signal == SIGSEGV; }
-
-void WorkerEnd::follow_broken_pipe() const {
-  if (signal == SIGPIPE) std::raise(SIGPIPE);
-}
-
-std::string WorkerEnd::describe() const {
-  if (signal == 0) return "ended its process, with status " + std::to_string(status);
-  return std::string("crashed its process: ") + strsignal(signal);
-}
-
-void run_in_workers(Tasks& tasks, size_t count, unsigned workers) {
+void run_in_workers(Tasks& tasks, size_t count, unsigned workers, unsigned limit_seconds) {
   if (workers == 0) workers = std::max(std::thread::hardware_concurrency(), 1U);
   std::vector<bool> finished(count);
   std::list<Worker> busy;
   for (size_t started = 0, reported = 0; reported < count;) {
-    while (busy.size() < workers && started < count && add_worker(busy, tasks)) busy.back().start(started++);
+    while (busy.size() < workers && started < count && add_worker(busy, tasks, limit_seconds))
+      busy.back().start(started++);
     const auto worker = wait_for_any(busy);
     finished[worker->finish()] = true;
     if (worker->alive() && started < count) {
