@@ -52,9 +52,12 @@ Result compile_with_extras(std::string_view path, std::string_view input, const 
 
 Result preprocess(std::string_view path, std::string_view input, const Options& options, const GlslExtras& extras) {
   return result_of(path, options, [&](Result& result) {
-    if (!trimmed(input).empty() && detect_language(extras.any_name ? "" : path, input) != Language::Glsl)
-      fail("only GLSL can be preprocessed");
-    GlslSource source(path, input, find_target_env(options.target_env), options.glsl, extras);
+    const Language language =
+        trimmed(input).empty() ? Language::Glsl : detect_language(extras.any_name ? "" : path, input);
+    if (!is_source(language)) fail("only GLSL and HLSL can be preprocessed");
+    GlslOptions stated = options.glsl;
+    stated.language = source_language(language, stated, input);
+    GlslSource source(path, input, find_target_env(options.target_env), std::move(stated), extras);
     result.output = source.preprocess(result.diagnostics);
     result.includes = source.includes();
   });

@@ -47,6 +47,11 @@ Level level_named(std::string_view suffix) {
   fail("unknown level -O{}; choose from -O -Os -O0", suffix);
 }
 
+SourceLanguage language_named(std::string_view name) {
+  if (name != "glsl" && name != "hlsl") fail("unknown language '{}'; choose from glsl hlsl", name);
+  return name == "glsl" ? SourceLanguage::Glsl : SourceLanguage::Hlsl;
+}
+
 Format format_named(std::string_view name) {
   if (name == "spv") return Format::Spirv;
   if (name == "spvasm") return Format::SpirvAssembly;
@@ -64,6 +69,7 @@ Options OptionFlags::resolve(Level default_level, Format default_format) const {
   options.level = levels_.empty() ? default_level : level_named(levels_.back());
   options.format = emit_.empty() ? default_format : format_named(emit_);
   if (!front_end_.empty()) options.glsl.front_end = glsl::front_end_named(front_end_);
+  if (!language_.empty()) options.glsl.language = language_named(language_);
   for (const std::string& word : warning_words_) {
     if (word != "error") fail("unknown flag -W{}; there is only -Werror", word);
     options.warnings = Warnings::AreErrors;

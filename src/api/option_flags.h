@@ -37,6 +37,9 @@ class OptionFlags {
     if (purpose != Purpose::Run) {
       parser.option("--stage", "STAGE", glsl.stage, "vert, frag, comp and so on (default: by pragma or extension)");
     }
+    parser.option("--language", "NAME", language_, "Read source as glsl or hlsl (default: by extension)");
+    parser.option("--entry-point", "NAME", glsl.entry_point,
+                  "The entry point's name, and HLSL's function (default: main)");
     parser.repeated("-I", "FOLDER", glsl.include_folders, "Look here for #include files");
     parser.repeated("-D", "NAME[=VALUE]", glsl.defines, "Define a macro");
     parser.flag("-g", glsl.debug_info, "Emit source-level debug information");
@@ -79,6 +82,7 @@ class OptionFlags {
   std::vector<std::string> levels_;
   std::string emit_;
   std::string front_end_;
+  std::string language_;
   std::vector<std::string> warning_words_;
   bool hides_warnings_ = false;
 };

@@ -12,7 +12,7 @@ namespace {
 
 ModuleStats count(std::string_view path, std::string_view input) {
   const Language language = detect_language(path, input);
-  if (language == Language::Glsl) fail("not binary SPIR-V; compile it with `sheen opt` first");
+  if (is_source(language)) fail("not binary SPIR-V; compile it with `sheen opt` first");
   Result ignored;
   Session session(path, {.keep_unknown = true}, ignored);
   try {

@@ -57,6 +57,7 @@ class Dialect {
   bool compatibility = false;
   Stage stage = Stage::Vertex;
   TargetEnv target{};
+  bool is_vulkan = true;  // false only to preprocess for no client
   Pragmas pragmas;
 
   // Whether the version is at least the one for its profile. 0 stands for never.

@@ -16,6 +16,7 @@ struct Preprocessed {
       : preprocessor{settings, names, sources, messages, dialect, keeps_directives ? &kept : nullptr} {
     dialect.stage = stage;
     dialect.target = settings.target;
+    dialect.is_vulkan = !settings.extras.switches.no_client;
     try {
       run(preprocessor);
       is_whole = true;
@@ -50,15 +51,16 @@ DebugLevel debug_level(const Settings& settings) {
 }
 
 template <class Product>
-Outcome<Product> for_opengl(const Settings& settings) {
+Outcome<Product> hand_over_for(std::string_view setting, const Settings& settings) {
   if (settings.options.front_end != FrontEnd::Sheen) return {.is_handed_over = true};
-  return {.diagnostics = {{.message = "a shader for OpenGL needs glslang, which --front-end=sheen rules out"}}};
+  return {.diagnostics = {{.message = formatted("{} needs glslang, which --front-end=sheen rules out", setting)}}};
 }
 
 }  // namespace
 
 Outcome<Shader> compile(const Settings& settings) {
-  if (settings.target.opengl) return for_opengl<Shader>(settings);
+  if (const std::string_view setting = setting_that_needs_glslang(settings); !setting.empty())
+    return hand_over_for<Shader>(setting, settings);
   const std::unique_ptr<Preprocessed> source = preprocess_for_its_stage(settings, false);
   Messages& messages = source->messages;
   if (!source->is_whole) return {.diagnostics = messages.take()};
@@ -84,7 +86,8 @@ Outcome<Shader> compile(const Settings& settings) {
 }
 
 Outcome<std::string> preprocess(const Settings& settings) {
-  if (settings.target.opengl) return for_opengl<std::string>(settings);
+  if (const std::string_view setting = setting_that_needs_glslang(settings); !setting.empty())
+    return hand_over_for<std::string>(setting, settings);
   const std::unique_ptr<Preprocessed> source = preprocess_for_its_stage(settings, true);
   if (source->messages.failed()) return {.diagnostics = source->messages.take()};
   return {preprocessed_text(source->sources, source->dialect, source->kept), source->messages.take()};

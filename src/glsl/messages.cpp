@@ -19,7 +19,7 @@ constexpr size_t most_errors = 20 * limits::messages;
 
 // "-DA=1" for "#define A 1".
 std::string flag_for(std::string_view line) {
-  take_prefix(line, "#define ");
+  if (!take_prefix(line, "#define ") || line.find(' ') == std::string_view::npos) return "the preamble";
   size_t end = line.find_first_of(" (");
   if (line[end] == '(') end = line.find(") ") == std::string_view::npos ? line.find(' ') : line.find(") ") + 1;
   return formatted("-D{}={}", line.substr(0, end), line.substr(end + 1));

@@ -94,6 +94,14 @@ std::string definition_lines(const GlslOptions& options, std::string_view separa
   return lines;
 }
 
+std::string_view setting_that_needs_glslang(const Settings& settings) {
+  const GlslExtras& extras = settings.extras;
+  if (settings.options.language == SourceLanguage::Hlsl) return "HLSL";
+  if (settings.target.opengl) return "a shader for OpenGL";
+  const bool has_other_entry = !extras.source_entry_point.empty() && extras.source_entry_point != "main";
+  return has_other_entry || extras.glslang != GlslangExtras{} ? "one of the options" : "";
+}
+
 void check_glsl_options(const GlslOptions& options) {
   if (!options.stage.empty()) stage_named(options.stage);
   definitions_by_name(options);
@@ -105,13 +113,16 @@ void check_glsl_extras(const GlslExtras& extras) {
   for (const BindingBase& base : extras.binding_bases) {
     if (!base.stage.empty()) stage_named(base.stage);
   }
+  for (const GlslangExtras::ResourceBindings& bindings : extras.glslang.resource_bindings) {
+    if (!bindings.stage.empty()) stage_named(bindings.stage);
+  }
   parse_glsl_version(extras.version);
   with_spirv_version({}, extras.spirv_version);
 }
 
 void fail_for_want_of_stage() {
   fail(
-      "the file is not SPIR-V, and as GLSL it has no stage; give it an extension such as .frag, "
+      "the file is not SPIR-V, and as source it has no stage; give it an extension such as .frag, "
       "add `#pragma shader_stage(fragment)` or pass --stage (to sheen-glslc, -fshader-stage)");
 }
 

@@ -45,6 +45,12 @@ std::map<std::string_view, std::string_view> definitions_by_name(const GlslOptio
 // A #define for each of those, in that order, with `separator` after it.
 std::string definition_lines(const GlslOptions& options, std::string_view separator = "\n");
 
+// Of a setting that names a stage, or none for all.
+inline bool applies_to(std::string_view named, Stage stage) { return named.empty() || stage_named(named) == stage; }
+
+// What in the settings only glslang can do, whatever the source is. Empty if there is nothing.
+std::string_view setting_that_needs_glslang(const Settings& settings);
+
 void check_glsl_options(const GlslOptions& options);
 void check_glsl_extras(const GlslExtras& extras);
 

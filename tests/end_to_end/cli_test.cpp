@@ -137,7 +137,7 @@ TEST_F(Cli, BadInputGetsOneMessageAndLeavesTheOutputAlone) {
       {"unmarked.frag", "#\0v\0"s, "UTF-16"},
       {"pointer.spv", "version https://git-lfs.github.com/spec/v1\n", "Git LFS"},
       {"direct.bin", "DXBC\0\0"s, "DXIL"},
-      {"source.HLSL", "float4 main() {}", "HLSL"},
+      {"source.HLSL", "float4 main() {}", "no stage"},
       {"stageless.glsl", fragment, "--stage"},
       {"pragma.glsl", "\n#pragma shader_stage(pixel)\n", ": error: unknown stage 'pixel'"},
       {"lost.frag", "#version 450\n#include \"lost.h\"\n", "cannot include 'lost.h': no such file"},

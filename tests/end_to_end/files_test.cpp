@@ -132,7 +132,7 @@ TEST_F(Files, AnOversizedFileOrHlslIsNamedAsSuch) {
   run("truncate -s 1025M huge.spv");
   EXPECT_TRUE(holds(run("sheen opt huge.spv -o a.spv", 1), "larger than the limit of 1024 MiB"));
   write("a.frag", "float4 main() : SV_Target { return 1; }\n");
-  EXPECT_TRUE(holds(run("sheen opt a.frag -o a.spv", 1), "does not read HLSL"));
+  EXPECT_TRUE(holds(run("sheen opt a.frag -o a.spv", 1), "looks like HLSL"));
   write("b.frag", "// Was float4 main() : SV_Target\nvoid main() {}\n");
   EXPECT_EQ(run("sheen opt b.frag -o b.spv"), "");
 }

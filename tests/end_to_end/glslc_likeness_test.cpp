@@ -49,8 +49,6 @@ TEST_F(CliGlslcLikeness, AnyNameMayHoldGlsl) {
   for (const char* name : {"a.hlsl", "b.slang", "c.spv", "d.sir", "e.fx", "f.spvasm"}) write(name, empty_);
   EXPECT_EQ(run("mkdir out && cd out && sheen-glslc -c -x hlsl -x glsl -fshader-stage=comp ../*.* -x hlsl"), "");
   EXPECT_EQ(files_in("out"), "a.spv b.spv c.spv d.spv e.spv f.spv ");
-  EXPECT_TRUE(holds(run("sheen-glslc -fshader-stage=comp a.hlsl", 1), "does not read HLSL"));
-  EXPECT_TRUE(holds(run("sheen-glslc -fshader-stage=comp -x hlsl e.fx", 1), "does not read HLSL"));
 }
 
 TEST_F(CliGlslcLikeness, InvertYNegatesThePosition) {

@@ -90,7 +90,7 @@ class PermutedBuild {
   }
 
   Result compile_all(std::string_view path, std::string_view source, unsigned threads) {
-    if (detect_language(path, source) != Language::Glsl) fail("only GLSL has macros to permute");
+    if (!is_source(detect_language(path, source))) fail("only GLSL and HLSL have macros to permute");
     in_parallel(variants_.size(), threads, [&](size_t index) { compile_one(path, source, index); });
     return merged_result();
   }

@@ -17,16 +17,15 @@ namespace fs = std::filesystem;
 
 // x.spv and x.spvasm become x.spv; x.frag and x.frag.glsl become x.frag.spv.
 std::string output_name(std::string_view input, Format format) {
-  if (language_from_path(input) && (extension_of(input) == "glsl" || !stage_from_path(input))) {
-    input = without_extension(input);
-  }
+  if (language_from_path(input) && !find_stage(extension_of(input))) input = without_extension(input);
   if (format == Format::Sir) return std::string(input) + ".sir";
   return std::string(input) + (format == Format::Spirv ? ".spv" : ".spvasm");
 }
 
-// A .glsl file that names no stage is there to be included.
+// A .glsl file that names no stage is there to be included. HLSL beside GLSL is mostly for another compiler.
 bool is_shader(const std::string& path) {
   const std::optional<Language> language = language_from_path(path);
+  if (language == Language::Hlsl) return false;
   if (language != Language::Glsl || stage_from_path(path)) return language.has_value();
   try {
     return stage_from_pragma(clean_text(read_file(path))).has_value();

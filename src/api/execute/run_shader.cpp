@@ -53,7 +53,7 @@ run::Memory parse_push_constants(const run::Reflection& reflection, const std::s
 std::optional<Diagnostic> locate_fault(const std::string& path, std::string source, run::ComputeShader shader,
                                        const run::Dispatch& work, run::Device& device, Options options) {
   const Language language = detect_language(path, source);
-  if (language != Language::Glsl && language != Language::SpirvAssembly) return std::nullopt;
+  if (!is_source(language) && language != Language::SpirvAssembly) return std::nullopt;
   if (language == Language::SpirvAssembly) source = script::with_own_lines(path, clean_text(source));
   options.glsl.debug_info = true;
   try {

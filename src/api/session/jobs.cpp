@@ -40,7 +40,7 @@ Result result_of(std::string_view path, const Options& options, const std::funct
 
 std::vector<std::string> sources_of(std::string_view path, std::string_view input, const Result& compiled) {
   std::vector<std::string> sources = compiled.includes;
-  if (compiled.ok && detect_language(path, input) == Language::Glsl) sources.emplace_back(path);
+  if (compiled.ok && is_source(detect_language(path, input))) sources.emplace_back(path);
   return sources;
 }
 
@@ -48,7 +48,7 @@ void write_files_sparing(std::span<const std::string> sources, const std::vector
   for (const FileContents& file : files) {
     const auto is_replaced = [&](const std::string& source) { return is_same_regular_file(file.path, source); };
     if (std::ranges::any_of(sources, is_replaced))
-      fail("will not write to {}, which is GLSL source that it read", file.path);
+      fail("will not write to {}, which is source that it read", file.path);
   }
   write_files(files);
 }

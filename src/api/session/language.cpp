@@ -10,10 +10,6 @@
 namespace sheen {
 namespace {
 
-[[noreturn]] void reject_hlsl() {
-  fail("Sheen does not read HLSL; compile it with `dxc -spirv` and give Sheen the result");
-}
-
 // Sources that serve both languages have marks of each, and count as GLSL.
 bool looks_like_hlsl(std::string_view text) {
   const auto holds_any = [&](std::initializer_list<std::string_view> marks) {
@@ -25,13 +21,12 @@ bool looks_like_hlsl(std::string_view text) {
 
 void reject_other_languages(std::string_view path) {
   const std::string extension = extension_of(path);
-  if (extension == "hlsl" || extension == "hlsli" || extension == "fx") reject_hlsl();
   if (extension == "slang" || extension == "wgsl" || extension == "metal") {
     fail("Sheen does not read .{} files; compile it to SPIR-V and give Sheen the result", extension);
   }
 }
 
-// Of C and its relatives, of other languages that embed shaders, and of the shading languages that Sheen does not read.
+// Of C and its relatives, of other languages that embed shaders, and of shading languages besides GLSL.
 bool is_named_like_host_source(std::string_view path) {
   constexpr std::string_view extensions =
       " h hh hp hpp hxx h++ c cc cp cpp cxx c++ inc inl ipp tcc tpp txx ixx cppm ccm cxxm c++m i ii def m mm cu cuh hip"
@@ -55,6 +50,7 @@ std::optional<Language> language_from_path(std::string_view path) {
   if (extension == "spv") return Language::Spirv;
   if (extension == "spvasm") return Language::SpirvAssembly;
   if (extension == "sir") return Language::Sir;
+  if (extension == "hlsl" || extension == "hlsli" || extension == "fx") return Language::Hlsl;
   if (extension == "glsl" || stage_from_path(path)) return Language::Glsl;
   return std::nullopt;
 }
@@ -77,9 +73,15 @@ Language detect_language(std::string_view path, std::string_view bytes) {
     fail("the file does not start with SPIR-V's magic number{}",
          is_text ? "; if it is text, give it its language's extension, such as .spvasm or .frag" : "");
   }
-  if (!language) language = language_from_start(clean_text(bytes));
-  if (language == Language::Glsl && looks_like_hlsl(bytes)) reject_hlsl();
-  return *language;
+  return language ? *language : language_from_start(clean_text(bytes));
+}
+
+SourceLanguage source_language(Language found, const GlslOptions& options, std::string_view text) {
+  if (options.language != SourceLanguage::Automatic) return options.language;
+  if (found == Language::Hlsl) return SourceLanguage::Hlsl;
+  if (looks_like_hlsl(text))
+    fail("this looks like HLSL; name it .hlsl, or pass --language hlsl (to sheen-glslc, -x hlsl)");
+  return SourceLanguage::Glsl;
 }
 
 }  // namespace sheen

@@ -76,14 +76,20 @@ PipelineOptions Session::pipeline() {
 Shader Session::read(std::string_view input) {
   language_ = detect_language(extras_.glsl.any_name ? "" : path_, input);
   if (language_ == Language::Sir) return read_sir(input);
-  if (language_ == Language::Glsl) return read_glsl(input);
+  if (is_source(language_)) return read_source(input);
   if (language_ == Language::Spirv) return read_module(std::string(input));
   std::string module = assemble_spirv(clean_text(input), options_.target_env);
   trace_.after_step("front end");
   return read_module(std::move(module));
 }
 
-Shader Session::read_glsl(std::string_view input) {
+Shader Session::read_source(std::string_view input) {
+  options_.glsl.language = source_language(language_, options_.glsl, input);
+  if (options_.glsl.language == SourceLanguage::Hlsl) {
+    language_ = Language::Hlsl;
+    // Or else every resource without a register would have binding 0. The drop-ins have their originals' defaults.
+    options_.glsl.auto_bindings |= !extras_.glsl.any_name;
+  }
   extras_.glsl.switches.warnings_are_errors |= options_.warnings == Warnings::AreErrors;
   GlslSource source(path_, input, find_target_env(options_.target_env), options_.glsl, extras_.glsl);
   const size_t earlier = result_.diagnostics.size();
@@ -124,6 +130,10 @@ Shader Session::read_module(std::string bytes) {
     }
   }();
   trace_.after_step("read");
+  // Only the optimiser can make a valid module of most HLSL.
+  if (language_ == Language::Hlsl && options_.level == Level::Off && !extras_.glsl.hlsl.stays_illegal &&
+      needs_legalization(shader))
+    options_.level = Level::Speed;
   // The reader goes first because it is safe on any bytes, which the validator is not.
   if (options_.validate) validate_input(in_own_byte_order(*module), shader);
   return shader;
@@ -148,14 +158,14 @@ Shader Session::read_sir(std::string_view input) {
 std::string Session::copy_unread(const UnknownFeatureError& error) {
   if (unread_.empty() || options_.format == Format::Sir) throw error;
   // GLSL compiles whatever glslang makes of it, unless passes were named, which may be lowerings.
-  const bool is_source = language_ == Language::Glsl && options_.passes.empty();
-  if (!is_source && !options_.keep_unknown) fail("{}; --keep-unknown copies such a module unchanged", error.what());
+  const bool is_glsl = language_ == Language::Glsl && options_.passes.empty();
+  if (!is_glsl && !options_.keep_unknown) fail("{}; --keep-unknown copies such a module unchanged", error.what());
   const bool optimises = options_.level != Level::Off;
-  if (!is_source || optimises || options_.validate || options_.verify) {
-    warn(sheen::formatted("{}; {}{}{}", error.what(), is_source && optimises ? "left unoptimised" : "copied unchanged",
+  if (!is_glsl || optimises || options_.validate || options_.verify) {
+    warn(sheen::formatted("{}; {}{}{}", error.what(), is_glsl && optimises ? "left unoptimised" : "copied unchanged",
                           options_.validate ? " and not validated" : "", options_.verify ? " and not verified" : ""));
   }
-  const std::string module = is_source && options_.strip_debug ? strip_unread_module(unread_) : unread_;
+  const std::string module = is_glsl && options_.strip_debug ? strip_unread_module(unread_) : unread_;
   return options_.format == Format::Spirv ? module : disassemble_spirv(in_own_byte_order(module));
 }
 
@@ -202,7 +212,7 @@ std::string Session::write_module(Shader& shader, const Passes& passes) {
 
 void Session::validate_input(std::string_view module, Shader& shader) {
   if (extras_.trusts_input) return;
-  const std::string_view subject = language_ == Language::Glsl ? "the front end's output" : "the input";
+  const std::string_view subject = is_source(language_) ? "the front end's output" : "the input";
   try {
     validate(module, shader.version, subject, extras_.leniency);
   } catch (const LocatedError&) {

@@ -67,7 +67,7 @@ class Session {
   void validate_output(std::string_view module, uint32_t version, std::string_view subject);
 
  private:
-  Shader read_glsl(std::string_view input);
+  Shader read_source(std::string_view input);
   Shader read_module(std::string bytes);
   Shader read_sir(std::string_view input);
   void validate_input(std::string_view module, Shader& shader);

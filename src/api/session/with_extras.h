@@ -1,4 +1,4 @@
-// What sheen-glslc needs beyond sheen/compile.h.
+// What the drop-ins need beyond sheen/compile.h.
 #pragma once
 
 #include "glsl/extras.h"

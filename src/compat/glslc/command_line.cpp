@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "compat/common/named.h"
 #include "compat/glslc/default_limits.h"
 #include "external/glslang/stage.h"
 #include "glsl/settings.h"
@@ -14,18 +15,6 @@
 
 namespace sheen::glslc {
 namespace {
-
-template <class Value>
-struct Named {
-  std::string_view name;
-  Value value;
-};
-
-template <class Value, size_t count>
-std::optional<Value> look_up(const std::array<Named<Value>, count>& table, std::string_view name) {
-  const auto found = std::ranges::find(table, name, &Named<Value>::name);
-  return found == table.end() ? std::nullopt : std::optional(found->value);
-}
 
 constexpr auto modes = std::to_array<Named<Mode>>({{"-c", Mode::Compile},
                                                    {"-S", Mode::Disassemble},
@@ -61,8 +50,11 @@ constexpr auto binding_kinds = std::to_array<Named<BindingBase::Kind>>({
     {"-fssbo-binding-base", BindingBase::Kind::StorageBuffer},
     {"-fuav-binding-base", BindingBase::Kind::UnorderedAccess},
 });
-constexpr auto only_for_hlsl =
-    std::to_array<std::string_view>({"-fhlsl-16bit-types", "-fhlsl-functionality1", "-fhlsl_functionality1"});
+constexpr auto hlsl_switches = std::to_array<Named<bool HlslSwitches::*>>({
+    {"-fhlsl-16bit-types", &HlslSwitches::types_16bit},
+    {"-fhlsl-functionality1", &HlslSwitches::functionality1},
+    {"-fhlsl_functionality1", &HlslSwitches::functionality1},
+});
 
 [[noreturn]] void refuse(const std::string& message) { throw CompileError(message); }
 
@@ -82,7 +74,8 @@ class Parser {
       if (word_ == "--show-limits") return {.answer = limits_by_line()};
       if (word_ == "--version") return {.answer = "sheen-glslc " + std::string(version()) + "\n"};
       if (word_ == "-" || !word_.starts_with('-')) {
-        line_.inputs.push_back({word_, stage_, language_.empty() ? word_.ends_with(".hlsl") : language_ == "hlsl"});
+        line_.inputs.push_back(
+            {word_, stage_, language_.empty() ? word_.ends_with(".hlsl") : language_ == "hlsl", entry_point_});
       } else if (!take_switch() && !take_option()) {
         refuse("unsupported argument: '" + word_ + "'; see `sheen-glslc --help`");
       }
@@ -123,12 +116,14 @@ class Parser {
       line_.extras.switches.** of_glsl = true;
     } else if (const auto option = look_up(glsl_options, word_)) {
       glsl().** option = true;
+    } else if (const auto of_hlsl = look_up(hlsl_switches, word_)) {
+      line_.extras.hlsl.** of_hlsl = true;
     } else if (const auto own = look_up(own_switches, word_)) {
       line_.** own = true;
     } else if (word_.starts_with("-fpreserve-bindings")) {
       line_.preserves_bindings = true;
     } else {
-      return std::ranges::count(only_for_hlsl, word_) != 0 || word_.starts_with("-fentry-point=");
+      return false;
     }
     return true;
   }
@@ -138,7 +133,9 @@ class Parser {
     if (const auto kind = look_up(binding_kinds, word_)) {
       take_binding_base(*kind);
     } else if (word_ == "-fresource-set-binding") {
-      skip_hlsl_registers();
+      take_hlsl_registers();
+    } else if ((value = value_of("-fentry-point="))) {
+      entry_point_ = *value;
     } else if ((value = value_of("-fmax-id-bound="))) {
       number_in(*value);  // Sheen numbers ids afresh, so it does not run out of them
     } else if ((value = value_of("-o"))) {
@@ -193,17 +190,18 @@ class Parser {
     line_.extras.binding_bases.push_back({kind, take_optional_stage(), number_in(next_word())});
   }
 
-  // Each is a register, a set and a binding. GLSL has no registers.
-  void skip_hlsl_registers() {
+  // Each is a register, a set and a binding.
+  void take_hlsl_registers() {
     const auto has_triple = [&] {
       return words_.size() >= 3 && std::ranges::none_of(words_.first(3), [](const char* word) { return *word == '-'; });
     };
-    take_optional_stage();
+    auto& [stage, words] = line_.hlsl_registers.emplace_back();
+    stage = take_optional_stage();
     if (!has_triple()) refuse(word_ + " needs a register, a set and a binding");
     while (has_triple()) {
-      next_word();
-      number_in(next_word());
-      number_in(next_word());
+      words.push_back(next_word());
+      words.push_back(std::to_string(number_in(next_word())));
+      words.push_back(std::to_string(number_in(next_word())));
     }
   }
 
@@ -265,6 +263,7 @@ class Parser {
   std::string word_;
   std::string stage_;
   std::string language_;
+  std::string entry_point_;
   CommandLine line_;
 };
 

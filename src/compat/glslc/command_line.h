@@ -19,6 +19,7 @@ struct Input {
   std::string path;
   std::string stage;  // of the last -fshader-stage before it
   bool is_hlsl = false;
+  std::string entry_point;  // of the last -fentry-point before it; only for HLSL
 
   bool is_assembly() const { return stage.empty() && path.ends_with(".spvasm"); }
   bool operator==(const Input& other) const = default;
@@ -29,6 +30,7 @@ struct CommandLine {
   std::vector<Input> inputs;
   Options options;
   GlslExtras extras;
+  std::vector<GlslangExtras::ResourceBindings> hlsl_registers;  // kept apart, since GLSL has no registers
   Mode mode = Mode::Link;
   std::optional<Encoding> encoding;
   std::string output;

@@ -5,12 +5,11 @@
 
 #include "api/batch/depfile.h"
 #include "api/session/with_extras.h"
+#include "compat/common/outputs.h"
 #include "compat/glslc/file_names.h"
 #include "external/spirv_tools/spirv_tools.h"
 #include "platform/files.h"
-#include "spirv/bytes.h"
 #include "support/failure.h"
-#include "support/located_error.h"
 #include "support/source_text.h"
 
 namespace sheen::glslc {
@@ -18,12 +17,7 @@ namespace {
 
 std::string encoded(std::string module, Encoding encoding) {
   if (encoding == Encoding::Binary) return module;
-  std::string text;
-  for (size_t count = 0; const uint32_t word : words_in(module)) {
-    if (count > 0) text += count % 4 == 0 ? ",\n" : ",";
-    text += formatted("{:#010x}", word);
-    ++count;
-  }
+  const std::string text = hex_words(module, 4, "\n");
   return encoding == Encoding::Numbers ? text + "\n" : "{" + text + "}\n";
 }
 
@@ -40,22 +34,27 @@ void write_outputs(const CommandLine& line, const Input& input, const FileNames&
   std::vector<FileContents> files;
   if (line.also_dependencies) files.push_back({names.depfile, rule});
   files.push_back({names.output, output});
-  for (const FileContents& file : files) {
-    const auto is_replaced = [&](const std::string& path) { return is_same_regular_file(path, file.path); };
-    if (is_replaced(input.path) || std::ranges::any_of(result.includes, is_replaced) ||
-        std::ranges::any_of(line.limit_files, is_replaced))
-      throw LocatedError({.file = file.path, .message = "will not write over an input"});
-  }
-  write_files(files);
+  std::vector<std::string> sources = result.includes;
+  sources.push_back(input.path);
+  sources.insert(sources.end(), line.limit_files.begin(), line.limit_files.end());
+  write_sparing_inputs(files, sources);
 }
 
-Result translate_input(const GlslExtras& extras, const CommandLine& line, const Input& input, const std::string& name,
+Result translate_input(GlslExtras extras, const CommandLine& line, const Input& input, const std::string& name,
                        std::string_view source) {
   // As in glslc, no option applies to assembly.
   if (input.is_assembly()) return {.ok = true, .output = assemble_spirv(clean_text(source), "vulkan1.0")};
-  if (input.is_hlsl) fail("Sheen does not read HLSL; if the file is GLSL, give -x glsl before it");
   Options options = line.options;
   options.glsl.stage = input.stage;
+  if (input.is_hlsl) {
+    options.glsl.language = SourceLanguage::Hlsl;
+    options.glsl.entry_point = input.entry_point;
+    extras.glslang.resource_bindings = line.hlsl_registers;
+    // glslc legalises at every level, which drops what is unused.
+    if (options.level == Level::Off) options.level = Level::Speed;
+  } else {
+    extras.hlsl = {};
+  }
   if (line.mode >= Mode::Preprocess) return preprocess(name, source, options, extras);
   std::optional<KeptDeclarations> kept;
   if (options.level != Level::Off) kept = {.outputs = true, .bindings = line.preserves_bindings};

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "glsl/settings.h"
 #include "ir/annotations.h"
 
 namespace sheen::glsl {
@@ -11,7 +12,6 @@ namespace {
 
 using BindingKind = BindingBase::Kind;
 
-// A combined sampler and an acceleration structure are of no kind.
 std::optional<BindingKind> binding_kind_of(const Variable& variable, bool as_hlsl) {
   const Type* type = without_arrays(variable.type);
   const bool is_read_only = variable.qualifiers.has(Qualifier::ReadOnly);
@@ -22,6 +22,8 @@ std::optional<BindingKind> binding_kind_of(const Variable& variable, bool as_hls
   switch (type->kind) {
     case TypeKind::Block: return BindingKind::UniformBuffer;
     case TypeKind::Sampler: return BindingKind::Sampler;
+    case TypeKind::SampledTexture: return BindingKind::CombinedSampler;
+    case TypeKind::AccelerationStructure: return BindingKind::AccelerationStructure;
     case TypeKind::Texture:
     case TypeKind::SubpassInput: return BindingKind::Texture;
     case TypeKind::Image:
@@ -34,12 +36,15 @@ std::optional<BindingKind> binding_kind_of(const Variable& variable, bool as_hls
 uint32_t binding_base_of(const Checker& checker, const Variable& variable) {
   const GlslExtras& extras = checker.compilation.extras;
   const std::optional<BindingKind> kind = binding_kind_of(variable, extras.switches.hlsl_bindings);
-  uint32_t found = 0;
+  uint32_t for_all = 0;
+  std::optional<uint32_t> for_its_set;
   for (const BindingBase& base : extras.binding_bases) {
-    if (base.kind == kind && (base.stage.empty() || stage_named(base.stage) == checker.dialect.stage))
-      found = base.base;
+    if (base.kind != kind || !applies_to(base.stage, checker.dialect.stage)) continue;
+    if (!base.set) for_all = base.base;
+    // glslang takes a base of 0 for none.
+    if (base.set == variable.qualifiers.layout.set.value_or(0) && base.base != 0) for_its_set = base.base;
   }
-  return found;
+  return for_its_set.value_or(for_all);
 }
 
 class BindingNumbers {

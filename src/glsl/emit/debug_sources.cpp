@@ -52,7 +52,7 @@ DebugSources::DebugSources(const Compilation& compilation, Shader& shader)
 
 Id DebugSources::declare_file(std::string_view path, std::string_view text) {
   if (!is_full()) return string(path);
-  if (text.empty()) return declare(Op::DebugSource, {string(path)});
+  if (text.empty() || compilation_.extras.switches.omits_source) return declare(Op::DebugSource, {string(path)});
   const Id file = declare(Op::DebugSource, {string(path), string(take_piece(text))});
   while (!text.empty()) declare(Op::DebugSourceContinued, {string(take_piece(text))});
   return file;

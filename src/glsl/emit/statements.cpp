@@ -90,6 +90,7 @@ class StatementEmitter {
       case StatementKind::Discard:
         // SPIR-V 1.6 deprecates Kill, and glslang then demotes.
         if (shader_.version < spirv_version(1, 6)) return terminate(Op::Kill);
+        if (emitter_.checker.compilation.extras.switches.discard_terminates) return terminate(Op::TerminateInvocation);
         [[fallthrough]];
       case StatementKind::Demote: builder_.emit(Op::DemoteToHelperInvocation); break;
       case StatementKind::TerminateInvocation: return terminate(Op::TerminateInvocation);

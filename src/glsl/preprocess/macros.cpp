@@ -60,7 +60,7 @@ Macro* Macros::predefined(std::string_view name) {
   if (name.starts_with("GL_")) {
     macro.number = value_of_gl_macro(name);
   } else if (name == "VULKAN") {
-    macro.number = 100;
+    macro.number = dialect_.is_vulkan ? 100 : 0;
   } else if (name == "__VERSION__") {
     macro.number = dialect_.version;
   } else if (name == "__LINE__") {

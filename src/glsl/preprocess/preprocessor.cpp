@@ -55,7 +55,7 @@ class FileReader {
     sources_.tokens.reserve(job_.settings.files.main().text.size() / bytes_per_token + 4096);
     open(job_.settings.files.main(), 0);
     read_version();
-    job_.definitions = definition_lines(job_.settings.options);
+    job_.definitions = definition_lines(job_.settings.options) + job_.settings.extras.preamble;
     if (!job_.definitions.empty()) open({definitions_path, job_.definitions}, 0);
 
     while (!files_.empty()) {
@@ -159,8 +159,9 @@ class FileReader {
   }
 
   void read_version() {
-    const Version forced = parse_glsl_version(job_.settings.extras.version);
-    Version version{.number = 450};
+    const GlslExtras& extras = job_.settings.extras;
+    const Version forced = parse_glsl_version(extras.version);
+    Version version{.number = extras.default_version};
     Place place;
     const Lexer start = lexer();
     const Token hash = lexer().next();
@@ -174,9 +175,10 @@ class FileReader {
     } else {
       lexer() = start;
     }
+    if (extras.version_number != 0) version.number = extras.version_number;
     if (forced.number != 0 && place.offset != 0 &&
         (forced.number != version.number || forced.profile != version.profile)) {
-      messages_.warning(place, "the options force version {}", job_.settings.extras.version);
+      messages_.warning(place, "the options force version {}", extras.version);
     }
     if (forced.number == 0 && version.profile == Profile::Es && sources_.position(hash.place.offset).line != 1) {
       messages_.error(hash.place, "in GLSL ES, #version must be on the first line");
@@ -275,6 +277,11 @@ class FileReader {
   }
 
   void include(const Token& word) {
+    if (job_.settings.extras.switches.include_needs_extension &&
+        !job_.dialect.enabled(Extension::GOOGLE_include_directive, next_location()) &&
+        !job_.dialect.enabled(Extension::ARB_shading_language_include, next_location())) {
+      messages_.fatal(word.place, "#include needs `#extension GL_GOOGLE_include_directive : require`");
+    }
     const std::string_view header = lexer().take_header_name();
     if (header.empty()) messages_.fatal(lexer().next().place, "expected \"file\" or <file>");
     const Place place{lexer().offset() - static_cast<uint32_t>(header.size())};
