@@ -52,7 +52,7 @@ TEST_F(Glsl, NoOutputReplacesAnInclude) {
        {specialize_file(job, {}).diagnostics, reflect_file(job).diagnostics,
         split_shader({.shader = job.input, .output = job.output}).diagnostics}) {
     ASSERT_EQ(diagnostics.size(), 1U);
-    EXPECT_TRUE(holds(diagnostics[0].message, "which is GLSL source that it read"));
+    EXPECT_TRUE(holds(diagnostics[0].message, "which is source that it read"));
   }
   EXPECT_EQ(read("main.txt"), "void main() {}\n");
 }
