@@ -71,6 +71,7 @@ class ValidatorOptions {
   void SetAllowVulkan32BitBitwise(bool on) { set("--allow-vulkan-32-bit-bitwise", on); }
   void SetRelaxLogicalPointer(bool on) { set("--relax-logical-pointer", on); }
   void SetBeforeHlslLegalization(bool on) { set("--before-hlsl-legalization", on); }
+  void SetFriendlyNames(bool /*on*/) {}  // it changes only the wording of messages
 
  private:
   friend class Optimizer;
@@ -246,8 +247,10 @@ inline Optimizer::PassToken CreateAggressiveDCEPass(bool preserve_interface = fa
 inline Optimizer::PassToken CreateBlockMergePass() { return {"--merge-blocks"}; }
 inline Optimizer::PassToken CreateCCPPass() { return {"--ccp"}; }
 inline Optimizer::PassToken CreateCFGCleanupPass() { return {"--cfg-cleanup"}; }
+inline Optimizer::PassToken CreateCanonicalizeIdsPass() { return {"--canonicalize-ids"}; }
 inline Optimizer::PassToken CreateCombineAccessChainsPass() { return {"--combine-access-chains"}; }
 inline Optimizer::PassToken CreateCompactIdsPass() { return {"--compact-ids"}; }
+inline Optimizer::PassToken CreateConvertRelaxedToHalfPass() { return {"--convert-relaxed-to-half"}; }
 inline Optimizer::PassToken CreateCopyPropagateArraysPass() { return {"--copy-propagate-arrays"}; }
 inline Optimizer::PassToken CreateDeadBranchElimPass() { return {"--eliminate-dead-branches"}; }
 inline Optimizer::PassToken CreateDeadInsertElimPass() { return {"--eliminate-dead-inserts"}; }
@@ -258,6 +261,7 @@ inline Optimizer::PassToken CreateFixStorageClassPass() { return {"--fix-storage
 inline Optimizer::PassToken CreateFlattenDecorationPass() { return {"--flatten-decorations"}; }
 inline Optimizer::PassToken CreateFoldSpecConstantOpAndCompositePass() { return {"--fold-spec-const-op-composite"}; }
 inline Optimizer::PassToken CreateFreezeSpecConstantValuePass() { return {"--freeze-spec-const"}; }
+inline Optimizer::PassToken CreateGraphicsRobustAccessPass() { return {"--graphics-robust-access"}; }
 inline Optimizer::PassToken CreateIfConversionPass() { return {"--if-conversion"}; }
 inline Optimizer::PassToken CreateInlineExhaustivePass() { return {"--inline-entry-points-exhaustive"}; }
 inline Optimizer::PassToken CreateInlineOpaquePass() { return {"--inline-entry-points-opaque"}; }
@@ -273,6 +277,7 @@ inline Optimizer::PassToken CreateOpExtInstWithForwardReferenceFixupPass() { ret
 inline Optimizer::PassToken CreatePrivateToLocalPass() { return {"--private-to-local"}; }
 inline Optimizer::PassToken CreateReduceLoadSizePass(double /*threshold*/ = 0.9) { return {"--reduce-load-size"}; }
 inline Optimizer::PassToken CreateRedundancyEliminationPass() { return {"--redundancy-elimination"}; }
+inline Optimizer::PassToken CreateRelaxFloatOpsPass() { return {"--relax-float-ops"}; }
 inline Optimizer::PassToken CreateRemoveDontInlinePass() { return {"--remove-dont-inline"}; }
 inline Optimizer::PassToken CreateRemoveDuplicatesPass() { return {"--remove-duplicates"}; }
 inline Optimizer::PassToken CreateRemoveUnusedInterfaceVariablesPass() {

@@ -87,6 +87,17 @@ constexpr Flag known_flags[] = {
      .help = "Move descriptors to another set",
      .set = [](Recipe&, std::string_view value) { parse_sets(value); },
      .pass_for = pass_for_sets},
+    {.usage = "--canonicalize-ids",
+     .help = "Give the output ids that make similar modules compress well together",
+     .set = turn_on<&Recipe::canonical_ids>,
+     .is_step = true},
+    {.usage = "--compact-ids",
+     .help = "Give the output dense ids, as by default",
+     .set = [](Recipe& recipe, std::string_view) { recipe.canonical_ids = false; },
+     .is_step = true},
+    {"--graphics-robust-access", "Clamp every index into an array, matrix or vector", nullptr, "clamp-indices"},
+    {"--relax-float-ops", "Mark all 32-bit float arithmetic as RelaxedPrecision", nullptr, "relax-floats"},
+    {"--convert-relaxed-to-half", "Do RelaxedPrecision arithmetic in 16-bit floats", nullptr, "relaxed-to-half"},
     {.usage = "--remove-unused-interface-variables",
      .help = "Take what an entry point never names out of its interface",
      .removes = {.from_interfaces = true}},
@@ -155,7 +166,6 @@ constexpr Flag known_flags[] = {
     runs("--trim-capabilities", "unused-capabilities"),
     runs("--vector-dce", "dce"),
 
-    implied("--compact-ids"),
     implied("--fix-opextinst-opcodes"),
     implied("--fix-storage-class"),
     implied("--flatten-decorations"),
@@ -165,11 +175,11 @@ constexpr Flag known_flags[] = {
 };
 
 constexpr std::string_view refused_flags =
-    "--amd-ext-to-khr --canonicalize-ids --code-sink --convert-relaxed-to-half --convert-to-sampled-image "
+    "--amd-ext-to-khr --code-sink --convert-to-sampled-image "
     "--descriptor-array-scalar-replacement --descriptor-composite-scalar-replacement --descriptor-scalar-replacement "
-    "--eliminate-dead-input-components --eliminate-dead-members --fix-func-call-param --graphics-robust-access "
+    "--eliminate-dead-input-components --eliminate-dead-members --fix-func-call-param "
     "--interpolate-fixup --legalize-multidim-array --loop-fission --loop-fusion --loop-peeling "
-    "--loop-peeling-threshold --loop-unroll-partial --loop-unswitch --modify-maximal-reconvergence --relax-float-ops "
+    "--loop-peeling-threshold --loop-unroll-partial --loop-unswitch --modify-maximal-reconvergence "
     "--replace-desc-array-access-using-var-index --replace-invalid-opcode --resolve-binding-conflicts "
     "--split-combined-image-sampler --spread-volatile-semantics --struct-packing "
     "--upgrade-memory-model --workaround-1209";

@@ -41,6 +41,7 @@ struct Recipe {
   LayoutRules layout;
   Leniency leniency;
   bool strip_debug = false;
+  bool canonical_ids = false;
   bool preserve_bindings = false;
   bool preserve_interface = false;
   bool preserve_spec_constants = false;

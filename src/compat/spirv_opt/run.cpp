@@ -10,6 +10,7 @@
 #include "ir/walk.h"
 #include "passes/debug/debug_edits.h"
 #include "passes/manager/pass_runner.h"
+#include "spirv/canonical_ids.h"
 
 namespace sheen::spirv_opt {
 namespace {
@@ -45,6 +46,10 @@ class RecipeRun {
     if (!session_.optimise(shader, all_steps)) transform(shader, false);
     resolve_all_operands(shader);
     std::string output = session_.write(shader, Format::Spirv);
+    if (recipe_.canonical_ids) {
+      output = bytes_in(with_canonical_ids(words_in(output)));
+      if (session_.options().validate) session_.validate_output(output, shader.version, "the output");
+    }
     if (recipe_.print_all) result_.trace += formatted("; IR after last pass\n{}\n", disassemble_spirv(output));
     return output;
   }

@@ -33,6 +33,10 @@ bool scalarize(PassContext& context, Id function);
 bool lower_division(PassContext& context, Id function);
 bool lower_int64(PassContext& context, Id function);
 
+bool relax_float_ops(PassContext& context, Id function);
+bool convert_relaxed_to_half(PassContext& context);
+bool clamp_indices(PassContext& context, Id function);
+
 bool convert_from_ssa(PassContext& context, Id function);
 bool lower_regs_to_ssa(PassContext& context, Id function);
 

@@ -137,6 +137,10 @@ constexpr Pass passes[] = {
         "unused-declarations", "Remove unused inputs, resources and specialisation constants"),
     on_shader<trim_all_interfaces>("trim-interfaces", "Take what an entry point never names out of its interface",
                                    code),
+    on_function<clamp_indices>("clamp-indices", "Keep every index within its array, matrix or vector", calls),
+    lowering(
+        on_function<relax_float_ops>("relax-floats", "Mark all 32-bit float arithmetic as RelaxedPrecision", code)),
+    lowering(on_shader<convert_relaxed_to_half>("relaxed-to-half", "Do RelaxedPrecision arithmetic in 16-bit floats")),
 
     lowering(on_function<lower_var_copies>("lower-var-copies", "Turn copies of memory into loads and stores", calls)),
     lowering(on_function<lower_large_values>("lower-large-values",
