@@ -12,6 +12,9 @@ namespace sheen {
 struct Job {
   std::string input;
   std::string output;
+  // For `compile_file` and `run_batch`. If it is not empty, the output is a header for C and C++ that defines the
+  // module as an array of this name. It replaces no file but the header of a shader.
+  std::string array{};
 };
 
 // The format that a path's extension asks for. SPIR-V is the default.
@@ -30,6 +33,11 @@ struct Batch {
 // creates the folders that those paths need.
 Batch prepare_batch(std::span<const std::string> inputs, const std::string& output_folder,
                     Format format = Format::Spirv);
+
+// The same with a header for each output, such as "post/blur.comp.h", and a distinct name for each array.
+Batch prepare_header_batch(std::span<const std::string> inputs, const std::string& output_folder);
+// A valid identifier for any name: "post/blur.comp.h" gives "post_blur_comp_spv".
+std::string array_name_for(std::string_view header);
 
 // Runs every job, whether or not others fail, and returns whether all succeeded. `threads` counts the caller's; 0 means
 // one for each core. `report` must not throw. It is called on one job at a time, in the jobs' order, from any thread.

@@ -1,5 +1,6 @@
 #include <mutex>
 
+#include "api/batch/c_header.h"
 #include "api/session/jobs.h"
 #include "platform/in_parallel.h"
 #include "sheen/batch.h"
@@ -13,7 +14,16 @@ Format format_for(std::string_view output_path) {
 }
 
 Result compile_file(const Job& job, const Options& options) {
-  return run_job(job, [&](std::string_view path, std::string_view input) { return compile(path, input, options); });
+  const auto module = [&](std::string_view path, std::string_view input) { return compile(path, input, options); };
+  if (job.array.empty()) return run_job(job, module);
+  const auto header = [&](std::string_view path, std::string_view input) {
+    check_array_name(job.array);
+    if (options.format != Format::Spirv) fail("a header can hold only binary SPIR-V");
+    Result result = module(path, input);
+    if (result.ok) result.output = c_header_of(result.output, job.array);
+    return result;
+  };
+  return run_job(job, header, refuse_source_as_header);
 }
 
 bool run_batch(std::span<const Job> jobs, const Options& options, unsigned threads,

@@ -53,11 +53,12 @@ void write_files_sparing(std::span<const std::string> sources, const std::vector
   write_files(files);
 }
 
-Result run_job(const Job& job, const std::function<Result(std::string_view path, std::string_view input)>& produce) {
+Result run_job(const Job& job, const std::function<Result(std::string_view path, std::string_view input)>& produce,
+               void (*check_output)(std::string_view path)) {
   const std::string name = name_in_messages(job.input);
   Result result;
   attempt(result, name, [&] {
-    refuse_source_as_output(job.output);
+    check_output(job.output);
     const std::string input = read_file(job.input);
     result = produce(name, input);
     if (result.ok) write_files_sparing(sources_of(job.input, input, result), {{job.output, result.output}});

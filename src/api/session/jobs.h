@@ -20,7 +20,8 @@ std::vector<std::string> sources_of(std::string_view path, std::string_view inpu
 void write_files_sparing(std::span<const std::string> sources, const std::vector<FileContents>& files);
 
 // Reads the job's input, and on success writes the output that `produce` gives. Saves a reproducer if there is one.
-Result run_job(const Job& job, const std::function<Result(std::string_view path, std::string_view input)>& produce);
+Result run_job(const Job& job, const std::function<Result(std::string_view path, std::string_view input)>& produce,
+               void (*check_output)(std::string_view path) = refuse_source_as_output);
 
 using Reporter = Result (*)(std::string_view path, std::string_view input, const Options& options);
 // Reads a shader and writes a report about it, but never in place of a shader.

@@ -58,8 +58,10 @@ std::optional<Language> language_from_path(std::string_view path) {
 void refuse_source_as_output(std::string_view path) {
   if (language_from_path(path) == Language::Glsl)
     fail("will not write to {}, which is named like GLSL source; add .spv", path);
-  if (is_named_like_host_source(path))
-    fail("will not write to {}, which is named like a source or header file; add .spv", path);
+  if (is_named_like_host_source(path)) {
+    fail("will not write to {}, which is named like a source or header file; add .spv{}", path,
+         extension_of(path) == "h" ? ", or make a header with `sheen opt --header`" : "");
+  }
 }
 
 Language detect_language(std::string_view path, std::string_view bytes) {

@@ -90,7 +90,9 @@ void refuse_binary_on_terminal(const std::string& output, Format format) {
 }
 
 int run_jobs(const Batch& batch, const Options& options, unsigned threads, const BuildFlags& build) {
-  for (const Job& job : batch.jobs) refuse_binary_on_terminal(job.output, options.format);
+  for (const Job& job : batch.jobs) {
+    if (job.array.empty()) refuse_binary_on_terminal(job.output, options.format);
+  }
   if (!build.depfile.empty() && !all_have_rules(batch.jobs)) return exit_failure;
   print_diagnostics(batch.errors);
   ProgressBar progress(batch.jobs.size());
