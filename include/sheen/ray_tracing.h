@@ -2,6 +2,8 @@
 // Errors are values, and no file is written unless the work succeeds.
 #pragma once
 
+#include <span>
+
 #include "sheen/compile.h"
 
 namespace sheen {
@@ -27,5 +29,20 @@ struct RayTracingResult {
 
 RayTracingResult split_shader(const SplitRequest& request, const Options& options = {});
 RayTracingResult fuse_pipeline(const FuseRequest& request, const Options& options = {});
+
+// What `compile` takes.
+struct PipelineFile {
+  std::string_view path;  // as the description spells it
+  std::string_view bytes;
+};
+
+struct FusedPipeline : RayTracingResult {
+  std::string output;    // if ok: the compute shader, in Options::format
+  std::string manifest;  // likewise, its JSON
+};
+
+// Fuses in memory. `description` is the pipeline's JSON, and `files` has every shader that it names.
+FusedPipeline fuse_in_memory(std::string_view description, std::span<const PipelineFile> files,
+                             const Options& options = {});
 
 }  // namespace sheen

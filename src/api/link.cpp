@@ -51,6 +51,8 @@ class LinkJob {
       stage.shader = blaming(stage.path, [&] { return optimised(session, session.original()); });
     };
     const auto warn = [&](const linking::Stage& stage, const std::string& message) {
+      if (options_.warnings == Warnings::AreErrors) throw LocatedError({.file = stage.path, .message = message});
+      if (options_.warnings == Warnings::Hide) return;
       messages_.diagnostics.push_back({.severity = Severity::Warning, .file = stage.path, .message = message});
     };
     if (std::ranges::all_of(outputs, &std::string::empty)) {

@@ -70,6 +70,11 @@ Options OptionFlags::resolve(Level default_level, Format default_format) const {
   options.format = emit_.empty() ? default_format : format_named(emit_);
   if (!front_end_.empty()) options.glsl.front_end = glsl::front_end_named(front_end_);
   if (!language_.empty()) options.glsl.language = language_named(language_);
+  for (const std::string_view limit : limits_) {
+    const size_t equals = limit.find('=');
+    if (equals == std::string_view::npos) fail("write --limit=NAME=N, as in --limit=MaxDrawBuffers=4");
+    options.glsl.limits += formatted(" {} {}", limit.substr(0, equals), limit.substr(equals + 1));
+  }
   for (const std::string& word : warning_words_) {
     if (word != "error") fail("unknown flag -W{}; there is only -Werror", word);
     options.warnings = Warnings::AreErrors;

@@ -45,6 +45,10 @@ class OptionFlags {
     parser.flag("-g", glsl.debug_info, "Emit source-level debug information");
     parser.repeated("-U", "NAME", glsl.undefines, "Cancel every -D of this macro");
     parser.option("--front-end", "NAME", front_end_, "Compile GLSL only with sheen, or only with glslang");
+    parser.repeated("--limit", "NAME=N", limits_, "Set a limit of the device, such as MaxDrawBuffers=4");
+    parser.flag("--auto-bindings", glsl.auto_bindings, "Give bindings to resources without one");
+    parser.flag("--auto-locations", glsl.auto_locations, "Give locations to inputs and outputs without one");
+    parser.flag("--all-errors", glsl.all_errors, "Make glslang go on after its first error, as Sheen's front end does");
 
     if (writes) {
       parser.section("Warnings");
@@ -83,6 +87,7 @@ class OptionFlags {
   std::string emit_;
   std::string front_end_;
   std::string language_;
+  std::vector<std::string> limits_;
   std::vector<std::string> warning_words_;
   bool hides_warnings_ = false;
 };

@@ -36,8 +36,8 @@ class RayJob {
   }
 
   // `stage` is for GLSL that does not say which it has.
-  Shader load(const std::string& path, GlslOptions glsl, std::string_view stage = "", const GlslExtras& extras = {}) {
-    const std::string bytes = read_file(path);
+  Shader load(std::string_view path, std::string_view bytes, GlslOptions glsl, std::string_view stage = "",
+              const GlslExtras& extras = {}) {
     return blaming(path, [&] {
       if (detect_language(path, bytes) == Language::Glsl && glsl.stage.empty() && !stage_from_path(path) &&
           !stage_from_pragma(clean_text(bytes)))
@@ -82,16 +82,41 @@ std::string describe_calls(const std::string& path, const std::vector<rt::CallCo
   return text;
 }
 
-Shader load_for_pipeline(RayJob& job, const PipelineDescription& description, uint32_t index, GlslOptions glsl) {
+using ShaderReader = std::function<std::string(const std::string& path)>;
+
+Shader load_for_pipeline(RayJob& job, const PipelineDescription& description, uint32_t index, GlslOptions glsl,
+                         const ShaderReader& read) {
   const PipelineDescription::Source& source = description.shaders[index];
   const std::optional<RayStage> stage = rt::stage_in_groups(description.groups, index);
   glsl.defines.insert(glsl.defines.end(), source.defines.begin(), source.defines.end());
   try {
-    return job.load(source.path, glsl, stage ? stage_info(*stage).extension : "");
+    return job.load(source.path, read(source.path), glsl, stage ? stage_info(*stage).extension : "");
   } catch (LocatedError& error) {
     error.diagnostic.message = formatted("shader '{}': {}", source.name, error.diagnostic.message);
     throw;
   }
+}
+
+// `name` stands for the compute shader in messages.
+FusedPipeline fuse_described(RayJob& job, const PipelineDescription& description, const ShaderReader& read,
+                             const std::string& name, const Options& options) {
+  rt::Pipeline pipeline{.groups = description.groups, .settings = description.settings};
+  for (uint32_t index = 0; const PipelineDescription::Source& source : description.shaders) {
+    pipeline.shaders.push_back({source.name, load_for_pipeline(job, description, index++, options.glsl, read),
+                                source.entry_point, source.constants});
+  }
+  rt::FusedShader fused = fuse_stages(pipeline, options);
+  FusedPipeline result;
+  result.output = job.compile_or_throw(name, module_of(fused.shader), options);
+  result.manifest = manifest_of(description, fused);
+  result.report = fused.stack_bytes == 0 ? std::string("every call is inlined, so there is no stack\n")
+                                         : formatted("each invocation has a stack of {} bytes\n", fused.stack_bytes);
+  return result;
+}
+
+std::string_view without_leading_dots(std::string_view path) {
+  while (path.starts_with("./")) path.remove_prefix(2);
+  return path;
 }
 
 std::string manifest_path(const FuseRequest& request) {
@@ -127,7 +152,8 @@ void refuse_input_as_output(const std::string& output, const FuseRequest& reques
 RayTracingResult split_shader(const SplitRequest& request, const Options& options) {
   return RayJob(options).run(request.shader, [&](RayJob& job) {
     refuse_source_as_output(request.output);
-    Shader module = job.load(request.shader, options.glsl, "", {.switches = {.debug_lines = true}});  // for the report
+    const GlslExtras with_lines{.switches = {.debug_lines = true}};  // for the report
+    Shader module = job.load(request.shader, read_file(request.shader), options.glsl, "", with_lines);
     SplitShader split = split_stage(module, request.entry_point, {.keep_lines = true}, options);
     Options rest = options;
     if (rest.passes.empty()) rest.level = Level::Off;
@@ -147,17 +173,29 @@ RayTracingResult fuse_pipeline(const FuseRequest& request, const Options& option
       fail("the shader and its manifest cannot both go to {}", manifest);
     const PipelineDescription description = read_pipeline_description(request.description);
     for (const std::string& output : {request.output, manifest}) refuse_input_as_output(output, request, description);
-    rt::Pipeline pipeline{.groups = description.groups, .settings = description.settings};
-    for (uint32_t index = 0; const PipelineDescription::Source& source : description.shaders) {
-      pipeline.shaders.push_back({source.name, load_for_pipeline(job, description, index++, options.glsl),
-                                  source.entry_point, source.constants});
-    }
-    rt::FusedShader fused = fuse_stages(pipeline, options);
-    const std::string output = job.compile_or_throw(request.output, module_of(fused.shader), options);
-    job.write({{request.output, output}, {manifest, manifest_of(description, fused)}});
-    return fused.stack_bytes == 0 ? std::string("every call is inlined, so there is no stack\n")
-                                  : formatted("each invocation has a stack of {} bytes\n", fused.stack_bytes);
+    const FusedPipeline fused = fuse_described(job, description, read_file, request.output, options);
+    job.write({{request.output, fused.output}, {manifest, fused.manifest}});
+    return fused.report;
   });
+}
+
+FusedPipeline fuse_in_memory(std::string_view description, std::span<const PipelineFile> files,
+                             const Options& options) {
+  const auto find = [&](const std::string& path) {
+    const auto spelling = [](const PipelineFile& file) { return without_leading_dots(file.path); };
+    const auto count = std::ranges::count(files, path, spelling);
+    if (count != 1) fail("the description names {}, which is given {}", path, count == 0 ? "nowhere" : "twice");
+    return std::string(std::ranges::find(files, path, spelling)->bytes);
+  };
+  FusedPipeline fused;
+  static_cast<RayTracingResult&>(fused) = RayJob(options).run("<pipeline>", [&](RayJob& job) {
+    PipelineDescription parsed = parse_pipeline_description(description, "");
+    for (PipelineDescription::Source& source : parsed.shaders)
+      source.path = std::string(without_leading_dots(source.path));
+    fused = fuse_described(job, parsed, find, "<fused shader>", options);
+    return fused.report;
+  });
+  return fused;
 }
 
 }  // namespace sheen

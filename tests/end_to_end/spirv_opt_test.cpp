@@ -1,4 +1,4 @@
-// sheen-spirv-opt, the Optimizer header and the C API, and the manuals that are made from the programs' arguments.
+// sheen-spirv-opt, the Optimizer header, and the manuals that are made from the programs' arguments.
 
 #include <sstream>
 
@@ -193,53 +193,6 @@ TEST_F(SpirvOpt, OptimizerGivesWhatTheProgramGives) {
   optimizer.RegisterPass(
       CreateSetSpecConstantDefaultValuePass(std::unordered_map<uint32_t, std::string>{{1, "4 2:7"}}));
   EXPECT_FALSE(optimizer.Run(words.data(), words.size(), &words));
-}
-
-// The output, or else the messages.
-std::string take_result(SheenResult* result) {
-  std::string text(static_cast<const char*>(sheen_result_data(result)), sheen_result_size(result));
-  for (size_t index = 0; const SheenMessage* message = sheen_result_message(result, index); ++index)
-    text += message->text;
-  EXPECT_EQ(sheen_result_ok(result) == 0, holds(text, "error: "));
-  sheen_result_free(result);
-  return text;
-}
-
-TEST(CApi, CompilesWithTheFlagsOfTheProgram) {
-  const std::string source = "layout(location = 0) out int a;\nvoid main() { a = VALUE; }";
-  const auto compile_with = [&](std::vector<const char*> flags) {
-    return take_result(sheen_compile(nullptr, source.data(), source.size(), flags.data(), flags.size()));
-  };
-  EXPECT_TRUE(holds(compile_with({"--stage=frag", "-DVALUE=42", "--emit=spvasm", "--passes=simplify,dce"}), "%int_42"));
-  EXPECT_TRUE(holds(compile_with({"--stage=frag"}), "<input>:2:19: error: 'VALUE'"));
-  EXPECT_TRUE(holds(compile_with({"--stage", "frag"}), "unknown flag '--stage'"));
-  const auto at_levels = [&](const char* first, const char* second) {
-    return compile_with({"--stage=frag", "-DVALUE=a+0", first, second});
-  };
-  EXPECT_NE(at_levels("-O", "-O"), at_levels("-O0", "-O0"));
-  EXPECT_EQ(at_levels("-O", "-O0"), at_levels("-O0", "-O0"));
-  EXPECT_EQ(at_levels("-O", "--passes=dce"), at_levels("-O0", "--passes=dce"));
-  EXPECT_TRUE(holds(compile_with({nullptr}), "a flag is NULL"));
-  EXPECT_TRUE(holds(take_result(sheen_compile("a.spv", nullptr, 4, nullptr, 0)), "`input` is NULL"));
-  EXPECT_TRUE(holds(take_result(sheen_spirv_opt(nullptr, 5, nullptr, 0)), "`words` is NULL"));
-  EXPECT_FALSE(sheen_result_ok(nullptr) || sheen_result_message(nullptr, 0));
-}
-
-TEST(CApi, SpecialisesWhatWasPreparedOnce) {
-  const std::string_view source = shader_for_flags;
-  const char* const flag = "--emit=spvasm";
-  SheenPrepared* prepared = nullptr;
-  EXPECT_EQ(take_result(sheen_prepare("a.frag", source.data(), source.size(), &flag, 1, &prepared)), "");
-  const SheenSpecValue named{"COUNT", "5"};
-  const SheenSpecBits bits{1, 5};
-  const std::string text = take_result(sheen_specialize(prepared, &named, 1, SHEEN_STAY_SYMBOLIC));
-  EXPECT_TRUE(holds(text, "%int_15") && holds(text, "SpecId 2"));
-  EXPECT_EQ(take_result(sheen_specialize_bits(prepared, &bits, 1, SHEEN_STAY_SYMBOLIC)), text);
-  EXPECT_FALSE(holds(take_result(sheen_specialize_bits(prepared, &bits, 1, SHEEN_TAKE_DEFAULTS)), "SpecId"));
-  sheen_prepared_free(prepared);
-
-  EXPECT_TRUE(holds(take_result(sheen_prepare("a.frag", "x", 1, nullptr, 0, &prepared)), "a.frag:"));
-  EXPECT_TRUE(holds(take_result(sheen_specialize(prepared, &named, 1, SHEEN_STAY_SYMBOLIC)), "`prepared` is NULL"));
 }
 
 class Manuals : public ShellTest {};

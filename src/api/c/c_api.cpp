@@ -1,6 +1,9 @@
 #include <memory>
+
 #include "api/c/calls.h"
-#include "api/option_flags.h"
+#include "sheen/link.h"
+#include "sheen/ray_tracing.h"
+#include "sheen/reflect.h"
 #include "sheen/specialize.h"
 
 struct SheenPrepared {
@@ -17,6 +20,25 @@ Result specialize_prepared(const SheenPrepared* prepared, const std::vector<Valu
   return prepared->module.specialize(values, unset == SHEEN_TAKE_DEFAULTS ? Unset::TakeDefaults : Unset::StaySymbolic);
 }
 
+template <class Shader>
+std::vector<Shader> inputs_as(std::span<const SheenInput> inputs) {
+  std::vector<Shader> shaders;
+  for (const SheenInput& input : inputs) {
+    const auto [path, bytes] = input_of(&input);
+    shaders.push_back({path, bytes});
+  }
+  return shaders;
+}
+
+template <class Outcome>
+SheenResult with_outputs(const Outcome& outcome, std::vector<std::string> outputs) {
+  Result result{.ok = outcome.ok, .diagnostics = outcome.diagnostics, .trace = outcome.trace};
+  if (!outcome.ok) return SheenResult(std::move(result));
+  result.output = std::move(outputs.front());
+  outputs.erase(outputs.begin());
+  return SheenResult(std::move(result), std::move(outputs));
+}
+
 }  // namespace
 }  // namespace sheen::c_api
 
@@ -26,20 +48,60 @@ const char* sheen_version() { return sheen::version().data(); }
 
 SheenResult* sheen_compile(const char* path, const void* input, size_t size, const char* const* flags,
                            size_t flag_count) {
+  const SheenInput shader{path, input, size};
+  const SheenOptions options{flags, flag_count};
+  return sheen_compile_with(&shader, &options);
+}
+
+SheenResult* sheen_compile_with(const SheenInput* input, const SheenOptions* options) {
   return answer([&] {
-    return sheen::compile(path ? path : unnamed, bytes_of(input, size),
-                          sheen::parse_option_words(words_of(flags, flag_count)));
+    const auto [path, bytes] = input_of(input);
+    return sheen::compile(path, bytes, options_of(options));
+  });
+}
+
+SheenResult* sheen_reflect(const SheenInput* input, const SheenOptions* options) {
+  return answer([&] {
+    const auto [path, bytes] = input_of(input);
+    return sheen::reflect(path, bytes, options_of(options));
+  });
+}
+
+SheenResult* sheen_link(const SheenInput* stages, size_t count, const SheenOptions* options) {
+  return answer([&] {
+    std::vector<std::string> flags = flags_of(options);
+    const sheen::LinkOptions linking{.pack = std::erase(flags, "--pack") != 0};
+    const auto inputs = inputs_as<sheen::LinkInput>(items(stages, count, "stages"));
+    sheen::LinkResult linked = sheen::link_stages(inputs, options_of(options, flags), linking);
+    return with_outputs(linked, std::move(linked.outputs));
+  });
+}
+
+SheenResult* sheen_fuse(const char* description, size_t size, const SheenInput* shaders, size_t count,
+                        const SheenOptions* options) {
+  return answer([&] {
+    const std::string_view json(items(description, size, "description").data(), size);
+    const auto files = inputs_as<sheen::PipelineFile>(items(shaders, count, "shaders"));
+    sheen::FusedPipeline fused = sheen::fuse_in_memory(json, files, options_of(options));
+    fused.trace += fused.report;
+    return with_outputs(fused, {fused.output, fused.manifest});
   });
 }
 
 SheenResult* sheen_prepare(const char* path, const void* input, size_t size, const char* const* flags,
                            size_t flag_count, SheenPrepared** prepared) {
+  const SheenInput shader{path, input, size};
+  const SheenOptions options{flags, flag_count};
+  return sheen_prepare_with(&shader, &options, prepared);
+}
+
+SheenResult* sheen_prepare_with(const SheenInput* input, const SheenOptions* options, SheenPrepared** prepared) {
   std::unique_ptr<SheenPrepared> made;
   SheenResult* result = answer([&]() -> sheen::Result {
     if (!prepared) sheen::fail("`prepared` is NULL");
-    const sheen::Options options = sheen::parse_option_words(words_of(flags, flag_count));
-    made = std::make_unique<SheenPrepared>(
-        SheenPrepared{sheen::PreparedModule::read(path ? path : unnamed, bytes_of(input, size), options)});
+    const auto [path, bytes] = input_of(input);
+    made =
+        std::make_unique<SheenPrepared>(SheenPrepared{sheen::PreparedModule::read(path, bytes, options_of(options))});
     return {.ok = made->module.ok(), .diagnostics = made->module.diagnostics()};
   });
   if (prepared) *prepared = sheen_result_ok(result) ? made.release() : nullptr;
@@ -65,13 +127,3 @@ SheenResult* sheen_specialize_bits(const SheenPrepared* prepared, const SheenSpe
 }
 
 void sheen_prepared_free(SheenPrepared* prepared) { delete prepared; }
-
-int sheen_result_ok(const SheenResult* result) { return result && result->result.ok; }
-const void* sheen_result_data(const SheenResult* result) { return result ? result->result.output.data() : nullptr; }
-size_t sheen_result_size(const SheenResult* result) { return result ? result->result.output.size() : 0; }
-const char* sheen_result_trace(const SheenResult* result) { return result ? result->result.trace.c_str() : ""; }
-void sheen_result_free(SheenResult* result) { delete result; }
-
-const SheenMessage* sheen_result_message(const SheenResult* result, size_t index) {
-  return result && index < result->messages.size() ? &result->messages[index] : nullptr;
-}

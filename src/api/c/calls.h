@@ -1,34 +1,35 @@
 // What the functions of sheen/sheen.h share: checking arguments, and making results.
 #pragma once
 
+#include <deque>
 #include <span>
 
 #include "sheen/sheen.h"
 #include "support/failure.h"
 
+// What the C structs point to lives here, so it never moves.
 struct SheenResult {
-  explicit SheenResult(sheen::Result outcome) : result(std::move(outcome)) {
-    texts.reserve(result.diagnostics.size());  // so that none moves
-    for (const sheen::Diagnostic& diagnostic : result.diagnostics) {
-      texts.push_back(to_string(diagnostic));
-      messages.push_back({texts.back().c_str(), diagnostic.file.c_str(), diagnostic.message.c_str(), diagnostic.line,
-                          diagnostic.column, diagnostic.severity == sheen::Severity::Error});
-    }
-  }
+  explicit SheenResult(sheen::Result outcome, std::vector<std::string> further = {});
+  SheenResult(const SheenResult&) = delete;
+  SheenResult& operator=(const SheenResult&) = delete;
+  ~SheenResult() = default;
 
   sheen::Result result;
-  std::vector<std::string> texts;
+  std::vector<std::string> further_outputs;
+  std::deque<std::string> texts;
+  std::deque<SheenMessage> notes;
   std::vector<SheenMessage> messages;
 };
 
 namespace sheen::c_api {
 
+// `work` gives a Result or a SheenResult.
 template <class Work>
 SheenResult* answer(Work work) noexcept try {
   try {
     return new SheenResult(work());
   } catch (...) {
-    return new SheenResult({.diagnostics = {describe_current_exception("")}});
+    return new SheenResult(Result{.diagnostics = {describe_current_exception("")}});
   }
 } catch (...) {
   return nullptr;
@@ -56,5 +57,17 @@ inline std::string_view bytes_of(const void* input, size_t size) {
 }
 
 inline constexpr const char* unnamed = "<input>";
+
+// As `compile` takes it.
+struct Input {
+  std::string_view path;
+  std::string_view bytes;
+};
+Input input_of(const SheenInput* input);
+
+std::vector<std::string> flags_of(const SheenOptions* given);
+// With `flags` in place of its own.
+Options options_of(const SheenOptions* given, std::span<const std::string> flags);
+inline Options options_of(const SheenOptions* given) { return options_of(given, flags_of(given)); }
 
 }  // namespace sheen::c_api
