@@ -2,10 +2,9 @@
 
 #include <fast_float/fast_float.h>
 
-#include <cmath>
-#include <cstdlib>
+#include <algorithm>
+#include <bit>
 
-#include "support/format.h"
 #include "support/source_text.h"
 
 namespace sheen {
@@ -21,6 +20,18 @@ std::optional<Real> parse_decimal(std::string_view text) {
 
 bool take_0x(std::string_view& text) { return take_prefix(text, "0x") || take_prefix(text, "0X"); }
 
+// To `mantissa`, of 57 to 60 bits, times 2 to the `scale`. There is none if it would be 0 or infinite.
+std::optional<double> nearest_double(uint64_t mantissa, int64_t scale) {
+  constexpr int64_t least_scale = -1074;
+  const int64_t dropped = std::max<int64_t>(static_cast<int64_t>(std::bit_width(mantissa)) - 53, least_scale - scale);
+  if (dropped > 60 || scale + dropped > 971) return std::nullopt;
+  const uint64_t below_half = (uint64_t{1} << (dropped - 1)) - 1;
+  const uint64_t digits = (mantissa + below_half + (mantissa >> dropped & 1)) >> dropped;
+  // The leading one, and any carry from rounding, run over into the exponent.
+  const uint64_t bits = (static_cast<uint64_t>(scale + dropped - least_scale) << 52) + digits;
+  return bits == 0 || bits >> 52 == 0x7FF ? std::nullopt : std::optional(std::bit_cast<double>(bits));
+}
+
 }  // namespace
 
 std::optional<uint64_t> parse_c_integer(std::string_view text) {
@@ -32,7 +43,7 @@ std::optional<float> parse_float(std::string_view text) { return parse_decimal<f
 
 std::optional<double> parse_double(std::string_view text) { return parse_decimal<double>(text); }
 
-// fast_float reads no hex. strtod does, and without the point it does so in any locale.
+// fast_float reads no hex, and not every C library rounds it rightly.
 std::optional<double> parse_hex_double(std::string_view text) {
   if (!take_0x(text)) return std::nullopt;
   const size_t end = text.find_first_of("pP");
@@ -47,9 +58,13 @@ std::optional<double> parse_hex_double(std::string_view text) {
   const std::optional<int32_t> exponent = parse_integer<int32_t>(power);
   if (!exponent || digits.empty() || digits.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos)
     return std::nullopt;
-  const double number = std::strtod(formatted("0x{}p{}", digits, *exponent - 4 * fraction).c_str(), nullptr);
-  const bool underflows = number == 0 && digits.find_first_not_of('0') != std::string::npos;
-  return std::isinf(number) || underflows ? std::nullopt : std::optional(number);
+  digits.erase(0, digits.find_first_not_of('0'));
+  if (digits.empty()) return 0.0;
+  constexpr size_t kept = 15;
+  const bool has_more = digits.find_first_not_of('0', kept) != std::string::npos;
+  const int64_t scale = *exponent + 4 * (static_cast<int64_t>(digits.size()) - fraction - int64_t{kept});
+  digits.resize(kept, '0');
+  return nearest_double(*parse_integer<uint64_t>(digits, 16) | (has_more ? 1 : 0), scale);
 }
 
 }  // namespace sheen

@@ -4,6 +4,8 @@
 
 #include "support/small_vector.h"
 
+#include "ir/eval/wide.h"
+
 namespace sheen::run::cpu {
 namespace {
 
@@ -56,7 +58,7 @@ double sum_of(std::initializer_list<Determinant> determinants) {
   for_each_term(determinants, [&](double left, double right) {
     const double product = left * right;
     exact.add(product);
-    exact.add(std::fma(left, right, -product));
+    exact.add(exact_product(left, right).low);
   });
   return exact.rounded();
 }

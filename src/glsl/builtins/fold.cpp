@@ -56,11 +56,11 @@ class Folder {
  private:
   // Where the specification leaves a choice, it is glslang's.
   uint64_t compute_lane(bool on_floats, LaneInputs inputs) const {
-    if (op_ == Op::Round) return Component::of_real(std::floor(Component{inputs.a}.real() + 0.5)).bits;
+    if (op_ == Op::Round) return Component::of_real(with_plain_nan(std::floor(Component{inputs.a}.real() + 0.5))).bits;
     if (op_ == Op::FMod) {
       const double x = Component{inputs.a}.real();
       const double y = Component{inputs.b}.real();
-      return Component::of_real(x - y * std::floor(x / y)).bits;
+      return Component::of_real(with_plain_nan(x - y * std::floor(x / y))).bits;
     }
     if (op_ != Op::SClamp && op_ != Op::UClamp) return evaluate_lane(op_, on_floats, inputs).bits;
     inputs.a = evaluate_lane(op_ == Op::SClamp ? Op::SMax : Op::UMax, false, inputs).bits;

@@ -1,5 +1,6 @@
 #include "glsl/check/fold_operators.h"
 
+#include "ir/eval/lane.h"
 #include "support/bits.h"
 
 namespace sheen::glsl {
@@ -35,10 +36,10 @@ Component fold_comparison(Operation operation, Number left, Number right) {
 
 Component fold_reals(Operation operation, double left, double right) {
   switch (operation) {
-    case Operation::Add: return Component::of_real(left + right);
-    case Operation::Subtract: return Component::of_real(left - right);
-    case Operation::Multiply: return Component::of_real(left * right);
-    case Operation::Divide: return Component::of_real(left / right);
+    case Operation::Add: return Component::of_real(with_plain_nan(left + right));
+    case Operation::Subtract: return Component::of_real(with_plain_nan(left - right));
+    case Operation::Multiply: return Component::of_real(with_plain_nan(left * right));
+    case Operation::Divide: return Component::of_real(with_plain_nan(left / right));
     default: return fold_comparison(operation, left, right);
   }
 }
@@ -86,7 +87,7 @@ void fold_matrix_product(const Expression& left, const Expression& right, Compon
       double sum = 0;
       for (uint32_t term = 0; term < terms; ++term)
         sum += left.values[term * rows + row].real() * right.values[column * terms + term].real();
-      *result++ = Component::of_real(sum);
+      *result++ = Component::of_real(with_plain_nan(sum));
     }
   }
 }

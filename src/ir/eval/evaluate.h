@@ -28,7 +28,7 @@ struct Value {
   std::array<uint64_t, capacity> lanes{};  // column by column
 
   double real(uint32_t lane) const { return to_double(lanes[lane], shape.width); }
-  void set_real(uint32_t lane, double value) { lanes[lane] = from_double(value, shape.width); }
+  void set_real(uint32_t lane, double value) { lanes[lane] = from_double(with_plain_nan(value), shape.width); }
 };
 
 bool is_arithmetic(Op op);

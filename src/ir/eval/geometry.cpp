@@ -15,7 +15,7 @@ Value tabulate(Shape shape, Function lane_at) {
   return value;
 }
 
-Value scalar(Shape shape, double real) { return {shape, {from_double(real, shape.width)}}; }
+Value scalar(Shape shape, double real) { return {shape, {from_double(with_plain_nan(real), shape.width)}}; }
 
 template <class Function>
 double sum(uint32_t count, Function term) {

@@ -4,6 +4,11 @@
 
 namespace sheen {
 
+// Processors differ in the sign and payload of the NaNs that arithmetic gives, so each result goes through this.
+constexpr double with_plain_nan(double value) {
+  return value == value ? value : std::bit_cast<double>(uint64_t{0x7FF8} << 48);  // NOLINT(misc-redundant-expression)
+}
+
 // One scalar result. Where the specification leaves it undefined, the bits mean nothing.
 struct Lane {
   uint64_t bits = 0;

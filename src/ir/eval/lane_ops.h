@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "ir/eval/elementary.h"
+#include "ir/eval/exact.h"
 #include "ir/eval/lane.h"
 #include "ir/op.h"
 
@@ -71,11 +73,6 @@ inline double quantize_to_half(double value) {
 inline double smooth_step(double low, double high, double x) {
   const double t = std::clamp((x - low) / (high - low), 0.0, 1.0);
   return t * t * (3 - 2 * t);
-}
-
-inline double fused_multiply_add(double x, double y, double z, uint32_t width) {
-  if (width != 32) return std::fma(x, y, z);
-  return std::fma(static_cast<float>(x), static_cast<float>(y), static_cast<float>(z));
 }
 
 // These prefer a number to a NaN.
@@ -173,7 +170,7 @@ inline double larger(double x, double y) { return x < y || std::isnan(x) ? y : x
   const double y = to_double(in.b, in.width);
   const double z = to_double(in.c, in.width);
   const auto real = [&](double value, bool defined = true) {
-    return Lane{from_double(value, in.result_width), defined};
+    return Lane{from_double(with_plain_nan(value), in.result_width), defined};
   };
   switch (op) {
     case Op::FNegate: return {in.a ^ sign_bit(in.width)};
@@ -201,24 +198,24 @@ inline double larger(double x, double y) { return x < y || std::isnan(x) ? y : x
     case Op::FSign: return real(x == 0 ? 0 : std::copysign(1.0, x), !std::isnan(x));
     case Op::Radians: return real(x * (std::numbers::pi / 180));
     case Op::Degrees: return real(x * (180 / std::numbers::pi));
-    case Op::Sin: return real(std::sin(x));
-    case Op::Cos: return real(std::cos(x));
-    case Op::Tan: return real(std::tan(x));
-    case Op::Asin: return real(std::asin(x), std::abs(x) <= 1);
-    case Op::Acos: return real(std::acos(x), std::abs(x) <= 1);
-    case Op::Atan: return real(std::atan(x));
-    case Op::Sinh: return real(std::sinh(x));
-    case Op::Cosh: return real(std::cosh(x));
-    case Op::Tanh: return real(std::tanh(x));
-    case Op::Asinh: return real(std::asinh(x));
-    case Op::Acosh: return real(std::acosh(x), x >= 1);
-    case Op::Atanh: return real(std::atanh(x), std::abs(x) < 1);
-    case Op::Atan2: return real(std::atan2(x, y), x != 0 || y != 0);
-    case Op::Pow: return real(std::pow(x, y), x > 0 || (x == 0 && y > 0));
-    case Op::Exp: return real(std::exp(x));
-    case Op::Exp2: return real(std::exp2(x));
-    case Op::Log: return real(std::log(x), x > 0);
-    case Op::Log2: return real(std::log2(x), x > 0);
+    case Op::Sin: return real(elementary::sin(x, in.width));
+    case Op::Cos: return real(elementary::cos(x, in.width));
+    case Op::Tan: return real(elementary::tan(x, in.width));
+    case Op::Asin: return real(elementary::asin(x, in.width), std::abs(x) <= 1);
+    case Op::Acos: return real(elementary::acos(x, in.width), std::abs(x) <= 1);
+    case Op::Atan: return real(elementary::atan2(x, 1, in.width));
+    case Op::Sinh: return real(elementary::sinh(x, in.width));
+    case Op::Cosh: return real(elementary::cosh(x, in.width));
+    case Op::Tanh: return real(elementary::tanh(x, in.width));
+    case Op::Asinh: return real(elementary::asinh(x));
+    case Op::Acosh: return real(elementary::acosh(x), x >= 1);
+    case Op::Atanh: return real(elementary::atanh(x), std::abs(x) < 1);
+    case Op::Atan2: return real(elementary::atan2(x, y, in.width), x != 0 || y != 0);
+    case Op::Pow: return real(elementary::pow(x, y, in.width), x > 0 || (x == 0 && y > 0));
+    case Op::Exp: return real(elementary::exp(x, in.width));
+    case Op::Exp2: return real(elementary::exp2(x, in.width));
+    case Op::Log: return real(elementary::log(x, in.width), x > 0);
+    case Op::Log2: return real(elementary::log2(x, in.width), x > 0);
     case Op::Sqrt: return real(std::sqrt(x), x >= 0);
     case Op::InverseSqrt: return real(1 / std::sqrt(x), x > 0);
     case Op::FMin: return real(smaller(x, y), !std::isunordered(x, y));
@@ -232,9 +229,9 @@ inline double larger(double x, double y) { return x < y || std::isnan(x) ? y : x
     case Op::SmoothStep: return real(smooth_step(x, y, z), x < y);
     case Op::Ldexp: {
       const int64_t exponent = std::clamp<int64_t>(sign_extend(in.b, in.b_width), -4096, 4096);
-      const Lane scaled = real(std::ldexp(x, static_cast<int>(exponent)));
+      const Lane result = real(scaled(x, static_cast<int>(exponent)));
       const auto limit = static_cast<int64_t>(sign_bit(in.width - 1 - mantissa_width(in.width)));
-      return {scaled.bits, exponent <= limit && magnitude_bits(scaled.bits, in.width) != infinity_bits(in.width)};
+      return {result.bits, exponent <= limit && magnitude_bits(result.bits, in.width) != infinity_bits(in.width)};
     }
     default: return compare_floats(op, x, y);
   }

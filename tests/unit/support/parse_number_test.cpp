@@ -19,6 +19,13 @@ TEST(ParseNumber, ReadsHexFloats) {
   EXPECT_EQ(parse_hex_double("0X.4P+2"), 1);
   EXPECT_EQ(parse_hex_double("0x1p-1074"), 0x1p-1074);
   EXPECT_EQ(parse_hex_double("0x0.0p9"), 0);
+  EXPECT_EQ(parse_hex_double("0x1.00000000000008p0"), 1);
+  EXPECT_EQ(parse_hex_double("0x1.00000000000008000001p0"), 1 + 0x1p-52);
+  EXPECT_EQ(parse_hex_double("0x1.00000000000018p0"), 1 + 0x1p-51);
+  EXPECT_EQ(parse_hex_double("0x1.01p-1075"), 0x1p-1074);
+  EXPECT_EQ(parse_hex_double("0x00f.fffffffffff8p1020"), 0xf.fffffffffff8p1020);
+  EXPECT_FALSE(parse_hex_double("0x1p-1075"));
+  EXPECT_FALSE(parse_hex_double("0x1.fffffffffffff8p1023"));
   for (const char* bad : {"1.8p1", "0x1.8", "0x.p1", "0x1.2.3p0", "0x-1p0", "0x1p", "0x1p+-1", "0x1p1024", "0x1p-1080"})
     EXPECT_FALSE(parse_hex_double(bad)) << bad;
 }
