@@ -1,0 +1,1 @@
+#define HORIZON vec3(0.9, 0.8, 0.7)
