@@ -87,6 +87,7 @@ const char* sheen_version(void);
 SheenResult* sheen_compile(const char* path, const void* input, size_t size, const char* const* flags,
                            size_t flag_count);
 
+/* The same, with the options that are not flags. */
 SheenResult* sheen_compile_with(const SheenInput* input, const SheenOptions* options);
 
 /* These copy what they are given. `path` names the file in messages, and is the includer of what it includes. */

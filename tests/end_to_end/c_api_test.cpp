@@ -163,6 +163,21 @@ TEST(CApi, ReflectsAndLinksAsCppDoes) {
   EXPECT_TRUE(holds(take_result(sheen_reflect(nullptr, nullptr)), "`input` is NULL"));
 }
 
+TEST(CApi, LinkingTreatsItsOwnWarningsAsTheFlagsSay) {
+  const std::array stages{
+      c_input("a.vert",
+              "#version 450\nlayout(constant_id = 0) const int n = 2; layout(location = 0) out float u[n];\n"
+              "void main() { u[0] = 1; }"),
+      c_input("a.frag", "#version 450\nvoid main() {}")};
+  const auto linked_with = [&](const char* flag) {
+    const SheenOptions options{&flag, 1};
+    return take_result(sheen_link(stages.data(), 2, &options));
+  };
+  EXPECT_TRUE(holds(linked_with("-O"), "warning: not linked"));
+  EXPECT_TRUE(holds(linked_with("-Werror"), "error: not linked"));
+  EXPECT_FALSE(holds(linked_with("-w"), "not linked"));
+}
+
 TEST(CApi, RunsPassesOnAModuleThatItKeeps) {
   const SheenInput input = c_input("a.frag", c_fragment);
   const std::array flags{"--emit=spvasm", "-O"};

@@ -128,8 +128,7 @@ TEST(RelaxedToHalf, RoundsOnlyWhatIsRelaxed) {
     EXPECT_EQ(interpreted(halved, dispatch)[0],
               bits_of_floats({2, 0x1p-12F, 2, 2 + 0x1p-12F, 1.5, 8, 0x1p-12F * 1e30F, 3}));
     EXPECT_FALSE(holds(text_of(halved), "RelaxedPrecision"));
-    EXPECT_EQ(holds(text_of(halved), "f16 = Param") || holds(text_of(halved), ": f16 = 0"), level == Level::Speed)
-        << text_of(halved);
+    EXPECT_EQ(static_cast<bool>(holds(text_of(halved), ": f16 = 0f16")), level == Level::Speed) << text_of(halved);
   }
 }
 
