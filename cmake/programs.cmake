@@ -21,6 +21,7 @@ endfunction()
 
 sheen_add_program(sheen           program   src/programs/sheen/main.cpp)
 sheen_add_program(sheen-glslc     glslc     src/programs/sheen_glslc.cpp)
+sheen_add_program(sheen-glslang   glslang   src/programs/sheen_glslang.cpp)
 sheen_add_program(sheen-spirv-opt spirv-opt src/programs/sheen_spirv_opt.cpp)
 
 # This code runs once, so fewer pages matter more than faster code.

@@ -64,7 +64,7 @@ target_link_libraries(end_to_end_tests PRIVATE sheen_compat GTest::gtest_main)
 sheen_precompile(end_to_end_tests <gtest/gtest.h> <algorithm> <filesystem> <fstream>)
 # So that the sanitizers find __lsan_default_suppressions.
 set_target_properties(end_to_end_tests PROPERTIES ENABLE_EXPORTS ${SHEEN_SANITIZE})
-add_dependencies(end_to_end_tests sheen sheen-glslc sheen-spirv-opt sheen_manuals)
+add_dependencies(end_to_end_tests sheen sheen-glslc sheen-glslang sheen-spirv-opt sheen_manuals)
 foreach(half 0 1)
   add_test(NAME shader_tests_${half} COMMAND end_to_end_tests --gtest_filter=-Cli*:*Ray*:${left_out})
   set_tests_properties(shader_tests_${half} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${half}")

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <filesystem>
 
+#include "compat/glslang/command_line.h"
 #include "compat/glslc/command_line.h"
 #include "compat/spirv_opt/recipe.h"
 #include "manual.h"
@@ -44,7 +45,8 @@ std::vector<Program> list_programs() {
   for (const auto& [name, summary, run] : cli::commands)
     main.commands.push_back({name, cli::Arguments::help_of(formatted("sheen {}", name), summary, run)});
   const auto drop_in = [](const char* name, const Help& help) { return Program{name, help, {{"", help}}}; };
-  return {main, drop_in("sheen-glslc", glslc::help()), drop_in("sheen-spirv-opt", spirv_opt::help())};
+  return {main, drop_in("sheen-glslc", glslc::help()), drop_in("sheen-glslang", glslang_cli::help()),
+          drop_in("sheen-spirv-opt", spirv_opt::help())};
 }
 
 void write_manuals(const std::filesystem::path& share) {

@@ -74,7 +74,8 @@ PipelineOptions Session::pipeline() {
 }
 
 Shader Session::read(std::string_view input) {
-  language_ = detect_language(extras_.glsl.any_name ? "" : path_, input);
+  const bool is_told = extras_.glsl.any_name && options_.glsl.language != SourceLanguage::Automatic;
+  language_ = is_told ? Language::Glsl : detect_language(extras_.glsl.any_name ? "" : path_, input);
   if (language_ == Language::Sir) return read_sir(input);
   if (is_source(language_)) return read_source(input);
   if (language_ == Language::Spirv) return read_module(std::string(input));

@@ -1,0 +1,149 @@
+#include "compat/glslang/run.h"
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+#include <set>
+
+#include "api/session/with_extras.h"
+#include "compat/glslang/includer.h"
+#include "compat/glslang/limits_file.h"
+#include "compat/glslang/report.h"
+#include "external/glslang/log.h"
+#include "external/glslang/program.h"
+#include "platform/files.h"
+#include "support/failure.h"
+#include "support/source_text.h"
+
+namespace sheen::glslang_cli {
+namespace {
+
+using Goal = GlslangJob::Goal;
+
+std::string read_input(const std::string& path) try { return read_file(path); } catch (const CompileError& error) {
+  fail("unable to open input file {}: {}", name_in_messages(path), error.what());
+}
+
+// glslang's optimiser removes unused inputs and resources.
+std::optional<KeptDeclarations> kept_by(const Options& options) {
+  return options.level == Level::Off ? std::nullopt : std::optional(KeptDeclarations{.outputs = true});
+}
+
+// Runs `work`, and reports what it throws as an error of compilation.
+template <class Work>
+auto reporting_errors(const CommandLine& line, Work work) -> decltype(work()) try {
+  return work();
+} catch (const std::exception&) {
+  const Diagnostic error = describe_current_exception("");
+  report_log(line, to_glslang_log({&error, 1}, line.job.log.columns));
+  return report_failure(line, Status::CompileFailed);
+}
+
+// What is left to do once glslang has made a module.
+std::string finish_module(const CommandLine& line, std::string module) {
+  if (line.options.level == Level::Off && !line.options.strip_debug) return module;
+  Options options = line.options;
+  options.glsl = {};
+  std::vector<Diagnostic> warnings;
+  std::string trace;
+  module = output_or_throw(compile_with_extras("", module, options, {}, kept_by(options)), warnings, trace);
+  report_log(line, to_glslang_log(warnings));
+  return module;
+}
+
+}  // namespace
+
+Run::Run(CommandLine line) : line_(std::move(line)) {
+  line_.options.glsl.limits =
+      read_limits(line_.limits_file.empty() ? "" : clean_text(read_input(line_.limits_file)), line_.warnings);
+  for (const Input& input : line_.inputs) texts_.push_back(read_input(input.path));
+  for (const std::string& warning : line_.warnings) print(stdout, formatted("Warning: {}.\n", warning));
+}
+
+Options Run::options_for(const Input& input) const {
+  Options options = line_.options;
+  options.glsl.stage = stage_info(input.stage).extension;
+  options.glsl.includer = make_includer(options.glsl.include_folders);
+  return options;
+}
+
+// Sheen's front end has only Vulkan's rules, and takes one file at a time.
+std::optional<Status> Run::without_glslang() const try {
+  const GlslangJob& job = line_.job;
+  const bool shows_glslang = job.log.syntax_tree || job.log.builtin_symbols || job.reflection.is_printed || line_.lists;
+  if (shows_glslang) return std::nullopt;
+  if (job.goal == Goal::Preprocess) return preprocess_alone();
+  if (job.goal != Goal::Generate || line_.inputs.size() > 1) return std::nullopt;
+  return reporting_errors(line_, [&] { return compile_alone(); });
+} catch (const GlslangIsNeeded&) {
+  return std::nullopt;
+}
+
+Status Run::with_glslang() const {
+  return reporting_errors(line_, [&] { return ask_glslang(); });
+}
+
+std::optional<Status> Run::compile_alone() const {
+  const Input& input = line_.inputs[0];
+  GlslExtras extras = line_.extras;
+  extras.stops_before_glslang = true;
+  Result result = compile_with_extras(input.name(), texts_[0], options_for(input), extras, kept_by(line_.options));
+
+  std::vector<Diagnostic>& diagnostics = result.diagnostics;
+  if (line_.job.log.absolute_paths) {
+    for (Diagnostic& diagnostic : diagnostics) diagnostic.file = std::filesystem::absolute(diagnostic.file).string();
+  }
+  report_input(line_, input, to_glslang_log(diagnostics, line_.job.log.columns));
+  if (result.ok) return deliver(line_, {{input.stage, std::move(result.output)}}, result.includes);
+  report_log(line_, to_glslang_link_log(diagnostics, input.stage));
+  const bool compiled = std::ranges::all_of(
+      diagnostics, [](const Diagnostic& each) { return each.severity != Severity::Error || is_link_error(each); });
+  return report_failure(line_, compiled ? Status::LinkFailed : Status::CompileFailed);
+}
+
+// The source may be for OpenGL, so whatever draws a message here is glslang's to judge.
+std::optional<Status> Run::preprocess_alone() const {
+  if (line_.has_preamble_text) return std::nullopt;
+  GlslExtras extras = line_.extras;
+  extras.stops_before_glslang = true;
+  std::vector<std::string> outputs;
+  for (const Input& input : line_.inputs) {
+    Options options = options_for(input);
+    options.target_env = "vulkan1.4";  // which allows every extension
+    Result result = preprocess(input.name(), texts_[outputs.size()], options, extras);
+    if (!result.diagnostics.empty()) return std::nullopt;
+    outputs.push_back(std::move(result.output));
+  }
+  for (size_t index = 0; index < outputs.size(); ++index) report_input(line_, line_.inputs[index], "", outputs[index]);
+  return Status::Success;
+}
+
+Status Run::ask_glslang() const {
+  const TargetEnv target =
+      glsl::with_spirv_version(find_target_env(line_.options.target_env), line_.extras.spirv_version);
+  std::deque<glsl::SourceFiles> files;
+  std::deque<glsl::Settings> settings;
+  std::vector<GlslangUnit> units;
+  for (const Input& input : line_.inputs) {
+    files.emplace_back(input.name(), clean_text(texts_[units.size()]), std::vector<std::string>(),
+                       make_includer(line_.options.glsl.include_folders));
+    settings.push_back({files.back(), input.stage, target, line_.options.glsl, line_.extras});
+    units.push_back({settings.back(), input.stage});
+  }
+  GlslangAnswer answer = run_glslang(units, line_.job);
+
+  for (size_t index = 0; const GlslangAnswer::Unit& unit : answer.units)
+    report_input(line_, line_.inputs[index++], unit.log, unit.text);
+  report_log(line_, answer.link_log);
+  if (answer.failure == GlslangAnswer::Failure::Compiling) return report_failure(line_, Status::CompileFailed);
+  if (answer.failure == GlslangAnswer::Failure::Linking) return report_failure(line_, Status::LinkFailed);
+  if (line_.job.goal != Goal::Generate) return Status::Success;
+
+  for (auto& [stage, module] : answer.modules) module = finish_module(line_, std::move(module));
+  std::set<std::string> includes;
+  for (const glsl::SourceFiles& of_unit : files)
+    std::ranges::copy(of_unit.included(), std::inserter(includes, includes.end()));
+  return deliver(line_, answer.modules, std::vector(includes.begin(), includes.end()));
+}
+
+}  // namespace sheen::glslang_cli
