@@ -21,4 +21,5 @@ dependencies:
   - zlib=1.3.2  # for libpng
   # For the tests
   - gtest=1.18.0
+  - shaderc=2026.3  # for glslc, which sheen-glslc is compared with
   - mesa-lavapipe=26.2.3

@@ -74,5 +74,6 @@ add_test(NAME cli_tests COMMAND end_to_end_tests --gtest_filter=Cli*)
 include(random/random.cmake)
 include(ray_tracing/ray_tracing.cmake)
 include(link/link.cmake)
+include(drop_ins/drop_ins.cmake)
 include(glsl/builtins/builtins.cmake)
 sheen_join_folders(WHOLE)  # GoogleTest is slow to compile

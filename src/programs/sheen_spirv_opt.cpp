@@ -64,13 +64,15 @@ CommandLine sort_words(std::span<const std::string> words) {
   return line;
 }
 
-int print(const std::string& text) { return std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0; }
+int print(const std::string& text, std::FILE* stream = stdout) {
+  return std::fputs(text.c_str(), stream) < 0 || std::fflush(stream) != 0;
+}
 
 int run_program(std::span<char*> arguments) {
   const CommandLine line = sort_words(expand_config_files(arguments.subspan(1)));
   for (const std::string& flag : line.flags) {
     if (flag == "-h" || flag == "--help") return print(to_string(help(), 40));
-    if (flag == "--version") return print(formatted("sheen-spirv-opt {}\n", version()));
+    if (flag == "--version") return print(formatted("sheen-spirv-opt {}\n", version()), stderr);  // as spirv-opt does
   }
   const Recipe recipe = parse_flags(line.flags);
   if (line.output.empty()) fail("give -o FILE; see `sheen-spirv-opt --help`");

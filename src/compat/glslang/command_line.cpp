@@ -36,7 +36,6 @@ class Parser {
     if (!line_.answer.empty()) return std::move(line_);
     if (line_.inputs.empty()) throw UsageError(to_string(help(), help_column));
     for (Input& input : line_.inputs) input.stage = stage_of(input.path);
-    if (is_hlsl_ && client_ == Client::OpenGl) fail("HLSL cannot be compiled for OpenGL");
     settle_goal();
     settle_source();
     return std::move(line_);
@@ -231,6 +230,7 @@ class Parser {
     const bool links = links_ || client_ != Client::None;
     if (reads_stdin_ && !stage_) fail("must provide -S when --stdin is given");
     if (reads_stdin_ && links && line_.inputs.size() > 1) fail("--stdin cannot be linked with files");
+    if (is_hlsl_ && client_ == Client::OpenGl) fail("-D cannot be used with -G, since HLSL is not for OpenGL");
     if (preprocesses_ && links) fail("can't use -E when linking is selected");
     if (!links && !preprocesses_ && !line_.extras.preamble.empty()) fail("-D, -U and -P options require -l (linking)");
     if (!links && line_.job.reflection.is_printed) fail("reflection requires -l for linking");
@@ -272,6 +272,8 @@ class Parser {
     line_.extras.switches.omits_source = !has_debug_source_ && !line_.extras.switches.debug_lines;
     if (!line_.extras.source_entry_point.empty() && glsl().entry_point.empty())
       line_.warnings.emplace_back("--source-entrypoint renames a function, but no -e gives the new name");
+    // As in glslang, GLSL's main keeps its name unless --source-entrypoint names it too.
+    if (!is_hlsl_ && line_.extras.source_entry_point.empty()) glsl().entry_point.clear();
   }
 
   Words words_;

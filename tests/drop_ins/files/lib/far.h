@@ -1,0 +1,1 @@
+const int far = 3;

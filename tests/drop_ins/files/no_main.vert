@@ -1,0 +1,2 @@
+#version 310 es
+float helper() { return 1.0; }

@@ -1,0 +1,1 @@
+const int near = 2;

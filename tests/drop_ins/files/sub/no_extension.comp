@@ -1,0 +1,3 @@
+#version 310 es
+#include "near.h"
+void main() {}

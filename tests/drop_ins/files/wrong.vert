@@ -1,0 +1,2 @@
+#version 310 es
+void main() { missing = 1; }
