@@ -1,4 +1,5 @@
-// Turns the SPIRV-Headers grammar into the tables behind ir/op.h, ir/grammar.h and ir/requirements.h.
+// Turns the SPIRV-Headers grammar into the tables behind ir/op.h, ir/grammar.h and ir/requirements.h, and into
+// the public enums.
 //
 //   generate_grammar GRAMMAR_FOLDER LOWERED_GRAMMAR OUTPUT_FOLDER
 //
@@ -15,6 +16,7 @@
 #include <vector>
 
 #include "generated_file.h"
+#include "public_enums.h"
 
 namespace {
 
@@ -72,6 +74,7 @@ class Tables {
     const bool named = std::erase_if(slots, [](const Slot& slot) { return slot.kind == "IdResult"; }) > 0;
     const auto tail = std::ranges::find_if(slots, [](const Slot& s) { return !is_id(s) || !s.quantifier.empty(); });
     op_names_ << name << ",\n";
+    all_ops_.push_back(name);
     if (set == "DebugInfo") debug_info_op_names_ << name << ",\n";
     ops_ << "{" << add_name(name) << ", " << add_slots(slots) << ", " << number << ", OpSet::" << set << ", "
          << std::boolalpha << (typed || extended) << ", " << (named || extended) << ", " << (tail - slots.begin())
@@ -82,6 +85,8 @@ class Tables {
     numbering.resize(std::max<size_t>(numbering.size(), number + 1));
     numbering[number] = op_count_;
   }
+
+  const Names& all_ops() const { return all_ops_; }
 
   void write(const Path& folder) const {
     save_generated(folder / "op_names.inc", op_names_.str());
@@ -129,6 +134,7 @@ class Tables {
 
   std::ostringstream op_names_, debug_info_op_names_, kind_names_, names_, slots_, enumerants_, kinds_, ops_;
   std::map<std::string, std::vector<uint32_t>> numberings_;  // an op's index plus one, by its number in the set
+  Names all_ops_;
   size_t names_size_ = 0;
   size_t slot_count_ = 0;
   size_t enumerant_count_ = 0;
@@ -225,6 +231,8 @@ void generate(const Path& grammars, const Path& lowered_grammar, const Path& out
     tables.add_op("Lowered", op.at("opname"), 0, slots);
   }
   tables.write(output);
+  std::filesystem::create_directories(output / "include" / "sheen");
+  save_generated(output / "include" / "sheen" / "ir_enums.h", public_enums(core, tables.all_ops()));
   save_generated(output / "requirements.inc", list_requirements(core, glsl));
 }
 

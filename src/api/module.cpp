@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "api/editing/emitter.h"
 #include "api/module_state.h"
+#include "external/spirv_tools/spirv_tools.h"
 #include "ir/check/verify.h"
 #include "ir/entry_points.h"
 #include "ir/grammar.h"
@@ -11,6 +13,7 @@
 #include "ir/walk.h"
 #include "passes/edit/declarations.h"
 #include "passes/edit/float_controls.h"
+#include "passes/edit/repairs.h"
 #include "passes/specialize/blueprint.h"
 #include "platform/files.h"
 #include "support/located_error.h"
@@ -40,7 +43,7 @@ void apply_float_rules(Shader& shader, bool exact) {
 
 }  // namespace
 
-void ir::State::read(std::string_view input, Options options) {
+bool ir::State::open(Options options) {
   // The caller chooses these later, or has no way to see their effect.
   options.level = Level::Speed;
   options.passes = options.print_after = {};
@@ -49,11 +52,29 @@ void ir::State::read(std::string_view input, Options options) {
   if (const std::optional<Diagnostic> error = check_options(options)) {
     result.diagnostics.push_back(*error);
     failed = true;
-    return;
+    return false;
   }
   session.emplace(path, std::move(options), result, SessionExtras{.output_in_messages = "the output"});
-  shader = session->read(input);
+  return true;
+}
+
+void ir::State::read(std::string_view bytes, Options options) {
+  if (!open(std::move(options))) return;
+  shader = session->read(bytes);
+  input.emplace(*session, result);
+  first_new_id = shader.id_bound();
   if (session->options().exact_float) require_exact_floats(shader);
+}
+
+void ir::State::create(Options options) {
+  if (!open(std::move(options))) return;
+  shader.version = find_target_env(session->options().target_env).spirv_version();
+  constexpr auto addressing = static_cast<uint32_t>(spv::AddressingModel::Logical);
+  constexpr auto memory = static_cast<uint32_t>(spv::MemoryModel::GLSL450);
+  shader.preamble.push_back(shader.create(sheen::Op::MemoryModel, {}, {}, {addressing, memory}));
+  add_capability(shader, spv::Capability::Shader);
+  is_as_read = false;
+  needs_validator = true;
 }
 
 bool ir::State::optimise(Level level) {
@@ -74,18 +95,15 @@ bool ir::State::optimise(Level level) {
     shader = copy_of(shader, old_ids);  // so that no Node that the caller holds names something else
     apply_float_rules(shader, session->options().exact_float);
   }
+  references = {};
   is_as_read &= !progress;
   return progress;
 }
 
 void ir::State::fail_at(Id place, std::string message) const {
-  Diagnostic diagnostic{.message = std::move(message)};
-  const SourceLocation& location = shader[shader[place].location()];
-  const Id file = shader.op(location.file) == Op::DebugSource ? shader[location.file].operand(0) : location.file;
-  if (shader.op(file) == Op::String) diagnostic.file = string_in(shader[file].literals());
-  diagnostic.line = location.line;
-  diagnostic.column = location.column;
-  throw LocatedError(std::move(diagnostic));
+  const SourcePlace source = source_place(shader, shader[place].location());
+  throw LocatedError(
+      {.file = std::string(source.file), .line = source.line, .column = source.column, .message = std::move(message)});
 }
 
 void ir::State::check_edits(std::string_view culprit) {
@@ -97,6 +115,8 @@ void ir::State::check_edits(std::string_view culprit) {
   } catch (const VerifyError& error) {
     fail_at(error.at(), formatted("{}: {}", culprit, error.what()));
   }
+  complete_interfaces(shader);
+  complete_fragment_shaders(*this);
   apply_float_rules(shader, session->options().exact_float);
 }
 
@@ -116,6 +136,13 @@ Module Module::read_file(const std::string& path, const Options& options) {
   auto state = std::make_unique<ir::State>();
   state->path = name_in_messages(path);
   state->attempt([&] { state->read(sheen::read_file(path), options); });
+  return Module(std::move(state));
+}
+
+Module Module::create(std::string_view name, const Options& options) {
+  auto state = std::make_unique<ir::State>();
+  state->path = name;
+  state->attempt([&] { state->create(options); });
   return Module(std::move(state));
 }
 
@@ -156,6 +183,8 @@ void Module::require(std::string_view feature) {
   });
 }
 
+void Module::require(ir::Capability capability) { require(ir::name_of_enumerant(OperandKind::Capability, capability)); }
+
 void Module::set_spec_defaults(std::span<const SpecValue> values) {
   state().attempt([&] {
     state().is_as_read = false;
@@ -185,6 +214,7 @@ bool Module::run(const std::vector<std::string>& passes) {
       options.passes = {name};
       state().is_as_read = false;
       progress |= run_pipeline(state().shader, options);
+      state().references = {};
     });
   }
   return progress;
@@ -195,14 +225,21 @@ std::string Module::write(Format format) {
   state().attempt([&] {
     state().check_edits();
     resolve_all_operands(state().shader);
-    output = state().session->write(state().shader, format);
+    const bool validates = state().needs_validator && !state().trusts_edits && format != Format::Sir;
+    state().references = {};
+    std::string written = state().session->write(state().shader, validates ? Format::Spirv : format);
+    if (validates) state().validate_edits(written);
+    output = validates && format == Format::SpirvAssembly ? disassemble_spirv(written) : std::move(written);
   });
   return output;
 }
 
+void Module::trust_edits() { state().trusts_edits = true; }
+
 std::vector<Module::Entry> Module::entry_points() {
   std::vector<Entry> entries;
   state().attempt([&] {
+    if (state().edited) complete_interfaces(state().shader);
     for (const Id id : state().shader.entry_points) {
       const Inst& inst = state().shader[id];
       const auto [x, y, z] = workgroup_size(state().shader, inst.operand(0));
@@ -210,6 +247,7 @@ std::vector<Module::Entry> Module::entry_points() {
                          state().node(id).enumerant(0),
                          state().node(inst.operand(0)),
                          {state().node(x), state().node(y), state().node(z)}});
+      entries.back().model = static_cast<ir::ExecutionModel>(model_of(state().shader, id));
       for (const Id mode : state().shader.execution_modes) {
         if (state().shader[mode].operand(0) == inst.operand(0)) entries.back().modes.push_back(state().node(mode));
       }

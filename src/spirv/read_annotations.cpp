@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/annotations.h"
+#include "ir/check/decoration_targets.h"
 #include "ir/check/verify.h"
 #include "ir/limits.h"
 #include "ir/placement.h"
@@ -32,36 +33,6 @@ bool is_only_a_promise(Decoration decoration) {
   static constexpr Decoration promises[] = {Restrict,    Aliased, RestrictPointer, AliasedPointer, NonWritable,
                                             NonReadable, Uniform, UserSemantic,    UserTypeGOOGLE};
   return std::ranges::count(promises, decoration) != 0;
-}
-
-// For the decorations that make up interfaces and layouts.
-bool can_decorate(Decoration decoration, Op target, bool on_member) {
-  const bool is_variable = target == Op::Variable || target == Op::UntypedVariableKHR;
-  switch (decoration) {
-    case Decoration::Binding:
-    case Decoration::DescriptorSet:
-    case Decoration::InputAttachmentIndex:
-    case Decoration::Index: return is_variable;
-    case Decoration::Location:
-    case Decoration::Invariant: return is_variable || on_member;
-    case Decoration::Component:
-    case Decoration::Flat:
-    case Decoration::NoPerspective:
-    case Decoration::Centroid:
-    case Decoration::Sample:
-    case Decoration::Patch: return is_variable || on_member || target == Op::Param;
-    case Decoration::BuiltIn: return is_variable || on_member || has_trait(target, Trait::Constant);
-    case Decoration::Block:
-    case Decoration::BufferBlock: return target == Op::TypeStruct && !on_member;
-    case Decoration::RowMajor:
-    case Decoration::ColMajor:
-    case Decoration::MatrixStride: return on_member;
-    case Decoration::ArrayStride:
-      return has_trait(target, Trait::Type) && !in_family(target, Family::BasicType) && target != Op::TypeStruct;
-    case Decoration::SpecId:  // glslang also puts it on a SpecConstantOp
-      return has_trait(target, Trait::Constant) && !is_interned_op(target) && target != Op::SpecConstantComposite;
-    default: return true;
-  }
 }
 
 std::vector<uint32_t> key_of(Op op, Ids operands, Words literals) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/memory.h"
+#include "analysis/non_uniform.h"
 #include "analysis/resources.h"
 #include "ir/annotations.h"
 #include "ir/preamble.h"
@@ -21,19 +22,6 @@ Id descriptor_type(const Shader& shader, Id variable) {
   return without_array_levels(shader, held_type(shader, variable));
 }
 bool is_storage_image(const Inst& type) { return type.op == Op::TypeImage && type.literal(4) == 2; }
-
-Capability non_uniform_capability(const Shader& shader, Id variable) {
-  switch (descriptor_kind(shader, mode_of(shader, variable), held_type(shader, variable))
-              .value_or(DescriptorKind::Sampler)) {
-    case DescriptorKind::StorageBuffer: return Capability::StorageBufferArrayNonUniformIndexing;
-    case DescriptorKind::UniformBuffer: return Capability::UniformBufferArrayNonUniformIndexing;
-    case DescriptorKind::AccelerationStructure: return Capability::ShaderNonUniform;
-    case DescriptorKind::StorageTexelBuffer: return Capability::StorageTexelBufferArrayNonUniformIndexing;
-    case DescriptorKind::UniformTexelBuffer: return Capability::UniformTexelBufferArrayNonUniformIndexing;
-    case DescriptorKind::StorageImage: return Capability::StorageImageArrayNonUniformIndexing;
-    default: return Capability::SampledImageArrayNonUniformIndexing;
-  }
-}
 
 }  // namespace
 
