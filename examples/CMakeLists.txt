@@ -7,6 +7,11 @@ find_package(sheen 0.1 REQUIRED)
 add_executable(clamp_outputs custom_pass/clamp_outputs.cpp)
 target_link_libraries(clamp_outputs PRIVATE sheen::sheen)
 
+foreach(example bounds_checker collatz profiler)
+  add_executable(${example} editing/${example}.cpp)
+  target_link_libraries(${example} PRIVATE sheen::sheen)
+endforeach()
+
 add_executable(to_c c_backend/to_c.cpp)
 target_link_libraries(to_c PRIVATE sheen::sheen)
 

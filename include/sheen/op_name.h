@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
+#include <type_traits>
 #include <version>
 #ifdef __cpp_lib_format
 #include <format>
@@ -25,6 +27,7 @@ class OpName : public std::string_view {
 
   constexpr operator Op() const { return op_; }
   friend constexpr bool operator==(const OpName& left, Op right) { return left.op_ == right; }
+  friend constexpr bool operator==(const OpName& left, const OpName& right) { return left.compare(right) == 0; }
   template <size_t Size>
   friend bool operator==(const OpName& left, const char (&literal)[Size]) {
     return left.is_spelled(literal);
@@ -41,6 +44,11 @@ class OpName : public std::string_view {
 
 }  // namespace sheen::ir
 
+// So that the standard library takes it wherever it takes a string_view.
+template <>
+struct std::common_type<sheen::ir::OpName, std::string> : std::type_identity<std::string_view> {};
+template <>
+struct std::common_type<std::string, sheen::ir::OpName> : std::type_identity<std::string_view> {};
 #ifdef __cpp_lib_format
 template <>
 struct std::formatter<sheen::ir::OpName> : std::formatter<std::string_view> {};

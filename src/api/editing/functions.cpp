@@ -117,14 +117,16 @@ Value non_uniform(const Value& index) {
 Value sample(const Value& sampled_image, const Value& coordinates) {
   return Emitter::run({sampled_image, coordinates}, [&](const Emitter& out) {
     const Id handle = out.read(sampled_image);
-    return out.emit(Op::ImageSampleImplicitLod, texel_type(out, handle), {handle, out.read(coordinates)});
+    const Id texel = texel_type(out, handle);
+    return out.emit(Op::ImageSampleImplicitLod, texel, {handle, out.read(coordinates)});
   });
 }
 
 Value sample(const Value& sampled_image, const Value& coordinates, const Value& lod) {
   return Emitter::run({sampled_image, coordinates, lod}, [&](const Emitter& out) {
     const Id handle = out.read(sampled_image);
-    return out.emit(Op::ImageSampleExplicitLod, texel_type(out, handle),
+    const Id texel = texel_type(out, handle);
+    return out.emit(Op::ImageSampleExplicitLod, texel,
                     {handle, out.read(coordinates), out.read_as(float_type(out.shader, 32), lod)},
                     {static_cast<uint32_t>(ImageOperands::Lod)});
   });
@@ -133,7 +135,8 @@ Value sample(const Value& sampled_image, const Value& coordinates, const Value& 
 Value image_load(const Value& image, const Value& coordinates) {
   return Emitter::run({image, coordinates}, [&](const Emitter& out) {
     const Id handle = out.read(image);
-    return out.emit(Op::ImageRead, texel_type(out, handle), {handle, out.read(coordinates)});
+    const Id texel = texel_type(out, handle);
+    return out.emit(Op::ImageRead, texel, {handle, out.read(coordinates)});
   });
 }
 
