@@ -1,22 +1,27 @@
-// Renders the example with nothing but ray queries, by following the manifest of `sheen rt fuse`:
+// Renders the example with nothing but ray queries, from the output of `sheen rt fuse`:
 //
-//   path_tracer FUSED.spv MANIFEST.json WIDTH HEIGHT SAMPLES PICTURE.ppm
+//   path_tracer FUSED.spv WIDTH HEIGHT SAMPLES PICTURE.ppm
 //
 // It uses the first Vulkan device, and leaves it to the end of the process to free what it makes.
 #include <vulkan/vulkan_core.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <fstream>
-#include <nlohmann/json.hpp>
+#include <stdexcept>
+#include <string>
 
 #include "scene.h"
+#include "sheen/fused.h"
 
 namespace path_tracer {
 namespace {
 
 #define CHECK(call) \
   if ((call) != VK_SUCCESS) throw std::runtime_error(#call " failed")
+#define REQUIRE(call) \
+  if (const char* error = (call)) throw std::runtime_error(error)
 #define EXTENSION(name) reinterpret_cast<PFN_##name>(vkGetDeviceProcAddr(device, #name))
 
 VkInstance vulkan;
@@ -159,26 +164,17 @@ VkAccelerationStructureKHR build_scene() {
   return build(VK_GEOMETRY_TYPE_INSTANCES_KHR, data, static_cast<uint32_t>(instances.size()));
 }
 
-// This stands for the shader binding table and the arguments of vkCmdTraceRaysKHR.
-Buffer make_table(const nlohmann::json& manifest, std::array<uint32_t, 3> launch_size) {
-  const nlohmann::json& layout = manifest.at("table");
-  const uint32_t handle_size = layout.at("handle_size");
-  const uint32_t stride = handle_size + sizeof(RecordData);
-  std::string table(layout.at("header_size").get<size_t>(), 0);
-  const auto put = [&](size_t at, const auto& value) { std::memcpy(&table.at(at), &value, sizeof value); };
-  put(layout.at("launch_size_at"), launch_size);
-  const char* regions[] = {"raygen_at", "miss_at", "hit_at", "callable_at"};
-  for (size_t region = 0; const std::vector<Record>& records : tables()) {
-    const auto size = static_cast<uint32_t>(stride * records.size());
-    put(layout.at(regions[region++]), std::array{static_cast<uint32_t>(table.size()), stride, size});
+// An ordinary shader binding table, after room for the header.
+void fill_table(const Buffer& table, SheenFusedRegion* regions) {
+  constexpr size_t stride = SHEEN_FUSED_HANDLE_SIZE + sizeof(RecordData);
+  for (size_t at = SHEEN_FUSED_HEADER_SIZE; const std::vector<Record>& records : tables()) {
+    *regions++ = {table.address + at, stride, stride * records.size()};
     for (const auto& [group, data] : records) {
-      const size_t at = table.size();
-      table.resize(at + stride);
-      put(at, manifest.at("groups").at(group).at("handle").get<uint32_t>());
-      put(at + handle_size, data);
+      sheen_fused_group_handles(group, 1, table.bytes + at);
+      std::memcpy(table.bytes + at + SHEEN_FUSED_HANDLE_SIZE, &data, sizeof data);
+      at += stride;
     }
   }
-  return make_buffer(table.size(), table.data());
 }
 
 // A scene, or else a buffer.
@@ -230,20 +226,14 @@ std::string read(const char* path) {
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
-VkPipelineLayout bind_pipeline(const std::string& code, const std::string& entry_point,
-                               std::array<VkDescriptorSetLayout, 2> sets) {
+VkPipelineLayout bind_pipeline(const uint32_t* code, size_t size, std::array<VkDescriptorSetLayout, 2> sets) {
   const VkPushConstantRange constants{VK_SHADER_STAGE_COMPUTE_BIT, 0, 4};
   const VkPipelineLayoutCreateInfo layout_info{
       VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 2, sets.data(), 1, &constants};
-  const VkShaderModuleCreateInfo module_info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, code.size(),
-                                             reinterpret_cast<const uint32_t*>(code.data())};
+  const VkShaderModuleCreateInfo module_info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, size, code};
   VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO};
-  info.stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                nullptr,
-                0,
-                VK_SHADER_STAGE_COMPUTE_BIT,
-                {},
-                entry_point.c_str()};
+  info.stage = {
+      VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0, VK_SHADER_STAGE_COMPUTE_BIT, {}, "main"};
   CHECK(vkCreateShaderModule(device, &module_info, nullptr, &info.stage.module));
   CHECK(vkCreatePipelineLayout(device, &layout_info, nullptr, &info.layout));
   VkPipeline pipeline;
@@ -252,26 +242,29 @@ VkPipelineLayout bind_pipeline(const std::string& code, const std::string& entry
   return info.layout;
 }
 
-void render(char** arguments) {
-  const auto manifest = nlohmann::json::parse(read(arguments[1]));
-  if (manifest.at("sheen_manifest") != 1 || manifest.at("descriptor_set") != 1)
-    throw std::runtime_error("this is not the manifest of the example");
+void render(const std::string& shader, char** arguments) {
   const auto number = [&](int index) { return static_cast<uint32_t>(std::max(std::stoi(arguments[index]), 1)); };
-  const uint32_t width = number(2), height = number(3), samples = number(4);
+  const uint32_t width = number(0), height = number(1), samples = number(2);
+  const auto* code = reinterpret_cast<const uint32_t*>(shader.data());
 
   open_device();
   const Buffer picture = make_buffer(size_t{4} * width * height);
-  const Buffer table = make_table(manifest, {width, height, 1});
-  const Buffer status = make_buffer(4);
+  constexpr size_t table_size = 4096;
+  const Buffer table = make_buffer(table_size), status = make_buffer(4);
+  SheenFusedRegion regions[4];
+  fill_table(table, regions);
   const auto own = make_set({{0, {}, build_scene()}, {1, picture.handle}});
-  const auto added = make_set(
-      {{manifest.at("table").at("binding"), table.handle}, {manifest.at("status").at("binding"), status.handle}});
-  VkPipelineLayout layout = bind_pipeline(read(arguments[0]), manifest.at("entry_point"), {own.first, added.first});
+  const auto added = make_set({{SHEEN_FUSED_TABLE_BINDING, table.handle}, {SHEEN_FUSED_STATUS_BINDING, status.handle}});
+  VkPipelineLayout layout = bind_pipeline(code, shader.size(), {own.first, added.first});
   const VkDescriptorSet sets[] = {own.second, added.second};
   vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 2, sets, 0, nullptr);
   vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, 4, &samples);
-  const std::array<uint32_t, 3> group = manifest.at("workgroup_size");
-  vkCmdDispatch(commands, (width + group[0] - 1) / group[0], (height + group[1] - 1) / group[1], 1);
+  SheenFusedPipeline fused;
+  SheenFusedDispatch rays;
+  REQUIRE(sheen_fused_open(&fused, code, shader.size(), table.address, table_size));
+  REQUIRE(sheen_fused_trace_rays(&fused, &regions[0], &regions[1], &regions[2], &regions[3], width, height, 1, &rays));
+  std::memcpy(table.bytes, rays.header, sizeof rays.header);
+  vkCmdDispatch(commands, rays.group_count[0], rays.group_count[1], rays.group_count[2]);
   barrier();
   CHECK(vkEndCommandBuffer(commands));
   const VkSubmitInfo work{
@@ -279,24 +272,20 @@ void render(char** arguments) {
   CHECK(vkQueueSubmit(queue, 1, &work, {}));
   CHECK(vkQueueWaitIdle(queue));
 
-  for (const char* trouble : {"stack_overflow", "too_deep"}) {
-    if (status.bytes[0] & manifest.at("status").at(trouble).get<int>()) throw std::runtime_error(trouble);
-  }
-  std::ofstream file(arguments[5], std::ios::binary);
+  REQUIRE(sheen_fused_status(status.bytes[0]));
+  std::ofstream file(arguments[3], std::ios::binary);
   file << "P6\n" << width << ' ' << height << "\n255\n";
   for (size_t pixel = 0; pixel < size_t{width} * height; ++pixel) file.write(picture.bytes + 4 * pixel, 3);
-  if (!file.flush()) throw std::runtime_error(std::string("cannot write ") + arguments[5]);
+  if (!file.flush()) throw std::runtime_error(std::string("cannot write ") + arguments[3]);
 }
 
 }  // namespace
 }  // namespace path_tracer
 
-int main(int count, char** words) {
-  try {
-    if (count != 7) throw std::runtime_error("give FUSED.spv MANIFEST.json WIDTH HEIGHT SAMPLES PICTURE.ppm");
-    path_tracer::render(words + 1);
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "path_tracer: error: %s\n", error.what());
-    return 1;
-  }
+int main(int count, char** words) try {
+  if (count != 6 && count != 7) throw std::runtime_error("give FUSED.spv WIDTH HEIGHT SAMPLES PICTURE.ppm");
+  path_tracer::render(path_tracer::read(words[1]), words + count - 4);  // a manifest after the shader is ignored
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "path_tracer: error: %s\n", error.what());
+  return 1;
 }

@@ -7,6 +7,7 @@
 #include "ir/walk.h"
 #include "passes/manager/pipeline.h"
 #include "ray_tracing/path_tracer.h"
+#include "sheen/fused.h"
 #include "spirv/reader.h"
 
 namespace sheen::test {
@@ -451,13 +452,124 @@ OpFunctionEnd)";
   EXPECT_TRUE(holds(run("sheen rt fuse p.json -o f.spvasm", 1), "its push constants are in banks"));
 }
 
+TEST_F(Rays, OnlyIndicesThatMayDifferAreNonUniform) {
+  write("a.rgen", glsl(R"(layout(binding = 0) uniform accelerationStructureEXT scene;
+layout(location = 0) rayPayloadEXT vec4 colour;
+void main() { traceRayEXT(scene, 0, 255, 0, 0, 0, vec3(0), 0, vec3(1), 9, 0); })"));
+  write("b.rchit", glsl(R"(#extension GL_KHR_shader_subgroup_ballot : require
+layout(binding = 1, rgba8) uniform image2D pictures[8];
+layout(binding = 2) uniform Settings { uint first, count; };
+layout(binding = 3) buffer Shared { uint written; };
+layout(shaderRecordEXT) buffer Record { uint own; };
+layout(location = 0) callableDataEXT uint data;
+#define PAINT(index) imageStore(pictures[index], ivec2(0), vec4(1));
+#define CALL executeCallableEXT(0, 0);
+void main() { CODE })"));
+  const auto is_marked = [&](const std::string& code, int inline_budget) {
+    write("p.json", formatted(R"({{"sheen_pipeline": 1, "recursion_depth": 1, "inline_budget": {},
+      "shaders": {{"a": "a.rgen", "b": "b.rchit"}}, "groups": [{{"raygen": "a"}}, {{"closest_hit": "b"}}]}})",
+                              inline_budget));
+    run("sheen rt fuse p.json -o f.spvasm --validate '-DCODE=" + code + "'");
+    return read("f.spvasm").find(" NonUniform\n") != std::string::npos;
+  };
+  for (const char* code :
+       {"PAINT(first + 1)", "CALL PAINT(first + gl_LaunchSizeEXT.z)", "for (uint i = first; i < own; ++i) PAINT(i)"})
+    EXPECT_FALSE(is_marked(code, 0)) << code;
+  for (const char* code : {"PAINT(own)", "PAINT(gl_InstanceID)", "uint i = written; CALL PAINT(i)",
+                           "uint i = subgroupBroadcastFirst(own); CALL PAINT(i)",
+                           "uint i = 0; while (i < own) { ++i; ++written; } PAINT(i)",
+                           "uint i = 0; if (own > 0) { i = first; ++written; } PAINT(i)"})
+    EXPECT_TRUE(is_marked(code, 0)) << code;
+  const std::string calls_in_loop = "for (uint i = 0; i < count; ++i) { CALL PAINT(i) }";
+  EXPECT_TRUE(is_marked(calls_in_loop, 0));
+  EXPECT_FALSE(is_marked(calls_in_loop, 10000));
+}
+
+TEST_F(Rays, ScenesComeFromArraysAndHeaps) {
+  write("a.rgen", glsl(R"(#extension GL_EXT_nonuniform_qualifier : require
+#ifdef HEAP
+#extension GL_EXT_descriptor_heap : require
+layout(descriptor_heap) uniform accelerationStructureEXT scenes[];
+#else
+layout(binding = 0) uniform accelerationStructureEXT scenes[4];
+#endif
+layout(push_constant) uniform Push { uint which; };
+layout(location = 0) rayPayloadEXT vec4 colour;
+#define TRACE(index) traceRayEXT(scenes[index], 0, 255, 0, 0, 0, vec3(0), 0, vec3(1), 9, 0);
+void main() { CODE })"));
+  const auto fused = [&](const std::string& flags, int inline_budget) {
+    write("p.json", formatted(R"({{"sheen_pipeline": 1, "recursion_depth": 1, "inline_budget": {},
+      "shaders": {{"a": "a.rgen"}}, "groups": [{{"raygen": "a"}}]}})",
+                              inline_budget));
+    run("sheen rt fuse p.json -o f.spvasm --validate --check-passes " + flags);
+    return read("f.spvasm");
+  };
+  for (const int budget : {0, 10000}) {
+    EXPECT_TRUE(holds(fused("-DHEAP '-DCODE=TRACE(which) TRACE(2)'", budget), "OpUntypedAccessChainKHR"));
+    EXPECT_FALSE(holds(fused("'-DCODE=TRACE(which)'", budget), " NonUniform\n"));
+    EXPECT_TRUE(holds(fused("'-DCODE=TRACE(nonuniformEXT(gl_LaunchIDEXT.x))'", budget), " NonUniform\n"));
+    // On the stack, one traversal serves both calls.
+    EXPECT_EQ(static_cast<bool>(
+                  holds(fused("'-DCODE=if (gl_LaunchIDEXT.x > 0) TRACE(1) TRACE(2)'", budget), " NonUniform\n")),
+              budget == 0);
+  }
+}
+
+TEST_F(Rays, CooperativeVectorsAndOtherFloatsOutliveCalls) {
+  write("a.rgen", glsl(R"(#extension GL_EXT_bfloat16 : require
+#extension GL_NV_cooperative_vector : require
+layout(binding = 0) buffer Data { float numbers[]; };
+layout(location = 0) callableDataEXT bf16vec3 data;
+void main() {
+  coopvecNV<float, 5> wide;
+  coopVecLoadNV(wide, numbers, 0);
+  bfloat16_t small = bfloat16_t(numbers[9]);
+  data = bf16vec3(vec3(numbers[10]));
+  executeCallableEXT(0, 0);
+  coopVecStoreNV(wide * wide, numbers, 32);
+  numbers[0] = float(small) + float(data.y);
+})"));
+  const std::string report = run("sheen rt split a.rgen --validate --check-passes");
+  EXPECT_TRUE(holds(report, ": 40 bytes"));
+  EXPECT_TRUE(holds(report, "4  small"));
+  write("p.json", R"({"sheen_pipeline": 1, "recursion_depth": 0, "inline_budget": 0, "shaders": {"a": "a.rgen"},
+    "groups": [{"raygen": "a"}]})");
+  EXPECT_TRUE(holds(run("sheen rt fuse p.json -o f.spvasm --validate --check-passes"), "has a stack"));
+}
+
+TEST(FusedRays, TheHelperFillsTheHeaderOrNamesTheMistake) {
+  static_assert(SHEEN_FUSED_HEADER_SIZE == rt::table::header_size && SHEEN_FUSED_HANDLE_SIZE == rt::table::handle_size);
+  static_assert(SHEEN_FUSED_TABLE_BINDING == rt::table::binding && SHEEN_FUSED_STATUS_BINDING == rt::status::binding);
+  static_assert(SHEEN_FUSED_STACK_OVERFLOW == rt::status::stack_overflow &&
+                SHEEN_FUSED_TOO_DEEP == rt::status::too_deep);
+  const Buffer code = words_in(
+      compile_checked("a.comp", "#version 450\nlayout(local_size_x = 8, local_size_y = 4) in;\nvoid main() {}", {}));
+  SheenFusedPipeline pipeline;
+  EXPECT_STREQ(sheen_fused_open(&pipeline, code.data(), 24, 1000, 256), "the fused shader has no workgroup size");
+  ASSERT_EQ(sheen_fused_open(&pipeline, code.data(), 4 * code.size(), 1000, 256), nullptr);
+
+  SheenFusedDispatch dispatch;
+  const SheenFusedRegion raygen{1064, 32, 32};
+  const auto trace = [&](SheenFusedRegion hit) {
+    return sheen_fused_trace_rays(&pipeline, &raygen, nullptr, &hit, nullptr, 17, ~0U, 1, &dispatch);
+  };
+  ASSERT_EQ(trace({1128, 64, 128}), nullptr);
+  EXPECT_EQ(Buffer(dispatch.header, dispatch.header + 16),
+            (Buffer{17, ~0U, 1, 0, 64, 32, 32, 0, 0, 0, 128, 64, 128, 0, 0, 0}));
+  EXPECT_EQ(Buffer(dispatch.group_count, dispatch.group_count + 3), (Buffer{3, 1U << 30, 1}));
+  EXPECT_STREQ(trace({1128, 64, 132}), "a region lies outside the table");
+  EXPECT_STREQ(trace({960, 32, 32}), "a region lies outside the table");
+  EXPECT_STREQ(trace({1032, 32, 32}), "a region overlaps the table's header");
+  EXPECT_STREQ(trace({1128, 34, 68}), "a region's address or stride is not a multiple of 4");
+  EXPECT_EQ(dispatch.group_count[0], 0);
+}
+
 TEST_F(Rays, TheExamplesHostRendersWhatTheNativePipelineDoes) {
   const std::string folder = SHEEN_TESTS_DIR "/../examples/path_tracer";
   PathTracer tracer(folder, 43, 25, 1);
   select_lavapipe();
   tracer.load(*run::make_cpu_device(), RayTracing::Native)->dispatch(tracer.work);
-  EXPECT_EQ(run("sheen rt fuse --validate " + folder +
-                "/pipeline.json -o f.spv && path_tracer f.spv f.manifest.json 43 25 1 f.ppm"),
+  EXPECT_EQ(run("sheen rt fuse --validate " + folder + "/pipeline.json -o f.spv && path_tracer f.spv 43 25 1 f.ppm"),
             "every call is inlined, so there is no stack\n");
   const std::string file = read("f.ppm");
   std::string fused;

@@ -10,8 +10,15 @@ namespace {
 bool is_leaf(const Shader& shader, Id type) { return is_scalar(shader, type) || is_pointer(shader, type); }
 uint32_t width_of(const Shader& shader, Id leaf) { return is_pointer(shader, leaf) ? 64 : bit_width(shader, leaf); }
 
+// Cooperative vectors have components too, and cooperative matrices have none that belong to one invocation.
+uint32_t part_count(const Shader& shader, Id type) {
+  if (shader.op(type) != Op::TypeVectorIdEXT) return element_count(shader, type);
+  return constant_index(shader, shader[type].operand(1)).value_or(0);
+}
+
 // A type that the shader could only load and store is about to be computed with.
 void allow_arithmetic(Shader& shader, Id narrow) {
+  if (shader.contents(narrow).any(Content::Exotic)) return;  // its own capability allows all that is done here
   const auto integers = bit_width(shader, narrow) == 8 ? spv::Capability::Int8 : spv::Capability::Int16;
   add_capability(shader, is_float(shader, narrow) ? spv::Capability::Float16 : integers);
 }
@@ -62,11 +69,13 @@ const WordLayout::Size& WordLayout::size(Id type) {
 }
 
 WordLayout::Size WordLayout::measure(Id type) const {
-  if (shader_.contents(type).any(Content::Handle | Content::LogicalPointer | Content::Exotic | Content::Unsized))
-    return {};
-  if (is_leaf(shader_, type)) return {true, 1, width_of(shader_, type) == 64 ? 2U : 1U};
+  if (shader_.contents(type).any(Content::Handle | Content::LogicalPointer | Content::Unsized)) return {};
+  if (is_leaf(shader_, type)) {
+    const uint32_t width = width_of(shader_, type);
+    return width == 1 || width % 8 == 0 ? Size{true, 1, width == 64 ? 2U : 1U} : Size{};
+  }
   const bool is_struct = shader_.op(type) == Op::TypeStruct;
-  const uint64_t repeats = is_struct ? 1 : element_count(shader_, type);
+  const uint64_t repeats = is_struct ? 1 : part_count(shader_, type);
   if (repeats == 0) return {};
   uint64_t scalars = 0;
   uint64_t words = 0;
@@ -101,7 +110,7 @@ const std::vector<WordLayout::Part>& WordLayout::parts(Id type) {
   std::vector<uint32_t> path;
   for (uint32_t next = 0;;) {
     const Id current = open.back();
-    if (next < element_count(shader_, current)) {
+    if (next < part_count(shader_, current)) {
       open.push_back(element_type(shader_, current, next));
       path.push_back(std::exchange(next, 0));
       continue;
@@ -145,7 +154,7 @@ Id WordLayout::from_words(Builder& builder, Id type, Ids words) {
       taken += word_count(part.type);
       continue;
     }
-    const size_t first = values.size() - element_count(shader_, part.type);
+    const size_t first = values.size() - part_count(shader_, part.type);
     const Id whole = builder.emit(Op::CompositeConstruct, part.type, Ids(std::span(values).subspan(first)));
     values.resize(first);
     values.push_back(whole);

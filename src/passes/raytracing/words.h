@@ -26,7 +26,7 @@ class WordLayout {
     uint32_t scalar = 0;     // which it is
   };
 
-  // False for handles, logical pointers, and types whose size is not known or above most_words.
+  // False for handles, logical pointers, cooperative matrices, and types whose size is not known or above most_words.
   bool is_storable(Id type) { return size(type).is_storable; }
   uint32_t scalar_count(Id type) { return size(type).scalars; }
   uint32_t word_count(Id type) { return size(type).words; }

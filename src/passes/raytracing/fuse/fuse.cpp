@@ -12,6 +12,7 @@
 #include "passes/raytracing/fuse/resources.h"
 #include "passes/raytracing/fuse/schedule.h"
 #include "passes/raytracing/fuse/traversal.h"
+#include "passes/raytracing/fuse/uniformity.h"
 #include "support/error.h"
 
 namespace sheen::rt {
@@ -110,12 +111,8 @@ void trade_capabilities(Shader& shader) {
   remove_extensions(shader, {"SPV_KHR_ray_tracing", "SPV_KHR_ray_cull_mask"});
   remove_capabilities(shader,
                       {Capability::RayTracingKHR, Capability::RayCullMaskKHR, Capability::RayTracingPositionFetchKHR});
-  for (const Capability needed : {Capability::Shader, Capability::RayQueryKHR, Capability::ShaderNonUniform})
-    add_capability(shader, needed);
-  for (const std::string_view name : {"SPV_KHR_ray_query", "SPV_EXT_descriptor_indexing"}) {
-    if (!has_extension(shader, name))
-      shader.preamble.push_back(shader.create(Op::Extension, {}, {}, string_words(name)));
-  }
+  for (const Capability needed : {Capability::Shader, Capability::RayQueryKHR}) add_capability(shader, needed);
+  add_extension(shader, "SPV_KHR_ray_query");
   shader.version = std::max(shader.version, spirv_version(1, 4));
 }
 
@@ -200,7 +197,8 @@ FusedShader fuse(Pipeline& pipeline, const Optimiser& optimise) {
   connect(machine, shaders);
   const bool inlines = can_inline(shader, shaders, settings);
   for (const LinkedShader& linked : shaders) {
-    if (linked.function && (!inlines || linked.stage != RayGeneration)) mark_non_uniform(shader, linked.function);
+    if (linked.function && (!inlines || linked.stage != RayGeneration))
+      mark_non_uniform(shader, linked.function, !inlines);
   }
   const Id main = make_procedure(shader, "main", [&](Code& code) {
     // The last workgroups may reach past the edge of the launch.

@@ -59,7 +59,7 @@ struct Machine {
   Id launch_id = input(spv::BuiltIn::GlobalInvocationId, vector_type(shader, word, 3));
 
   // The arguments of a call.
-  Id scene_index = add_register(word);
+  Bank scene_indices;
   Id scene_address = add_register(vector_type(shader, word, 2));
   Id flags = add_register(word);
   Id cull_mask = add_register(word);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/memory.h"
-#include "analysis/non_uniform.h"
 #include "analysis/resources.h"
 #include "ir/annotations.h"
 #include "ir/preamble.h"
@@ -87,19 +86,6 @@ void adopt_vulkan_memory_model(Shader& shader) {
         "it synchronises by GLSL's memory model, and another shader uses Vulkan's; "
         "compile it with `#pragma use_vulkan_memory_model`");
   }
-}
-
-void mark_non_uniform(Shader& shader, Id function) {
-  for_each_in_function(shader, function, [&](Id id) {
-    Inst& chain = shader[id];
-    if (!is_access_chain(chain.op) || chain.operands().size() < 2 || shader.is_global(chain.operand(1))) return;
-    const Id variable = base_of(chain);
-    if (!has_decoration(shader, variable, Decoration::Binding) ||
-        descriptor_type(shader, variable) == held_type(shader, variable))
-      return;
-    chain.flags |= Flag::NonUniform;
-    add_capability(shader, non_uniform_capability(shader, variable));
-  });
 }
 
 }  // namespace sheen::rt

@@ -18,8 +18,4 @@ void mark_aliases(Shader& shader);
 // anything in which they differ.
 void adopt_vulkan_memory_model(Shader& shader);
 
-// A driver runs together only invocations of one shader with one record, which makes many indices uniform. In a fused
-// shader none is.
-void mark_non_uniform(Shader& shader, Id function);
-
 }  // namespace sheen::rt

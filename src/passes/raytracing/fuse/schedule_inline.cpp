@@ -38,7 +38,7 @@ class Inliner {
     const Id function = add_function(shader_, void_type(shader_), {}, block);
     for (const Id call : calls_in(shader_, function)) {
       Code code(shader_, call);
-      Id scene;
+      PassedScene scene;
       blame(original.name, [&] { scene = pass_arguments(machine_, code, shader_[call]); });
       if (shader_.op(call) == Op::ExecuteCallableKHR) {
         emit_callable(machine_, code, functions_at(0));

@@ -54,6 +54,13 @@ class StackScheduler {
   }
 
  private:
+  // The state that runs every call of one kind.
+  struct Callee {
+    uint32_t state = 0;
+    PassedScene scene;
+    Id first_call;
+  };
+
   // Counted from the start of the current frame.
   Id slot(Builder& builder, Id index) const {
     const Id place = builder.emit(Op::IAdd, machine_.word, {builder.load(base_), index});
@@ -71,12 +78,20 @@ class StackScheduler {
     return number;
   }
 
-  uint32_t callee_state(Op call, Id scene) {
-    uint32_t& known = callee_states_[{call, scene}];
-    if (known != 0) return known;
-    if (call == Op::TraceRayKHR)
-      return known = add_state(0, [=, this] { emit_trace(machine_, code_, scene, true, start_of_); });
-    return known = add_state(0, [this] { emit_callable(machine_, code_, start_of_); });
+  uint32_t callee_state(Op op, const PassedScene& scene, Id original_call) {
+    Callee& callee = callees_[{op, scene.scene}];
+    if (callee.state != 0) {
+      // Invocations meet here from both calls.
+      const bool may_differ = original_call != callee.first_call && scene.indices != callee.scene.indices;
+      callee.scene.is_non_uniform |= scene.is_non_uniform || may_differ;
+      return callee.state;
+    }
+    const auto body = [this, op, &callee] {
+      op == Op::TraceRayKHR ? emit_trace(machine_, code_, callee.scene, true, start_of_)
+                            : emit_callable(machine_, code_, start_of_);
+    };
+    callee = {add_state(0, body), scene, original_call};
+    return callee.state;
   }
 
   SplitFunction split(const LinkedShader& linked) {
@@ -93,8 +108,8 @@ class StackScheduler {
       const uint32_t words = result.frames[number - 1].words;
       code.store(slot(code, code.word(words)), code.word(resume_states[number - 1]));
       code.store(base_, code.compute(Op::IAdd, code.load(base_), code.word(words + 1)));
-      const Id scene = pass_arguments(machine_, code, shader_[call]);
-      code.store(state_, code.word(callee_state(shader_.op(call), scene)));
+      const PassedScene scene = pass_arguments(machine_, code, shader_[call]);
+      code.store(state_, code.word(callee_state(shader_.op(call), scene, result.frames[number - 1].call)));
       shader_.remove(call);
     }
     return result;
@@ -126,7 +141,7 @@ class StackScheduler {
   Id base_ = machine_.add_register(machine_.word);
   Id state_ = machine_.add_register(machine_.word);
   std::vector<Code::Case> states_;
-  std::map<std::pair<Op, Id>, uint32_t> callee_states_;
+  std::map<std::pair<Op, Scene>, Callee> callees_;
   std::array<uint32_t, RayStageCount> largest_{};  // frame, in words and with the state to return to
 };
 

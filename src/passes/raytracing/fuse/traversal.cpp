@@ -1,8 +1,6 @@
 #include "passes/raytracing/fuse/traversal.h"
 
-#include "analysis/memory.h"
 #include "ir/walk.h"
-#include "support/error.h"
 
 namespace sheen::rt {
 namespace {
@@ -25,11 +23,11 @@ class Trace {
   Trace(Machine& machine, Code& code, const FunctionOf& function_of)
       : machine_(machine), code_(code), function_of_(function_of), flags_(code.load(machine.flags)) {}
 
-  void traverse(Id scene) {
+  void traverse(const PassedScene& scene) {
     const auto get = [&](Id variable) { return code_.load(variable); };
     code_.emit(Op::RayQueryInitializeKHR, {},
-               {machine_.query, handle_of(scene), query_flags(), get(machine_.cull_mask), get(machine_.origin),
-                get(machine_.t_min), get(machine_.direction), get(machine_.t_max)});
+               {machine_.query, receive_scene(machine_, code_, scene), query_flags(), get(machine_.cull_mask),
+                get(machine_.origin), get(machine_.t_min), get(machine_.direction), get(machine_.t_max)});
     code_.repeat([&](Id loop) {
       code_.exit_when(code_.emit(Op::RayQueryProceedKHR, bool_type(machine_.shader), {machine_.query}), false, loop);
       const Id is_box =
@@ -59,16 +57,6 @@ class Trace {
     return code_.compute(Op::BitwiseAnd, code_.load(variable), code_.word((1U << count) - 1));
   }
   void tell(Op op) { code_.emit(op, {}, {machine_.query}); }
-
-  Id handle_of(Id scene) {
-    Shader& shader = machine_.shader;
-    const Id type = shader.intern(Op::TypeAccelerationStructureKHR);
-    if (!scene) return code_.emit(Op::ConvertUToAccelerationStructureKHR, type, {code_.load(machine_.scene_address)});
-    if (held_type(shader, scene) == type) return code_.load(scene);
-    const Id element = code_.access_chain(scene, {code_.load(machine_.scene_index)});
-    shader[element].flags |= Flag::NonUniform;
-    return code_.load(element);
-  }
 
   // Without any-hit shaders, opacity matters only for culling, and opaque triangles need not interrupt the traversal.
   Id query_flags() {
@@ -194,8 +182,7 @@ void judge_report(Machine& machine, Code& code, Id t, Id kind, const FunctionOf&
 
 }  // namespace
 
-Id pass_arguments(Machine& machine, Code& code, const Inst& call) {
-  Shader& shader = machine.shader;
+PassedScene pass_arguments(Machine& machine, Code& code, const Inst& call) {
   if (call.op == Op::ExecuteCallableKHR) {
     code.assign(machine.record_index, call.operand(0));
     return {};
@@ -204,22 +191,10 @@ Id pass_arguments(Machine& machine, Code& code, const Inst& call) {
                           machine.record_stride, machine.record_index, machine.origin,
                           machine.t_min,         machine.direction,    machine.t_max};
   for (size_t index = 1; const Id variable : registers) code.assign(variable, call.operand(index++));
-  const Inst& handle = shader[call.operand(0)];
-  if (handle.op == Op::ConvertUToAccelerationStructureKHR) {
-    code.assign(machine.scene_address, handle.operand(0));
-    return {};
-  }
-  const Place place = handle.op == Op::Load ? place_of(shader, pointer_of(handle)) : Place{};
-  if (!is_global_variable(shader, place.root) || place.path.size() > 1)
-    fail("a ray's acceleration structure is neither a descriptor nor made from an address");
-  for (const Id index : place.path) {
-    const bool is_word = bit_width(shader, shader.type_of(index)) == 32;
-    code.assign(machine.scene_index, is_word ? index : code.emit(Op::SConvert, machine.word, {index}));
-  }
-  return place.root;
+  return pass_scene(machine, code, call.operand(0));
 }
 
-void emit_trace(Machine& machine, Code& code, Id scene, bool may_hit, const FunctionOf& function_of) {
+void emit_trace(Machine& machine, Code& code, const PassedScene& scene, bool may_hit, const FunctionOf& function_of) {
   Trace trace(machine, code, function_of);
   trace.traverse(scene);
   trace.finish(may_hit);

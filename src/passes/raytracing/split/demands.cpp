@@ -48,7 +48,7 @@ Scalars Demands::of_operand(Id user, size_t index) const {
 }
 
 Scalars Demands::through_shuffle(const Inst& shuffle, size_t index, Scalars wanted) const {
-  const uint32_t split = lane_count(shader_, shader_.type_of(shuffle.operand(0)));
+  const uint32_t split = layout_.scalar_count(shader_.type_of(shuffle.operand(0)));
   Scalars needed = 0;
   for (uint32_t lane = 0; const uint32_t source : shuffle.literals()) {
     if (!has_scalar(wanted, lane++) || source == ~0U || (source < split) != (index == 0)) continue;
