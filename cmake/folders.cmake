@@ -4,11 +4,11 @@ set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 set(folder_targets "")
 
-# Makes sheen_FOLDER from all the folder's sources, but those that are built apart: plug-ins, programs, Vulkan's device
-# and each system's own files.
+# Makes sheen_FOLDER from all the folder's sources, but those that are built apart: plug-ins, programs, drop-in libraries,
+# Vulkan's device and each system's own files.
 function(sheen_add_folder folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "^src/(external/.*/plugin\\.cpp|programs/sheen(/main|_)|execute/vulkan/|platform/.*/)")
+  list(FILTER sources EXCLUDE REGEX "^src/(external/.*/plugin\\.cpp|programs/sheen(/main|_)|execute/vulkan/|compat/(shaderc|glslang_c)/|platform/.*/)")
   add_library(sheen_${folder} STATIC ${sources})
   list(TRANSFORM ARGN PREPEND sheen_)
   target_link_libraries(sheen_${folder} PUBLIC ${ARGN} sheen_headers)

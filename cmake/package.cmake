@@ -54,6 +54,8 @@ endif()
 sheen_link_runtime(sheen_shared LINKER:-z,defs)
 set_property(TARGET sheen_shared APPEND PROPERTY BUILD_RPATH $ORIGIN)
 
+include(cmake/drop_in_libraries.cmake)
+
 install(DIRECTORY include/sheen ${generated}/include/sheen DESTINATION include)
 write_basic_package_version_file(sheenConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT sheen NAMESPACE sheen:: FILE sheenTargets.cmake DESTINATION lib/cmake/sheen)

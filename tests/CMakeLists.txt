@@ -75,5 +75,6 @@ include(random/random.cmake)
 include(ray_tracing/ray_tracing.cmake)
 include(link/link.cmake)
 include(drop_ins/drop_ins.cmake)
+include(libraries/libraries.cmake)
 include(glsl/builtins/builtins.cmake)
 sheen_join_folders(WHOLE)  # GoogleTest is slow to compile

@@ -4,16 +4,11 @@
 #include <charconv>
 #include <optional>
 
+#include "glsl/limit_fields.h"
 #include "support/error.h"
 
 namespace sheen::glsl {
 namespace {
-
-constexpr auto limit_names = std::to_array<std::string_view>({
-#define SHEEN_LIMIT(name, field, value) #name,
-#include "glsl/resource_limits.inc"
-});
-static_assert(limit_names.size() == resource_limit_count);
 
 constexpr ResourceLimits::Values default_limit_values{
 #define SHEEN_LIMIT(name, field, value) value,

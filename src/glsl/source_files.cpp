@@ -31,20 +31,13 @@ SourceFile SourceFiles::include(std::string_view name, std::string_view includer
 }
 
 SourceFile SourceFiles::ask_includer(const IncludeRequest& request) {
-  IncludeAnswer answer;
-  try {
-    answer = includer_(request);
-  } catch (const std::exception& error) {
-    answer.error = error.what();
-  } catch (...) {
-    answer.error = "the callback threw an exception";
-  }
+  const IncludeAnswer& answer = answers_.ask(includer_, request);
   if (!answer.error.empty()) throw CompileError(answer.error);
   if (answer.path.empty()) fail("no such file");
   std::string text = clean_text(answer.text);
   const auto [first, last] = files_.equal_range(answer.path);
   auto found = std::find_if(first, last, [&](const auto& file) { return file.second.text == text; });
-  if (found == last) found = files_.emplace(std::move(answer.path), File{std::move(text)});
+  if (found == last) found = files_.emplace(answer.path, File{std::move(text)});
   found->second.is_included = found->first != main_.path;
   return {found->first, found->second.text};
 }
@@ -71,6 +64,7 @@ std::optional<SourceFile> SourceFiles::load(const std::string& path) {
 void SourceFiles::start_again() {
   for (auto& [path, file] : files_) file.is_included = false;
   inclusions_ = 0;
+  answers_.rewind();
 }
 
 bool SourceFiles::any_holds(std::string_view word) const {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sheen/compile.h"
+#include "glsl/include_log.h"
 
 namespace sheen::glsl {
 
@@ -50,6 +50,7 @@ class SourceFiles {
 
   std::vector<std::string> include_folders_;
   IncludeCallback includer_;
+  IncludeLog answers_;
   std::multimap<std::string, File> files_;  // a callback may give one path to several texts
   SourceFile main_;
   size_t inclusions_ = 0;

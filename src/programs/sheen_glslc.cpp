@@ -10,16 +10,12 @@
 namespace sheen::glslc {
 namespace {
 
-// As glslc has them, since editors' patterns would take a column for the line.
 class Messages {
  public:
   void print(Diagnostic diagnostic) {
     ++(diagnostic.severity == Severity::Error ? errors_ : warnings_);
-    diagnostic.column = 0;
-    diagnostic.excerpt.clear();
-    diagnostic.notes.clear();
     if (diagnostic.file.empty()) diagnostic.file = "sheen-glslc";
-    std::fputs(to_string(diagnostic).c_str(), stderr);
+    std::fputs(message_line(std::move(diagnostic)).c_str(), stderr);
   }
 
   void print_totals() const {

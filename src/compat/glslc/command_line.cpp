@@ -60,12 +60,7 @@ constexpr auto hlsl_switches = std::to_array<Named<bool HlslSwitches::*>>({
 
 class Parser {
  public:
-  explicit Parser(std::span<char*> words) : words_(words) {
-    line_.options = {.level = Level::Off, .target_env = "vulkan1.0", .keep_unknown = true};
-    glsl().all_errors = true;
-    line_.extras.any_name = true;
-    glsl().limits = default_limits;
-  }
+  explicit Parser(std::span<char*> words) : words_(words) {}
 
   CommandLine parse() && {
     while (!words_.empty()) {
@@ -81,13 +76,7 @@ class Parser {
       }
     }
     check_combination();
-    Options& options = line_.options;
-    options.strip_debug = options.level != Level::Off && !line_.extras.switches.debug_lines;
-    if (line_.mode == Mode::Disassemble) options.format = Format::SpirvAssembly;
-    line_.no_warnings |= line_.mode >= Mode::Preprocess;
-    if (line_.no_warnings) line_.extras.switches.warnings_are_errors = false;
-    if (const std::optional<Diagnostic> error = check_options(options)) refuse(error->message);
-    glsl::check_glsl_extras(line_.extras);
+    settle(line_);
     return std::move(line_);
   }
 
@@ -264,10 +253,28 @@ class Parser {
   std::string stage_;
   std::string language_;
   std::string entry_point_;
-  CommandLine line_;
+  CommandLine line_ = default_command_line();
 };
 
 }  // namespace
+
+CommandLine default_command_line() {
+  return {.options = {.level = Level::Off,
+                      .target_env = "vulkan1.0",
+                      .keep_unknown = true,
+                      .glsl = {.limits = std::string(default_limits), .all_errors = true}},
+          .extras = {.any_name = true}};
+}
+
+void settle(CommandLine& line) {
+  Options& options = line.options;
+  options.strip_debug = options.level != Level::Off && !line.extras.switches.debug_lines;
+  if (line.mode == Mode::Disassemble) options.format = Format::SpirvAssembly;
+  line.no_warnings |= line.mode >= Mode::Preprocess;
+  if (line.no_warnings) line.extras.switches.warnings_are_errors = false;
+  if (const std::optional<Diagnostic> error = check_options(options)) refuse(error->message);
+  glsl::check_glsl_extras(line.extras);
+}
 
 CommandLine parse_command_line(std::span<char*> words) { return Parser(words).parse(); }
 

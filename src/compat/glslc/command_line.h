@@ -43,10 +43,20 @@ struct CommandLine {
   std::vector<std::string> warnings;  // about the command line itself
 };
 
+CommandLine default_command_line();
+// Works out what follows from the settings together. Throws a CompileError for a bad one.
+void settle(CommandLine& line);
+
 // Throws a CompileError for bad arguments.
 CommandLine parse_command_line(std::span<char*> words);
 
 Help help();
+
+// "file:line: error: message" and a newline. It has no column, since editors' patterns would take one for the line.
+std::string message_line(Diagnostic diagnostic);
+
+// Compiles, preprocesses or assembles the text of an input. `name` is for messages.
+Result translate_input(const CommandLine& line, const Input& input, const std::string& name, std::string_view source);
 
 // Does what the command line asks for one of its inputs, and writes the files. It writes none for an input with errors.
 Result compile_input(const CommandLine& line, const Input& input);

@@ -40,12 +40,13 @@ void write_outputs(const CommandLine& line, const Input& input, const FileNames&
   write_sparing_inputs(files, sources);
 }
 
-Result translate_input(GlslExtras extras, const CommandLine& line, const Input& input, const std::string& name,
-                       std::string_view source) {
+Result translate_with(GlslExtras extras, const CommandLine& line, const Input& input, const std::string& name,
+                      std::string_view source) {
   // As in glslc, no option applies to assembly.
   if (input.is_assembly()) return {.ok = true, .output = assemble_spirv(clean_text(source), "vulkan1.0")};
   Options options = line.options;
   options.glsl.stage = input.stage;
+  if (line.no_warnings) options.warnings = Warnings::Hide;
   if (input.is_hlsl) {
     options.glsl.language = SourceLanguage::Hlsl;
     options.glsl.entry_point = input.entry_point;
@@ -69,15 +70,24 @@ Result compile_with(const GlslExtras& extras, const CommandLine& line, const Inp
     const FileNames names = file_names(line, input);
     result.ok = names.output.empty();  // nothing is asked of it
     if (result.ok) return;
-    result = translate_input(extras, line, input, name, source);
-    if (line.no_warnings)
-      std::erase_if(result.diagnostics, [](const Diagnostic& each) { return each.severity == Severity::Warning; });
+    result = translate_with(extras, line, input, name, source);
     if (result.ok) write_outputs(line, input, names, result);
   });
   return result;
 }
 
 }  // namespace
+
+std::string message_line(Diagnostic diagnostic) {
+  diagnostic.column = 0;
+  diagnostic.excerpt.clear();
+  diagnostic.notes.clear();
+  return to_string(diagnostic);
+}
+
+Result translate_input(const CommandLine& line, const Input& input, const std::string& name, std::string_view source) {
+  return translate_with(line.extras, line, input, name, source);
+}
 
 Result compile_input(const CommandLine& line, const Input& input) { return compile_with(line.extras, line, input); }
 

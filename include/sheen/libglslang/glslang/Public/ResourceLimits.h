@@ -1,0 +1,1 @@
+#include "sheen/glslang.hpp"
