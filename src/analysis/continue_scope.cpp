@@ -36,6 +36,19 @@ bool loop_repeats(const Shader& shader, Id loop) {
   return terminator.op == Op::Exit && exit_label(terminator) == body;
 }
 
+Id counter_step_of(const Shader& shader, Id loop) {
+  if (!loop_repeats(shader, loop)) return {};
+  const Id store = previous_code(shader, terminator_of(shader, body_of(shader, loop)));
+  if (shader.op(store) != Op::Store) return {};
+  const Id counter = shader.resolve(pointer_of(shader[store]));
+  const Id step = previous_code(shader, store);
+  if (shader.op(counter) != Op::Variable || shader.is_global(counter) || !shader[step].has(Trait::Componentwise) ||
+      shader[step].has(Trait::Convergent) || step != shader.resolve(stored_value(shader[store])))
+    return {};
+  const Id load = previous_code(shader, step);
+  return shader.op(load) == Op::Load && shader.resolve(pointer_of(shader[load])) == counter ? load : Id{};
+}
+
 Id continue_scope_of(const Shader& shader, Id loop) {
   if (!loop_repeats(shader, loop)) return {};
   const Id body = body_of(shader, loop);

@@ -8,6 +8,9 @@ namespace sheen {
 // the body, provided that what follows it can only run to the back edge or break just before it.
 Id continue_scope_of(const Shader& shader, Id loop);
 
+// Where a loop's body ends as `i += 1` does with `i` in a local variable: the load of `i`. Otherwise none.
+Id counter_step_of(const Shader& shader, Id loop);
+
 // Whether the body's terminator starts another iteration.
 bool loop_repeats(const Shader& shader, Id loop);
 

@@ -65,6 +65,7 @@ void FunctionWriter::enter_block(Id block) {
 
 void FunctionWriter::visit(Id id) {
   if (current_ == 0) return;
+  if (!loops_.empty() && loops_.back().counter_step == id) begin_counter_step();
   switch (shader_.op(id)) {
     case Op::Param: break;
     case Op::Variable: write_variable(id); break;
@@ -264,6 +265,7 @@ void FunctionWriter::write_loop(Id id) {
   end_basic_block(Op::Branch, {number_of(body)});
   begin_basic_block(number_of(body), BlockKind::LoopHeader);
   loops_.push_back({.loop = id, .continue_scope = continue_scope_of(shader_, id), .first_phi = body_.size()});
+  if (!loops_.back().continue_scope) loops_.back().counter_step = counter_step_of(shader_, id);
   for (size_t index = 0; const Id param : params_of(shader_, body)) {
     const uint32_t initial = encoder_.number(code_.unaliased(shader_[body].operand(index++)));
     put(body_, Op::Phi, {encoder_.number(shader_.type_of(param)), encoder_.number(param), initial, from, 0, 0});
@@ -273,6 +275,14 @@ void FunctionWriter::write_loop(Id id) {
 
 bool FunctionWriter::is_back_edge(const Inst& exit) const {
   return !loops_.empty() && exit_label(exit) == body_of(shader_, loops_.back().loop);
+}
+
+// SPIRV-Cross writes the `for` loop that WebGL 1 demands only if the step has the continue construct to itself.
+void FunctionWriter::begin_counter_step() {
+  const uint32_t next = encoder_.new_number();
+  end_basic_block(Op::Branch, {next});
+  begin_basic_block(next, BlockKind::Plain);
+  loops_.back().continue_target = next;
 }
 
 // Without a continue scope, the last basic block of the body serves as the continue construct.

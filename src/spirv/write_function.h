@@ -31,6 +31,7 @@ class FunctionWriter {
   struct OpenLoop {
     Id loop;
     Id continue_scope;
+    Id counter_step;  // starts the continue construct, if no scope does
     uint32_t continue_target = 0;
     size_t first_phi = 0;  // positions in body_
     size_t continue_operand = 0;
@@ -57,6 +58,7 @@ class FunctionWriter {
   void write_exit(Id id);
   void write_conditional_exit(Id id);
   bool is_back_edge(const Inst& exit) const;
+  void begin_counter_step();
   void enter_continue_construct();
   void close_back_edge(Id edge);
 

@@ -83,8 +83,14 @@ constexpr Pass passes[] = {
     on_function<split_variables>("split-variables", "Split local structs, arrays and copies into their elements",
                                  calls),
     on_function<promote_variables>("promote-variables", "Turn local variables into SSA values", calls),
+    on_function<promote_uncarried_variables>("promote-uncarried",
+                                             "The same, but for those that a loop carries between iterations", calls),
+    on_function<select_elements>("select-elements", "Replace run-time indices into tiny local arrays with selects",
+                                 calls),
     on_function<simplify_with<All>>("simplify",
                                     "Fold, rewrite, number values, forward memory and prune branches, in one walk"),
+    on_function<simplify_with<Copies, Constants, Rules, Composites, ValueNumbers, Branches>>(
+        "simplify-values", "The parts of simplify that leave loads and stores alone"),
     on_function<simplify_with<Copies>>(
         "copy-prop", "Forward copies and Params that have one value, and flatten access chains", calls),
     on_function<simplify_with<Constants>>("fold-constants", "Evaluate arithmetic on constants", calls),

@@ -2,6 +2,7 @@
 // computed and the moves die.
 #include <algorithm>
 
+#include "analysis/workgroup.h"
 #include "ir/constants.h"
 #include "ir/types.h"
 #include "passes/opt/rewriter.h"
@@ -58,6 +59,11 @@ bool step_toward_source(Shader& shader, CompositePart& part, Id part_type) {
       return static_cast<bool>(element);
     }
     case Op::SpecConstantComposite:
+      // SPIRV-Cross declares no name for a specialised side of gl_WorkGroupSize, so code has to extract it.
+      if (is_workgroup_size(shader, part.composite) && part.path[0] < source.operands().size() &&
+          !is_known_constant(shader, source.operand(part.path[0])))
+        return false;
+      [[fallthrough]];
     case Op::CompositeConstruct:
       if (is_vector(shader, source.type)) return step_through_vector(shader, source, part);
       if (!has_columns_or_members(shader, source.type) || part.path[0] >= source.operands().size()) return false;

@@ -15,6 +15,9 @@ bool remove_dead_variables(PassContext& context);
 
 bool split_variables(PassContext& context, Id function);
 bool promote_variables(PassContext& context, Id function);
+// Leaves the variables that carry a value from one iteration to the next, so that loops keep the form of their source.
+bool promote_uncarried_variables(PassContext& context, Id function);
+bool select_elements(PassContext& context, Id function);
 bool dissolve_scopes(PassContext& context, Id function);
 bool convert_ifs(PassContext& context, Id function);
 bool merge_branches(PassContext& context, Id function);

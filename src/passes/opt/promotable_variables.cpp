@@ -1,5 +1,6 @@
 #include "passes/opt/promotable_variables.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "analysis/memory.h"
@@ -49,11 +50,18 @@ void PromotableVariables::leave(Id construct) {
   const uint32_t first_write = std::exchange(range.first, static_cast<uint32_t>(loop_writes_.size()));
   ++stamp_;
   for (const uint32_t index : std::span(writes_).subspan(first_write)) {
-    if (std::exchange(variables_[index].stamp, stamp_) != stamp_) loop_writes_.push_back(index);
+    Variable& variable = variables_[index];
+    if (std::exchange(variable.stamp, stamp_) != stamp_) loop_writes_.push_back(index);
+    variable.deepest_writing_loop =
+        std::max(variable.deepest_writing_loop, static_cast<uint32_t>(open_blocks_.size()) + 1);
   }
   range.count = static_cast<uint32_t>(loop_writes_.size()) - range.first;
   writes_.resize(first_write);
   if (--open_loops_ > 0) writes_.insert(writes_.end(), loop_writes_.begin() + range.first, loop_writes_.end());
+}
+
+void PromotableVariables::exclude_carried() {
+  for (Variable& variable : variables_) variable.promotable &= variable.depth() >= variable.deepest_writing_loop;
 }
 
 void PromotableVariables::declare(Id id) {

@@ -21,6 +21,7 @@ class PromotableVariables {
     Id home_block;
     uint32_t home_depth = 0;
     bool accessed = false;
+    uint32_t deepest_writing_loop = 0;  // the depth of its body
     uint32_t stamp = 0;
 
     uint32_t depth() const { return home_block ? home_depth : declared_depth; }
@@ -37,6 +38,9 @@ class PromotableVariables {
   std::span<const uint32_t> written_in(Id loop) const {
     return std::span(loop_writes_).subspan(loops_.get(loop).first, loops_.get(loop).count);
   }
+
+  // Gives up on each variable that a loop writes and that lives outside the loop's body.
+  void exclude_carried();
 
   // For walk().
   void enter_block(Id block);

@@ -178,14 +178,18 @@ class Promoter {
   SideTable<Id> earlier_declaration_;
 };
 
-}  // namespace
-
-bool promote_variables(PassContext& context, Id function) {
+bool promote(PassContext& context, Id function, bool carried_too) {
   if (!context.analyses.inventory(function).holds(Op::Variable)) return false;
-  const PromotableVariables found(context.shader, function);
+  PromotableVariables found(context.shader, function);
+  if (!carried_too) found.exclude_carried();
   if (std::ranges::none_of(found.variables(), &PromotableVariables::Variable::promotable)) return false;
   Promoter(context.shader, found).run(function);
   return true;
 }
+
+}  // namespace
+
+bool promote_variables(PassContext& context, Id function) { return promote(context, function, true); }
+bool promote_uncarried_variables(PassContext& context, Id function) { return promote(context, function, false); }
 
 }  // namespace sheen
