@@ -64,7 +64,7 @@ class Module {
   bool run(const std::vector<std::string>& passes);
 
   // Empty after an error. Writing SPIR-V may restructure the exits that it cannot express.
-  // After an edit of declarations or a use of ir::Code, Khronos' validator checks the SPIR-V, unless Sheen was built or
+  // After most edits (docs/reference/editing.md), Khronos' validator checks the SPIR-V, unless Sheen was built or
   // installed without it. A module that was valid and no longer is becomes an error.
   std::string write(Format format = Format::Spirv);
   // Saves the time of that check, for edits that are known to be right.

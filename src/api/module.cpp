@@ -110,6 +110,7 @@ void ir::State::check_edits(std::string_view culprit) {
   if (!std::exchange(edited, false)) return;
   is_as_read = false;
   resolve_all_operands(shader);
+  if (std::exchange(may_have_orphans, false)) remove_orphans(shader);
   try {
     verify(shader);
   } catch (const VerifyError& error) {

@@ -70,7 +70,8 @@ struct State {
   bool is_as_read = true;
   bool failed = false;
   bool edited = false;
-  bool needs_validator = false;  // there are edits whose rules the verifier does not all know
+  bool needs_validator = false;   // there are edits whose rules the verifier does not all know
+  bool may_have_orphans = false;  // a global was removed
   bool trusts_edits = false;
   bool has_scalar_layout = false;  // the caller has asked for it
   uint32_t first_new_id = 0;

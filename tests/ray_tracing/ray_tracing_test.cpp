@@ -515,6 +515,20 @@ void main() { CODE })"));
   }
 }
 
+TEST_F(Rays, StagesShareTheirHeap) {
+  const std::string shader = glsl(R"(#extension GL_EXT_descriptor_heap : require
+#extension GL_EXT_nonuniform_qualifier : require
+layout(descriptor_heap) uniform accelerationStructureEXT scenes[];
+layout(location = 0) rayPayloadEXT vec4 colour;
+void main() { traceRayEXT(scenes[gl_LaunchIDEXT.x], 0, 255, 0, 0, 0, vec3(0), 0, vec3(1), 9, 0); })");
+  write("a.rgen", shader);
+  write("b.rchit", shader);
+  write("p.json", R"({"sheen_pipeline": 1, "recursion_depth": 2, "inline_budget": 0,
+    "shaders": {"a": "a.rgen", "b": "b.rchit"}, "groups": [{"raygen": "a"}, {"closest_hit": "b"}]})");
+  run("sheen rt fuse p.json -o f.spvasm --validate --check-passes");
+  EXPECT_EQ(run("grep -c 'BuiltIn ResourceHeapEXT' f.spvasm"), "1\n");
+}
+
 TEST_F(Rays, CooperativeVectorsAndOtherFloatsOutliveCalls) {
   write("a.rgen", glsl(R"(#extension GL_EXT_bfloat16 : require
 #extension GL_NV_cooperative_vector : require

@@ -39,6 +39,7 @@ Id emit_at(const View& view, Op wanted, Node type, const std::vector<Node>& oper
 Id end_of_run(const View& position, Node first, std::string_view verb) {
   const Shader& shader = position.shader();
   const Id id = position.require(first);
+  position.state->needs_validator = true;
   if (!View(first).is_code()) position.reject(formatted("only an instruction inside a function can be {}", verb));
   const Id end = shader[id].has(Trait::Construct) ? after_params(shader, id) : shader[id].next;
   for (Id part = id; part != end; part = shader[part].next) {
@@ -60,7 +61,10 @@ Node Builder::emit(std::string_view op, Node type, const std::vector<Node>& oper
 }
 
 Node Builder::emit(Op op, Node type, const std::vector<Node>& operands, const std::vector<Word>& literals) const {
-  return edit_code(position_, [&](const View& view) { return emit_at(view, op, type, operands, bits_of(literals)); });
+  return edit_code(position_, [&](const View& view) {
+    view.state->needs_validator = true;
+    return emit_at(view, op, type, operands, bits_of(literals));
+  });
 }
 
 Node Builder::integer(Node type, uint64_t bits) const {

@@ -5,7 +5,6 @@
 #include "ir/annotations.h"
 #include "ir/walk.h"
 #include "passes/edit/clone.h"
-#include "passes/edit/repairs.h"
 
 namespace sheen::ir {
 namespace {
@@ -22,7 +21,7 @@ void remove_global(const View& view) {
   }
   view.state->needs_validator = true;
   shader.remove(view.id);
-  remove_orphans(shader);
+  view.state->may_have_orphans = true;
 }
 
 void replace_global(const View& view, Id by) {

@@ -1,5 +1,6 @@
 // The ranges of Nodes, and the lists that are copies of them.
 #include <algorithm>
+#include <bit>
 
 #include "api/editing/view.h"
 
@@ -18,7 +19,13 @@ Id after_block(const Shader& shader, Id block, Id root) {
   const Id owner = shader[block].owner();
   if (!shader[owner].removed()) {
     const std::span<const Id> blocks = blocks_of(shader[owner]);
-    const auto own = std::ranges::find(blocks, block);
+    // The cases of a switch are nearly always numbered in order, so halving finds this one.
+    auto own = blocks.begin();
+    for (size_t step = std::bit_floor(blocks.size()); step != 0; step /= 2) {
+      const auto further = static_cast<std::ptrdiff_t>(step);
+      if (further < blocks.end() - own && own[further] <= block) own += further;
+    }
+    if (*own != block) own = std::ranges::find(blocks, block);
     if (own != blocks.end() && own + 1 != blocks.end()) return shader[own[1]].next;
   }
   return owner == root ? Id{} : shader[owner].next;

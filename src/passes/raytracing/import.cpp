@@ -152,6 +152,8 @@ class Import {
   }
 
   bool is_from_outside(Id id) const {
+    if (source_.op(id) == Op::UntypedVariableKHR)
+      return has_decoration(source_, id, spv::Decoration::BuiltIn);  // a heap
     return source_.op(id) == Op::Variable &&
            (mode_of(source_, id) == Mode::PushConstant || mode_of(source_, id) == Mode::Input ||
             has_decoration(source_, id, spv::Decoration::Binding));
@@ -174,7 +176,7 @@ class Import {
     add(inst.literals());
     for (const Id operand : operands) add({operand.index});
     for (const Id annotation : annotations_of(source_, id)) {
-      if (inst.op == Op::Variable && is_name(source_.op(annotation))) continue;
+      if (is_global_variable(source_, id) && is_name(source_.op(annotation))) continue;
       add({static_cast<uint32_t>(source_.op(annotation)), 0});
       add(source_[annotation].literals());
       for (const Id operand : source_[annotation].operands().subspan(1)) add({copies_.get(operand).index});
