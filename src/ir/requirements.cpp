@@ -76,7 +76,7 @@ SmallVector<std::string_view> extensions_for(Feature feature, uint32_t version) 
 }
 
 uint32_t least_version_for(spv::Capability capability) {
-  const auto* row = std::ranges::find(version_rows, capability, &VersionRow::capability);
+  const auto row = std::ranges::find(version_rows, capability, &VersionRow::capability);
   return row != std::end(version_rows) ? row->version : spirv_version(1, 0);
 }
 

@@ -116,7 +116,7 @@ bool has_valid_widths(const TexelFormat& format) {
 std::optional<TexelFormat> find_texel_format(std::string_view name) {
   TexelFormat format{.name = std::string(name)};
   uint32_t total = take_channels(name, format);
-  const auto* numeric = std::ranges::find_if(numeric_names, [&](std::string_view n) { return name.starts_with(n); });
+  const auto numeric = std::ranges::find_if(numeric_names, [&](std::string_view n) { return name.starts_with(n); });
   if (total == 0 || numeric == numeric_names.end()) return std::nullopt;
   name.remove_prefix(numeric->size());
   format.numeric = static_cast<Numeric>(numeric - numeric_names.begin());

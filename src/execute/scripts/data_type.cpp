@@ -65,7 +65,7 @@ std::optional<NumericShape> amber_shape(std::string_view name) {
     name.remove_suffix(1);
     if (!take_dimensions(name, shape) || !take_prefix(name, "<")) return std::nullopt;
   }
-  const auto* scalar = std::ranges::find(scalar_names, name, &ScalarName::amber);
+  const auto scalar = std::ranges::find(scalar_names, name, &ScalarName::amber);
   if (scalar == scalar_names.end()) return std::nullopt;
   shape.number = scalar->type;
   return shape;

@@ -51,7 +51,7 @@ std::span<const Overload> all_overloads() { return tables::overloads; }
 
 std::span<const Overload> overloads_named(std::string_view name) {
   const auto spelling = [](const tables::FunctionEntry& entry) { return builtin_text(entry.name); };
-  const auto* found = std::ranges::lower_bound(tables::functions, name, {}, spelling);
+  const auto found = std::ranges::lower_bound(tables::functions, name, {}, spelling);
   if (found == std::end(tables::functions) || spelling(*found) != name) return {};
   return all_overloads().subspan(found->first, found->count);
 }

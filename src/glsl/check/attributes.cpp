@@ -93,7 +93,7 @@ std::span<const uint32_t> check_loop_attributes(Checker& checker, syntax::Attrib
   uint32_t mask = 0;
   std::array<uint32_t, 32> arguments{};  // by bit
   for (const syntax::Attribute& attribute : attributes) {
-    const auto* known = std::ranges::find(loop_attributes, checker.names[attribute.name], &LoopAttribute::name);
+    const auto known = std::ranges::find(loop_attributes, checker.names[attribute.name], &LoopAttribute::name);
     if (known == std::end(loop_attributes)) {
       ignore_attribute(checker, attribute, "a loop");
     } else if (const std::optional<uint32_t> argument =

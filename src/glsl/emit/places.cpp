@@ -94,7 +94,7 @@ void apply_index(Emitter& emitter, MemoryPlace& place, const Expression& node) {
     return;
   }
   if (index.is_constant() && index.values->bits < INT32_MAX) {
-    const uint64_t position = index.values->bits;
+    const auto position = static_cast<uint32_t>(index.values->bits);
     step_to(place, index_constant(emitter, place.lane_count != 0 ? place.lanes[position] : position), node.type);
     return;
   }

@@ -32,8 +32,8 @@ bool names_right_kinds(const Shader& shader, const SourceLocation& location) {
 }
 
 const FlagWord* find_flag(std::string_view word) {
-  const auto* found = std::ranges::find(flag_words, word, &FlagWord::word);
-  return found == flag_words.end() ? nullptr : found;
+  const auto found = std::ranges::find(flag_words, word, &FlagWord::word);
+  return found == flag_words.end() ? nullptr : &*found;
 }
 
 }  // namespace
@@ -100,7 +100,7 @@ Id LineParser::intern(const Form& form, size_t offset) {
 }
 
 Form LineParser::parse_annotation(std::optional<uint32_t> member) {
-  const auto* entry = std::ranges::find_if(
+  const auto entry = std::ranges::find_if(
       annotation_words, [&](const AnnotationWord& known) { return known.word.empty() || in_.accept_word(known.word); });
   Form form{member ? entry->member_op : entry->op, {}, {Id{}}};
   if (member) form.literals = {*member};

@@ -225,7 +225,7 @@ void LinePrinter::put_annotations(Ids annotations, std::string_view name) {
   const auto names = std::ranges::count_if(annotations, [&](Id id) { return is_name(shader_.op(id)); });
   for (const Id id : annotations) {
     const Inst& inst = shader_[id];
-    const auto* entry = std::ranges::find_if(
+    const auto entry = std::ranges::find_if(
         annotation_words, [&](const AnnotationWord& word) { return word.op == inst.op || word.member_op == inst.op; });
     if (entry == annotation_words.end() || is_stale(shader_, inst)) continue;
     const size_t member_words = inst.op == entry->member_op ? 1 : 0;

@@ -10,7 +10,7 @@ namespace sheen::text {
 namespace {
 
 std::optional<Op> construct_named(std::string_view word) {
-  const auto* found = std::ranges::find(construct_words, word, &ConstructWord::word);
+  const auto found = std::ranges::find(construct_words, word, &ConstructWord::word);
   return found == std::end(construct_words) ? std::nullopt : std::optional(found->op);
 }
 

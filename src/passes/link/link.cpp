@@ -34,13 +34,13 @@ constexpr auto stage_kinds = std::to_array<StageKind>({
 const StageKind* kind_of(const Stage& stage) {
   if (const size_t count = stage.shader.entry_points.size(); count != 1)
     throw StageError(stage, formatted("the module has {} entry points; linking needs one", count));
-  const auto* kind = std::ranges::find(stage_kinds, stage.model(), &StageKind::model);
+  const auto kind = std::ranges::find(stage_kinds, stage.model(), &StageKind::model);
   if (kind == stage_kinds.end())
     throw StageError(stage, "only vertex, tessellation, geometry, fragment and EXT task and mesh shaders link");
   // These change what an interface means.
   if (stage.shader.has_capability(spv::Capability::GeometryShaderPassthroughNV))
     throw StageError(stage, "a passthrough geometry shader cannot be linked");
-  return kind;
+  return &*kind;
 }
 
 std::vector<Stage*> in_pipeline_order(std::vector<Stage>& stages) {

@@ -170,7 +170,7 @@ void connect(Machine& machine, std::span<const LinkedShader> shaders) {
 
 std::optional<RayStage> stage_in_groups(std::span<const Group> groups, uint32_t shader) {
   for (const Group& group : groups) {
-    if (const auto* found = std::ranges::find(group, shader); found != group.end())
+    if (const auto found = std::ranges::find(group, shader); found != group.end())
       return static_cast<RayStage>(found - group.begin());
   }
   return std::nullopt;
