@@ -134,13 +134,15 @@ void FunctionReader::follow(BlockIndex block) {
       fail("control flow is not structured: %{} is entered from outside its construct", cfg_[block].label);
     }
     code_.begin_basic_block();
+    Id loop;
     if (cfg_[block].continue_target != no_block) {
-      open_loop(block);
+      loop = open_loop(block);
     } else {
       bind_phis(block);
     }
     if (cfg_[block].lead != 0) code_.translate_lead(cfg_[block].lead, cfg_[block].begin);
     code_.translate(cfg_[block].begin, cfg_[block].terminator);
+    if (loop) shader_[loop].set_location(builder_.location());  // that of its OpLoopMerge
   }
 }
 
@@ -223,7 +225,7 @@ void FunctionReader::open_scope(BlockIndex target, ScopeKind kind) {
   enter(body_of(shader_, scope));
 }
 
-void FunctionReader::open_loop(BlockIndex header) {
+Id FunctionReader::open_loop(BlockIndex header) {
   const CfgBlock& block = cfg_[header];
   const Id loop = builder_.make_loop(values_, decoder_.decode(decoder_.binary.at(block.merge_instruction)).literals);
   exits_to(block.merge, loop);
@@ -233,6 +235,7 @@ void FunctionReader::open_loop(BlockIndex header) {
   make_params(header);
   bind_phis(header);
   if (block.continue_target != header) open_scope(block.continue_target, ScopeKind::Continue);
+  return loop;
 }
 
 BlockIndex FunctionReader::translate_terminator(BlockIndex block) {

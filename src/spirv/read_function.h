@@ -61,7 +61,7 @@ class FunctionReader {
   bool is_back_edge(BlockIndex to) const;
   Id exit_label_for(BlockIndex from, BlockIndex to);
 
-  void open_loop(BlockIndex header);
+  Id open_loop(BlockIndex header);
   void open_scope(BlockIndex target, ScopeKind kind);
   void exits_to(BlockIndex target, Id construct);
   BlockIndex translate_terminator(BlockIndex block);
