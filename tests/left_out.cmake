@@ -9,7 +9,7 @@ function(needs_library folder)
 endfunction()
 
 needs_library(glslang     print --front-end=glslang ../examples/tint.frag)
-needs_library(spirv_tools print --emit=spvasm left_out/fill.sir)
+needs_library(spirv_tools print --validate left_out/fill.sir)
 needs_library(vulkan      run --device=vulkan left_out/fill.sir)
 needs_library(libpng      test left_out/picture.amber)
 
