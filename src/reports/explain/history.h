@@ -82,7 +82,7 @@ class History {
   std::vector<std::string_view> running_;  // passes, outermost first
 };
 
-// The whole report: page.html with its style, its script and the history as JSON.
+// The whole report: page.html with its style, its scripts and the history as JSON.
 std::string write_page(std::string_view title, const History& history);
 
 }  // namespace sheen

@@ -14,7 +14,7 @@ using PageData = nlohmann::ordered_json;
 
 uint64_t nanoseconds(double seconds) { return static_cast<uint64_t>(std::max(seconds, 0.0) * 1e9); }
 
-// page.js reads this.
+// web/explain/history.js reads this.
 PageData data_of(std::string_view title, const History& history) {
   PageData data;
   data["title"] = title;
