@@ -1,4 +1,4 @@
-// `sheen reflect` and `sheen explain`. tests/explain has the tests that need a browser.
+// `sheen reflect` and `sheen explain`. web/tests has the tests that need a browser.
 
 #include <random>
 
