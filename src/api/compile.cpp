@@ -45,7 +45,7 @@ Result compile(std::string_view path, std::string_view input, const Options& opt
 Result compile_with_extras(std::string_view path, std::string_view input, const Options& options,
                            const GlslExtras& extras, const std::optional<KeptDeclarations>& kept) {
   return result_of(path, options, [&](Result& result) {
-    Session session(path, options, result, {.glsl = extras});
+    Session session(path, options, result, {.glsl = extras, .borrows_input = !kept});
     result.output = compile_in(session, input, kept);
   });
 }

@@ -78,7 +78,8 @@ Shader Session::read(std::string_view input) {
   language_ = is_told ? Language::Glsl : detect_language(extras_.glsl.any_name ? "" : path_, input);
   if (language_ == Language::Sir) return read_sir(input);
   if (is_source(language_)) return read_source(input);
-  if (language_ == Language::Spirv) return read_module(std::string(input));
+  if (language_ == Language::Spirv)
+    return extras_.borrows_input ? read_module(input, nullptr) : read_module(std::string(input));
   std::string module = assemble_spirv(clean_text(input), options_.target_env);
   trace_.after_step("front end");
   return read_module(std::move(module));
@@ -92,18 +93,32 @@ Shader Session::read_source(std::string_view input) {
     options_.glsl.auto_bindings |= !extras_.glsl.any_name;
   }
   extras_.glsl.switches.warnings_are_errors |= options_.warnings == Warnings::AreErrors;
-  GlslSource source(path_, input, find_target_env(options_.target_env), options_.glsl, extras_.glsl);
+  const auto source =
+      std::make_shared<GlslSource>(path_, input, find_target_env(options_.target_env), options_.glsl, extras_.glsl);
   const size_t earlier = result_.diagnostics.size();
-  std::variant<Shader, std::string> product = source.compile(result_.diagnostics);
+  std::variant<Shader, std::string> product = source->compile(result_.diagnostics);
   if (options_.warnings == Warnings::Hide) result_.diagnostics.resize(earlier);
-  result_.includes = source.includes();
+  result_.includes = source->includes();
   trace_.after_step("front end");
   if (std::string* const module = std::get_if<std::string>(&product)) return read_module(std::move(*module));
 
-  Shader shader = std::get<Shader>(std::move(product));
-  if (options_.strip_debug && !extras_.needs_names) strip_debug(shader);
-  declare_needs(shader);
-  original_ = [kept = std::make_shared<const Shader>(shader.clone())] { return kept->clone(); };
+  const auto complete = [strips =
+                             options_.strip_debug && !extras_.needs_names](std::variant<Shader, std::string> made) {
+    Shader shader = std::get<Shader>(std::move(made));
+    if (strips) strip_debug(shader);
+    declare_needs(shader);
+    return shader;
+  };
+  Shader shader = complete(std::move(product));
+  // The source remembers the files that it read, but would ask a callback again.
+  if (extras_.borrows_input && !options_.validate && !options_.verify && !options_.glsl.includer) {
+    original_ = [source, complete] {
+      std::vector<Diagnostic> already_given;
+      return complete(source->compile(already_given));
+    };
+  } else {
+    original_ = [kept = std::make_shared<const Shader>(shader.clone())] { return kept->clone(); };
+  }
   if (options_.validate) {
     Shader copy = original();  // writing may restructure it
     validate_input(module_of(copy), shader);
@@ -113,12 +128,16 @@ Shader Session::read_source(std::string_view input) {
 
 Shader Session::read_module(std::string bytes) {
   const auto module = std::make_shared<const std::string>(std::move(bytes));
+  return read_module(*module, module);
+}
+
+Shader Session::read_module(std::string_view module, const std::shared_ptr<const std::string>& owner) {
   const auto read_with = [&](bool strips) {
-    original_ = [module, strips] { return read_binary(*module, {.strip_debug = strips}); };
+    original_ = [module, owner, strips] { return read_binary(module, {.strip_debug = strips}); };
     try {
       return original();
     } catch (const UnknownFeatureError&) {
-      unread_ = *module;
+      unread_ = module;
       throw;
     }
   };
@@ -136,7 +155,7 @@ Shader Session::read_module(std::string bytes) {
       needs_legalization(shader))
     options_.level = Level::Speed;
   // The reader goes first because it is safe on any bytes, which the validator is not.
-  if (options_.validate) validate_input(in_own_byte_order(*module), shader);
+  if (options_.validate) validate_input(in_own_byte_order(module), shader);
   return shader;
 }
 

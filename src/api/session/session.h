@@ -4,6 +4,7 @@
 
 #include <exception>
 #include <functional>
+#include <memory>
 #include <optional>
 
 #include "api/session/language.h"
@@ -20,6 +21,8 @@ namespace sheen {
 // What callers within Sheen may ask for beyond the public Options.
 struct SessionExtras {
   GlslExtras glsl;
+  // The input outlives the session, and one thread seldom asks for the original. So no copy is kept for that.
+  bool borrows_input = false;
   bool needs_names = false;      // so Options::strip_debug waits until the shader is written
   std::optional<TargetEnv> env;  // for the validator, in place of Options::target_env
   Leniency leniency;
@@ -69,6 +72,7 @@ class Session {
  private:
   Shader read_source(std::string_view input);
   Shader read_module(std::string bytes);
+  Shader read_module(std::string_view module, const std::shared_ptr<const std::string>& owner);
   Shader read_sir(std::string_view input);
   void validate_input(std::string_view module, Shader& shader);
   void validate(std::string_view module, uint32_t version, std::string_view subject, const Leniency& leniency);
