@@ -22,9 +22,13 @@ using AnalysisSet = BitSet<Analysis>;
 using UseCounts = SideTable<uint32_t>;
 
 inline void count_operands(const Shader& shader, const Inst& user, UseCounts& counts) {
-  for (const Id operand : user.operands()) {
-    if (!shader.is_global(operand)) ++counts[operand];
-  }
+  const auto count = [&](Id operand, uint32_t times) { counts[operand] += shader.is_global(operand) ? 0 : times; };
+  const std::span<const Id> operands = user.operands();
+  if (operands.empty()) return;
+  // One operand or two need no loop; see any_id.
+  count(operands.front(), 1);
+  count(operands.back(), operands.size() > 1 ? 1 : 0);
+  for (size_t index = 2; index < operands.size(); ++index) count(operands[index - 1], 1);
 }
 
 // Computes analyses on demand and keeps them until a pass makes progress without preserving them. Pipelines finish one

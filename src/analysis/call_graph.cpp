@@ -45,11 +45,14 @@ void CallGraph::explore(Shader& shader, Id root) {
       fail("function {} is recursive, which shaders may not be", describe(shader, step.function));
     if (node.state == State::Done) continue;
     node.state = State::Open;
+    node.first_callee = static_cast<uint32_t>(callees_.size());
     steps.push_back({step.function, true});
     for_each_in_function(std::as_const(shader), step.function, [&](Id id) {
       const Inst& inst = shader[id];
       if (inst.op == Op::FunctionCall) {
         ++nodes_[callee_of(inst)].call_count;
+        ++node.callee_count;
+        callees_.push_back(callee_of(inst));
         steps.push_back({callee_of(inst), false});
       } else if (inst.has(Trait::Unlisted)) {
         for (const Id operand : inst.operands()) {

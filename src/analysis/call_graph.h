@@ -19,6 +19,10 @@ class CallGraph {
   uint32_t call_count(Id function) const { return nodes_.get(function).call_count; }
   // Whether something other than a call needs it: it is an entry point, is linked or is an op's callback.
   bool is_root(Id function) const { return nodes_.get(function).is_root; }
+  // For each call in a reachable function, its callee.
+  std::span<const Id> callees_of(Id function) const {
+    return std::span(callees_).subspan(nodes_.get(function).first_callee, nodes_.get(function).callee_count);
+  }
 
   bool operator==(const CallGraph& other) const;
 
@@ -26,6 +30,8 @@ class CallGraph {
   enum class State : uint8_t { Unseen, Open, Done };
   struct Node {
     uint32_t call_count = 0;
+    uint32_t first_callee = 0;
+    uint32_t callee_count = 0;
     bool is_root = false;
     State state = State::Unseen;
   };
@@ -36,6 +42,7 @@ class CallGraph {
 
   SideTable<Node> nodes_;
   std::vector<Id> bottom_up_;
+  std::vector<Id> callees_;
   std::vector<Id> mentioned_;  // by non-semantic instructions, which call nothing; yet to be explored
 };
 

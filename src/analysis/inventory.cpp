@@ -14,6 +14,7 @@ void Inventory::note(Id id) {
 }
 
 void Inventory::catch_up() {
+  std::erase_if(items_, [&](Id id) { return shader_[id].removed(); });
   for (; first_unseen_ < shader_.id_bound(); ++first_unseen_) note(Id{first_unseen_});
 }
 

@@ -16,7 +16,7 @@ class Inventory {
   template <class Predicate>
   bool holds(Predicate matches) {
     catch_up();
-    return std::ranges::any_of(items_, [&](Id id) { return !shader_[id].removed() && matches(shader_[id]); });
+    return std::ranges::any_of(items_, [&](Id id) { return matches(shader_[id]); });
   }
   bool holds(Op op) {
     return holds([&](const Inst& inst) { return inst.op == op; });

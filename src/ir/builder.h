@@ -17,7 +17,7 @@ class Builder {
   Location location() const { return location_; }
   void set_location(Location location) { location_ = location; }
 
-  Id emit(Op op, Id type = {}, Ids operands = {}, Words literals = {}, Flags flags = {}) {
+  Id emit(Op op, Id type = {}, Ids operands = {}, const Words& literals = {}, Flags flags = {}) {
     const Id id = shader_.create(op, type, operands, literals, flags);
     shader_[id].set_location(location_);
     shader_.insert_before(position_, id);

@@ -51,6 +51,7 @@ std::span<const Enumerant> enumerants_of(OperandKind kind) {
 
 const Enumerant* find_enumerant(OperandKind kind, uint32_t value) {
   const std::span<const Enumerant> known = enumerants_of(kind);
+  if (value < known.size() && known[value].value == value) return &known[value];  // the oldest have no gaps
   const auto found = std::ranges::lower_bound(known, value, {}, &Enumerant::value);
   return found != known.end() && found->value == value ? &*found : nullptr;
 }

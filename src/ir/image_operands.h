@@ -12,7 +12,7 @@ using ImageOperands = spv::ImageOperandsMask;
 
 // How many of these an instruction has. Any other op has none.
 inline size_t count_image_operands(const Shader& shader, const Inst& inst, ImageOperands wanted) {
-  if (inst.literals().empty() || !traits(inst.op).all(Trait::Expensive | Trait::ConstantOperands)) return 0;
+  if (!traits(inst.op).all(Trait::Expensive | Trait::ConstantOperands) || inst.literals().empty()) return 0;
   if (!shader.contents(shader.type_of(inst.operand(0))).any(Content::Handle)) return 0;
   return std::popcount(inst.literal(0) & static_cast<uint32_t>(wanted));
 }

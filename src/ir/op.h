@@ -109,11 +109,12 @@ struct OpRecord {
 
 struct OpTable {
   OpRecord of[op_count];
+  Traits traits_of[op_count];  // again, densely, since every walk asks for them
 };
 extern const OpTable op_table;
 
 inline const OpRecord& record_of(Op op) { return op_table.of[static_cast<size_t>(op)]; }
-inline Traits traits(Op op) { return record_of(op).traits; }
+inline Traits traits(Op op) { return op_table.traits_of[static_cast<size_t>(op)]; }
 inline bool has_trait(Op op, Traits any_of) { return traits(op).any(any_of); }
 inline bool in_family(Op op, Families any_of) { return record_of(op).families.any(any_of); }
 

@@ -425,7 +425,9 @@ constexpr OpTable build_table() {
   add_cross_invocation(table);
   add_ray_queries(table);
   add_lowered(table);
-  return table.table();
+  OpTable whole = table.table();
+  for (size_t op = 0; op < op_count; ++op) whole.traits_of[op] = whole.of[op].traits;
+  return whole;
 }
 
 }  // namespace

@@ -9,8 +9,12 @@
 namespace sheen {
 namespace {
 
+[[noreturn, gnu::noinline]] void report_too_many_operands() {
+  fail("an instruction needs more than the limit of {} operands", limits::operands);
+}
+
 uint16_t checked_count(size_t count) {
-  if (count > limits::operands) fail("an instruction needs more than the limit of {} operands", limits::operands);
+  if (count > limits::operands) report_too_many_operands();
   return static_cast<uint16_t>(count);
 }
 
@@ -37,17 +41,21 @@ Shader Shader::clone() const {
                           &Shader::globals, &Shader::functions}) {
     copy.*list = this->*list;
   }
+  copy.is_replaced_ = is_replaced_;
   copy.interned_ = interned_;
   copy.locations_ = locations_;
   return copy;
 }
 
-Id Shader::create(Op op, Id type, Ids operands, Words literals, Flags flags) {
-  if (id_bound_ % page_size == 0) {
-    if (id_bound_ >= limits::instructions)
-      fail("the shader grows past the limit of {} instructions", limits::instructions);
-    pages_.push_back(arena_.allocate<Inst>(page_size));
-  }
+[[gnu::noinline]] void Shader::add_page() {
+  if (id_bound_ >= limits::instructions)
+    fail("the shader grows past the limit of {} instructions", limits::instructions);
+  pages_.push_back(arena_.allocate<Inst>(page_size));
+  is_replaced_.resize(id_bound_ + page_size);
+}
+
+Id Shader::create(Op op, Id type, Ids operands, const Words& literals, Flags flags) {
+  if (id_bound_ % page_size == 0) add_page();
   const Id id{id_bound_++};
   Inst& inst = (*this)[id];
   inst.op = op;
@@ -58,9 +66,8 @@ Id Shader::create(Op op, Id type, Ids operands, Words literals, Flags flags) {
   inst.operand_count_ = checked_count(operands.size());
   inst.literal_count_ = checked_count(literals.size());
   inst.storage_ = arena_.allocate<Id>(operands.size() + literals.size());
-  // Lists are short: plain loops beat calls of memmove.
-  for (size_t index = 0; index < operands.size(); ++index) inst.storage_[index] = operands[index];
-  for (size_t index = 0; index < literals.size(); ++index) inst.literal_storage()[index] = literals[index];
+  copy_short(operands, inst.storage_);
+  copy_short(literals, inst.literal_storage());
   return id;
 }
 
@@ -156,14 +163,6 @@ void Shader::truncate_operands(Id id, size_t count) {
   std::ranges::copy(literals, inst.literal_storage());
 }
 
-void Shader::link(Id position, Id first, Id last) {
-  Inst& after = (*this)[position];
-  (*this)[first].prev = after.prev;
-  (*this)[last].next = position;
-  (*this)[after.prev].next = first;
-  after.prev = last;
-}
-
 void Shader::unlink(Id first, Id last) {
   const Id before = (*this)[first].prev;
   const Id after = (*this)[last].next;
@@ -192,12 +191,15 @@ void Shader::replace(Id id, Id by) {
   remove(id);
   old.op = Op::Replaced;
   old.type = by;
+  is_replaced_[id.index] = 1;
 }
 
-Id Shader::shorten_forwarding(Id id) {
-  const Id end = resolve(id);
-  while (id != end) id = std::exchange((*this)[id].type, end);
-  return end;
+// It also shortens each chain of forwarding addresses.
+void Shader::forward_operands(Inst& inst) {
+  for (Id& operand : inst.operands()) {
+    const Id end = resolve(operand);
+    while (operand != end) operand = std::exchange((*this)[operand].type, end);
+  }
 }
 
 void Shader::annotate(Id annotation) {

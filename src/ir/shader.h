@@ -51,7 +51,7 @@ class Shader {
   uint32_t id_bound() const { return id_bound_; }
 
   // An instruction that is in no list yet. Inside functions, use a Builder.
-  Id create(Op op, Id type = {}, Ids operands = {}, Words literals = {}, Flags flags = {});
+  Id create(Op op, Id type = {}, Ids operands = {}, const Words& literals = {}, Flags flags = {});
   // A global with an identity of its own: a variable, a struct, a specialisation constant, a decorated type.
   Id add_global(Op op, Id type = {}, Ids operands = {}, Words literals = {});
   // The one global of this form.
@@ -75,13 +75,11 @@ class Shader {
   // Removes `id` and forwards its uses to `by`. Walks bring operands up to date as they pass (ir/walk.h).
   void replace(Id id, Id by);
   Id resolve(Id id) const {
-    while (op(id) == Op::Replaced) id = (*this)[id].type;
+    while (is_replaced(id)) id = (*this)[id].type;
     return id;
   }
   void resolve_operands(Inst& inst) {
-    for (Id& operand : inst.operands()) {
-      if (op(operand) == Op::Replaced) operand = shorten_forwarding(operand);
-    }
+    if (any_id(inst.operands(), [&](Id operand) { return is_replaced(operand); })) forward_operands(inst);
   }
 
   // Names and decorations are instructions whose first operand is their target; see ir/annotations.h.
@@ -103,13 +101,22 @@ class Shader {
     Id last;
   };
 
-  void link(Id position, Id first, Id last);
+  bool is_replaced(Id id) const { return is_replaced_[id.index] != 0; }
+  void add_page();
+  void link(Id position, Id first, Id last) {
+    Inst& after = (*this)[position];
+    (*this)[first].prev = after.prev;
+    (*this)[last].next = position;
+    (*this)[after.prev].next = first;
+    after.prev = last;
+  }
   void unlink(Id first, Id last);
-  Id shorten_forwarding(Id id);
+  void forward_operands(Inst& inst);
   Contents find_contents(const Inst& type) const;
 
   Arena arena_;
   std::vector<Inst*> pages_;
+  std::vector<uint8_t> is_replaced_;  // every walk asks this of every operand, so it lies apart and densely
   uint32_t id_bound_ = 0;
   HashStack<Id> interned_;
   SideTable<Contents> type_contents_;

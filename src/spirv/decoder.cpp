@@ -20,20 +20,27 @@ void Decoder::report_undefined(uint32_t id) {
   fail("%{} is not defined before this use", id);
 }
 
-void Decoder::report_not_a_type(uint32_t id) { fail("%{} is not a type", id); }
+void Decoder::report_not_a_type(uint32_t id) {
+  if (!entry(id).id) report_undefined(id);
+  fail("%{} is not a type", id);
+}
 
 IdEntry& Decoder::define(uint32_t id, IdKind kind, Id meaning) {
   IdEntry& defined = entry(id);
   if (defined.kind > IdKind::Foreseen) fail("%{} is defined twice", id);
   defined.kind = kind;
   defined.id = meaning;
+  if (const Inst& type = shader[meaning]; type.has(Trait::Type)) {
+    defined.is_type = true;
+    defined.is_wide_type = type.op == Op::TypeInt && type.literal(0) == 64;
+  }
   return defined;
 }
 
 void Decoder::foresee(const RawInst& raw) {
   if (!op_info(raw.op).has_type) return;
-  const Inst& type = shader[lookup_type(raw.word(0))];
-  define(raw.word(1), IdKind::Foreseen).wide = type.op == Op::TypeInt && type.literal(0) == 64;
+  const bool wide = type_entry(raw.word(0)).is_wide_type;
+  define(raw.word(1), IdKind::Foreseen).wide = wide;
 }
 
 Decoded Decoder::decode(const RawInst& raw) {

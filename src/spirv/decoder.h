@@ -31,8 +31,10 @@ struct IdEntry {
   IdKind kind = IdKind::Undefined;
   bool decorated : 1 = false;  // beyond what `flags` holds
   bool wide : 1 = false;       // a 64-bit integer, which changes how a switch on it is encoded
-  bool imported : 1 = false;   // its linkage is Import
-  bool is_alias : 1 = false;   // it stands for a value that has another SPIR-V id
+  bool is_type : 1 = false;
+  bool is_wide_type : 1 = false;
+  bool imported : 1 = false;  // its linkage is Import
+  bool is_alias : 1 = false;  // it stands for a value that has another SPIR-V id
 };
 
 // An instruction with its operands sorted into ids and literals. The ids are still SPIR-V's.
@@ -61,11 +63,7 @@ class Decoder {
     if (!found.id) report_undefined(id);
     return found.id;
   }
-  Id lookup_type(uint32_t id) {
-    const Id type = lookup(id);
-    if (!shader[type].has(Trait::Type)) report_not_a_type(id);
-    return type;
-  }
+  Id lookup_type(uint32_t id) { return type_entry(id).id; }
   IdEntry& define(uint32_t id, IdKind kind, Id meaning = {});
   // Notes the result of an instruction in a function, ahead of its translation.
   void foresee(const RawInst& raw);
@@ -84,9 +82,14 @@ class Decoder {
   }
 
  private:
+  const IdEntry& type_entry(uint32_t id) {
+    const IdEntry& found = entries_.get(Id{id});
+    if (!found.is_type) report_not_a_type(id);
+    return found;
+  }
   [[noreturn]] void report_out_of_bound(uint32_t id) const;
   [[noreturn]] void report_undefined(uint32_t id);
-  [[noreturn]] static void report_not_a_type(uint32_t id);
+  [[noreturn]] void report_not_a_type(uint32_t id);
   std::span<const uint32_t> flatten(Decoded& decoded, std::span<const uint32_t> operands);
   void sort_operands(Decoded& decoded, std::span<const uint32_t> operands);
 

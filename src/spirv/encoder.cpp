@@ -14,6 +14,9 @@
 namespace sheen {
 namespace {
 
+constexpr Flags written_flags =
+    wrap_flags | Flag::RelaxedPrecision | Flag::NonUniform | Flag::FastMathMode | Flag::NoContraction;
+
 uint32_t first_word(uint32_t opcode, size_t length) {
   if (length > 0xFFFF) fail("an instruction needs {} words, and SPIR-V allows 65535", length);
   return static_cast<uint32_t>(length) << 16 | opcode;
@@ -112,7 +115,7 @@ void Encoder::encode_extended(WordList& out, Id id, Words operands, bool refers_
 void Encoder::put_operands(WordList& out, const Inst& inst, Words ids) {
   std::span<const uint32_t> rest = ids;
   std::span<const uint32_t> literals = inst.literals();
-  if (!literals.empty() && ids.size() > op_info(inst.op).leading_ids) {
+  if (ids.size() > op_info(inst.op).leading_ids && !literals.empty()) {
     for (ShapeCursor shape(inst.op); !rest.empty() && !literals.empty();) {
       std::span<const uint32_t>& source = shape.at_id() ? rest : literals;
       const size_t width = shape.at_id() ? 1 : literal_width(shape.kind(), literals);
@@ -126,7 +129,7 @@ void Encoder::put_operands(WordList& out, const Inst& inst, Words ids) {
 }
 
 void Encoder::encode_annotations(Id id) {
-  if (!shader[id].flags.empty()) put_flags(number(id), shader[id].flags);
+  if (shader[id].flags.any(written_flags)) put_flags(number(id), shader[id].flags);
   for (const Id annotation : annotations_of(shader, id)) {
     if (!is_stale(shader, shader[annotation])) encode(is_name(shader.op(annotation)) ? names : decorations, annotation);
   }

@@ -93,7 +93,8 @@ Id CodeReader::translate(const Decoded& decoded) {
   if (op == Op::Store && mode_of(shader_, operands[0]) == Mode::Uniform)
     findings.written_uniforms.push_back(root_of(shader_, operands[0]));
   if (decoded.result != 0) shader_[id].flags = define(decoded.result, id).flags;
-  findings.names_functions |= op == Op::FunctionCall || has_trait(op, Trait::Unlisted);
+  if (op == Op::FunctionCall) findings.calls.push_back({shader_[open_blocks_[1]].owner(), operands[0]});
+  findings.may_name_functions |= has_trait(op, Trait::Unlisted);
   findings.tests_special_floats |= op == Op::IsNan || op == Op::IsInf;
   return id;
 }

@@ -8,15 +8,21 @@
 
 namespace sheen {
 
-// Translates the instructions of a function that are not control flow, and keeps track of which values can be seen.
 // What is left to settle once every function has been read.
 struct CodeFindings {
+  struct Call {
+    Id caller;
+    Id callee;
+  };
+
   std::vector<Id> written_uniforms;  // the roots of stores; before SPIR-V 1.3, Uniform holds storage buffers too
-  bool names_functions = false;
+  std::vector<Call> calls;
+  bool may_name_functions = false;  // other than by a call
   bool tests_special_floats = false;
   bool passes_mismatched_pointers = false;
 };
 
+// Translates the instructions of a function that are not control flow, and keeps track of which values can be seen.
 class CodeReader {
  public:
   CodeReader(Decoder& decoder, Builder& builder) : decoder_(decoder), shader_(decoder.shader), builder_(builder) {}
@@ -32,8 +38,8 @@ class CodeReader {
   Id value_of_type(uint32_t id, Id type);
   IdEntry& define(uint32_t id, Id value);
 
-  size_t depth() const { return open_blocks_.size(); }
-  void close_blocks_from(size_t depth) { open_blocks_.resize(depth); }
+  size_t depth() const { return open_blocks_.size() - 1; }
+  void close_blocks_from(size_t depth) { open_blocks_.resize(depth + 1); }
   void open_block(Id block) { open_blocks_.push_back(block); }
 
   // Whether a value was used outside its block since the last call.
@@ -42,7 +48,7 @@ class CodeReader {
 
  private:
   bool is_visible(const IdEntry& entry) const {
-    return !entry.block || (entry.index < open_blocks_.size() && open_blocks_[entry.index] == entry.block);
+    return entry.index < open_blocks_.size() && open_blocks_[entry.index] == entry.block;
   }
   void take(const RawInst& raw);
   bool is_dropped(const Decoded& extended);
@@ -53,7 +59,7 @@ class CodeReader {
   Decoder& decoder_;
   Shader& shader_;
   Builder& builder_;
-  std::vector<Id> open_blocks_;
+  std::vector<Id> open_blocks_{Id{}};  // the first stands for the module, where the globals are
   SourceLocation location_;
   bool needs_repair_ = false;
 };

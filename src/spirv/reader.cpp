@@ -48,6 +48,20 @@ bool is_only_for_opencl(const Inst& inst) {
   }
 }
 
+// Front ends put callees before their callers or after them, apart from the entry points. Either order rules out a
+// cycle.
+bool may_recurse(const CodeFindings& findings) {
+  SideTable<bool> is_called;
+  for (const auto& [caller, callee] : findings.calls) is_called[callee] = true;
+  bool calls_back = false;
+  bool calls_ahead = false;
+  for (const auto& [caller, callee] : findings.calls) {
+    calls_back |= is_called.get(caller) && callee <= caller;
+    calls_ahead |= is_called.get(caller) && callee >= caller;
+  }
+  return findings.may_name_functions || (calls_back && calls_ahead);
+}
+
 class ModuleReader {
  public:
   ModuleReader(Binary& binary, Shader& shader, const ReadOptions& options)
@@ -72,7 +86,7 @@ class ModuleReader {
     binary_.forget_place();
     check_whole();
     for (const Id root : functions.findings().written_uniforms) check_writable(root);
-    if (functions.findings().names_functions) settle_recursion();
+    if (may_recurse(functions.findings())) settle_recursion();
     if (functions.findings().passes_mismatched_pointers) match_pointer_arguments(shader_);
     resolve_float_controls(shader_, functions.findings().tests_special_floats);
   }

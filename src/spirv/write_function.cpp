@@ -24,12 +24,12 @@ bool falls_through(const Shader& shader, Id block) {
 
 }  // namespace
 
-void FunctionWriter::write(WordList& out, Id function) {
+void FunctionWriter::write(Id function) {
   const Inst& inst = shader_[function];
   if (const SourceLocation& place = shader_[inst.location()]; place.file) {
-    put(out, Op::Line, {encoder_.number(place.file), place.line, place.column});
+    put(body_, Op::Line, {encoder_.number(place.file), place.line, place.column});
   }
-  put(out, Op::Function,
+  put(body_, Op::Function,
       {encoder_.number(inst.type), encoder_.number(function), inst.literal(0),
        encoder_.number(function_type_of(inst))});
   encoder_.encode_annotations(function);
@@ -37,24 +37,23 @@ void FunctionWriter::write(WordList& out, Id function) {
   encoder_.is_ahead[function] = false;
   const Id body = body_of(shader_, function);
   for (const Id param : params_of(shader_, body)) {
-    put(out, Op::FunctionParameter, {encoder_.number(shader_.type_of(param)), encoder_.number(param)});
+    put(body_, Op::FunctionParameter, {encoder_.number(shader_.type_of(param)), encoder_.number(param)});
     encoder_.encode_annotations(param);
   }
-  if (!is_imported(shader_, function)) write_body(out, body);
-  put(out, Op::FunctionEnd, {});
+  if (!is_imported(shader_, function)) write_body(body);
+  put(body_, Op::FunctionEnd, {});
 }
 
-void FunctionWriter::write_body(WordList& out, Id body) {
+void FunctionWriter::write_body(Id body) {
   current_ = encoder_.new_number();
   kind_ = BlockKind::Plain;
-  put(out, Op::Label, {current_});
+  put(body_, Op::Label, {current_});
 
   variables_.clear();
-  body_.clear();
+  const size_t start = body_.size();
   code_.begin_basic_block();
   walk(shader_, body, *this);
-  out.insert(out.end(), variables_.begin(), variables_.end());
-  out.insert(out.end(), body_.begin(), body_.end());
+  body_.insert(body_.begin() + static_cast<ptrdiff_t>(start), variables_.begin(), variables_.end());
 }
 
 // A block has a number only if something branches to it; otherwise its header went straight to where it exits.

@@ -9,9 +9,10 @@ namespace sheen {
 // Lays a function's tree out as basic blocks, as few as SPIR-V allows, and turns Params into phis. Exits must be legal.
 class FunctionWriter {
  public:
-  explicit FunctionWriter(Encoder& encoder) : encoder_(encoder), shader_(encoder.shader), code_(encoder, body_) {}
+  FunctionWriter(Encoder& encoder, WordList& out)
+      : encoder_(encoder), shader_(encoder.shader), body_(out), code_(encoder, out) {}
 
-  void write(WordList& out, Id function);
+  void write(Id function);
 
   // For walk().
   void enter_block(Id block);
@@ -39,7 +40,7 @@ class FunctionWriter {
   // Only a Plain block can double as a continue target. A LoopHeader has yet to get its OpLoopMerge.
   enum class BlockKind : uint8_t { Plain, Merge, LoopHeader };
 
-  void write_body(WordList& out, Id body);
+  void write_body(Id body);
   uint32_t number_of(Id label);
   uint32_t arrive(Id label, Id edge);
   void begin_basic_block(uint32_t number, BlockKind kind);
@@ -65,7 +66,7 @@ class FunctionWriter {
   Encoder& encoder_;
   Shader& shader_;
   WordList variables_;
-  WordList body_;
+  WordList& body_;
   CodeWriter code_;
   SideTable<Target> targets_;
   std::vector<Arrival> arrivals_;

@@ -38,16 +38,16 @@ class ModuleWriter {
  private:
   void write_functions() {
     find_what_is_ahead();
-    functions_.reserve(shader_.id_bound() * size_t{2});
-    FunctionWriter writer(encoder_);
+    functions_.reserve(shader_.id_bound() * size_t{5});  // enough for the whole module, as a rule
+    FunctionWriter writer(encoder_, functions_);
     for (const Id function : shader_.functions) {
-      if (is_imported(shader_, function)) writer.write(functions_, function);
+      if (is_imported(shader_, function)) writer.write(function);
     }
     for (const Id function : shader_.functions) {
       if (is_imported(shader_, function)) continue;
       legalize_exits(shader_, function);
       if (shader_.has_locations()) tidy_debug_values(shader_, function);
-      writer.write(functions_, function);
+      writer.write(function);
     }
   }
 
@@ -188,16 +188,16 @@ class ModuleWriter {
 
   WordList assemble() {
     if (encoder_.bound() > limits::id_bound) fail("the output needs more than the limit of {} ids", limits::id_bound);
-    const auto sections = {&entry_points_,        &strings_,      &sources_,  &encoder_.names, &processes_,
-                           &encoder_.decorations, &declarations_, &functions_};
-    size_t size = 256;
+    WordList head{spv::MagicNumber, shader_.version, unregistered_generator, encoder_.bound(), 0};
+    write_preamble(head);
+    const auto sections = {&head,       &entry_points_,        &strings_,     &sources_, &encoder_.names,
+                           &processes_, &encoder_.decorations, &declarations_};
+    // The functions are most of a module, so the rest joins them where they are.
+    size_t size = 0;
     for (const WordList* section : sections) size += section->size();
-    WordList out;
-    out.reserve(size);
-    out.assign({spv::MagicNumber, shader_.version, unregistered_generator, encoder_.bound(), 0});
-    write_preamble(out);
-    for (const WordList* section : sections) out.insert(out.end(), section->begin(), section->end());
-    return out;
+    auto place = functions_.insert(functions_.begin(), size, 0);
+    for (const WordList* section : sections) place = std::ranges::copy(*section, place).out;
+    return std::move(functions_);
   }
 
   Shader& shader_;

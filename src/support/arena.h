@@ -19,7 +19,8 @@ class Arena {
     return *this;
   }
   ~Arena() {
-    while (last_ != nullptr) ::operator delete(std::exchange(last_, last_->earlier));
+    // Oldest first, so that the heap shrinks in one step and not in many.
+    while (first_ != nullptr) ::operator delete(std::exchange(first_, first_->later));
   }
 
   template <class T>
@@ -34,26 +35,30 @@ class Arena {
  private:
   static constexpr size_t granule = 8;
   struct alignas(granule) Chunk {
-    Chunk* earlier;
+    Chunk* later = nullptr;
   };
   static constexpr size_t smallest_chunk = size_t{4} * 1024;
   static constexpr size_t largest_chunk = size_t{32} * 1024;
 
-  void add_chunk(size_t at_least) {
+  [[gnu::noinline]] void add_chunk(size_t at_least) {
     const size_t size = std::max(at_least, std::clamp(total_, smallest_chunk, largest_chunk));
-    last_ = new (::operator new(sizeof(Chunk) + size)) Chunk{last_};
+    auto* const chunk = new (::operator new(sizeof(Chunk) + size)) Chunk;
+    (first_ != nullptr ? last_->later : first_) = chunk;
+    last_ = chunk;
     free_ = static_cast<std::byte*>(static_cast<void*>(last_ + 1));
     left_ = size;
     total_ += size;
   }
 
   void swap(Arena& other) noexcept {
+    std::swap(first_, other.first_);
     std::swap(last_, other.last_);
     std::swap(free_, other.free_);
     std::swap(left_, other.left_);
     std::swap(total_, other.total_);
   }
 
+  Chunk* first_ = nullptr;
   Chunk* last_ = nullptr;
   std::byte* free_ = nullptr;
   size_t left_ = 0;

@@ -45,7 +45,7 @@ class HashStack {
 
   uint32_t& bucket(uint32_t hash) { return buckets_[hash & (buckets_.size() - 1)]; }
 
-  void grow() {
+  [[gnu::noinline]] void grow() {
     buckets_.assign(buckets_.empty() ? 128 : buckets_.size() * 4, 0);
     entries_.reserve(buckets_.size() / 2);
     for (uint32_t index = 0; index < size(); ++index) {

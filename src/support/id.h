@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <initializer_list>
@@ -23,6 +24,26 @@ class ListView : public std::span<const T> {
   constexpr ListView(std::span<const T> items) : std::span<const T>(items) {}
   constexpr ListView(std::initializer_list<T> items) : std::span<const T>(items.begin(), items.size()) {}
 };
+
+// Whether `matches` holds for one of the ids. It may be asked twice about one, so it should be cheap and change
+// nothing. A loop would end after one, two or three rounds at random, and a processor's wrong guesses cost more than
+// the tests.
+template <class Predicate>
+bool any_id(std::span<const Id> ids, Predicate matches) {
+  if (ids.empty()) return false;
+  if (ids.size() > 3) return std::ranges::any_of(ids, matches);
+  return int{matches(ids.front())} + int{matches(ids[ids.size() / 2])} + int{matches(ids.back())} != 0;
+}
+
+// Copies a list that seldom has more than three items, likewise without a loop.
+template <class T>
+void copy_short(ListView<T> items, T* to) {
+  if (items.empty()) return;
+  to[0] = items.front();
+  to[items.size() / 2] = items[items.size() / 2];
+  to[items.size() - 1] = items.back();
+  if (items.size() > 3) std::copy(items.begin(), items.end(), to);
+}
 
 using Ids = ListView<Id>;
 using Words = ListView<uint32_t>;

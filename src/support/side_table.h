@@ -25,13 +25,13 @@ class SideTable {
   }
   ~SideTable() {
     for (Page* page : pages_) {
-      if (page) std::destroy_at(page);
+      if (page != blank_page()) std::destroy_at(page);
     }
   }
 
   T& operator[](Id id) {
     const size_t page = id.index / page_size;
-    if (page >= page_count_ || !pages_[page]) [[unlikely]] {
+    if (page >= page_count_ || pages_[page] == blank_page()) [[unlikely]] {
       add_page(page);
     }
     return (*pages_[page])[id.index % page_size];
@@ -39,17 +39,21 @@ class SideTable {
 
   const T& get(Id id) const {
     const size_t page = id.index / page_size;
-    if (page < page_count_ && pages_[page]) return (*pages_[page])[id.index % page_size];
-    static const T blank{};  // as a member, it would be constructed whenever a program starts
-    return blank;
+    return (page < page_count_ ? *pages_[page] : *blank_page())[id.index % page_size];
   }
 
  private:
   static constexpr size_t page_size = 256;
   using Page = std::array<T, page_size>;
 
+  // It stands for every page that has not been written, so that reading need not ask. Nothing writes to it.
+  static Page* blank_page() {
+    static const Page blank{};
+    return const_cast<Page*>(&blank);
+  }
+
   [[gnu::noinline]] void add_page(size_t page) {
-    if (page >= pages_.size()) pages_.resize(page + 32);
+    if (page >= pages_.size()) pages_.resize(page + 32, blank_page());
     page_count_ = pages_.size();
     pages_[page] = std::construct_at(arena_.allocate<Page>(1));
   }

@@ -68,17 +68,23 @@ bool computes(const Inst& inst) {
 }
 
 void restrict_floats(Shader& shader, Restrictions restrictions) {
+  struct OfType {
+    Flags always;
+    Flags by_default;
+  };
+  SideTable<OfType> of_type;
+  for (const Id id : shader.globals) {
+    if (const uint32_t width = shader[id].has(Trait::Type) ? float_width(shader, id) : 0)
+      of_type[id] = {restrictions.always[width], restrictions.by_default[width]};
+  }
   for_each_in_shader(shader, [&](Id id) {
     Inst& inst = shader[id];
     if (!computes(inst)) return;
-    const auto restrict_by = [&](Id type) {
-      const uint32_t width = float_width(shader, type);
-      if (width == 0) return;
-      inst.flags |= restrictions.always[width];
-      if (!inst.flags.any(Flag::FastMathMode)) inst.flags |= restrictions.by_default[width];
+    const auto restrict_by = [&](const OfType& given) {
+      inst.flags |= inst.flags.any(Flag::FastMathMode) ? given.always : given.always | given.by_default;
     };
-    restrict_by(inst.type);
-    for (const Id operand : inst.operands()) restrict_by(shader.type_of(operand));
+    restrict_by(of_type.get(inst.type));
+    for (const Id operand : inst.operands()) restrict_by(of_type.get(shader.type_of(operand)));
   });
 }
 

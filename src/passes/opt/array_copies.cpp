@@ -20,6 +20,7 @@ struct Accesses {
   Id variable;
   std::vector<Id> stores;
   std::vector<Id> loads;
+  bool is_outermost = false;  // it is declared in no construct
   bool escapes = false;
 };
 
@@ -36,12 +37,19 @@ class ArrayForwarder {
       : context_(context), shader_(context.shader), function_(function), memory_(shader_) {}
 
   bool run() {
-    for_each_in_function(shader_, function_, [&](Id id) { survey(id); });
+    walk(shader_, body_of(shader_, function_), *this);
     bool progress = false;
     for (Accesses& array : arrays_) progress |= !array.escapes && bypass_copy(array);
     for (const Accesses& array : arrays_) progress |= !array.escapes && make_table(array);
     return progress;
   }
+
+  void enter_block(Id block) {
+    ++depth_;
+    survey(block);
+  }
+  void leave_block(Id /*block*/) { --depth_; }
+  void visit(Id id) { survey(id); }
 
  private:
   void survey(Id id) {
@@ -49,9 +57,10 @@ class ArrayForwarder {
     if (inst.has(Trait::Weak)) return;
     if (inst.op == Op::Variable && !inst.flags.any(Flag::Pinned) && is_aggregate(shader_, held_type(shader_, id)) &&
         shader_.contents(held_type(shader_, id)).empty()) {
-      arrays_.push_back({id, {}, {}});
+      arrays_.push_back({.variable = id, .is_outermost = depth_ == 1});
       numbers_[id] = static_cast<uint32_t>(arrays_.size());
     }
+    if (!any_id(inst.operands(), [&](Id operand) { return numbers_.get(operand) != 0; })) return;
     for (size_t index = 0; index < inst.operands().size(); ++index) {
       Accesses* array = array_of(inst.operand(index));
       if (array == nullptr) continue;
@@ -106,7 +115,7 @@ class ArrayForwarder {
     }
     table = array.variable;
     const Id top = body_of(shader_, function_);
-    if (array.stores.empty() && context_.analyses.structure(function_).parent(table) == top) return false;
+    if (array.stores.empty() && array.is_outermost) return false;
     shader_.set_operands(table, {contents});
     if (const Id first = after_params(shader_, top); first != table) shader_.move_before(first, table, table);
     return true;
@@ -185,6 +194,7 @@ class ArrayForwarder {
   Shader& shader_;
   Id function_;
   MemoryModel memory_;
+  uint32_t depth_ = 0;
   std::vector<Accesses> arrays_;
   SideTable<uint32_t> numbers_;                        // by deref; an index plus one
   ankerl::unordered_dense::map<uint64_t, Id> tables_;  // by contents and flags

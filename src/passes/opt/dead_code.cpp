@@ -26,7 +26,13 @@ class Liveness {
   Liveness(Shader& shader, Id function) : shader_(shader), edges_(shader), memory_(shader) {
     walk(shader, body_of(shader, function), *this);
     owner_ = {};
-    while (!pending_.empty()) propagate(take_last(pending_));
+    // Backwards, most values have met all their users when their turn comes.
+    while (!in_order_.empty()) {
+      const Id id = take_last(in_order_);
+      nodes_[id].had_turn = true;
+      if (is_live(id)) propagate(id);
+      while (!needed_late_.empty()) propagate(take_last(needed_late_));
+    }
   }
 
   Lanes lanes(Id id) const { return nodes_.get(id).needed; }
@@ -44,6 +50,7 @@ class Liveness {
   void visit(Id id) {
     const Inst& inst = shader_[id];
     nodes_[id] = {.owner = owner_, .is_vector = has_lanes(id)};
+    in_order_.push_back(id);
     edges_.visit(id, inst);
     if (inst.op == Op::Loop) ++open_loops_;
     if (inst.has(reads_or_samples | Trait::Writes)) find_root(id, inst);
@@ -62,6 +69,7 @@ class Liveness {
     Id owner;  // the construct or function that it stands in; none for a global or a Block
     Lanes needed = 0;
     bool is_vector = false;
+    bool had_turn = false;
   };
 
   void find_root(Id id, const Inst& inst) {
@@ -78,10 +86,10 @@ class Liveness {
 
   // Of anything but a vector, all is needed or nothing.
   void need(Id id, Lanes wanted = all_lanes) {
-    const Node& node = nodes_.get(id);
-    if ((wanted & ~node.needed) == 0 || !node.owner) return;
-    nodes_[id].needed |= node.is_vector ? wanted : all_lanes;
-    pending_.push_back(id);
+    Node& node = nodes_[id];
+    const Lanes before = node.needed;
+    node.needed |= node.is_vector || wanted == 0 ? wanted : all_lanes;
+    if (node.had_turn && node.needed != before) needed_late_.push_back(id);
   }
 
   void propagate(Id id) {
@@ -145,7 +153,8 @@ class Liveness {
   SideTable<Node> nodes_;
   SideTable<Id> last_store_;  // by local variable
   SideTable<Id> earlier_store_;
-  SmallVector<Id, 256> pending_;
+  SmallVector<Id, 256> in_order_;
+  SmallVector<Id> needed_late_;
   uint32_t open_loops_ = 0;
   Id owner_;  // of the block being walked; afterwards, the last that was found to be needed
 };

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "analysis/memory.h"
+#include "analysis/variable_uses.h"
 #include "ir/annotations.h"
-#include "ir/walk.h"
 #include "passes/opt/passes.h"
 
 namespace sheen {
@@ -34,22 +34,20 @@ bool remove_dead_variables(PassContext& context) {
     for (const Id operand : shader[global].operands()) dead[operand] = false;
   }
 
+  SideTable<Id> variable_of;
+  for (const Id variable : candidates) variable_of[variable] = variable;
   std::vector<Id> writers;
-  for_each_in_shader(shader, [&](Id id) {
-    const Inst& user = shader[id];
-    if (user.has(Trait::Weak)) return;
-    for (size_t index = 0; index < user.operands().size(); ++index) {
-      const Id root = root_of(shader, user.operand(index));
-      if (!dead.get(root)) continue;
-      if (only_writes_through(user, index)) {
-        writers.push_back(id);
+  for (const Id function : shader.functions) {
+    for_each_variable_use(shader, function, variable_of, [&](Id user, size_t operand, Id variable) {
+      if (only_writes_through(shader[user], operand)) {
+        writers.push_back(user);
       } else {
-        dead[root] = false;
+        dead[variable] = false;
       }
-    }
-  });
+    });
+  }
 
-  std::erase_if(writers, [&](Id id) { return !dead.get(root_of(shader, pointer_of(shader[id]))); });
+  std::erase_if(writers, [&](Id id) { return !dead.get(variable_of.get(pointer_of(shader[id]))); });
   std::erase_if(candidates, [&](Id variable) { return !dead.get(variable); });
   for (const Id id : writers) shader.remove(id);
   for (const Id variable : candidates) shader.remove(variable);

@@ -185,7 +185,7 @@ class ScopeDissolver {
   Shader& shader_;
   MemoryModel memory_;
   SideTable<Span> spans_;
-  SideTable<size_t> exit_counts_;
+  SideTable<uint32_t> exit_counts_;
   std::vector<Id> open_;
   std::vector<Id> scopes_;  // inner ones first
   std::vector<Job> pending_;

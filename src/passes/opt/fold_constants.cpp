@@ -7,9 +7,7 @@ namespace sheen {
 Id fold_constants(Rewriter& rewriter, Id id) {
   Shader& shader = rewriter.shader();
   const Inst& inst = shader[id];
-  for (const Id operand : inst.operands()) {
-    if (!shader[operand].has(Trait::Constant)) return {};
-  }
+  if (any_id(inst.operands(), [&](Id operand) { return !shader[operand].has(Trait::Constant); })) return {};
   return evaluate_constant(shader, inst.op, inst.type, inst.operands(), inst.flags);
 }
 

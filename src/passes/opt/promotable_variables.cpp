@@ -30,7 +30,7 @@ void PromotableVariables::visit(Id id) {
     loops_[id].first = static_cast<uint32_t>(writes_.size());
     ++open_loops_;
   }
-  if (variables_.empty() || inst.has(Trait::Weak)) return;
+  if (!any_id(inst.operands(), [&](Id operand) { return numbers_.get(operand) != 0; }) || inst.has(Trait::Weak)) return;
   for (size_t index = 0; index < inst.operands().size(); ++index) {
     if (const uint32_t number = numbers_.get(inst.operand(index))) note_use(id, index, number - 1);
   }

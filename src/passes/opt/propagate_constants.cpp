@@ -19,6 +19,10 @@ namespace {
 
 constexpr int most_attempts = 4;
 
+bool may_be_absorbed(Op op) {
+  return op == Op::LogicalOr || op == Op::LogicalAnd || op == Op::BitwiseAnd || op == Op::IMul;
+}
+
 class Attempt {
  public:
   Attempt(Shader& shader, SideTable<bool>& varies) : shader_(shader), varies_(varies) {}
@@ -110,6 +114,8 @@ class Attempt {
       if (const std::optional<uint64_t> condition = scalar_bits(shader_, constant_of(inst.operand(0))))
         return constant_of(inst.operand(*condition != 0 ? 1 : 2));
     }
+    const auto is_unknown = [&](Id operand) { return !nodes_.get(operand).constant && !shader_.is_global(operand); };
+    if (!may_be_absorbed(inst.op) && any_id(inst.operands(), is_unknown)) return {};
     SmallVector<Id, 4> operands;
     for (const Id operand : inst.operands()) {
       const Id constant = constant_of(operand);
@@ -122,10 +128,8 @@ class Attempt {
 
   // Whether this operand is the result, whatever the other is.
   bool is_absorbing(const Inst& inst, Id constant) const {
-    if (shader_.type_of(constant) != inst.type) return false;
-    if (inst.op == Op::LogicalOr) return splat_bits(shader_, constant) == 1U;
-    return (inst.op == Op::LogicalAnd || inst.op == Op::BitwiseAnd || inst.op == Op::IMul) &&
-           splat_bits(shader_, constant) == 0U;
+    return may_be_absorbed(inst.op) && shader_.type_of(constant) == inst.type &&
+           splat_bits(shader_, constant) == (inst.op == Op::LogicalOr ? 1U : 0U);
   }
 
   Shader& shader_;

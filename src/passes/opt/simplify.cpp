@@ -33,12 +33,6 @@ std::optional<Op> opposite_comparison(Op op) {
   return {};
 }
 
-// Arithmetic, addressing and loads are most of a shader, and take none.
-bool may_take_condition(const Inst& inst) {
-  if (inst.has(Trait::Componentwise)) return in_family(inst.op, Family::Logic);
-  return inst.op != Op::Load && inst.op != Op::AccessChain && inst.op != Op::CompositeExtract;
-}
-
 class Simplifier {
  public:
   Simplifier(Shader& shader, UseCounts uses, BitSet<Simplification> parts)
@@ -86,7 +80,8 @@ class Simplifier {
     if (inst.has(Trait::Weak)) return;
     if (id.index < first_new_) rewrites_in_a_row_ = 0;
     branches_.note_value(id);
-    if (!assumed_.empty() && may_take_condition(inst)) apply_assumptions(inst);
+    if (!assumed_.empty() && any_id(inst.operands(), [&](Id operand) { return known_.get(operand).has_value(); }))
+      apply_assumptions(inst);
     if (inst.has(Trait::Construct) || is_exit(inst.op)) {
       visit_control_flow(id, inst);
     } else if (inst.has(Trait::Reads | Trait::Writes) || inst.op == Op::Variable) {

@@ -18,14 +18,16 @@ namespace {
 
 constexpr uint32_t deepest_split = 8;           // bounds the recursion below
 constexpr uint32_t most_copied_elements = 100;  // in an aggregate that is also loaded or stored whole
+constexpr uint32_t no_row = ~0U;
 
 // A variable, or an element of one that some deref names.
 struct Part {
   Id type;
-  uint32_t depth = 0;
   uint32_t first_child = 0;  // parts are numbered from 1
   uint32_t next_sibling = 0;
   uint32_t index = 0;
+  uint32_t row = no_row;
+  uint8_t depth = 0;
   bool indivisible = false;
   bool accessed_whole = false;
   bool split = false;
@@ -51,11 +53,26 @@ class VariableSplitter {
     return static_cast<uint32_t>(parts_.size() - 1);
   }
 
+  // Where the number of an element's part is kept. Most aggregates are small enough for a row of them.
+  uint32_t& child_slot(uint32_t parent, uint32_t index) {
+    Part& part = parts_[parent];
+    if (part.row == no_row) {
+      const uint32_t count = element_count(shader_, part.type);
+      if (count > most_copied_elements) return scattered_children_[pair_key(Id{parent}, Id{index})];
+      part.row = static_cast<uint32_t>(rows_.size());
+      rows_.resize(rows_.size() + count);
+    }
+    return rows_[part.row + index];
+  }
+
   uint32_t child(uint32_t parent, uint32_t index) {
-    uint32_t& known = children_[pair_key(Id{parent}, Id{index})];
+    uint32_t& known = child_slot(parent, index);
     if (known == 0) {
       const Part above = parts_[parent];
-      known = add_part({element_type(shader_, above.type, index), above.depth + 1, 0, above.first_child, index});
+      known = add_part({.type = element_type(shader_, above.type, index),
+                        .next_sibling = above.first_child,
+                        .index = index,
+                        .depth = static_cast<uint8_t>(above.depth + 1)});
       parts_[parent].first_child = known;
     }
     return known;
@@ -75,7 +92,8 @@ class VariableSplitter {
       roots_.push_back(part_of_[id] = add_part({type}));
     } else if (inst.op == Op::CopyMemory && lower_copy(id)) {
       progress_ = true;
-    } else if (!roots_.empty() && !inst.has(Trait::Weak)) {
+    } else if (any_id(inst.operands(), [&](Id operand) { return part_of_.get(operand) != 0; }) &&
+               !inst.has(Trait::Weak)) {
       for (size_t index = 0; index < inst.operands().size(); ++index) {
         if (const uint32_t part = part_of_.get(inst.operand(index))) survey_use(id, index, part);
       }
@@ -226,8 +244,9 @@ class VariableSplitter {
   Shader& shader_;
   std::vector<Part> parts_;
   std::vector<uint32_t> roots_;
-  ankerl::unordered_dense::map<uint64_t, uint32_t> children_;  // by parent and index
-  SideTable<uint32_t> part_of_;                                // by deref
+  std::vector<uint32_t> rows_;
+  ankerl::unordered_dense::map<uint64_t, uint32_t> scattered_children_;  // by parent and index
+  SideTable<uint32_t> part_of_;                                          // by deref
   std::vector<Id> obsolete_;
   bool progress_ = false;
 };

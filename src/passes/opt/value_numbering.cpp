@@ -16,14 +16,15 @@ constexpr Flags reconciled = wrap_flags | Flag::NonUniform;
 // A constant index means the same whatever its type.
 uint32_t ValueNumbering::hash(const Inst& inst, uint32_t stretch) const {
   uint32_t hash = mix_hash(static_cast<uint32_t>(inst.op) + (stretch << 12), inst.type.index);
-  std::span<const Id> operands = inst.operands();
-  if (inst.has(Trait::Commutative)) {
-    hash = mix_hash(mix_hash(hash, std::min(operands[0], operands[1]).index), std::max(operands[0], operands[1]).index);
-    operands = operands.subspan(2);
-  }
-  const bool is_chain = is_access_chain(inst.op);
-  for (const Id operand : operands) {
-    hash = mix_hash(hash, is_chain ? constant_index(shader_, operand).value_or(~operand.index) : operand.index);
+  const std::span<const Id> operands = inst.operands();
+  if (is_access_chain(inst.op)) {
+    for (const Id operand : operands) hash = mix_hash(hash, constant_index(shader_, operand).value_or(~operand.index));
+  } else if (!operands.empty()) {
+    // The first two count in either order, as they may be commutative.
+    const uint32_t first = operands[0].index;
+    const uint32_t second = operands[operands.size() > 1 ? 1 : 0].index;
+    hash = mix_hash(hash + first * second, first + second);
+    for (size_t index = 2; index < operands.size(); ++index) hash = mix_hash(hash, operands[index].index);
   }
   for (const uint32_t literal : inst.literals()) hash = mix_hash(hash, literal);
   return hash;

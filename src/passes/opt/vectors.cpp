@@ -229,6 +229,22 @@ class VectorBuilder {
   SmallVector<Id> dying_;
 };
 
+// Whether a trace would stop at this value, and find no constant there.
+bool is_opaque(const Inst& value) {
+  return !value.has(Trait::Constant) && value.op != Op::Undef && value.op != Op::CompositeConstruct &&
+         value.op != Op::CompositeExtract && value.op != Op::CompositeInsert && value.op != Op::VectorShuffle;
+}
+
+// A swizzle that changes the number of lanes, and a construct of computed scalars, are common and cannot be bettered.
+bool is_plainly_minimal(const Shader& shader, const Inst& inst) {
+  if (any_id(inst.operands(), [&](Id operand) { return !is_opaque(shader[operand]); })) return false;
+  if (inst.op == Op::CompositeConstruct) return inst.operands().size() == lane_count(shader, inst.type);
+  if (inst.op != Op::VectorShuffle || inst.operand(0) != inst.operand(1)) return false;
+  const Id source = shader.type_of(inst.operand(0));
+  return source != inst.type && is_short_vector(shader, source) &&
+         std::ranges::max(inst.literals()) < lane_count(shader, source);
+}
+
 }  // namespace
 
 bool is_short_vector(const Shader& shader, Id type) {
@@ -236,6 +252,8 @@ bool is_short_vector(const Shader& shader, Id type) {
          (shader.contents(type).empty() || type_allows(shader, type, TypeUse::Constant));
 }
 
-Id rebuild_vector(Rewriter& rewriter, Id id) { return VectorBuilder(rewriter, id).rebuild(); }
+Id rebuild_vector(Rewriter& rewriter, Id id) {
+  return is_plainly_minimal(rewriter.shader(), rewriter.shader()[id]) ? Id{} : VectorBuilder(rewriter, id).rebuild();
+}
 
 }  // namespace sheen

@@ -142,7 +142,9 @@ class Survey {
       case Op::ExtInstImport: note_import(string_in(inst.literals())); break;
       default: break;
     }
-    for_each_enumerant(inst, [&](Feature feature) { needed_.add_required_by(feature); });
+    for_each_enumerant(inst, [&](Feature feature) {
+      if (!is_basic(feature)) needed_.add_required_by(feature);
+    });
   }
 
   void note_import(std::string_view name) {

@@ -43,6 +43,7 @@ Id absorb_sign_casts(Rewriter& rewriter, Id id) {
   Inst& inst = shader[id];
   if (inst.op == Op::Bitcast && inst.type == shader.type_of(inst.operand(0))) return inst.operand(0);
   if (inst.op == Op::Bitcast) return is_sign_cast(shader, inst) ? retype_producer(rewriter, inst) : Id{};
+  if (!any_id(inst.operands(), [&](Id operand) { return shader.op(operand) == Op::Bitcast; })) return {};
   bool changed = false;
   for (size_t index = 0; index < inst.operands().size(); ++index) {
     const Inst& operand = shader[inst.operand(index)];
