@@ -8,12 +8,19 @@
 namespace sheen::glslang_cli {
 namespace {
 
+// Output that was cut short must not pass for whole.
+Status if_printed(Status status) {
+  if (std::ferror(stdout) == 0) return status;
+  print(stderr, "sheen-glslang: Error: cannot write to standard output\n");
+  return Status::BadUsage;
+}
+
 // In a worker, so that a crash of glslang gets a message and an exit status.
 class GlslangTask : public Tasks {
  public:
   GlslangTask(const CommandLine& line, const Run& run) : line_(line), run_(run) {}
 
-  void run(size_t /*task*/) override { status = run_.with_glslang(); }
+  void run(size_t /*task*/) override { status = if_printed(run_.with_glslang()); }
   bool carry_result(size_t /*task*/, Channel& channel) override { return channel.carry(status); }
   void report(size_t /*task*/) override {}
   void fail(size_t /*task*/, const WorkerEnd& end) override {
@@ -30,9 +37,9 @@ class GlslangTask : public Tasks {
 
 Status run_command_line(const CommandLine& line) {
   print(stdout, line.answer);
-  if (!line.answer.empty()) return Status::Success;
+  if (!line.answer.empty()) return if_printed(Status::Success);
   const Run run(line);
-  if (const std::optional<Status> status = run.without_glslang()) return *status;
+  if (const std::optional<Status> status = run.without_glslang()) return if_printed(*status);
   GlslangTask task(line, run);
   run_in_workers(task, 1, 1);
   return task.status;

@@ -36,7 +36,7 @@ std::string output_path(const CommandLine& line, Stage stage) {
 
 // The depfile goes first, so that a new output never has an old one.
 void write_modules(const CommandLine& line, const std::map<Stage, std::string>& modules,
-                   std::span<const std::string> includes) {
+                   const std::set<std::string>& includes) {
   std::vector<std::string> sources;
   for (const Input& input : line.inputs) {
     if (input.path != standard_stream) sources.push_back(input.path);
@@ -92,7 +92,7 @@ Status report_failure(const CommandLine& line, Status status) {
 }
 
 Status deliver(const CommandLine& line, const std::map<Stage, std::string>& modules,
-               std::span<const std::string> includes) {
+               const std::set<std::string>& includes) {
   for (const auto& [stage, module] : modules) {
     if (line.validates) validate(line, module);
     if (line.disassembles) print(stdout, disassemble_spirv(module));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdio>
-#include <map>
+#include <set>
 
 #include "compat/glslang/run.h"
 
@@ -19,6 +19,6 @@ Status report_failure(const CommandLine& line, Status status);
 
 // Validates, lists and writes the modules, and the depfile. If anything fails, no file is written.
 Status deliver(const CommandLine& line, const std::map<Stage, std::string>& modules,
-               std::span<const std::string> includes);
+               const std::set<std::string>& includes);
 
 }  // namespace sheen::glslang_cli

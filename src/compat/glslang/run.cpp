@@ -9,6 +9,7 @@
 #include "compat/glslang/includer.h"
 #include "compat/glslang/limits_file.h"
 #include "compat/glslang/report.h"
+#include "compat/glslang/stages_agree.h"
 #include "external/glslang/log.h"
 #include "external/glslang/program.h"
 #include "platform/files.h"
@@ -29,6 +30,14 @@ std::optional<KeptDeclarations> kept_by(const Options& options) {
   return options.level == Level::Off ? std::nullopt : std::optional(KeptDeclarations{.outputs = true});
 }
 
+bool is_left_as_it_is(const Options& options) { return options.level == Level::Off && !options.strip_debug; }
+
+Options options_for(const Input& input, Options options) {
+  options.glsl.stage = stage_info(input.stage).extension;
+  options.glsl.includer = make_includer(options.glsl.include_folders);
+  return options;
+}
+
 // Runs `work`, and reports what it throws as an error of compilation.
 template <class Work>
 auto reporting_errors(const CommandLine& line, Work work) -> decltype(work()) try {
@@ -41,7 +50,7 @@ auto reporting_errors(const CommandLine& line, Work work) -> decltype(work()) tr
 
 // What is left to do once glslang has made a module.
 std::string finish_module(const CommandLine& line, std::string module) {
-  if (line.options.level == Level::Off && !line.options.strip_debug) return module;
+  if (is_left_as_it_is(line.options)) return module;
   Options options = line.options;
   options.glsl = {};
   std::vector<Diagnostic> warnings;
@@ -54,17 +63,11 @@ std::string finish_module(const CommandLine& line, std::string module) {
 }  // namespace
 
 Run::Run(CommandLine line) : line_(std::move(line)) {
+  line_.extras.stops_before_glslang = true;
   line_.options.glsl.limits =
       read_limits(line_.limits_file.empty() ? "" : clean_text(read_input(line_.limits_file)), line_.warnings);
   for (const Input& input : line_.inputs) texts_.push_back(read_input(input.path));
   for (const std::string& warning : line_.warnings) print(stdout, formatted("Warning: {}.\n", warning));
-}
-
-Options Run::options_for(const Input& input) const {
-  Options options = line_.options;
-  options.glsl.stage = stage_info(input.stage).extension;
-  options.glsl.includer = make_includer(options.glsl.include_folders);
-  return options;
 }
 
 // Sheen's front end has only Vulkan's rules, and takes one file at a time.
@@ -73,7 +76,7 @@ std::optional<Status> Run::without_glslang() const try {
   const bool shows_glslang = job.log.syntax_tree || job.log.builtin_symbols || job.reflection.is_printed || line_.lists;
   if (shows_glslang) return std::nullopt;
   if (job.goal == Goal::Preprocess) return preprocess_alone();
-  if (job.goal != Goal::Generate || line_.inputs.size() > 1) return std::nullopt;
+  if (job.goal != Goal::Generate || (line_.inputs.size() > 1 && !stages_stand_apart())) return std::nullopt;
   return reporting_errors(line_, [&] { return compile_alone(); });
 } catch (const GlslangIsNeeded&) {
   return std::nullopt;
@@ -83,34 +86,67 @@ Status Run::with_glslang() const {
   return reporting_errors(line_, [&] { return ask_glslang(); });
 }
 
-std::optional<Status> Run::compile_alone() const {
-  const Input& input = line_.inputs[0];
-  GlslExtras extras = line_.extras;
-  extras.stops_before_glslang = true;
-  Result result = compile_with_extras(input.name(), texts_[0], options_for(input), extras, kept_by(line_.options));
+// Whether no file or flag makes one module depend on another file.
+bool Run::stages_stand_apart() const {
+  std::set<Stage> stages;
+  for (const Input& input : line_.inputs) stages.insert(input.stage);
+  const GlslOptions& glsl = line_.options.glsl;
+  return stages.size() == line_.inputs.size() && !glsl.auto_bindings && !glsl.auto_locations &&
+         !line_.job.optimises_across_stages && !line_.job.validates_stage_io;
+}
 
-  std::vector<Diagnostic>& diagnostics = result.diagnostics;
-  if (line_.job.log.absolute_paths) {
-    for (Diagnostic& diagnostic : diagnostics) diagnostic.file = std::filesystem::absolute(diagnostic.file).string();
+std::vector<Result> Run::compile_each(const Options& shared) const {
+  std::vector<Result> results;
+  for (const Input& input : line_.inputs) {
+    results.push_back(compile_with_extras(input.name(), texts_[results.size()], options_for(input, shared),
+                                          line_.extras, kept_by(shared)));
   }
-  report_input(line_, input, to_glslang_log(diagnostics, line_.job.log.columns));
-  if (result.ok) return deliver(line_, {{input.stage, std::move(result.output)}}, result.includes);
-  report_log(line_, to_glslang_link_log(diagnostics, input.stage));
-  const bool compiled = std::ranges::all_of(
-      diagnostics, [](const Diagnostic& each) { return each.severity != Severity::Error || is_link_error(each); });
+  return results;
+}
+
+std::map<Stage, std::string> Run::modules_in(const std::vector<Result>& results) const {
+  std::map<Stage, std::string> modules;
+  for (const Result& result : results) modules.emplace(line_.inputs[&result - results.data()].stage, result.output);
+  return modules;
+}
+
+std::optional<Status> Run::compile_alone() const {
+  std::vector<Result> results = compile_each(line_.options);
+  const bool ok = std::ranges::all_of(results, &Result::ok);
+  if (ok && results.size() > 1) {
+    Options whole = line_.options;
+    whole.level = Level::Off;
+    whole.strip_debug = false;
+    if (!stages_plainly_agree(modules_in(is_left_as_it_is(line_.options) ? results : compile_each(whole))))
+      return std::nullopt;
+  }
+
+  bool compiled = true;
+  std::string link_log;
+  std::set<std::string> includes;
+  for (size_t index = 0; Result& result : results) {
+    const Input& input = line_.inputs[index++];
+    for (Diagnostic& diagnostic : result.diagnostics) {
+      if (line_.job.log.absolute_paths) diagnostic.file = std::filesystem::absolute(diagnostic.file).string();
+      if (diagnostic.severity == Severity::Error && !is_link_error(diagnostic)) compiled = false;
+    }
+    report_input(line_, input, to_glslang_log(result.diagnostics, line_.job.log.columns));
+    link_log += to_glslang_link_log(result.diagnostics, input.stage);
+    includes.insert(result.includes.begin(), result.includes.end());
+  }
+  if (ok) return deliver(line_, modules_in(results), includes);
+  report_log(line_, link_log);
   return report_failure(line_, compiled ? Status::LinkFailed : Status::CompileFailed);
 }
 
 // The source may be for OpenGL, so whatever draws a message here is glslang's to judge.
 std::optional<Status> Run::preprocess_alone() const {
   if (line_.has_preamble_text) return std::nullopt;
-  GlslExtras extras = line_.extras;
-  extras.stops_before_glslang = true;
   std::vector<std::string> outputs;
   for (const Input& input : line_.inputs) {
-    Options options = options_for(input);
+    Options options = options_for(input, line_.options);
     options.target_env = "vulkan1.4";  // which allows every extension
-    Result result = preprocess(input.name(), texts_[outputs.size()], options, extras);
+    Result result = preprocess(input.name(), texts_[outputs.size()], options, line_.extras);
     if (!result.diagnostics.empty()) return std::nullopt;
     outputs.push_back(std::move(result.output));
   }
@@ -143,7 +179,7 @@ Status Run::ask_glslang() const {
   std::set<std::string> includes;
   for (const glsl::SourceFiles& of_unit : files)
     std::ranges::copy(of_unit.included(), std::inserter(includes, includes.end()));
-  return deliver(line_, answer.modules, std::vector(includes.begin(), includes.end()));
+  return deliver(line_, answer.modules, includes);
 }
 
 }  // namespace sheen::glslang_cli

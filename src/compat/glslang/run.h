@@ -1,6 +1,7 @@
 // Does what a command line asks, prints its messages and writes its files.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "compat/glslang/command_line.h"
@@ -21,7 +22,9 @@ class Run {
   Status with_glslang() const;
 
  private:
-  Options options_for(const Input& input) const;
+  bool stages_stand_apart() const;
+  std::vector<Result> compile_each(const Options& shared) const;
+  std::map<Stage, std::string> modules_in(const std::vector<Result>& results) const;
   std::optional<Status> compile_alone() const;
   std::optional<Status> preprocess_alone() const;
   Status ask_glslang() const;

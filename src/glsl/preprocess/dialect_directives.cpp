@@ -57,7 +57,8 @@ void DialectDirectives::set_version(Version version, Place place) {
   const bool is_es_number = number == 100 || number == 300 || number == 310 || number == 320;
   if (!is_glsl_version(number)) messages.fatal(place, "there is no GLSL version {}", number);
   if (number < (is_es_number ? 310 : 140)) {
-    messages.fatal(place, "Vulkan needs GLSL version 140 or later, or 310 es or later");
+    messages.fatal(place, "Vulkan needs GLSL version 140 or later, or 310 es or later{}",
+                   place.offset == 0 ? "; start the file with a line such as `#version 450`" : "");
   }
   if (is_es_number != (version.profile == Profile::Es)) {
     messages.error(place, "version {} {} the profile 'es'", number, is_es_number ? "needs" : "does not have");

@@ -50,6 +50,7 @@ void Macros::meet_new_names() {
 uint32_t Macros::value_of_gl_macro(std::string_view name) const {
   if (name == "GL_ES") return dialect_.es;
   if (name == "GL_core_profile") return dialect_.at_least(150, 0);
+  if (name == "GL_ARB_bindless_texture") return !dialect_.is_vulkan && !dialect_.es;
   if (name == "GL_FRAGMENT_PRECISION_HIGH") return 1;
   if (name == stage_macros[static_cast<size_t>(dialect_.stage)]) return !dialect_.es;
   return has_macro(find_extension(name), dialect_.version, dialect_.es);
