@@ -1,1 +1,1 @@
-const int far = 3;
+#define far 3

@@ -1,1 +1,1 @@
-const int near = 2;
+#define near 2
