@@ -40,16 +40,14 @@ export async function fromFragment(fragment: string): Promise<Draft> {
   const fields = new URLSearchParams(fragment.slice(1));
   const base64 = (fields.get("code") ?? "").replaceAll("-", "+").replaceAll("_", "/");
   const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-  let size = 0;
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, output) {
-      size += chunk.length;
-      if (size > mostSharedBytes) throw new RangeError("the shader is too large");
-      output.enqueue(chunk);
-    },
-  });
-  const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit);
-  return draftFrom(fields, await new Response(unpacked).text());
+  const reader = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
+  const chunks = [];
+  for (let size = 0, next = await reader.read(); !next.done; next = await reader.read()) {
+    size += next.value.length;
+    if (size > mostSharedBytes) throw new RangeError("the shader is too large");
+    chunks.push(next.value);
+  }
+  return draftFrom(fields, await new Blob(chunks).text());
 }
 
 // The tab's own storage carries a draft over a reload. It may be full or forbidden, and the page works without it.

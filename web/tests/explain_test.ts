@@ -27,7 +27,15 @@ async function find(page: Page, words: string): Promise<void> {
   await page.keyboard.type(words);
 }
 
-const clickRow = (page: Page, selector: string) => page.click(selector, { offset: { x: 20, y: 10 } });
+/** A row may be wider than its pane, so this clicks near its start. */
+async function clickRow(page: Page, selector: string): Promise<void> {
+  const { x, y } = await page.$eval(selector, (row) => {
+    row.scrollIntoView({ block: "nearest", inline: "start" });
+    const { x, y } = row.getBoundingClientRect();
+    return { x, y };
+  });
+  await page.mouse.click(x + 20, y + 10);
+}
 
 async function clickInstruction(page: Page, word: string): Promise<void> {
   const id = await page.$$eval(
