@@ -1,4 +1,4 @@
-# The WebAssembly module of the npm package. scripts/cross-web builds it.
+# The WebAssembly module of the npm package. scripts/web builds it.
 
 option(SHEEN_NPM_PACKAGE "Build only what the npm package needs" OFF)
 if(NOT SHEEN_NPM_PACKAGE)

@@ -1,39 +1,13 @@
-// Drives a headless browser: `chromium`, or the Chrome or Firefox that SHEEN_BROWSER names.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { basename, delimiter, resolve } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { launch, type Browser, type Frame, type KeyInput, type Page } from "puppeteer-core";
+import type { Browser, Frame, KeyInput, Page } from "puppeteer-core";
 
+import { startBrowser } from "../tools/start_browser.ts";
 import { temporaryFolder } from "./common.ts";
 
-const program = process.env.SHEEN_BROWSER ?? "chromium";
-export const isFirefox = /firefox/i.test(basename(program));
 export const downloads = temporaryFolder();
-
-function start(dark: boolean): Promise<Browser> {
-  const candidates = (process.env.PATH ?? "").split(delimiter).map((folder) => resolve(folder, program));
-  const executablePath = candidates.find(existsSync);
-  assert.ok(executablePath, `${program} was not found; install it, or set SHEEN_BROWSER`);
-  if (isFirefox) {
-    const extraPrefsFirefox = {
-      "layout.css.prefers-color-scheme.content-override": dark ? 0 : 1,
-      "browser.download.folderList": 2,
-      "browser.download.dir": downloads,
-    };
-    return launch({ browser: "firefox", executablePath, extraPrefsFirefox });
-  }
-  const args = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-component-update",
-    `--blink-settings=preferredColorScheme=${dark ? 0 : 1}`,
-  ];
-  if (process.getuid?.() === 0) args.push("--no-sandbox");
-  return launch({ executablePath, args, pipe: true, downloadBehavior: { policy: "allow", downloadPath: downloads } });
-}
 
 const browsers = new Map<boolean, Browser>();
 after(() => Promise.all([...browsers.values()].map((browser) => browser.close())));
@@ -51,7 +25,7 @@ export function pageTest(
   { width = 1280, height = 800, dark = false }: Screen = {},
 ): void {
   test(name, async () => {
-    const browser = browsers.get(dark) ?? (await start(dark));
+    const browser = browsers.get(dark) ?? (await startBrowser(dark, downloads));
     browsers.set(dark, browser);
     const page = await browser.newPage();
     const problems: string[] = [];

@@ -79,6 +79,11 @@ test("the standard streams carry bytes", () => {
   assert.deepEqual(run("- -o -", 0, outputOf(sheen.compile("a.frag", source, { level: "off" }))).output, module);
 });
 
+test("pipes can be named as files", () => {
+  const line = "cat a.frag | node_modules/.bin/sheen --stage frag /dev/stdin -o /dev/stdout | cat";
+  assert.deepEqual(new Uint8Array(execFileSync("sh", ["-c", line], { cwd })), module);
+});
+
 test("a folder is compiled with includes and a depfile", () => {
   write("shaders/é/b.frag", shaderWith("float a = X; y = sin(a);", "#include <x.h>"));
   write("headers/x.h", "#define X x");

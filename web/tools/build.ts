@@ -1,4 +1,4 @@
-// Makes the npm package and the playground around the WebAssembly module. scripts/cross-web runs it.
+// Makes the npm package and the playground around the WebAssembly module. scripts/web runs it.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import {

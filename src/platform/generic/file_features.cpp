@@ -5,7 +5,7 @@
 
 namespace sheen {
 
-bool holds_descriptors(const std::string& folder) { return folder == "/dev/fd/."; }
+bool holds_descriptors(const std::string& folder) { return folder == "/dev/fd/." || folder == "/proc/self/fd/."; }
 
 bool has_own_attributes(const std::string& /*path*/) { return false; }
 
