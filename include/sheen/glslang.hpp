@@ -28,6 +28,12 @@ inline Version GetVersion() {
   return {GLSLANG_VERSION_MAJOR, GLSLANG_VERSION_MINOR, GLSLANG_VERSION_PATCH, GLSLANG_VERSION_FLAVOR};
 }
 
+// The two halves of the generator's word in a module. Engines put them in the keys of their caches.
+inline int GetKhronosToolId() { return 0; }
+inline int GetSpirvGeneratorVersion() { return 0; }
+inline const char* GetGlslVersionString() { return "4.60 Sheen"; }
+inline const char* GetEsslVersionString() { return "OpenGL ES GLSL 3.20 Sheen"; }
+
 inline const TBuiltInResource* GetDefaultResources() { return sheen_glslang_default_limits(); }
 inline std::string GetDefaultTBuiltInResourceString() { return sheen_glslang_default_limits_text(); }
 inline void DecodeResourceLimits(TBuiltInResource* limits, const char* text) {

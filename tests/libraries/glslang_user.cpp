@@ -12,6 +12,7 @@
 #include <deque>
 #include <functional>
 #include <iostream>
+#include <utility>
 
 #include "summary.h"
 
@@ -54,6 +55,7 @@ struct Job {
   std::function<void(glslang::TShader&)> set_up;
   glslang::SpvOptions options;
   unsigned messages = EShMsgSpvRules | EShMsgVulkanRules;
+  std::function<void(glslang::TShader&)> before_mapping;
   bool maps = true;
   bool generates = true;
   std::function<void(glslang::TProgram&)> inspect;
@@ -79,7 +81,9 @@ void show(const std::string& title, Job job) {
     if (!ok) return;
     program.addShader(&shader);
   }
-  if (!program.link(messages) || (job.maps && !program.mapIO())) {
+  const bool is_linked = program.link(messages);
+  if (job.before_mapping) job.before_mapping(shaders.front());
+  if (!is_linked || (job.maps && !program.mapIO())) {
     std::cout << "  not linked " << start_of(program.getInfoLog(), 1) << "\n";
     return;
   }
@@ -119,6 +123,12 @@ void show_settings() {
   show("shifts", shifted);
   shifted.maps = false;
   show("shifts without mapIO", shifted);
+  shifted.maps = true;
+  shifted.before_mapping = std::exchange(shifted.set_up, nullptr);
+  show("shifts after linking", shifted);
+  shifted.sources.push_back({EShLangVertex, {"void main() {}"}});
+  shifted.set_up = [](auto& shader) { shader.setEnvInputVulkanRulesRelaxed(); };
+  show("shifts after linking relaxed stages", shifted);
   Job opengl = fragment("layout(location = 2) uniform float f; void main() {}");
   opengl.messages = EShMsgSpvRules;
   show("OpenGL", opengl);
@@ -239,10 +249,10 @@ void show_through_c(const std::string& title, const char* code, const glslang_re
   input.callbacks.include_local = [](void* /*context*/, const char* name, const char* /*includer*/, size_t /*depth*/) {
     const auto file = files.find(name);
     std::cout << "  open " << name << "\n";
-    return new glsl_include_result_t{file->first.c_str(), file->second.data(), file->second.size()};
+    return new glsl_include_result_t{name, file->second.data(), file->second.size()};
   };
   input.callbacks.free_include_result = [](void* /*context*/, glsl_include_result_t* result) {
-    std::cout << "  free " << result->header_name << "\n";
+    std::cout << "  free " << result->header_length << " bytes\n";
     delete result;
     return 0;
   };

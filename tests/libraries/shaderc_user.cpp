@@ -53,22 +53,24 @@ class Includer : public CompileOptions::IncluderInterface {
     const bool is_found =
         found != files_.end() && (found->first != "system.h" || type == shaderc_include_type_standard);
     if (!is_found) return new shaderc_include_result{"", 0, "not here", 8, nullptr};
-    return new shaderc_include_result{found->first.data(), found->first.size(), found->second.data(),
-                                      found->second.size(), nullptr};
+    return new shaderc_include_result{name, found->first.size(), found->second.data(), found->second.size(), &*found};
   }
   void ReleaseInclude(shaderc_include_result* result) override {
-    std::cout << "  release '" << std::string(result->source_name, result->source_name_length) << "'" << on_thread();
+    const auto* const file = static_cast<Files::value_type*>(result->user_data);
+    std::cout << "  release '" << (file != nullptr ? file->first : "") << "'" << on_thread();
     delete result;
   }
 
  private:
+  using Files = std::map<std::string, std::string>;
+
   const char* on_thread() const { return std::this_thread::get_id() == thread_ ? "\n" : " on another thread\n"; }
 
   std::thread::id thread_ = std::this_thread::get_id();
-  std::map<std::string, std::string> files_{{"outer.h", "#include <inner.h>\n"},
-                                            {"inner.h", "#define WHERE 3\n"},
-                                            {"system.h", "\n"},
-                                            {"wrong.h", "\nin float unplaced;\n"}};
+  Files files_{{"outer.h", "#include <inner.h>\n"},
+               {"inner.h", "#define WHERE 3\n"},
+               {"system.h", "\n"},
+               {"wrong.h", "\nin float unplaced;\n"}};
 };
 
 void show_stages() {
@@ -130,6 +132,7 @@ void show_options() {
   });
   show("forced version", "void main() {}", [](auto& o) { o.SetForcedVersionProfile(310, shaderc_profile_es); });
   show("no version", "void main() {}");
+  show("no source", "");
   show(
       "HLSL", "Texture2D t : register(t4); float4 go() : SV_Target { return t.Load(0); }",
       [](auto& o) {

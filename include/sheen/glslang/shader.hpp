@@ -151,9 +151,10 @@ class TShader {
   void setEnvTargetHlslFunctionality1() { set("hlsl-functionality1", has_functionality1_ = true); }
   bool getEnvTargetHlslFunctionality1() const { return has_functionality1_; }
 
-  // Debug information. SpvOptions alone decide whether there is any, and Sheen's messages have one wording.
+  // Debug information, which SpvOptions alone ask for. Sheen records no processes, and its messages have one wording.
   void setDebugInfo(bool /*on*/) {}
   void setEnhancedMsgs() {}
+  void addProcesses(const std::vector<std::string>& /*notes*/) {}
   void setSourceFile(const char* name) { intermediate_.setSourceFile(name); }
   void addSourceText(const char* text, size_t size) { intermediate_.addSourceText(text, size); }
 

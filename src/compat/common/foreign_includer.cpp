@@ -1,5 +1,6 @@
 #include "compat/common/foreign_includer.h"
 
+#include <deque>
 #include <exception>
 #include <utility>
 
@@ -23,27 +24,30 @@ class OpenIncludes {
 
   void release_from(size_t depth) {
     while (!files_.empty() && files_.back().depth >= depth) {
-      void* const handle = files_.back().handle;
+      if (void* const handle = std::exchange(files_.back().handle, nullptr)) includer_.release(handle);
       files_.pop_back();
-      includer_.release(handle);
     }
   }
 
  private:
   struct File {
     size_t depth;
-    void* handle;
+    std::string name;
+    std::string includer;
+    void* handle = nullptr;
   };
 
   IncludeAnswer open_as_asked(const IncludeRequest& request) {
     release_from(request.depth);
-    ForeignIncluder::File file = includer_.open(request);
-    if (file.handle != nullptr) files_.push_back({request.depth, file.handle});
+    files_.push_back({request.depth, std::string(request.name), std::string(request.includer)});
+    File& kept = files_.back();
+    ForeignIncluder::File file = includer_.open({kept.name, kept.includer, request.quoted, request.depth});
+    kept.handle = file.handle;
     return std::move(file.answer);
   }
 
   const ForeignIncluder& includer_;
-  std::vector<File> files_;
+  std::deque<File> files_;
 };
 
 }  // namespace

@@ -13,6 +13,7 @@ struct ForeignIncluder {
     void* handle = nullptr;  // to release, unless it is null
   };
 
+  // The request's strings end in a zero byte and last until the release, since a program may answer with them.
   std::function<File(const IncludeRequest&)> open;
   std::function<void(void* handle)> release;
 };

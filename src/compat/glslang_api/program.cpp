@@ -70,7 +70,7 @@ std::string Program::module(Unit& unit, Variant variant) {
   variant.is_mapped = unit.was_mapped || std::ranges::none_of(units_, shifts);
   if (!linked_variant_) return unit.module(variant);
   if (!is_linked_) fail("the program failed to link");
-  if (linked_variant_ != variant) {
+  if (linked_variant_ != variant || linked_modules_.empty()) {
     GlslangAnswer answer = link_with_glslang(variant);
     if (answer.failure != GlslangAnswer::Failure::None) fail("glslang failed: {}", trimmed(answer.link_log));
     linked_modules_ = std::move(answer.modules);

@@ -15,6 +15,7 @@ class Program : public std::enable_shared_from_this<Program> {
 
   // Of the unit's stage.
   std::string module(Unit& unit, Variant variant);
+  void forget_modules() { linked_modules_.clear(); }
   const Reflection& reflection() const { return reflection_; }
 
   std::string log;

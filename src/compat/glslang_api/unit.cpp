@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/session/with_extras.h"
+#include "compat/glslang_api/program.h"
 #include "external/glslang/log.h"
 #include "support/failure.h"
 #include "support/source_text.h"
@@ -18,6 +19,7 @@ Unit::ForGlslang::ForGlslang(Unit& unit, const Variant& variant)
 
 Settings& Unit::change_settings() {
   variant_.reset();
+  if (const std::shared_ptr<Program> linked = program.lock()) linked->forget_modules();
   return settings_;
 }
 
@@ -109,12 +111,12 @@ void Unit::take_source(const SheenGlslangInput& input) {
 
 ForeignIncluder Unit::includer_of(const SheenGlslangInput& input) const {
   const auto open = [&](const IncludeRequest& request) -> ForeignIncluder::File {
-    const std::string from(request.depth > 1    ? request.includer
-                           : parts_[0].has_name ? std::string_view(parts_[0].name)
-                                                : "");
+    const char* const from = request.depth > 1    ? request.includer.data()
+                             : parts_[0].has_name ? parts_[0].name.c_str()
+                                                  : "";
     SheenGlslangFile file{"", "", 0};
-    void* const handle = input.include(input.includer, std::string(request.name).c_str(), from.c_str(), request.depth,
-                                       request.quoted ? 1 : 0, &file);
+    void* const handle =
+        input.include(input.includer, request.name.data(), from, request.depth, request.quoted ? 1 : 0, &file);
     std::string text(file.text != nullptr ? std::string_view(file.text, file.size) : "");
     if (*file.name == 0) return {{.error = std::move(text)}, handle};
     return {{file.name, std::move(text)}, handle};
@@ -151,9 +153,9 @@ Result Unit::check_with_glslang() {
 
 // glslang counts the lines of each string from 1. After a #line, a number no longer tells which string it is in.
 void Unit::place_in_strings(Diagnostic& diagnostic) const {
-  if (parts_.size() < 2 || diagnostic.file != path() || diagnostic.line == 0 ||
-      text_.find("#line") != std::string::npos)
-    return;
+  if (parts_.empty() || diagnostic.file != path()) return;
+  diagnostic.file = parts_[0].name;
+  if (diagnostic.line == 0 || text_.find("#line") != std::string::npos) return;
   const Part& part = *std::prev(std::ranges::upper_bound(parts_, diagnostic.line, {}, &Part::first_line));
   diagnostic.file = part.name;
   diagnostic.line -= part.first_line - 1;

@@ -33,9 +33,9 @@ ForeignIncluder includer_of(const shaderc_compile_options& options) {
   const auto open = [&](const IncludeRequest& request) -> ForeignIncluder::File {
     if (options.resolve == nullptr || options.release == nullptr) return {{.error = "no include callbacks are set"}};
     shaderc_include_result* const file =
-        options.resolve(options.user_data, std::string(request.name).c_str(),
+        options.resolve(options.user_data, request.name.data(),
                         request.quoted ? shaderc_include_type_relative : shaderc_include_type_standard,
-                        std::string(request.includer).c_str(), request.depth);
+                        request.includer.data(), request.depth);
     if (file == nullptr) return {};
     std::string content(std::string_view(file->content, file->content_length));
     if (file->source_name_length == 0) return {{.error = std::move(content)}, file};
