@@ -1,19 +1,21 @@
 # What lets an installation stand alone: copies of the plug-ins' libraries, their licences, and the packages of CPack.
 
-install(CODE "if(POLICY CMP0207)\n  cmake_policy(SET CMP0207 NEW)\nendif()")
-# The Vulkan loader belongs with the system's drivers. Libraries in the system's folders stay there.
-install(RUNTIME_DEPENDENCY_SET plugin_libraries
-  PRE_EXCLUDE_REGEXES "^libvulkan\\."
-  POST_EXCLUDE_REGEXES "^(/usr)?/lib[0-9]*/"
-  LIBRARY DESTINATION lib/sheen)
-# CMake strips only what it built, and nine tenths of conda's C++ library is debug information.
-install(CODE "set(strip \"${CMAKE_STRIP}\")")
-install(CODE [[
-  file(GLOB runtime "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/sheen/libstdc++.so.*.*")
-  if(runtime AND CMAKE_INSTALL_DO_STRIP)
-    execute_process(COMMAND ${strip} --strip-debug ${runtime} COMMAND_ERROR_IS_FATAL ANY)
-  endif()
-]])
+if(plugins)
+  install(CODE "if(POLICY CMP0207)\n  cmake_policy(SET CMP0207 NEW)\nendif()")
+  # The Vulkan loader belongs with the system's drivers. Libraries in the system's folders stay there.
+  install(RUNTIME_DEPENDENCY_SET plugin_libraries
+    PRE_EXCLUDE_REGEXES "^libvulkan\\."
+    POST_EXCLUDE_REGEXES "^(/usr)?/lib[0-9]*/"
+    LIBRARY DESTINATION lib/sheen)
+  # CMake strips only what it built, and nine tenths of conda's C++ library is debug information.
+  install(CODE "set(strip \"${CMAKE_STRIP}\")")
+  install(CODE [[
+    file(GLOB runtime "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/sheen/libstdc++.so.*.*")
+    if(runtime AND CMAKE_INSTALL_DO_STRIP)
+      execute_process(COMMAND ${strip} --strip-debug ${runtime} COMMAND_ERROR_IS_FATAL ANY)
+    endif()
+  ]])
+endif()
 
 set(documents share/doc/sheen)
 install(FILES LICENSE RENAME copyright DESTINATION ${documents})
@@ -21,10 +23,17 @@ install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION ${documents})
 install(DIRECTORY docs DESTINATION ${documents})
 
 # The packages that are compiled in or copied. A conda environment knows where their licences were unpacked.
-cmake_path(SET environment NORMALIZE ${SHEEN_FMT_INCLUDE_DIR}/..)
+set(SHEEN_CONDA_ENVIRONMENT "" CACHE PATH "Where the header libraries came from, if they were copied out of it")
+set(environment ${SHEEN_CONDA_ENVIRONMENT})
+if(NOT environment)
+  cmake_path(SET environment NORMALIZE ${SHEEN_FMT_INCLUDE_DIR}/..)
+endif()
+set(packages cli11 fast_float fmt nlohmann_json spirv-headers unordered_dense)
+if(plugins OR linked_libraries)
+  list(APPEND packages embree glslang libpng libvulkan-headers libzlib spirv-tools tbb)
+endif()
 set(unlicensed "")
-foreach(package cli11 embree fast_float fmt glslang libpng libvulkan-headers libzlib nlohmann_json spirv-headers
-                spirv-tools tbb unordered_dense)
+foreach(package IN LISTS packages)
   file(GLOB record ${environment}/conda-meta/${package}-[0-9]*.json)
   set(source "")
   if(record)
@@ -42,6 +51,9 @@ endforeach()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/licences DESTINATION ${documents} OPTIONAL)
 install(FILES ${environment}/share/licenses/libstdc++/RUNTIME.LIBRARY.EXCEPTION /usr/share/common-licenses/GPL-3
         DESTINATION ${documents}/licences/gcc OPTIONAL)
+if(MINGW)
+  install(FILES /usr/share/doc/mingw-w64-common/copyright DESTINATION ${documents}/licences/mingw-w64 OPTIONAL)
+endif()
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
@@ -51,11 +63,15 @@ elseif(unlicensed)
   return()
 endif()
 
-execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE libc)
-string(REGEX MATCH "[0-9.]+" libc "${libc}")
-
-set(CPACK_GENERATOR TGZ DEB)
-set(CPACK_PACKAGE_FILE_NAME sheen-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_GENERATOR TGZ)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+elseif(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
+  list(APPEND CPACK_GENERATOR DEB)
+  execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE libc)
+  string(REGEX MATCH "[0-9.]+" libc "${libc}")
+endif()
+string(TOLOWER sheen-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} CPACK_PACKAGE_FILE_NAME)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Fast shader compiler: GLSL or SPIR-V in, optimised SPIR-V out")
 set(CPACK_PACKAGE_DESCRIPTION "Sheen compiles, optimises, specialises and runs Vulkan shaders. It has drop-in\nreplacements for glslc, glslang and spirv-opt, and libraries for C and C++.")
 set(CPACK_PACKAGE_CONTACT "The Sheen project")

@@ -11,7 +11,8 @@ function(sheen_export_drop_in target name headers folder)
   target_include_directories(${target} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/sheen/${headers}> $<INSTALL_INTERFACE:include/sheen/${headers}>)
   add_library(sheen::${name} ALIAS ${target})
-  install(TARGETS ${target} EXPORT sheen ARCHIVE DESTINATION ${folder} LIBRARY DESTINATION ${folder} RUNTIME DESTINATION bin)
+  string(REGEX REPLACE "^lib$" bin dll_folder ${folder})
+  install(TARGETS ${target} EXPORT sheen ARCHIVE DESTINATION ${folder} LIBRARY DESTINATION ${folder} RUNTIME DESTINATION ${dll_folder})
 endfunction()
 
 function(sheen_install_pkg_config template name folder)
@@ -62,7 +63,7 @@ endforeach()
 
 set(shaderc_libraries "-Wl,-rpath,\${libdir} -lshaderc_shared")
 sheen_install_pkg_config(shaderc shaderc ${shaderc_folder})
-set(shaderc_libraries "-Wl,-rpath,\${prefix}/lib -lshaderc_combined -lstdc++ -lm -pthread -ldl${link_flags}")
+set(shaderc_libraries "-Wl,-rpath,\${prefix}/lib -lshaderc_combined -lstdc++ -lm${link_flags}")
 sheen_install_pkg_config(shaderc shaderc_combined ${shaderc_folder})
 sheen_install_pkg_config(shaderc shaderc_static ${shaderc_folder})
 

@@ -10,13 +10,19 @@ if(NOT WIN32 AND NOT APPLE AND NOT EMSCRIPTEN)
   endblock()
 endif()
 
+# As on Linux, and as the threads of src/platform have.
+set(usual_stack $<IF:$<BOOL:${MINGW}>,LINKER:--stack=8388608,LINKER:/STACK:8388608>)
+
 # For a program or a shared library. The plug-ins load another C++ library, which must not see this one's symbols.
 # Libraries that are linked in pass C++ objects, so they have to share theirs. The other arguments are flags for ELF.
 function(sheen_link_runtime target)
+  if(WIN32)
+    target_link_options(${target} PRIVATE ${usual_stack})
+  endif()
   if(APPLE)
     target_link_options(${target} PRIVATE LINKER:-dead_strip)
   elseif(MINGW)
-    target_link_options(${target} PRIVATE LINKER:--gc-sections $<$<BOOL:${SHEEN_STATIC_RUNTIME}>:-static>)
+    target_link_options(${target} PRIVATE $<$<BOOL:${SHEEN_STATIC_RUNTIME}>:-static> LINKER:--no-insert-timestamp)
   elseif(is_elf)
     target_link_options(${target} PRIVATE LINKER:--gc-sections,--as-needed)
     if(SHEEN_STATIC_RUNTIME AND SHEEN_HAS_STATIC_RUNTIME AND NOT SHEEN_SANITIZE AND NOT linked_libraries AND NOT ANDROID)
@@ -40,6 +46,8 @@ function(sheen_export_only target script)
     list(JOIN names "\n" lines)
     file(CONFIGURE OUTPUT ${list_file}.def CONTENT "EXPORTS\n${lines}\n")
     target_sources(${target} PRIVATE ${list_file}.def)
+    # The names that MSVC gives, which programs and their builds look for. MinGW finds them too.
+    set_target_properties(${target} PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
   elseif(APPLE)
     list(JOIN names "\n_" lines)
     file(CONFIGURE OUTPUT ${list_file}.symbols CONTENT "_${lines}\n")

@@ -26,7 +26,13 @@ if(plugins)
     $<BUILD_INTERFACE:LINKER:-rpath,${PROJECT_BINARY_DIR}/lib> $<INSTALL_INTERFACE:LINKER:-rpath,$<INSTALL_PREFIX>/lib>)
 endif()
 list(TRANSFORM linked_libraries REPLACE ".+" " $<TARGET_LINKER_FILE:\\0> -L$<TARGET_FILE_DIR:\\0> -Wl,-rpath,$<TARGET_FILE_DIR:\\0>" OUTPUT_VARIABLE link_flags)
-list(JOIN link_flags "" link_flags)
+list(TRANSFORM system_libraries REPLACE "^[^-].*" "-l\\0" OUTPUT_VARIABLE system_flags)
+list(TRANSFORM system_flags PREPEND " ")
+string(CONCAT link_flags ${system_flags} ${link_flags})
+set(c_library sheen)
+if(WIN32)
+  set(c_library sheen-c)  # there, an import library would take the static library's name
+endif()
 configure_file(cmake/sheen.pc.in sheen.pc.in @ONLY)
 file(GENERATE OUTPUT sheen.pc INPUT ${PROJECT_BINARY_DIR}/sheen.pc.in)
 configure_file(cmake/sheen-c.pc.in sheen-c.pc @ONLY)
@@ -45,12 +51,10 @@ target_link_libraries(sheen_shared PRIVATE ${system_libraries} ${linked_librarie
 sheen_export_only(sheen_shared ${PROJECT_SOURCE_DIR}/src/api/c/exports.map)
 set_target_properties(sheen_shared PROPERTIES
   SOVERSION 1
+  ARCHIVE_OUTPUT_NAME ${c_library}
+  PDB_NAME ${c_library}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   INSTALL_RPATH $ORIGIN)
-if(WIN32)
-  # Its import library and symbols must not take the names of the static library's and the program's.
-  set_target_properties(sheen_shared PROPERTIES PREFIX "" ARCHIVE_OUTPUT_NAME sheen-c PDB_NAME sheen-c)
-endif()
 sheen_link_runtime(sheen_shared LINKER:-z,defs)
 set_property(TARGET sheen_shared APPEND PROPERTY BUILD_RPATH $ORIGIN)
 

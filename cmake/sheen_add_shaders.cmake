@@ -20,6 +20,7 @@ function(sheen_add_shaders target)
   _sheen_append_flags(flags -D ${arg_DEFINES})
   _sheen_append_flags(flags -I ${arg_INCLUDE_DIRECTORIES})
 
+  _sheen_choose_program(command program)
   set(outputs "")
   foreach(shader IN LISTS arg_UNPARSED_ARGUMENTS)
     cmake_path(ABSOLUTE_PATH shader NORMALIZE)
@@ -42,8 +43,8 @@ function(sheen_add_shaders target)
     add_custom_command(
       OUTPUT "${stem}.spv"
       COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-      COMMAND sheen::program opt "${shader}" -o "${module}" --depfile "${stem}.spv.d" ${flags} ${arg_OPTIONS}
-      DEPENDS "${shader}" sheen::program
+      COMMAND ${command} opt "${shader}" -o "${module}" --depfile "${stem}.spv.d" ${flags} ${arg_OPTIONS}
+      DEPENDS "${shader}" "${program}"
       DEPFILE "${stem}.spv.d"
       COMMENT "Compiling shader ${name}"
       COMMAND_EXPAND_LISTS VERBATIM)
@@ -53,7 +54,7 @@ function(sheen_add_shaders target)
       # The module is out of date whenever the header is, and its command has shown the warnings.
       add_custom_command(
         OUTPUT "${stem}.h"
-        COMMAND sheen::program opt "${shader}" -o "${stem}.h" --array ${array} ${flags} ${arg_OPTIONS} -w
+        COMMAND ${command} opt "${shader}" -o "${stem}.h" --array ${array} ${flags} ${arg_OPTIONS} -w
         DEPENDS "${stem}.spv"
         COMMENT "Embedding shader ${name}"
         COMMAND_EXPAND_LISTS VERBATIM)
@@ -80,6 +81,30 @@ function(sheen_add_shaders target)
     elseif(NOT type STREQUAL "UTILITY")
       target_include_directories(${target} PRIVATE "${arg_OUTPUT_DIRECTORY}")
     endif()
+  endif()
+endfunction()
+
+# In a cross build, sheen::program may be for the other system.
+function(_sheen_choose_program command program)
+  set(${command} sheen::program PARENT_SCOPE)
+  set(${program} sheen::program PARENT_SCOPE)
+  if(SHEEN_PROGRAM)
+    set(${command} "${SHEEN_PROGRAM}" PARENT_SCOPE)
+    set(${program} "${SHEEN_PROGRAM}" PARENT_SCOPE)
+  elseif(CMAKE_CROSSCOMPILING)
+    get_target_property(is_installed sheen::program IMPORTED)
+    if(is_installed)
+      get_target_property(file sheen::program LOCATION)
+      execute_process(COMMAND "${file}" --version OUTPUT_VARIABLE version ERROR_QUIET)
+      if(version MATCHES "^sheen ")
+        return()
+      endif()
+    endif()
+    if(NOT CMAKE_CROSSCOMPILING_EMULATOR)
+      message(FATAL_ERROR "sheen_add_shaders cannot run a Sheen for ${CMAKE_SYSTEM_NAME}; set SHEEN_PROGRAM to the "
+                          "full path of one for this machine")
+    endif()
+    set(${command} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:sheen::program> PARENT_SCOPE)
   endif()
 endfunction()
 

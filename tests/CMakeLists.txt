@@ -8,8 +8,8 @@ if(SHEEN_GOOGLETEST_SOURCES)
 else()
   find_package(GTest REQUIRED)
 endif()
-if(MINGW)
-  add_link_options(-static)
+if(WIN32)
+  add_link_options(${usual_stack} $<$<BOOL:${MINGW}>:-static>)
 endif()
 
 # Under the sanitizers these take a third of the time, and their neighbours run the same code.
@@ -36,6 +36,10 @@ target_compile_options(pass_tests PRIVATE ${unoptimised})
 add_test(NAME pass_tests COMMAND pass_tests)
 sheen_precompile(unit_tests <gtest/gtest.h> <algorithm> <filesystem> <fstream> <random> <span>)
 
+if(NOT EMSCRIPTEN)
+  add_test(NAME program_tests COMMAND ${CMAKE_COMMAND} "-Demulator=${CMAKE_CROSSCOMPILING_EMULATOR}"
+           -Dsheen=$<TARGET_FILE:sheen> -P ${CMAKE_CURRENT_SOURCE_DIR}/programs/programs_test.cmake)
+endif()
 if(NOT CMAKE_CROSSCOMPILING)
   include(rule_compiler.cmake)
 endif()

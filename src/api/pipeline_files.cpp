@@ -116,7 +116,7 @@ PipelineDescription::Source read_source(const std::string& name, const Node& nod
     node.allow_only({"file", "entry_point", "defines", "constants"});
   }
   const std::string file = node.json.is_string() ? node.text() : node["file"].text();
-  source.path = file.starts_with('/') ? file : formatted("{}{}", folder.empty() ? "./" : folder, file);
+  source.path = is_rooted(file) ? file : formatted("{}{}", folder.empty() ? "./" : folder, file);
   if (node.has("entry_point")) source.entry_point = node["entry_point"].text();
   if (node.has("defines")) {
     for (const Node& define : node["defines"].elements()) source.defines.push_back(define.text());

@@ -1,7 +1,5 @@
 #include "sheen/ray_tracing.h"
 
-#include <filesystem>
-
 #include "api/pipeline_files.h"
 #include "api/session/jobs.h"
 #include "api/session/session.h"
@@ -121,19 +119,13 @@ std::string_view without_leading_dots(std::string_view path) {
 
 std::string manifest_path(const FuseRequest& request) {
   if (!request.manifest.empty()) return request.manifest;
-  if (request.output == standard_stream || request.output.starts_with("/dev/"))
+  if (request.output == standard_stream || names_device(request.output))
     fail("the manifest cannot go beside {}; give --manifest FILE", request.output);
   return formatted("{}.manifest.json", without_extension(request.output));
 }
 
 bool is_same_file(const std::string& first, const std::string& second) {
-  const auto resolved = [](const std::string& path) {
-    std::error_code error;
-    const std::filesystem::path whole =
-        std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-    return error ? path : whole.string();
-  };
-  return resolved(first) == resolved(second);
+  return comparable_path(resolved_path(first)) == comparable_path(resolved_path(second));
 }
 
 // Neither output can stand in for any input.
@@ -169,7 +161,7 @@ RayTracingResult split_shader(const SplitRequest& request, const Options& option
 RayTracingResult fuse_pipeline(const FuseRequest& request, const Options& options) {
   return RayJob(options).run(request.description, [&](RayJob& job) {
     const std::string manifest = manifest_path(request);
-    if (!manifest.starts_with("/dev/") && is_same_file(request.output, manifest))
+    if (!names_device(manifest) && is_same_file(request.output, manifest))
       fail("the shader and its manifest cannot both go to {}", manifest);
     const PipelineDescription description = read_pipeline_description(request.description);
     for (const std::string& output : {request.output, manifest}) refuse_input_as_output(output, request, description);

@@ -1,7 +1,6 @@
 #include "glsl/source_files.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "glsl/limits.h"
 #include "platform/files.h"
@@ -43,7 +42,7 @@ SourceFile SourceFiles::ask_includer(const IncludeRequest& request) {
 }
 
 std::optional<SourceFile> SourceFiles::look_in(std::string_view folder, std::string_view name) {
-  const std::optional<SourceFile> as_written = load((std::filesystem::path(folder) / name).string());
+  const std::optional<SourceFile> as_written = load(joined_path(folder, with_forward_slashes(name)));
   if (as_written || name.find('\\') == std::string_view::npos) return as_written;
   std::string from_windows(name);
   std::ranges::replace(from_windows, '\\', '/');
@@ -53,8 +52,7 @@ std::optional<SourceFile> SourceFiles::look_in(std::string_view folder, std::str
 std::optional<SourceFile> SourceFiles::load(const std::string& path) {
   auto found = files_.find(path);
   if (found == files_.end()) {
-    std::error_code error;
-    if (path == standard_stream || !std::filesystem::is_regular_file(path, error)) return std::nullopt;
+    if (path == standard_stream || !is_file(path)) return std::nullopt;
     found = files_.emplace(path, File{clean_text(read_file(path))});
   }
   found->second.is_included = path != main_.path;

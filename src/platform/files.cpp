@@ -1,35 +1,26 @@
 #include "platform/files.h"
 
-#include <fcntl.h>
-#include <glob.h>
-#include <sys/stat.h>
 #include <algorithm>
-#include <filesystem>
-#include <memory>
 
-#include "platform/posix/open_file.h"
-#include "support/source_text.h"
+#include "platform/system_files.h"
+#include "support/located_error.h"
 
 namespace sheen {
-namespace {
 
-constexpr size_t max_file_bytes = size_t{1} << 30;
-constexpr size_t max_stream_bytes = size_t{1} << 28;  // less, since an endless one has to be read that far
-
-std::string read_all(int descriptor, const std::string& name) {
-  struct stat status{};
-  if (fstat(descriptor, &status) != 0) fail_to("read", name);
-  const size_t most = S_ISREG(status.st_mode) ? max_file_bytes : max_stream_bytes;
+std::string read_whole(const std::string& name, std::optional<uint64_t> size_if_regular,
+                       const std::function<size_t(char* room, size_t size)>& read_some) {
+  constexpr size_t max_file_bytes = size_t{1} << 30;
+  constexpr size_t max_stream_bytes = size_t{1} << 28;  // less, since an endless one has to be read that far
+  const size_t most = size_if_regular ? max_file_bytes : max_stream_bytes;
   std::string bytes;
   size_t filled = 0;
-  for (size_t room = static_cast<size_t>(status.st_size) + 1;; room = std::min(2 * filled + 4096, most + 1)) {
+  for (uint64_t room = size_if_regular.value_or(0) + 1;; room = std::min(2 * filled + 4096, most + 1)) {
     if (room > most + 1 || filled > most)
       throw LocatedError({.file = name, .message = formatted("it is larger than the limit of {} MiB", most >> 20)});
-    bytes.resize(room);
-    while (filled < room) {
-      const ssize_t count = read(descriptor, bytes.data() + filled, room - filled);
-      if (count < 0 && errno != EINTR) fail_to("read", name);
-      if (count > 0) filled += count;
+    bytes.resize(static_cast<size_t>(room));
+    while (filled < bytes.size()) {
+      const size_t count = read_some(bytes.data() + filled, bytes.size() - filled);
+      filled += count;
       if (count != 0) continue;
       bytes.resize(filled);
       return bytes;
@@ -37,62 +28,53 @@ std::string read_all(int descriptor, const std::string& name) {
   }
 }
 
-}  // namespace
-
-std::string read_file(const std::string& path) {
-  if (path == standard_stream) return read_all(STDIN_FILENO, name_in_messages(path));
-  const OpenFile file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (file.get() < 0) fail_to("read", path);
-  return read_all(file.get(), path);
-}
+void write_file(const std::string& path, std::string_view bytes) { write_files({{path, bytes}}); }
 
 bool is_same_regular_file(const std::string& first, const std::string& second) {
-  struct stat one{};
-  struct stat other{};
-  return first != standard_stream && second != standard_stream && stat(first.c_str(), &one) == 0 &&
-         stat(second.c_str(), &other) == 0 && S_ISREG(one.st_mode) && one.st_dev == other.st_dev &&
-         one.st_ino == other.st_ino;
+  if (first == standard_stream || second == standard_stream || !is_file(first)) return false;
+  const auto identity = file_identity(second);
+  return identity && identity == file_identity(first);
 }
 
 FolderContents list_files(const std::string& root, const std::string& except) {
-  namespace fs = std::filesystem;
+  const auto excepted = file_identity(except);
   FolderContents contents;
-  for (std::vector<fs::path> pending{""}; !pending.empty();) {
-    const fs::path folder = std::move(pending.back());
+  for (std::vector<std::string> pending{""}; !pending.empty();) {
+    const std::string folder = std::move(pending.back());
     pending.pop_back();
-    std::error_code error;
-    std::error_code ignored;
-    const fs::path whole = folder.empty() ? fs::path(root) : root / folder;
-    for (fs::directory_iterator entry(whole, error), end; entry != end; entry.increment(error)) {
-      const fs::path name = entry->path().filename();
-      if (name.string().starts_with('.')) continue;
-      if (!entry->is_directory(ignored)) {
-        contents.files.push_back((folder / name).string());
-      } else if (!entry->is_symlink(ignored) && !fs::equivalent(*entry, except, ignored)) {
-        pending.push_back(folder / name);
+    const std::string whole = folder.empty() ? root : joined_path(root, folder);
+    std::string error;
+    for (const FolderEntry& entry : list_folder(whole, error)) {
+      if (entry.name.starts_with('.')) continue;
+      std::string path = joined_path(folder, entry.name);
+      if (!entry.is_folder) {
+        contents.files.push_back(std::move(path));
+      } else if (!entry.is_link && !(excepted && excepted == file_identity(joined_path(root, path)))) {
+        pending.push_back(std::move(path));
       }
     }
-    if (error) contents.unread.emplace_back(whole.string(), error.message());
+    if (!error.empty()) contents.unread.emplace_back(whole, error);
   }
   std::ranges::sort(contents.files);
+  std::ranges::sort(contents.unread);
   return contents;
 }
 
-std::vector<std::string> expand_pattern(const std::string& pattern) {
-  glob_t found{};
-  const std::unique_ptr<glob_t, void (*)(glob_t*)> owner(&found, globfree);
-  if (glob(pattern.c_str(), GLOB_TILDE, nullptr, &found) != 0) return {};
-  return {found.gl_pathv, found.gl_pathv + found.gl_pathc};
+void make_folders(const std::string& path) {
+  if (path.empty() || is_folder(path)) return;
+  for (size_t size = 1; size <= path.size(); ++size) {
+    const std::string start = path.substr(0, size);
+    if (size == path.size() || file_name_of(start).empty()) make_folder(start);
+  }
 }
 
-std::string_view without_extension(std::string_view path) {
-  const size_t last = path.find_last_of("./");
-  return last != std::string_view::npos && path[last] == '.' ? path.substr(0, last) : path;
-}
-
-std::string extension_of(std::string_view path) {
-  const size_t dot = without_extension(path).size();
-  return dot < path.size() ? lower_case(path.substr(dot + 1)) : "";
+std::string path_from_here(const std::string& path) {
+  const std::string there = joined_path(resolved_path(joined_path(folder_of(path), ".")), file_name_of(path));
+  std::string here = joined_path(resolved_path("."), "");
+  std::string way_up;
+  for (; !here.empty() && !there.starts_with(here); way_up += "../")
+    here.resize(folder_of(std::string_view(here).substr(0, here.size() - 1)).size());
+  return here.empty() ? path : way_up + there.substr(here.size());
 }
 
 }  // namespace sheen

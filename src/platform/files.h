@@ -1,9 +1,12 @@
 // Whole files, read and written with few system calls. Failures throw a LocatedError that names the path.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "platform/paths.h"
 
 namespace sheen {
 
@@ -24,6 +27,12 @@ struct FileContents {
 // The same for files that belong together: none is replaced until all are written, and then in this order.
 void write_files(const std::vector<FileContents>& files);
 
+// After links.
+enum class FileKind : uint8_t { Missing, Regular, Folder, Other };
+FileKind kind_of_file(const std::string& path);
+inline bool is_file(const std::string& path) { return kind_of_file(path) == FileKind::Regular; }
+inline bool is_folder(const std::string& path) { return kind_of_file(path) == FileKind::Folder; }
+
 // Under any names, and through links.
 bool is_same_regular_file(const std::string& first, const std::string& second);
 
@@ -34,14 +43,16 @@ struct FolderContents {
 // At any depth, but for hidden names, links to folders and the folder `except`.
 FolderContents list_files(const std::string& root, const std::string& except = "");
 
-// The files that a shell would put in place of a word with "~" or wildcards.
+// The files that a shell would put in place of a word with wildcards or, outside Windows, "~".
 std::vector<std::string> expand_pattern(const std::string& pattern);
 
-// In lower case and without the dot; empty if there is none.
-std::string extension_of(std::string_view path);
-std::string_view without_extension(std::string_view path);
+// These two say nothing if they fail. A link is not removed.
+void make_folders(const std::string& path);
+void remove_regular_file(const std::string& path);
 
-// Up to and including the last slash.
-inline std::string_view folder_of(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
+// From the root, and without links or dots. The file need not exist.
+std::string resolved_path(const std::string& path);
+// From the current folder, unless it is on another drive.
+std::string path_from_here(const std::string& path);
 
 }  // namespace sheen

@@ -1,8 +1,8 @@
 // sheen-glslang, which takes glslang's command line.
 
 #include "compat/glslang/report.h"
-#include "platform/process.h"
 #include "platform/workers.h"
+#include "programs/common/start_program.h"
 #include "support/source_text.h"
 
 namespace sheen::glslang_cli {
@@ -50,9 +50,8 @@ Status run_command_line(const CommandLine& line) {
 
 int main(int count, char** words) {
   using namespace sheen::glslang_cli;
-  sheen::survive_file_size_limit();
   try {
-    return static_cast<int>(run_command_line(parse_command_line({words + 1, static_cast<size_t>(count - 1)})));
+    return static_cast<int>(run_command_line(parse_command_line(sheen::cli::start_program(count, words).subspan(1))));
   } catch (const UsageError& error) {
     print(stdout, sheen::printable_lines(sheen::trimmed(error.what())) + '\n');
   } catch (const std::exception& error) {

@@ -4,8 +4,8 @@
 
 #include "compat/glslc/command_line.h"
 #include "compat/glslc/file_names.h"
-#include "platform/process.h"
 #include "programs/common/compile_workers.h"
+#include "programs/common/start_program.h"
 
 namespace sheen::glslc {
 namespace {
@@ -66,9 +66,8 @@ bool run(const CommandLine& line) {
 
 int main(int count, char** words) {
   using namespace sheen::glslc;
-  sheen::survive_file_size_limit();
   try {
-    return run(parse_command_line({words + 1, static_cast<size_t>(count - 1)})) ? 0 : 1;
+    return run(parse_command_line(sheen::cli::start_program(count, words).subspan(1))) ? 0 : 1;
   } catch (const std::exception& error) {
     Messages().print({.message = error.what()});
     return 1;

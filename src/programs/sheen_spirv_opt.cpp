@@ -6,8 +6,8 @@
 #include "compat/spirv_opt/recipe.h"
 #include "compat/spirv_opt/values.h"
 #include "platform/files.h"
-#include "platform/process.h"
 #include "programs/common/messages.h"
+#include "programs/common/start_program.h"
 #include "support/failure.h"
 
 namespace sheen::spirv_opt {
@@ -87,9 +87,8 @@ int run_program(std::span<char*> arguments) {
 }  // namespace sheen::spirv_opt
 
 int main(int count, char** words) {
-  sheen::survive_file_size_limit();
   try {
-    return sheen::spirv_opt::run_program({words, static_cast<size_t>(count)});
+    return sheen::spirv_opt::run_program(sheen::cli::start_program(count, words));
   } catch (...) {
     sheen::cli::print_diagnostic(sheen::describe_current_exception("sheen-spirv-opt"));
     return 1;

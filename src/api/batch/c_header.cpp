@@ -1,7 +1,6 @@
 #include "api/batch/c_header.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 
 #include "api/session/language.h"
@@ -48,8 +47,7 @@ void check_array_name(std::string_view name) {
 
 void refuse_source_as_header(std::string_view path) {
   if (language_from_path(path)) fail("will not write a header to {}, which is named like a shader", path);
-  std::error_code ignored;
-  if (path == standard_stream || path.starts_with("/dev/") || !std::filesystem::is_regular_file(path, ignored)) return;
+  if (path == standard_stream || names_device(path) || !is_file(std::string(path))) return;
   const std::string old = read_file(std::string(path));
   if (!trimmed(old).empty() && old.find("0x07230203,") == std::string::npos)
     fail("will not replace {}, which is not the header of a shader", path);

@@ -1,7 +1,6 @@
 #include "api/batch/depfile.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "platform/files.h"
 #include "support/error.h"
@@ -38,7 +37,8 @@ std::string_view misread_part(const std::string& whole, Role role) {
 }
 
 std::string escaped(std::string_view path, Role role) {
-  std::string word;
+  std::string word(drive_of(path));  // the builds of Windows know its colon
+  path.remove_prefix(word.size());
   size_t backslashes = 0;  // they are special only before what they could escape
   for (const char letter : path) {
     const bool makes_pattern = letter == '%' && role == Role::Target;
@@ -54,10 +54,9 @@ std::string word_for(const std::string& path, Role role) {
   const std::string_view part = misread_part(path, role);
   if (part.empty()) return escaped(path, role);
   // The trouble may be above the project, as in /home/o'brien. A target has to be spelled as the build spells it.
-  if (role != Role::Target && path.starts_with('/')) {
-    std::error_code error;
-    const std::string nearer = std::filesystem::relative(folder_of(path), error) / path.substr(folder_of(path).size());
-    if (!error && misread_part(nearer, role).empty()) return escaped(nearer, role);
+  if (role != Role::Target && is_rooted(path)) {
+    const std::string nearer = path_from_here(path);
+    if (misread_part(nearer, role).empty()) return escaped(nearer, role);
   }
   fail("cannot name {} in a depfile, since Make or Ninja would misread its \"{}\"; rename it", printable(path),
        printable(part));
@@ -71,7 +70,7 @@ std::string make_rule(std::string target, const std::string& input, std::span<co
   target += ':';
   Role role = Role::FirstDependency;
   const auto add = [&](const std::string& path) {
-    target.append(" ").append(word_for(path, role));
+    target.append(" ").append(word_for(with_forward_slashes(path), role));
     role = Role::Dependency;
   };
   if (input != standard_stream) add(input);

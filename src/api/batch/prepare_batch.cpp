@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <filesystem>
 #include <map>
 #include <set>
 
@@ -12,8 +11,6 @@
 
 namespace sheen {
 namespace {
-
-namespace fs = std::filesystem;
 
 // x.spv and x.spvasm become x.spv; x.frag and x.frag.glsl become x.frag.spv.
 std::string output_name(std::string_view input, Format format) {
@@ -40,31 +37,29 @@ Batch prepare_batch(std::span<const std::string> inputs, const std::string& outp
   Batch batch;
   std::map<std::string, std::string> input_by_output;
   std::set<std::string> folders;
-  std::error_code ignored;
   const auto refuse = [&](const std::string& input, const std::string& message) {
     batch.errors.push_back({.file = input, .message = message});
   };
-  const auto add_file = [&](const std::string& input, const std::string& name) {
-    const fs::path output = fs::path(output_folder) / output_name(name, format);
-    const auto [owner, is_new] = input_by_output.try_emplace(output, input);
-    if (owner->second != input) refuse(input, formatted("{} is already the output of {}", owner->first, owner->second));
+  const auto add_file = [&](const std::string& input, std::string_view name) {
+    const std::string output = joined_path(output_folder, output_name(name, format));
+    const auto [owner, is_new] = input_by_output.try_emplace(comparable_path(output), input);
+    if (owner->second != input) refuse(input, formatted("{} is already the output of {}", output, owner->second));
     if (!is_new) return;
     // If this fails, so does the job, with the cause.
-    if (folders.insert(output.parent_path()).second) fs::create_directories(output.parent_path(), ignored);
+    if (const auto [folder, is_first] = folders.emplace(folder_of(output)); is_first) make_folders(*folder);
     batch.jobs.push_back({input, output});
   };
   for (const std::string& input : inputs) {
-    const fs::path path = input;
     if (input == standard_stream) {
       refuse(input, "standard input has no name to give its output; use -o");
-    } else if (fs::is_directory(path, ignored)) {
+    } else if (is_folder(input)) {
       auto [shaders, unread] = list_files(input, output_folder);
       for (const auto& [folder, cause] : unread) refuse(folder, formatted("cannot read: {}", cause));
-      std::erase_if(shaders, [&](const std::string& file) { return !is_shader(path / file); });
+      std::erase_if(shaders, [&](const std::string& file) { return !is_shader(joined_path(input, file)); });
       if (shaders.empty()) refuse(input, "the folder holds no shaders");
-      for (const std::string& shader : shaders) add_file(path / shader, shader);
+      for (const std::string& shader : shaders) add_file(joined_path(input, shader), shader);
     } else {
-      add_file(input, path.filename());
+      add_file(input, file_name_of(input));
     }
   }
   return batch;

@@ -1,5 +1,4 @@
 #include <chrono>
-#include <filesystem>
 
 #include "api/execute/run_shader.h"
 #include "execute/interpreter/cpu_device.h"
@@ -45,7 +44,7 @@ TestResult Executor::test(const std::string& path, const Options& options) {
   std::optional<Diagnostic> error = check_options(options);
   if (!error) error = open();
   if (error) return {.path = path, .diagnostics = {*error}};
-  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+  if (is_folder(path)) {
     return {.path = path,
             .diagnostics = {{.file = path, .message = "found no scripts that can be read in the folder"}}};
   }
@@ -73,7 +72,7 @@ std::vector<std::string> find_scripts(const std::string& path) {
   std::vector<std::string> scripts;
   for (const auto& [folder, cause] : unread) scripts.push_back(folder);
   for (const std::string& file : files) {
-    if (script::is_named_like_script(file)) scripts.push_back(std::filesystem::path(path) / file);
+    if (script::is_named_like_script(file)) scripts.push_back(joined_path(path, file));
   }
   if (scripts.empty()) scripts.push_back(path);
   std::ranges::sort(scripts);

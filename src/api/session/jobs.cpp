@@ -9,8 +9,8 @@ namespace {
 
 // Standard output and devices have no folder to write beside them in.
 void save_reproducer(const Job& job, Result& result) {
-  const bool is_file = job.output != standard_stream && !job.output.starts_with("/dev/");
-  const std::string path = (is_file ? job.output : "sheen") + ".repro.sir";
+  const bool has_folder = job.output != standard_stream && !names_device(job.output);
+  const std::string path = (has_folder ? job.output : "sheen") + ".repro.sir";
   write_file(path, result.reproducer);
   result.diagnostics.back().message += formatted("; the reproducer is {}", path);
 }

@@ -1,7 +1,6 @@
 #include "compat/glslang/includer.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "platform/files.h"
 
@@ -21,11 +20,10 @@ class Includer {
     if (request.quoted) searched.assign(open_folders_.rbegin(), open_folders_.rend());
     searched.insert(searched.end(), folders_.begin(), folders_.end());
     for (std::string& path : searched) path.append("/").append(request.name);
-    if (std::filesystem::path(request.name).is_absolute()) searched.emplace_back(request.name);
+    if (is_rooted(request.name)) searched.emplace_back(request.name);
     for (std::string& path : searched) {
       std::ranges::replace(path, '\\', '/');
-      if (std::error_code error; std::filesystem::is_regular_file(path, error))
-        return {.path = path, .text = read_file(path)};
+      if (is_file(path)) return {.path = path, .text = read_file(path)};
     }
     return {.error = "no such file; add its folder with -I"};
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <filesystem>
 #include <set>
 
 #include "api/session/with_extras.h"
@@ -127,7 +126,7 @@ std::optional<Status> Run::compile_alone() const {
   for (size_t index = 0; Result& result : results) {
     const Input& input = line_.inputs[index++];
     for (Diagnostic& diagnostic : result.diagnostics) {
-      if (line_.job.log.absolute_paths) diagnostic.file = std::filesystem::absolute(diagnostic.file).string();
+      if (line_.job.log.absolute_paths) diagnostic.file = joined_path(resolved_path("."), diagnostic.file);
       if (diagnostic.severity == Severity::Error && !is_link_error(diagnostic)) compiled = false;
     }
     report_input(line_, input, to_glslang_log(result.diagnostics, line_.job.log.columns));

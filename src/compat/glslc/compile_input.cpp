@@ -1,7 +1,6 @@
 #include "compat/glslc/command_line.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "api/batch/depfile.h"
 #include "api/session/with_extras.h"
@@ -92,8 +91,7 @@ Result translate_input(const CommandLine& line, const Input& input, const std::s
 Result compile_input(const CommandLine& line, const Input& input) { return compile_with(line.extras, line, input); }
 
 std::optional<Result> compile_input_safely(const CommandLine& line, const Input& input) try {
-  std::error_code error;
-  const bool can_be_read_again = input.path != standard_stream && std::filesystem::is_regular_file(input.path, error);
+  const bool can_be_read_again = input.path != standard_stream && is_file(input.path);
   if (!can_be_read_again || input.is_assembly()) return std::nullopt;
   GlslExtras extras = line.extras;
   extras.stops_before_glslang = true;

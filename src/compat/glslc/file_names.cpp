@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <map>
 #include <set>
 
@@ -35,19 +34,19 @@ FileNames file_names(const CommandLine& line, const Input& input) {
 
 void refuse_clashing_files(const CommandLine& line) {
   if (line.inputs.size() == 1) return;
-  std::set<std::filesystem::path> inputs;
-  std::error_code ignored;
-  for (const Input& input : line.inputs) inputs.insert(std::filesystem::canonical(input.path, ignored));
-  inputs.erase("");  // of those that do not exist
+  std::set<std::string> inputs;
+  for (const Input& input : line.inputs) {
+    if (kind_of_file(input.path) != FileKind::Missing) inputs.insert(resolved_path(input.path));
+  }
   std::map<std::string, const Input*> writers;
   for (const Input& input : line.inputs) {
     const FileNames names = file_names(line, input);
     for (const std::string& path : {names.output, names.depfile}) {
       if (path.empty() || path == standard_stream) continue;
-      const Input& first = *writers.emplace(path, &input).first->second;
+      const Input& first = *writers.emplace(comparable_path(path), &input).first->second;
       if (first != input)
         fail("{} and {} would both be written to {}; compile each with -o", first.path, input.path, path);
-      if (inputs.contains(std::filesystem::canonical(path, ignored))) fail("will not write over an input, {}", path);
+      if (inputs.contains(resolved_path(path))) fail("will not write over an input, {}", path);
     }
   }
 }

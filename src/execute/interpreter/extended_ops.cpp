@@ -4,7 +4,6 @@
 #include "execute/interpreter/checks.h"
 #include "execute/interpreter/decoder.h"
 #include "ir/strings.h"
-#include "platform/process.h"
 #include "support/bits.h"
 
 namespace sheen::run::cpu {
@@ -23,17 +22,26 @@ struct PrintPiece {
 
 bool prints_float(char letter) { return std::string_view("aAeEfFgG").find(letter) != std::string_view::npos; }
 
+// The host program's locale may have a comma.
+std::string with_decimal_point(std::string number) {
+  std::array<char, 16> half{};
+  const int length = std::snprintf(half.data(), half.size(), "%.1f", 0.5);
+  const std::string_view mark(&half[1], length - 2);
+  if (const size_t at = number.find(mark); at != std::string::npos) number.replace(at, mark.size(), ".");
+  return number;
+}
+
 std::string print_scalar(const PrintPiece& piece, uint64_t bits) {
   const char letter = piece.conversion.back();
   std::array<char, 512> text{};
   if (prints_float(letter)) {
     const double value = piece.width >= 16 ? to_double(bits, piece.width) : static_cast<double>(bits);
-    in_c_locale([&] { std::snprintf(text.data(), text.size(), piece.conversion.c_str(), value); });
-  } else {
-    const bool extends = (letter == 'd' || letter == 'i') && piece.width > 1;
-    const auto value = static_cast<long long>(extends ? static_cast<uint64_t>(sign_extend(bits, piece.width)) : bits);
     std::snprintf(text.data(), text.size(), piece.conversion.c_str(), value);
+    return with_decimal_point(text.data());
   }
+  const bool extends = (letter == 'd' || letter == 'i') && piece.width > 1;
+  const auto value = static_cast<long long>(extends ? static_cast<uint64_t>(sign_extend(bits, piece.width)) : bits);
+  std::snprintf(text.data(), text.size(), piece.conversion.c_str(), value);
   return text.data();
 }
 

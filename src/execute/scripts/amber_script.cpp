@@ -77,7 +77,7 @@ AmberParser::VirtualFile AmberParser::take_text_block(std::string_view block) {
 std::string AmberParser::take_path() {
   const std::string_view name = in_.file_name();
   const std::string_view folder = folder_of(in_.path());
-  return formatted("{}{}", name.starts_with('/') ? "" : folder.empty() ? "./" : folder, name);
+  return formatted("{}{}", is_rooted(name) ? "" : folder.empty() ? "./" : folder, name);
 }
 
 std::string AmberParser::read_named_file(const std::string& path) const try {

@@ -1,21 +1,18 @@
 #include "platform/process.h"
 
-#include <locale.h>
 #include <unistd.h>
 
 #include <csignal>
 
 namespace sheen {
 
+std::vector<std::string> prepare_process(int count, char** words) {
+  std::signal(SIGXFSZ, SIG_IGN);
+  return {words, words + count};
+}
+
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
-void survive_file_size_limit() { std::signal(SIGXFSZ, SIG_IGN); }
-
-void in_c_locale(const std::function<void()>& work) {
-  static auto* const plain = newlocale(LC_ALL_MASK, "C", nullptr);
-  auto* const hosts = uselocale(plain);
-  work();
-  uselocale(hosts);
-}
+bool takes_escape_codes(std::FILE* stream) { return is_terminal(stream); }
 
 }  // namespace sheen

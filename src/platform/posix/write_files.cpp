@@ -193,8 +193,6 @@ FileIdentity identity_of(const Destination& destination) {
 
 }  // namespace
 
-void write_file(const std::string& path, std::string_view bytes) { write_files({{path, bytes}}); }
-
 void write_files(const std::vector<FileContents>& files) {
   std::optional<HeldSignals> held;  // it has to outlive the drafts
   std::list<Draft> drafts;

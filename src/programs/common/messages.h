@@ -14,7 +14,8 @@ namespace sheen::cli {
 inline bool prints_in_color() {
   const char* const refusal = std::getenv("NO_COLOR");
   const char* const terminal = std::getenv("TERM");
-  return is_terminal(stderr) && (!refusal || *refusal == '\0') && (!terminal || terminal != std::string_view("dumb"));
+  return takes_escape_codes(stderr) && (!refusal || *refusal == '\0') &&
+         (!terminal || terminal != std::string_view("dumb"));
 }
 
 inline void print_diagnostic(const Diagnostic& diagnostic) {

@@ -1,7 +1,7 @@
 #include <cstdio>
 
-#include "platform/process.h"
 #include "programs/common/messages.h"
+#include "programs/common/start_program.h"
 #include "programs/sheen/commands.h"
 #include "sheen/compile.h"
 
@@ -45,6 +45,5 @@ int dispatch(std::span<char*> words) {
 
 int main(int count, char** words) {
   using namespace sheen::cli;
-  sheen::survive_file_size_limit();
-  return exit_status_of([&] { return dispatch({words, static_cast<size_t>(count)}); });
+  return exit_status_of([&] { return dispatch(start_program(count, words)); });
 }

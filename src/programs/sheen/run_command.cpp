@@ -65,12 +65,13 @@ int run_command(Arguments& arguments) {
   if (!groups.empty()) request.groups = parse_groups(groups);
   const DeviceOptions device_options = device.options();
   const Options options = flags.options(Level::Off, Format::Spirv);
-  return run_contained({&request.shader, 1}, [&] {
+  const auto run = [&] {
     const RunResult result = Executor(device_options).run(request, options);
     std::fputs(result.log.c_str(), stderr);
     print_diagnostics(result.diagnostics);
     return result.ok;
-  });
+  };
+  return run_contained({&request.shader, 1}, run, Restart::IsNot);  // a driver does not survive a fork
 }
 
 }  // namespace sheen::cli

@@ -4,7 +4,6 @@
 #include <chrono>
 #include <cstdio>
 
-#include <filesystem>
 #include "api/batch/depfile.h"
 #include "platform/files.h"
 #include "platform/process.h"
@@ -18,7 +17,7 @@ namespace {
 
 class ProgressBar {
  public:
-  explicit ProgressBar(size_t total) : total_(total), enabled_(total > 1 && is_terminal(stderr)) {}
+  explicit ProgressBar(size_t total) : total_(total), enabled_(total > 1 && takes_escape_codes(stderr)) {}
 
   void advance() {
     ++done_;
@@ -54,11 +53,10 @@ bool run_all(std::span<const Job> jobs, const Options& options, unsigned threads
     const auto permute = [&](const Job& job) { return compile_permutations(job, axes, options, threads); };
     return compile_in_workers(jobs, permute, 1, report);
   }
+  const CompileJob compile = [&](const Job& job) { return compile_file(job, options); };
   // Among threads, one would take Ctrl-C while another's draft has a name. A process can put it off.
-  const auto is_safe = [](const Job& job) { return is_read_safely(job.input); };
-  if ((jobs.size() == 1 || threads == 1) && std::ranges::all_of(jobs, is_safe))
-    return run_batch(jobs, options, 1, report);
-  return compile_in_workers(jobs, [&](const Job& job) { return compile_file(job, options); }, threads, report);
+  if (jobs.size() > 1 && threads != 1) return compile_in_workers(jobs, compile, threads, report);
+  return compile_in_turn(jobs, compile, report);
 }
 
 std::optional<std::string> rule_for(const Job& job, std::span<const std::string> includes) try {
@@ -76,9 +74,7 @@ bool all_have_rules(std::span<const Job> jobs) {
 bool add_rule(const Job& job, const Result& result, std::string& rules) {
   const std::optional<std::string> rule = rule_for(job, result.includes);
   rules += rule.value_or("");
-  std::error_code ignored;
-  if (!rule && job.output != standard_stream && is_regular_file(std::filesystem::symlink_status(job.output, ignored)))
-    std::filesystem::remove(job.output, ignored);
+  if (!rule && job.output != standard_stream) remove_regular_file(job.output);
   return rule.has_value();
 }
 

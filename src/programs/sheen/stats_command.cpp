@@ -2,7 +2,6 @@
 #include <array>
 #include <cmath>
 #include <cstdio>
-#include <filesystem>
 #include <map>
 
 #include "platform/files.h"
@@ -13,8 +12,6 @@
 
 namespace sheen::cli {
 namespace {
-
-namespace fs = std::filesystem;
 
 // By path within their folder. A lone file has the empty name, so that it pairs with any other.
 using Modules = std::map<std::string, ModuleStats>;
@@ -55,12 +52,14 @@ Modules read_modules(const std::string& input, bool& ok) {
     if (stats.error) print_diagnostic(*stats.error);
     modules[name] = stats;
   };
-  if (!fs::is_directory(input)) {
+  if (!is_folder(input)) {
     add("", measure_file(input));
   } else {
-    for (const fs::path& path : fs::recursive_directory_iterator(input)) {
-      if (extension_of(path.native()) == "spv" && !fs::is_directory(path))
-        add(path.lexically_relative(input), measure_file(path));
+    const auto [files, unread] = list_files(input);
+    for (const auto& [folder, cause] : unread)
+      add(folder, {.error = Diagnostic{.file = folder, .message = "cannot read: " + cause}});
+    for (const std::string& file : files) {
+      if (extension_of(file) == "spv") add(file, measure_file(joined_path(input, file)));
     }
     if (modules.empty()) add("", {.error = Diagnostic{.file = input, .message = "the folder holds no .spv files"}});
   }
@@ -80,7 +79,7 @@ void warn_of_strays(const std::string& folder, const Modules& modules, const Mod
   for (const auto& [name, stats] : modules) {
     if (stats.error || others.contains(name) || others.contains("")) continue;
     print_diagnostic(
-        {.severity = Severity::Warning, .file = fs::path(folder) / name, .message = "the other folder lacks it"});
+        {.severity = Severity::Warning, .file = joined_path(folder, name), .message = "the other folder lacks it"});
   }
 }
 
@@ -128,8 +127,8 @@ void print_totals(const std::vector<Change>& changes) {
 }
 
 void compare(const std::string& first, const std::string& second, bool& ok) {
-  const bool folders = fs::is_directory(first);
-  if (folders != fs::is_directory(second) && fs::exists(folders ? second : first)) {
+  const bool folders = is_folder(first);
+  if (folders != is_folder(second) && kind_of_file(folders ? second : first) != FileKind::Missing) {
     usage_error("compare two files or two folders, not one of each");
   }
   const Modules before = read_modules(first, ok);
