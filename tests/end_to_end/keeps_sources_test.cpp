@@ -13,8 +13,8 @@ TEST_F(CliSources, AreNotOverwritten) {
   const std::string part = "void main() {}\n";
   write("plain", source);
   write("part.txt", part);
-  EXPECT_TRUE(holds(run("sheen opt plain --stage vert -o ./plain", 1), "GLSL source that it read"));
-  EXPECT_TRUE(holds(run("sheen opt plain --stage vert -o ./part.txt", 1), "GLSL source that it read"));
+  EXPECT_TRUE(holds(run("sheen opt plain --stage vert -o ./plain", 1), "which is source that it read"));
+  EXPECT_TRUE(holds(run("sheen opt plain --stage vert -o ./part.txt", 1), "which is source that it read"));
   EXPECT_TRUE(holds(run("sheen reflect plain --stage vert -o ./plain", 1), "will not write a report"));
   EXPECT_TRUE(holds(run("sheen opt plain --stage vert -o a.spv --depfile ./part.txt", 2), "a file of its own"));
   EXPECT_EQ(read("plain"), source);
@@ -29,7 +29,7 @@ TEST_F(CliSources, SurviveCommandsThatWriteSeveralFiles) {
   write("part.json", part);
   run("mkdir out && ln -s ../a.frag out/a.frag.spv");
   for (const std::string command : {"opt a.vert --permute A=1,2 -o part.json", "link a.vert a.frag --out-dir out"})
-    EXPECT_TRUE(holds(run("sheen " + command, 1), "GLSL source that it read"));
+    EXPECT_TRUE(holds(run("sheen " + command, 1), "which is source that it read"));
   EXPECT_EQ(read("a.frag") + read("part.json"), source + part);
   EXPECT_EQ(run("ls -A . out | xargs"), ".: a.frag a.vert out part.json out: a.frag.spv\n");
 }
@@ -42,7 +42,7 @@ TEST_F(CliSources, SurviveARunThatReplacesAllItsOutputsOrNone) {
   write("a.txt", "old");
   const std::string command = "sheen run kernel --out a=a.txt --out b=";
   EXPECT_TRUE(holds(run(command + "./kernel", 1), "which is the shader"));
-  EXPECT_TRUE(holds(run(command + "part.h", 1), "GLSL source that it read"));
+  EXPECT_TRUE(holds(run(command + "part.h", 1), "which is source that it read"));
   EXPECT_TRUE(holds(run(command + "missing/b.txt", 1), "cannot write"));
   EXPECT_TRUE(holds(run(command + "./a.txt", 1), "two outputs would be written"));
   EXPECT_EQ(read("kernel") + read("part.h") + read("a.txt"), source + part + "old");
