@@ -1,4 +1,4 @@
-# sheen_add_shaders(TARGET SHADER... [EMBED] [OUTPUT_DIRECTORY folder] [BASE_DIRECTORY folder]
+# sheen_add_shaders(TARGET SHADER... [EMBED] [STRUCTS c|cpp|rust] [OUTPUT_DIRECTORY folder] [BASE_DIRECTORY folder]
 #                   [INCLUDE_DIRECTORIES folder...] [DEFINES name[=value]...] [OPTIONS flag...])
 # Compiles shaders with sheen::program as part of TARGET. docs/guide/build-systems.md is the manual.
 
@@ -7,9 +7,13 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.25)
 
 function(sheen_add_shaders target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg EMBED "OUTPUT_DIRECTORY;BASE_DIRECTORY" "INCLUDE_DIRECTORIES;DEFINES;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg EMBED "STRUCTS;OUTPUT_DIRECTORY;BASE_DIRECTORY"
+                        "INCLUDE_DIRECTORIES;DEFINES;OPTIONS")
   if(NOT arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "sheen_add_shaders(${target}) names no shaders")
+  endif()
+  if("STRUCTS" IN_LIST arg_KEYWORDS_MISSING_VALUES OR (DEFINED arg_STRUCTS AND NOT arg_STRUCTS MATCHES "^(c|cpp|rust)$"))
+    message(FATAL_ERROR "sheen_add_shaders(${target}): STRUCTS takes c, cpp or rust")
   endif()
   if(NOT arg_OUTPUT_DIRECTORY)
     set(arg_OUTPUT_DIRECTORY ${target}_shaders)
@@ -60,6 +64,27 @@ function(sheen_add_shaders target)
         COMMAND_EXPAND_LISTS VERBATIM)
       list(APPEND outputs "${stem}.h")
     endif()
+    if(arg_STRUCTS)
+      set(structs "${stem}.structs.h")
+      if(arg_STRUCTS STREQUAL "rust")
+        set(structs "${stem}.structs.rs")
+      endif()
+      # Shaders of one name in two folders need two namespaces.
+      set(naming "")
+      if(name MATCHES "/")
+        string(REGEX REPLACE "[^A-Za-z0-9]+" "_" naming "${name}")
+        string(REGEX REPLACE "^_|_$" "" naming "${naming}")
+        string(MAKE_C_IDENTIFIER "${naming}" naming)
+        set(naming "--name=${naming}")
+      endif()
+      add_custom_command(
+        OUTPUT "${structs}"
+        COMMAND ${command} reflect "${shader}" -o "${structs}" --emit ${arg_STRUCTS} ${naming} ${flags} ${arg_OPTIONS} -w
+        DEPENDS "${stem}.spv"
+        COMMENT "Writing the structs of shader ${name}"
+        COMMAND_EXPAND_LISTS VERBATIM)
+      list(APPEND outputs "${structs}")
+    endif()
   endforeach()
 
   # Rules run only for a target of their own folder, which an existing one need not be.
@@ -74,7 +99,7 @@ function(sheen_add_shaders target)
     set_target_properties(${builder} PROPERTIES EXCLUDE_FROM_ALL ON)
     add_dependencies(${target} ${builder})
   endif()
-  if(arg_EMBED)
+  if(arg_EMBED OR arg_STRUCTS)
     get_target_property(type ${target} TYPE)
     if(type STREQUAL "INTERFACE_LIBRARY")
       target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${arg_OUTPUT_DIRECTORY}>")

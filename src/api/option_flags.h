@@ -10,7 +10,8 @@ class OptionFlags {
  public:
   // A shader that is to be run is always validated and never written, so it has fewer flags. So has one that is
   // reported on. A program that embeds Sheen gets no trace, so it lacks the flags that look inside.
-  enum class Purpose : uint8_t { Write, Run, Report, Embed };
+  // Reflection takes the checks too, so that a build can give it the flags that it compiles with.
+  enum class Purpose : uint8_t { Write, Run, Report, Reflect, Embed };
 
   // `parser` is like cli::Arguments, and writes to this object as it parses.
   template <class Parser>
@@ -50,7 +51,7 @@ class OptionFlags {
     parser.flag("--auto-locations", glsl.auto_locations, "Give locations to inputs and outputs without one");
     parser.flag("--all-errors", glsl.all_errors, "Make glslang go on after its first error, as Sheen's front end does");
 
-    if (writes) {
+    if (writes || purpose == Purpose::Reflect) {
       parser.section("Warnings");
       parser.prefix("-W", "-Werror", warning_words_, "Treat warnings as errors");
       parser.flag("-w", hides_warnings_, "Print no warnings");

@@ -85,17 +85,19 @@ set_target_properties(sheen::program PROPERTIES IMPORTED_LOCATION "$ENV{PROGRAM_
 include(")cmake" SHEEN_TESTS_DIR R"cmake(/../cmake/sheen_add_shaders.cmake")
 add_library(common INTERFACE)
 target_include_directories(common INTERFACE post "inc #1")
-sheen_add_shaders(sky sky.frag EMBED INCLUDE_DIRECTORIES $<TARGET_PROPERTY:common,INTERFACE_INCLUDE_DIRECTORIES>
+sheen_add_shaders(sky sky.frag EMBED STRUCTS c INCLUDE_DIRECTORIES $<TARGET_PROPERTY:common,INTERFACE_INCLUDE_DIRECTORIES>
                   DEFINES "GAIN=(2 > 1 ? A + B : 0)" $<0:A=9> "$<1:A=min(1,2);B=1>" OPTIONS --strip-debug)
 sheen_add_shaders(plain sky.frag INCLUDE_DIRECTORIES "inc #1" DEFINES "FOG;GAIN=1" "")
 add_custom_target(game ALL)
-sheen_add_shaders(game post/blur.spvasm BASE_DIRECTORY . OUTPUT_DIRECTORY data)
+sheen_add_shaders(game post/blur.spvasm STRUCTS rust BASE_DIRECTORY . OUTPUT_DIRECTORY data)
 )cmake");
   write("my src/post/blur.spvasm", empty_library);
   const std::string build = "cmake --build my\\ build >log && grep -o 'Compiling.*' log | sort";
   EXPECT_EQ(run("cmake -S my\\ src -B my\\ build >log && " + build),
             "Compiling shader post/blur\nCompiling shader sky.frag\nCompiling shader sky.frag\n");
-  EXPECT_EQ(files_in("my\\ build/data"), "post/blur.spv post/blur.spv.d ");
+  EXPECT_EQ(files_in("my\\ build/data"), "post/blur.spv post/blur.spv.d post/blur.structs.rs ");
+  EXPECT_TRUE(holds(read("my build/data/post/blur.structs.rs"), "pub mod post_blur {"));
+  EXPECT_TRUE(holds(read("my build/sky_shaders/sky.frag.structs.h"), "#define SKY_FRAG_COLOUR_LOCATION 0u"));
   EXPECT_EQ(run(build), "");
   write("my src/inc #1/scale.h", "#define SCALE 4.0\n");
   EXPECT_EQ(run(build), "Compiling shader sky.frag\nCompiling shader sky.frag\n");

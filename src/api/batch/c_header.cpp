@@ -1,10 +1,10 @@
 #include "api/batch/c_header.h"
 
-#include <algorithm>
 #include <map>
 
 #include "api/session/language.h"
 #include "platform/files.h"
+#include "reports/host/names.h"
 #include "sheen/batch.h"
 #include "spirv/bytes.h"
 #include "support/error.h"
@@ -13,22 +13,6 @@
 
 namespace sheen {
 namespace {
-
-// The keywords of C and C++, and the other names that the header cannot define.
-constexpr std::string_view taken_names =
-    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class"
-    " co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype"
-    " default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline int"
-    " long main mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register"
-    " reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast std struct switch"
-    " template this thread_local throw true try typedef typeid typename typeof typeof_unqual uint32_t union unsigned"
-    " using virtual void volatile wchar_t while xor xor_eq ";
-
-bool is_decimal_digit(char letter) { return letter >= '0' && letter <= '9'; }
-bool fits_identifier(char letter) {
-  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || is_decimal_digit(letter) ||
-         letter == '_';
-}
 
 uint32_t hash_of_name(std::string_view name) {
   uint64_t hash = 0;
@@ -39,18 +23,20 @@ uint32_t hash_of_name(std::string_view name) {
 }  // namespace
 
 void check_array_name(std::string_view name) {
-  if (name.empty() || is_decimal_digit(name[0]) || !std::ranges::all_of(name, fits_identifier))
-    fail("the array cannot be called '{}', which is not an identifier of C", printable(name));
-  if (taken_names.find(sheen::formatted(" {} ", name)) != std::string_view::npos)
-    fail("the array cannot be called '{}', which has a meaning in C or C++", name);
+  if (!is_c_identifier(name)) fail("the array cannot be called '{}', which is not an identifier of C", printable(name));
+  if (has_meaning_in_c(name)) fail("the array cannot be called '{}', which has a meaning in C or C++", name);
 }
 
-void refuse_source_as_header(std::string_view path) {
+void refuse_to_replace_source(std::string_view path, std::string_view mark, std::string_view kind) {
   if (language_from_path(path)) fail("will not write a header to {}, which is named like a shader", path);
   if (path == standard_stream || names_device(path) || !is_file(std::string(path))) return;
   const std::string old = read_file(std::string(path));
-  if (!trimmed(old).empty() && old.find("0x07230203,") == std::string::npos)
-    fail("will not replace {}, which is not the header of a shader", path);
+  if (!trimmed(old).empty() && old.find(mark) == std::string::npos)
+    fail("will not replace {}, which is not {}", path, kind);
+}
+
+void refuse_source_as_header(std::string_view path) {
+  refuse_to_replace_source(path, "0x07230203,", "the header of a shader");
 }
 
 std::string c_header_of(std::string_view module, std::string_view array) {
@@ -65,7 +51,7 @@ std::string c_header_of(std::string_view module, std::string_view array) {
 std::string array_name_for(std::string_view header) {
   if (extension_of(header).starts_with('h') || extension_of(header) == "inc") header = without_extension(header);
   if (extension_of(header) == "spv") header = without_extension(header);
-  std::string name = !header.empty() && is_decimal_digit(header[0]) ? "_" : "";
+  std::string name = !header.empty() && header[0] >= '0' && header[0] <= '9' ? "_" : "";
   for (const char letter : header) {
     const unsigned byte = static_cast<unsigned char>(letter);
     // As underscores, all names of one length in another script would be the same.

@@ -31,7 +31,7 @@ inline constexpr auto commands = std::to_array<Command>({
     {"print", "Show a shader in Sheen's IR, or as SPIR-V assembly", print_command},
     {"specialize", "Fix specialisation constants, and optimise what remains", specialize_command},
     {"link", "Optimise the stages of a pipeline together", link_command},
-    {"reflect", "Print a shader's bindings, layouts and constants as JSON", reflect_command},
+    {"reflect", "Print a shader's bindings, layouts and constants as JSON, C, C++ or Rust", reflect_command},
     {"explain", "Write a web page that shows what each pass did", explain_command},
     {"test", "Run the compute and ray-tracing pipelines of AmberScript and VkScript files", test_command},
     {"run", "Dispatch a compute shader on buffers and images in files", run_command},
