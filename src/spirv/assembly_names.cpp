@@ -123,7 +123,7 @@ void AssemblyNames::suggest(uint32_t id, std::string name) {
   for (char& letter : name) {
     if (!is_digit(letter) && ((letter | 0x20) < 'a' || (letter | 0x20) > 'z')) letter = '_';
   }
-  if (std::ranges::all_of(name, is_digit)) name.insert(0, "_");  // it would stand for another id
+  if (std::ranges::all_of(name, is_digit)) name.insert(name.begin(), '_');  // it would stand for another id
   std::string unique = name;
   while (!next_suffixes_.try_emplace(unique, 0).second) unique = formatted("{}_{}", name, next_suffixes_[name]++);
   names_[id] = std::move(unique);
