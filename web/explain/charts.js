@@ -32,6 +32,9 @@ function drawTimeline() {
   chart.setAttribute("viewBox", `0 0 ${Math.max(steps.length, 4)} 100`);
   drawBars("size", 68, -66);
   drawBars("time", 70, 28);
+}
+
+function startTimeline() {
   /** @param {MouseEvent} event */
   const stepAt = (event) =>
     clamp(
@@ -57,6 +60,7 @@ function drawTotals() {
     drawn.style.width = `${(100 * Math.abs(total[key])) / largest(data.totals.map((each) => each[key]))}%`;
     return drawn;
   };
+  byId("totals").replaceChildren();
   for (const total of data.totals.toSorted((first, second) => second.time - first.time)) {
     const cells = [
       element("button", "", total.pass),

@@ -23,10 +23,12 @@ function say(message) {
   byId("status").textContent = message;
 }
 
+const numberFormat = new Intl.NumberFormat("en");
+
 /** @type {(value: number, most: number) => number} */
 const clamp = (value, most) => Math.max(0, Math.min(value, most));
 /** @param {number} number */
-const count = (number) => number.toLocaleString("en");
+const count = (number) => numberFormat.format(number);
 /** @param {number} number */
 const signed = (number) => (number === 0 ? "0" : (number > 0 ? "+" : "−") + count(Math.abs(number)));
 /** @param {number} ns */

@@ -20,8 +20,21 @@
  * @property {Record<string, string>} summaries
  */
 
-const data = /** @type {PageData} */ (JSON.parse(byId("data").textContent));
-const steps = data.steps;
+/** @type {PageData} */
+let data;
+/** @type {Step[]} */
+let steps;
+
+const checkpointGap = 32;
+/** @type {number[][]} The listing before every so many steps, as far as they have been visited. */
+let checkpoints;
+
+/** @param {string} json */
+function readData(json) {
+  data = JSON.parse(json);
+  steps = data.steps;
+  checkpoints = [[]];
+}
 
 // A line of IR is a number, and a listing is an array of them.
 
@@ -47,10 +60,6 @@ function forEachInDiff(before, step, visit) {
   }
   while (next < before.length) visit(before[next++], "");
 }
-
-const checkpointGap = 32;
-/** @type {number[][]} */
-const checkpoints = [[]];
 
 /** @param {number} index */
 function listingBefore(index) {

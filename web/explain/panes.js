@@ -51,18 +51,19 @@ function drawSourceLine(text, index) {
   return codeRow(line === linkedLine ? "linked" : "", String(line), String(instructionCounts[line] ?? ""), code);
 }
 
-const longestName = 14;
-const shortNames = data.sources.map(({ name }) => {
+/** @param {{name: string}} source */
+function shortNameOf({ name }) {
+  const longest = 14;
   const last = name.replace(/.*[/\\]/s, "");
-  return last.length > longestName ? `${last.slice(0, longestName - 1)}…` : last;
-});
+  return last.length > longest ? `${last.slice(0, longest - 1)}…` : last;
+}
 
 /** @param {Row | Gap} row */
 function drawIrRow(row) {
   if (row.kind === "gap") return codeRow("gap", "", "⋯", codeOf(`// ${count(row.rows.length)} unchanged`, null));
   const file = fileOf(row.line);
   const line = sourceLineOf(row.line);
-  const place = line === 0 ? "" : file === shownFile ? String(line) : `${shortNames[file]}:${line}`;
+  const place = line === 0 ? "" : file === shownFile ? String(line) : `${shortNameOf(data.sources[file])}:${line}`;
   const sign = { added: "+", removed: "−", "": "" }[row.kind];
   const drawn = codeRow(
     `${row.kind} ${isLinked(row) ? "linked" : ""}`,
@@ -83,7 +84,7 @@ function showRows() {
 /** An index into stepRows. */
 function currentRow() {
   const item = irList.items[irList.current];
-  return stepRows.indexOf(item.kind === "gap" ? item.rows[0] : item);
+  return stepRows.indexOf(item?.kind === "gap" ? item.rows[0] : item);
 }
 
 /**
@@ -194,11 +195,17 @@ function showStep(index) {
   showMatchCount();
 }
 
-function startPanes() {
-  for (const source of data.sources) fileChoice.add(new Option(source.name));
-  const widestName = shortNames.reduce((most, name) => Math.max(most, name.length), 0);
-  if (shortNames.length > 1) irList.box.style.setProperty("--gutter", `${widestName + 5}ch`);
+/** Leaves no file and no step chosen. */
+function resetPanes() {
+  stepRows = irList.items = [];
+  shownFile = -1;
+  fileChoice.replaceChildren(...data.sources.map((source) => new Option(source.name)));
+  const widestName = largest(data.sources.map((source) => shortNameOf(source).length));
+  irList.box.style.setProperty("--gutter", data.sources.length > 1 ? `${widestName + 5}ch` : "");
   stepList.show(steps);
+}
+
+function startPanes() {
   viewChoice.addEventListener("change", () => showStep(stepList.current));
   fileChoice.addEventListener("change", () => {
     link(fileChoice.selectedIndex, 0);

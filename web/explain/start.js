@@ -42,19 +42,36 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   shortcuts[event.key](event);
 });
-window.addEventListener("hashchange", returnToPlace);
 
-const totalTime = data.totals.reduce((sum, total) => sum + total.time, 0);
-const totalRuns = data.totals.reduce((sum, total) => sum + total.runs, 0);
-document.title = `${data.title} – sheen explain`;
-byId("title").textContent = data.title;
-byId("summary").textContent =
-  `${count(steps[0].size)} → ${count(steps[steps.length - 1].size)} instructions, ` +
-  `by ${count(totalRuns)} runs of passes in ${duration(totalTime)}`;
+/**
+ * @param {string} json
+ * @param {string} place
+ */
+function showShader(json, place) {
+  readData(json);
+  const totalTime = data.totals.reduce((sum, total) => sum + total.time, 0);
+  const totalRuns = data.totals.reduce((sum, total) => sum + total.runs, 0);
+  document.title = `${data.title} – sheen explain`;
+  byId("title").textContent = data.title;
+  byId("summary").textContent =
+    `${count(steps[0].size)} → ${count(steps[steps.length - 1].size)} instructions, ` +
+    `by ${count(totalRuns)} runs of passes in ${duration(totalTime)}`;
+  drawTimeline();
+  drawTotals();
+  resetPanes();
+  goToPlace(place);
+}
+
+window.addEventListener("hashchange", () => goToPlace(location.hash.slice(1)));
+// The playground sends new data after each edit, which is far quicker than a new page.
+window.addEventListener("message", ({ source, data: message }) => {
+  if (isFramed && source === window.parent && typeof message?.explain === "string")
+    showShader(message.explain, message.place);
+});
+
 byId("link").hidden = isFramed;
-drawTimeline();
-drawTotals();
+startTimeline();
 startPanes();
 startSearch();
-returnToPlace();
+showShader(byId("data").textContent, location.hash.slice(1) || (isFramed ? window.name : ""));
 if (!isFramed) stepList.box.focus();

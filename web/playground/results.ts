@@ -38,7 +38,9 @@ export class Results {
     });
     window.addEventListener("message", ({ source, data }: MessageEvent<{ place?: unknown } | null>) => {
       const isOurs = source === this.#frames.querySelector("iframe")?.contentWindow;
-      if (isOurs && typeof data?.place === "string") this.place = data.place;
+      if (!isOurs || typeof data?.place !== "string") return;
+      this.place = data.place;
+      this.#frames.ariaBusy = "false";
     });
   }
 
@@ -62,6 +64,7 @@ export class Results {
     this.#shown = undefined;
     this.#listing.open("");
     this.#frames.replaceChildren();
+    this.#frames.ariaBusy = "false";
     this.#panel.className = "empty";
   }
 
@@ -75,18 +78,20 @@ export class Results {
     this.#listing.update(text);
   }
 
-  // The page loads behind the last one, so that nothing flickers.
+  // A page that has loaded is sent only the new one's data. Each answers with its place once it has drawn.
   #showPage(html: string): void {
+    const loaded = this.#frames.querySelector<HTMLIFrameElement>("iframe:not(.loading)");
+    this.#frames.ariaBusy = "true";
+    if (loaded) {
+      const explain = /<script id="data"[^>]*>([^<]*)/.exec(html)?.[1];
+      return loaded.contentWindow?.postMessage({ explain, place: this.place }, "*");
+    }
     const frame = element("iframe", "loading");
     frame.title = "What each pass did";
     frame.name = this.place;
     frame.sandbox.add("allow-scripts");
     frame.srcdoc = html;
-    frame.onload = () => {
-      frame.previousElementSibling?.remove();
-      frame.className = "";
-    };
-    this.#frames.querySelector(".loading")?.remove();
-    this.#frames.append(frame);
+    frame.onload = () => (frame.className = "");
+    this.#frames.replaceChildren(frame);
   }
 }

@@ -44,7 +44,7 @@ async function typeAtEnd(page: Page, words: string): Promise<void> {
 
 function passView(page: Page): Promise<Frame> {
   return eventually(async () => {
-    const frame = await (await page.$("iframe:not(.loading):only-child"))?.contentFrame();
+    const frame = await (await page.$("iframe:not(.loading)"))?.contentFrame();
     assert.ok(frame);
     return frame;
   });
@@ -118,6 +118,8 @@ pageTest("the pass-by-pass view keeps its step, and leaves the focus in the edit
   await eventually(async () => assert.match(await text(await passView(page), "#source .row"), /\/\/ more/));
   assert.equal(await text(await passView(page), "#step-name"), "IR after promote-variables");
   assert.equal(await focused(page), "Shader source");
+  await page.select("#level", "off");
+  await expectText(await passView(page), "#steps .row", /^input\d+$/);
 });
 
 pageTest("errors and warnings are marked in place", async (page) => {
