@@ -68,6 +68,10 @@ window.addEventListener("message", ({ source, data: message }) => {
   if (isFramed && source === window.parent && typeof message?.explain === "string")
     showShader(message.explain, message.place);
 });
+// A file that is dragged straight into the frame is the playground's to open.
+window.addEventListener("dragenter", ({ dataTransfer }) => {
+  if (isFramed && dataTransfer?.types.includes("Files")) window.parent.postMessage("dragging", "*");
+});
 
 byId("link").hidden = isFramed;
 startTimeline();

@@ -17,7 +17,11 @@ export function acceptFiles(open: (file: File) => void): void {
     event.preventDefault();
     sheet.hidden = false;
   });
-  sheet.ondragleave = () => (sheet.hidden = true);
+  window.addEventListener("message", ({ source, data }) => {
+    if (source === window[0] && data === "dragging") sheet.hidden = false; // from the pass-by-pass view
+  });
+  // The pointer sends no moves during a drag, so one means that the drag ended before the sheet showed.
+  sheet.ondragleave = sheet.onpointermove = () => (sheet.hidden = true);
   window.addEventListener("drop", (event) => {
     sheet.hidden = true;
     if (!holdsFiles(event)) return;

@@ -1,7 +1,7 @@
 // Diagnostics, marked in the editor and listed under it.
 import { setDiagnostics, type Diagnostic as Mark } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
-import type { EditorView } from "@codemirror/view";
+import { EditorView } from "@codemirror/view";
 import type { Diagnostic, Note } from "sheen";
 
 import { byId, element } from "./elements.ts";
@@ -58,5 +58,9 @@ export function showProblems(editor: EditorView, diagnostics: Diagnostic[], isIn
     entryFor(editor, diagnostic, diagnostic.severity, isInEditor),
     ...diagnostic.notes.map((note) => entryFor(editor, note, "note", isInEditor)),
   ]);
+  const grows = entries.length > list.childElementCount;
   list.replaceChildren(...entries);
+  // The list takes its room from the editor, and must not cover the line that is being typed.
+  if (grows && editor.hasFocus)
+    editor.dispatch({ effects: EditorView.scrollIntoView(editor.state.selection.main.head) });
 }

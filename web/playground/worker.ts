@@ -24,15 +24,16 @@ function include(): never {
 }
 
 /** As JSON.stringify, but what fits on a line stays on one. */
-function compactJson(value: unknown, indent = ""): string {
+function compactJson(value: unknown, indent = "", keyWidth = 0): string {
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   const isList = Array.isArray(value);
   const [open, close] = isList ? ["[", "]"] : ["{", "}"];
-  const items = Object.entries(value).map(
-    ([key, item]) => (isList ? "" : `"${key}": `) + compactJson(item, `${indent}  `),
-  );
+  const items = Object.entries(value).map(([key, item]) => {
+    const label = isList ? "" : `"${key}": `;
+    return label + compactJson(item, `${indent}  `, label.length);
+  });
   const line = items.join(", ");
-  if (indent.length + line.length <= 76 && !line.includes("\n")) return open + line + close;
+  if (indent.length + keyWidth + line.length <= 76 && !line.includes("\n")) return open + line + close;
   return `${open}\n${items.map((item) => `${indent}  ${item}`).join(",\n")}\n${indent}${close}`;
 }
 

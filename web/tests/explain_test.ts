@@ -221,6 +221,7 @@ pageTest("a step has a link", async (page) => {
 });
 
 for (const [width, height] of [
+  [870, 630],
   [700, 800],
   [360, 640],
 ] as const) {

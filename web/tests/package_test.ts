@@ -75,6 +75,12 @@ test("the command compiles a file, with or without the word opt", () => {
   assert.match(run("--help").text, /sheen opt.*--out-dir/s);
 });
 
+test("arguments can come from a response file", () => {
+  write("words.rsp", 'a.frag\r\n-o "two words.spv"\r\n');
+  run("@words.rsp");
+  assert.deepEqual(read("two words.spv"), module);
+});
+
 test("the standard streams carry bytes", () => {
   assert.deepEqual(run("- -o -", 0, outputOf(sheen.compile("a.frag", source, { level: "off" }))).output, module);
 });

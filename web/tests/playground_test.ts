@@ -137,6 +137,13 @@ pageTest("errors and warnings are marked in place", async (page) => {
   assert.deepEqual(await texts(page, ".cm-lintRange-error"), []);
 });
 
+pageTest("the list of errors does not cover the line that is being typed", async (page) => {
+  await open(page, shaderWith(`y = x;${"\n".repeat(60)}`));
+  await typeAtEnd(page, "nonsense");
+  await expectText(page, "#status", /error/);
+  await eventually(async () => assert.ok(await isOnScreen(page, "#editor .cm-activeLine")));
+});
+
 pageTest("a dropped module is optimised and downloaded, and its IR can be edited", async (page) => {
   const module = outputOf(sheen.compile("a.frag", shaderWith("float a = 2.0; y = a * 4.0;"), { level: "off" }));
   await open(page);
@@ -146,6 +153,17 @@ pageTest("a dropped module is optimised and downloaded, and its IR can be edited
   await expectDownload(page, "dropped.opt.spv", outputOf(sheen.optimise(module)));
   await typeAtEnd(page, "nonsense");
   await expectText(page, ".cm-lintRange-error", /^n/);
+});
+
+pageTest("a file that is dragged into the pass-by-pass view can be dropped there", async (page) => {
+  await open(page, shaderWith("y = x;"), "view=passes");
+  const view = await passView(page);
+  await view.evaluate(() => {
+    window.dispatchEvent(Object.assign(new Event("dragenter"), { dataTransfer: { types: ["Files"] } }));
+  });
+  await page.waitForSelector("#drop", { visible: true });
+  await page.mouse.move(900, 400);
+  await page.waitForSelector("#drop", { hidden: true });
 });
 
 pageTest("a damaged module is refused, and loses nothing", async (page) => {

@@ -50,7 +50,7 @@ for (const tab of ["ir", "spirv", "reflection", "passes"]) {
   const at = (share: number) => times.toSorted((first, second) => first - second)[share * times.length]?.toFixed(0);
   const work = ((await processorMilliseconds()) - before) / times.length;
   console.log(
-    `${tab}: median ${at(0.5)} ms, 90th percentile ${at(0.9)} ms, ${work.toFixed(0)} ms of CPU in all processes`,
+    `${tab}: best ${at(0)} ms, median ${at(0.5)} ms, 90th percentile ${at(0.9)} ms, ${work.toFixed(0)} ms of CPU in all processes`,
   );
 }
 await browser.close();
