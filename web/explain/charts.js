@@ -61,7 +61,9 @@ function drawTotals() {
     return drawn;
   };
   byId("totals").replaceChildren();
-  for (const total of data.totals.toSorted((first, second) => second.time - first.time)) {
+  /** @param {Total} total In the playground, the clock is too coarse to give a steady order. */
+  const weight = (total) => (isFramed ? Math.abs(total.growth) : total.time);
+  for (const total of data.totals.toSorted((first, second) => weight(second) - weight(first))) {
     const cells = [
       element("button", "", total.pass),
       `${count(total.changes)} of ${count(total.runs)}`,

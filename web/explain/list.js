@@ -11,6 +11,7 @@ class List {
   items = [];
   current = 0;
   #firstDrawn = 0;
+  #isRenderDue = false;
 
   /**
    * @param {string} id
@@ -26,7 +27,7 @@ class List {
     this.box.role = "listbox";
     this.box.tabIndex = 0;
     this.box.append(this.rows, this.spacer);
-    this.box.addEventListener("scroll", () => this.render(true));
+    this.box.addEventListener("scroll", () => this.#firstToDraw === this.#firstDrawn || this.render());
     this.box.addEventListener("keydown", (event) => this.press(event));
     this.box.addEventListener("click", (event) => {
       const row = /** @type {Element} */ (event.target).closest(".row");
@@ -47,13 +48,23 @@ class List {
     this.render();
   }
 
-  render(onlyScrolled = false) {
-    const first = clamp(Math.floor(this.box.scrollTop / rowHeight) - 5, this.items.length - 1);
-    if (onlyScrolled && first === this.#firstDrawn) return;
-    this.#firstDrawn = first;
+  get #firstToDraw() {
+    return clamp(Math.floor(this.box.scrollTop / rowHeight) - 5, this.items.length - 1);
+  }
+
+  /** One action asks many times, so the rows are drawn once it has ended. */
+  render() {
+    if (!this.#isRenderDue) queueMicrotask(() => this.#drawRows());
+    this.#isRenderDue = true;
+  }
+
+  #drawRows() {
+    this.#isRenderDue = false;
+    const first = (this.#firstDrawn = this.#firstToDraw);
+    const end = first + this.page + 10;
     this.rows.style.top = `${first * rowHeight}px`;
     this.box.removeAttribute("aria-activedescendant");
-    const drawn = this.items.slice(first, first + this.page + 10).map((item, offset) => {
+    const drawn = this.items.slice(first, end).map((item, offset) => {
       const index = first + offset;
       const row = this.draw(item, index);
       Object.assign(row, { id: `${this.box.id}-${index}`, role: "option", ariaSelected: index === this.current });
@@ -68,12 +79,13 @@ class List {
   /**
    * Makes a row current and brings it into view.
    * @param {number} index
+   * @param {number} rowsBelow How many more must show.
    */
-  reveal(index) {
+  reveal(index, rowsBelow = 0) {
     const isNear = Math.abs(index - this.current) <= 1;
     this.current = clamp(index, this.items.length - 1);
     const top = this.current * rowHeight;
-    const lowest = top + rowHeight - this.box.clientHeight;
+    const lowest = top + (1 + rowsBelow) * rowHeight - this.box.clientHeight;
     const isHidden = this.box.scrollTop > top || this.box.scrollTop < lowest;
     const isJustOutside =
       Math.abs(this.box.scrollTop - top) < rowHeight * 2 || Math.abs(this.box.scrollTop - lowest) < rowHeight * 2;

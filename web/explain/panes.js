@@ -91,13 +91,13 @@ function currentRow() {
  * Unfolds it if need be.
  * @param {number} index Into stepRows.
  */
-function revealRow(index) {
+function revealRow(index, rowsBelow = 0) {
   const row = stepRows[index];
   if (!irList.items.includes(row)) {
     row.isOpen = true;
     showRows();
   }
-  irList.reveal(irList.items.indexOf(row));
+  irList.reveal(irList.items.indexOf(row), rowsBelow);
 }
 
 /** @param {number} index Into stepRows. */
@@ -191,7 +191,8 @@ function showStep(index) {
     isLinked,
     (row) => textOf(row.line).startsWith("fn "),
   ];
-  revealRow(wanted.map((test) => stepRows.findIndex(test)).find((found) => found >= 0) ?? 0);
+  const first = wanted.map((test) => stepRows.findIndex(test)).find((found) => found >= 0) ?? 0;
+  revealRow(first, Math.floor(irList.page / 2));
   showMatchCount();
 }
 

@@ -17,7 +17,7 @@ function rememberPlace() {
   if (linkedLine > 0) place.set("line", String(linkedLine));
   const address = `#${place.toString()}`;
   byId("link").setAttribute("href", address);
-  if (isFramed) window.parent.postMessage({ place: place.toString() }, "*");
+  if (isFramed) queueMicrotask(() => window.parent.postMessage({ place: place.toString() }, "*")); // after drawing
   if (location.protocol === "about:") return;
   clearTimeout(addressTimer);
   addressTimer = setTimeout(() => history.replaceState(null, "", address), 100); // browsers limit how often

@@ -47,7 +47,10 @@ function goToMatch(direction, mayStay) {
   if (found >= 0) {
     go(found);
     list.box.scrollLeft = 0;
-    list.box.querySelector(".current mark")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    // By then the row has been drawn.
+    queueMicrotask(() =>
+      list.box.querySelector(".current mark")?.scrollIntoView({ block: "nearest", inline: "nearest" }),
+    );
   }
   showMatchCount();
 }
