@@ -15,6 +15,8 @@ struct Job {
   // For `compile_file` and `run_batch`. If it is not empty, the output is a header for C and C++ that defines the
   // module as an array of this name. It replaces no file but the header of a shader.
   std::string array{};
+  // For the same two. If it is not empty, Result::moves is written to this path, together with the output.
+  std::string moves{};
 };
 
 // The format that a path's extension asks for. SPIR-V is the default.

@@ -96,6 +96,7 @@ struct Result {
   std::string trace;                    // for people to read: what print_after, time_passes and verify have to say
   std::string reproducer;               // if verify found a difference: .sir text that shows it
   std::vector<std::string> includes;    // the files that were read for `#include`, sorted
+  std::string moves;                    // if ok and Options::passes names any: what they moved where, as JSON
 };
 
 // The error that these options would give on any input, if there is one.

@@ -62,6 +62,8 @@ class Module {
   // and every Node becomes null.
   bool optimise(Level level = Level::Speed);
   bool run(const std::vector<std::string>& passes);
+  // What `run` has moved where since the last call, as JSON (docs/reference/formats.md). Empty after an error.
+  std::string take_moves();
 
   // Empty after an error. Writing SPIR-V may restructure the exits that it cannot express.
   // After most edits (docs/reference/editing.md), Khronos' validator checks the SPIR-V, unless Sheen was built or

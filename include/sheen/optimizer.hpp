@@ -298,6 +298,60 @@ inline Optimizer::PassToken CreateVectorDCEPass() { return {"--vector-dce"}; }
 inline Optimizer::PassToken CreateWrapOpKillPass() { return {"--wrap-opkill"}; }
 inline Optimizer::PassToken CreateNullPass() { return {""}; }
 
+// These change what a shader declares, or the rules that it relies on.
+inline Optimizer::PassToken CreateAmdExtToKhrPass() { return {"--amd-ext-to-khr"}; }
+inline Optimizer::PassToken CreateCodeSinkingPass() { return {"--code-sink"}; }
+inline Optimizer::PassToken CreateDescriptorArrayScalarReplacementPass() {
+  return {"--descriptor-array-scalar-replacement"};
+}
+inline Optimizer::PassToken CreateDescriptorCompositeScalarReplacementPass() {
+  return {"--descriptor-composite-scalar-replacement"};
+}
+inline Optimizer::PassToken CreateDescriptorScalarReplacementPass() { return {"--descriptor-scalar-replacement"}; }
+inline Optimizer::PassToken CreateEliminateDeadInputComponentsPass() {
+  return {"--eliminate-dead-input-components-of-any-stage"};
+}
+inline Optimizer::PassToken CreateEliminateDeadInputComponentsSafePass() {
+  return {"--eliminate-dead-input-components"};
+}
+inline Optimizer::PassToken CreateEliminateDeadMembersPass() { return {"--eliminate-dead-members"}; }
+inline Optimizer::PassToken CreateEliminateDeadOutputComponentsPass() { return {"--eliminate-dead-output-components"}; }
+inline Optimizer::PassToken CreateFixFuncCallArgumentsPass() { return {"--fix-func-call-param"}; }
+inline Optimizer::PassToken CreateInterpolateFixupPass() { return {"--interpolate-fixup"}; }
+inline Optimizer::PassToken CreateInvocationInterlockPlacementPass() { return {"--place-interlocks"}; }
+inline Optimizer::PassToken CreateLegalizeMultidimArrayPass() { return {"--legalize-multidim-array"}; }
+inline Optimizer::PassToken CreateReplaceDescArrayAccessUsingVarIndexPass() {
+  return {"--replace-desc-array-access-using-var-index"};
+}
+inline Optimizer::PassToken CreateReplaceInvalidOpcodePass() { return {"--replace-invalid-opcode"}; }
+inline Optimizer::PassToken CreateResolveBindingConflictsPass() { return {"--resolve-binding-conflicts"}; }
+inline Optimizer::PassToken CreateSplitCombinedImageSamplerPass() { return {"--split-combined-image-sampler"}; }
+inline Optimizer::PassToken CreateSpreadVolatileSemanticsPass() { return {"--spread-volatile-semantics"}; }
+inline Optimizer::PassToken CreateUpgradeMemoryModelPass() { return {"--upgrade-memory-model"}; }
+inline Optimizer::PassToken CreateModifyMaximalReconvergencePass(bool add) {
+  return {add ? "--modify-maximal-reconvergence=add" : "--modify-maximal-reconvergence=remove"};
+}
+inline Optimizer::PassToken CreateStructPackingPass(const char* name, const char* rule) {
+  return {std::string("--struct-packing=") + name + ":" + rule};
+}
+
+namespace opt {
+struct DescriptorSetAndBinding {
+  uint32_t descriptor_set;
+  uint32_t binding;
+};
+}  // namespace opt
+
+inline Optimizer::PassToken CreateConvertToSampledImagePass(const std::vector<opt::DescriptorSetAndBinding>& pairs) {
+  std::string flag = "--convert-to-sampled-image= ";
+  for (const auto& pair : pairs) flag += std::to_string(pair.descriptor_set) + ":" + std::to_string(pair.binding) + " ";
+  return {flag};
+}
+
+// spirv-opt's do nothing either.
+inline Optimizer::PassToken CreatePropagateLineInfoPass() { return CreateNullPass(); }
+inline Optimizer::PassToken CreateRedundantLineInfoElimPass() { return CreateNullPass(); }
+
 // Run refuses partial unrolling.
 inline Optimizer::PassToken CreateLoopUnrollPass(bool fully_unroll, int /*factor*/ = 0) {
   return {fully_unroll ? "--loop-unroll" : "--loop-unroll-partial"};

@@ -101,6 +101,11 @@ SheenResult* sheen_reflect(const SheenInput* input, const SheenOptions* options)
  * other, and no longer any other shader. It also takes the flag "--pack". */
 SheenResult* sheen_link(const SheenInput* stages, size_t count, const SheenOptions* options);
 
+/* Makes one module of several, and gives each import its export. `entry_points` is NULL, or has for each module NULL or
+ * a new name for its one entry point. It also takes the flag "--library", with which exports and open imports stay. */
+SheenResult* sheen_merge(const SheenInput* modules, const char* const* entry_points, size_t count,
+                         const SheenOptions* options);
+
 /* Fuses a ray-tracing pipeline. `description` is its JSON, and `shaders` has every file that it names, under the same
  * path. Output 0 is the compute shader, and output 1 its manifest. */
 SheenResult* sheen_fuse(const char* description, size_t size, const SheenInput* shaders, size_t count,
@@ -142,6 +147,8 @@ size_t sheen_result_size(const SheenResult* result); /* in bytes */
 const void* sheen_result_output(const SheenResult* result, size_t index, size_t* size);
 /* The files that compiling or reflecting one shader read for `#include`, sorted. NULL past the last. */
 const char* sheen_result_include(const SheenResult* result, size_t index);
+/* JSON: what the passes of sheen_module_run, sheen_merge or the flag "--passes" moved where. Otherwise empty. */
+const char* sheen_result_moves(const SheenResult* result);
 /* Warnings, then at least one error unless the result is ok. NULL past the last. */
 const SheenMessage* sheen_result_message(const SheenResult* result, size_t index);
 /* For people to read: what flags such as "--print-all" and "--verify" have to say. */

@@ -16,6 +16,7 @@
 #include "passes/edit/repairs.h"
 #include "passes/specialize/blueprint.h"
 #include "platform/files.h"
+#include "reports/moves.h"
 #include "support/located_error.h"
 
 namespace sheen {
@@ -211,8 +212,13 @@ bool Module::run(const std::vector<std::string>& passes) {
         if (ok()) state().check_edits(formatted("the pass '{}' left the IR invalid", name));
         return;
       }
+      if (level_named(name) != Level::Off) {
+        progress |= state().optimise(level_named(name));
+        return;
+      }
       PipelineOptions options = state().pipeline;
       options.passes = {name};
+      options.moves = &state().moves;
       state().is_as_read = false;
       progress |= run_pipeline(state().shader, options);
       state().references = {};
@@ -220,6 +226,8 @@ bool Module::run(const std::vector<std::string>& passes) {
   }
   return progress;
 }
+
+std::string Module::take_moves() { return ok() ? describe_moves(std::exchange(state().moves, {})) : ""; }
 
 std::string Module::write(Format format) {
   std::string output;

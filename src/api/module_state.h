@@ -66,6 +66,7 @@ struct State {
   CrossReferences references;
   Cursor cursor;
   PipelineOptions pipeline;
+  std::vector<PassMoves> moves;
   std::map<std::string, Module::Pass, std::less<>> passes;
   bool is_as_read = true;
   bool failed = false;

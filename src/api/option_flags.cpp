@@ -40,7 +40,7 @@ struct WordParser {
   bool is_known = false;
 };
 
-Level level_named(std::string_view suffix) {
+Level level_with_suffix(std::string_view suffix) {
   if (suffix.empty()) return Level::Speed;
   if (suffix == "s") return Level::Size;
   if (suffix == "0") return Level::Off;
@@ -66,7 +66,7 @@ Options OptionFlags::resolve(Level default_level, Format default_format) const {
   if (purpose_ != Purpose::Embed && levels_.size() > (options_.passes.empty() ? 1U : 0U))
     fail("choose only one of -O, -Os, -O0 and --passes");
   Options options = options_;
-  options.level = levels_.empty() ? default_level : level_named(levels_.back());
+  options.level = levels_.empty() ? default_level : level_with_suffix(levels_.back());
   options.format = emit_.empty() ? default_format : format_named(emit_);
   if (!front_end_.empty()) options.glsl.front_end = glsl::front_end_named(front_end_);
   if (!language_.empty()) options.glsl.language = language_named(language_);

@@ -47,7 +47,8 @@ CommandLine sort_words(std::span<const std::string> words) {
   CommandLine line;
   for (size_t index = 0; index < words.size(); ++index) {
     const std::string& word = words[index];
-    const bool takes_next = word == "-o" || word == "--set-spec-const-default-value" || word == "--target-env";
+    const bool takes_next = word == "-o" || word == "--set-spec-const-default-value" || word == "--target-env" ||
+                            word == "--convert-to-sampled-image";
     if (takes_next && ++index == words.size()) fail("{} needs a value", word);
     if (word == "-o") {
       if (!std::exchange(line.output, words[index]).empty()) fail("-o is given twice");

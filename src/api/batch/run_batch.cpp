@@ -14,7 +14,10 @@ Format format_for(std::string_view output_path) {
 }
 
 Result compile_file(const Job& job, const Options& options) {
-  const auto module = [&](std::string_view path, std::string_view input) { return compile(path, input, options); };
+  const auto module = [&](std::string_view path, std::string_view input) {
+    if (!job.moves.empty() && options.passes.empty()) fail("only passes that are named move anything");
+    return compile(path, input, options);
+  };
   if (job.array.empty()) return run_job(job, module);
   const auto header = [&](std::string_view path, std::string_view input) {
     check_array_name(job.array);

@@ -2,6 +2,7 @@
 
 #include "api/c/calls.h"
 #include "sheen/link.h"
+#include "sheen/merge.h"
 #include "sheen/ray_tracing.h"
 #include "sheen/reflect.h"
 #include "sheen/specialize.h"
@@ -74,6 +75,19 @@ SheenResult* sheen_link(const SheenInput* stages, size_t count, const SheenOptio
     const auto inputs = inputs_as<sheen::LinkInput>(items(stages, count, "stages"));
     sheen::LinkResult linked = sheen::link_stages(inputs, options_of(options, flags), linking);
     return with_outputs(linked, std::move(linked.outputs));
+  });
+}
+
+SheenResult* sheen_merge(const SheenInput* modules, const char* const* entry_points, size_t count,
+                         const SheenOptions* options) {
+  return answer([&] {
+    std::vector<std::string> flags = flags_of(options);
+    const sheen::MergeOptions merging{.library = std::erase(flags, "--library") != 0};
+    auto inputs = inputs_as<sheen::MergeInput>(items(modules, count, "modules"));
+    for (size_t index = 0; entry_points && index < count; ++index) {
+      if (entry_points[index]) inputs[index].entry_point = entry_points[index];
+    }
+    return sheen::merge(inputs, options_of(options, flags), merging);
   });
 }
 

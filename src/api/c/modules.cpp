@@ -37,11 +37,6 @@ void refuse_flags_for_passes(std::span<const std::string> flags) {
   }
 }
 
-std::optional<Level> level_of_step(std::string_view step) {
-  if (step == "-O") return Level::Speed;
-  return step == "-Os" ? std::optional(Level::Size) : std::nullopt;
-}
-
 }  // namespace
 }  // namespace sheen::c_api
 
@@ -67,14 +62,12 @@ SheenResult* sheen_module_run(SheenModule* module, const char* const* steps, siz
     SheenModule& handle = kept(module);
     std::vector<std::string> calls;
     for (const char* step : items(steps, count, "steps")) calls.push_back(text(step, "a step"));
-    sheen::Options named{.passes = calls};
-    std::erase_if(named.passes, [](const std::string& call) { return level_of_step(call).has_value(); });
-    if (const std::optional<sheen::Diagnostic> error = sheen::check_options(named)) return {.diagnostics = {*error}};
-    for (const std::string& call : calls) {
-      const std::optional<sheen::Level> level = level_of_step(call);
-      progress |= level ? handle.module.optimise(*level) : handle.module.run({call});
-    }
-    return outcome_of(handle);
+    if (const std::optional<sheen::Diagnostic> error = sheen::check_options({.passes = calls}))
+      return {.diagnostics = {*error}};
+    progress = handle.module.run(calls);
+    sheen::Result outcome = outcome_of(handle);
+    outcome.moves = handle.module.take_moves();
+    return outcome;
   });
   if (changed) *changed = progress;
   return result;

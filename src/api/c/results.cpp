@@ -21,6 +21,7 @@ int sheen_result_ok(const SheenResult* result) { return result && result->result
 const void* sheen_result_data(const SheenResult* result) { return result ? result->result.output.data() : nullptr; }
 size_t sheen_result_size(const SheenResult* result) { return result ? result->result.output.size() : 0; }
 const char* sheen_result_trace(const SheenResult* result) { return result ? result->result.trace.c_str() : ""; }
+const char* sheen_result_moves(const SheenResult* result) { return result ? result->result.moves.c_str() : ""; }
 void sheen_result_free(SheenResult* result) { delete result; }
 
 const void* sheen_result_output(const SheenResult* result, size_t index, size_t* size) {

@@ -34,7 +34,7 @@ Result result_of(std::string_view path, const Options& options, const std::funct
     result.ok = true;
   });
   treat_warnings(options.warnings, result);
-  if (!result.ok) result.output.clear();
+  if (!result.ok) result.output = result.moves = {};
   return result;
 }
 
@@ -53,15 +53,30 @@ void write_files_sparing(std::span<const std::string> sources, const std::vector
   write_files(files);
 }
 
+void check_moves_path(const Job& job) {
+  if (job.moves.empty()) return;
+  if (job.moves == job.output || is_same_regular_file(job.moves, job.output))
+    fail("the moves need a file of their own");
+  if (language_from_path(job.moves) || is_same_regular_file(job.moves, job.input))
+    fail("will not write the moves to {}, which is named like a shader", job.moves);
+}
+
+std::vector<FileContents> files_of(const Job& job, const Result& result) {
+  std::vector<FileContents> files{{job.output, result.output}};
+  if (!job.moves.empty()) files.push_back({job.moves, result.moves});
+  return files;
+}
+
 Result run_job(const Job& job, const std::function<Result(std::string_view path, std::string_view input)>& produce,
                void (*check_output)(std::string_view path)) {
   const std::string name = name_in_messages(job.input);
   Result result;
   attempt(result, name, [&] {
     check_output(job.output);
+    check_moves_path(job);
     const std::string input = read_file(job.input);
     result = produce(name, input);
-    if (result.ok) write_files_sparing(sources_of(job.input, input, result), {{job.output, result.output}});
+    if (result.ok) write_files_sparing(sources_of(job.input, input, result), files_of(job, result));
     if (!result.reproducer.empty()) save_reproducer(job, result);
   });
   std::string().swap(result.output);

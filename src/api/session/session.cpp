@@ -13,6 +13,7 @@
 #include "ir/walk.h"
 #include "passes/debug/debug_edits.h"
 #include "passes/legalize/illegal.h"
+#include "reports/moves.h"
 #include "spirv/needs.h"
 #include "support/located_error.h"
 #include "support/source_text.h"
@@ -46,7 +47,8 @@ PipelineOptions pipeline_for(const Options& options) {
 }
 
 bool will_be_legalized(const Options& options) {
-  return options.passes.empty() ? options.level != Level::Off : pass_name(options.passes[0]) == "backend";
+  if (options.passes.empty()) return options.level != Level::Off;
+  return pass_name(options.passes[0]) == "backend" || level_named(options.passes[0]) != Level::Off;
 }
 
 }  // namespace
@@ -185,12 +187,23 @@ std::string Session::copy_unread(const UnknownFeatureError& error) {
     warn(sheen::formatted("{}; {}{}{}", error.what(), is_glsl && optimises ? "left unoptimised" : "copied unchanged",
                           options_.validate ? " and not validated" : "", options_.verify ? " and not verified" : ""));
   }
+  if (!options_.passes.empty()) result_.moves = describe_moves({});
   const std::string module = is_glsl && options_.strip_debug ? strip_unread_module(unread_) : unread_;
   return options_.format == Format::Spirv ? module : disassemble_spirv(in_own_byte_order(module));
 }
 
 bool Session::optimise(Shader& shader, const Passes& passes) try {
-  passes(shader, pipeline());
+  std::vector<PassMoves> moves;
+  PipelineOptions options = pipeline();
+  options.moves = &moves;
+  const uint32_t version = shader.version;
+  passes(shader, options);
+  if (shader.version > version && (extras_.env || !options_.target_env.empty())) {
+    const TargetEnv& env = extras_.env ? *extras_.env : find_target_env(options_.target_env);
+    if (shader.version > env.spirv_version())
+      fail("the passes need SPIR-V 1.{}, which {} does not admit", shader.version >> 8 & 0xFF, env.name);
+  }
+  if (!options_.passes.empty()) result_.moves = describe_moves(moves);
   return true;
 } catch (const IllegalShaderError& error) {
   if (!options_.passes.empty()) throw;  // a back end cannot do without its lowerings

@@ -22,15 +22,19 @@ bool lowers_formulas(std::string_view call) {
 }
 
 struct Culprit {
-  std::string pass;   // empty if the difference appears only when the shader is written
-  std::string input;  // the IR that the pass was given
+  std::string pass;        // empty if the difference appears only when the shader is written
+  std::string input;       // the IR that the pass was given
+  bool has_moved = false;  // the pass has moved something, so the same inputs no longer suit both shaders
 };
 
 Culprit find_culprit(const Verification& verification, const run::Claim& claim, const run::Recipe& recipe) {
   Culprit culprit{.input = print_sir(claim.before)};
   PipelineOptions pipeline = verification.pipeline;
+  std::vector<PassMoves> moves;
+  pipeline.moves = &moves;
   pipeline.after_pass = [&](const Shader& shader, const PassReport& report) {
     if (!report.progress || !culprit.pass.empty()) return;
+    culprit.has_moved = !moves.empty() && moves.back().pass == report.name;
     if (run::differs_on({claim.before, claim.entry_point, shader, claim.exact_float, claim.lowers_formulas}, recipe))
       culprit.pass = report.name;
     else
@@ -96,6 +100,10 @@ void verify_output(const Verification& verification, Shader output, Result& resu
       warn(formatted("{} is not verified: {}", name, verdict.detail));
     } else {
       const Culprit culprit = find_culprit(verification, claim, verdict.recipe);
+      if (culprit.has_moved && !culprit.pass.empty()) {
+        warn(formatted("{} is not verified: pass '{}' changes its interface", name, culprit.pass));
+        continue;
+      }
       result.reproducer = make_reproducer(verification, before, culprit);
       fail("{} changes what {} does: {}",
            culprit.pass.empty() ? "writing SPIR-V" : formatted("pass '{}'", culprit.pass), name, verdict.detail);

@@ -54,9 +54,47 @@ void check_threshold(Recipe& /*recipe*/, std::string_view value) {
   if (value.find_first_not_of("0123456789.") != std::string_view::npos) fail("'{}' is not a number", value);
 }
 
-std::string pass_for_sets(const Shader& /*shader*/, std::string_view value) {
+std::string pass_for_sets(std::string_view value) {
   const auto [from, to] = parse_sets(value);
   return formatted("switch-descriptor-set(from={},to={})", from, to);
+}
+
+std::string pass_for_images(std::string_view pairs) {
+  std::string list;
+  for (const std::string_view pair : split_words(pairs)) {
+    const auto [set, binding] = parse_sets(pair);
+    list += formatted("{}{}:{}", list.empty() ? "" : "+", set, binding);
+  }
+  return formatted("images-to-combined(bindings={})", list);
+}
+
+std::string pass_for_packing(std::string_view value) {
+  constexpr std::pair<std::string_view, std::string_view> rules[] = {
+      {"std140", "std140"},    {"std140EnhancedLayout", "std140"},
+      {"std430", "std430"},    {"std430EnhancedLayout", "std430"},
+      {"hlslCbuffer", "hlsl"}, {"hlslCbufferPackOffset", "hlsl"},
+      {"scalar", "scalar"},    {"scalarEnhancedLayout", "scalar"}};
+  const size_t colon = value.find(':');
+  if (colon == 0 || colon == std::string_view::npos) fail("'{}' is not of the form NAME:RULE", value);
+  for (const auto& [name, layout] : rules) {
+    if (name == value.substr(colon + 1))
+      return formatted("pack-struct(name={},layout={})", value.substr(0, colon), layout);
+  }
+  fail("there is no packing rule '{}'", value.substr(colon + 1));
+}
+
+std::string pass_for_reconvergence(std::string_view value) {
+  if (value != "add" && value != "remove") fail("'{}' is neither add nor remove", value);
+  return formatted("maximal-reconvergence(enable={})", value == "add");
+}
+
+// For a pass whose arguments follow from the value alone, which is checked when it is read.
+template <std::string (*PassFor)(std::string_view)>
+constexpr Flag runs_with_value(std::string_view usage, std::string_view help) {
+  return {.usage = usage,
+          .help = help,
+          .set = [](Recipe&, std::string_view value) { PassFor(value); },
+          .pass_for = [](const Shader&, std::string_view value) { return PassFor(value); }};
 }
 
 // Reading and writing a module has these effects, or inlining does not need them.
@@ -83,10 +121,37 @@ constexpr Flag known_flags[] = {
      .pass_for = pass_for_defaults},
     runs("--freeze-spec-const", "freeze-spec-constants"),
     runs("--fold-spec-const-op-composite", "fold-spec-constants"),
-    {.usage = "--switch-descriptorset=FROM:TO",
-     .help = "Move descriptors to another set",
-     .set = [](Recipe&, std::string_view value) { parse_sets(value); },
-     .pass_for = pass_for_sets},
+    runs_with_value<pass_for_sets>("--switch-descriptorset=FROM:TO", "Move descriptors to another set"),
+    runs_with_value<pass_for_images>(
+        "--convert-to-sampled-image=PAIRS",
+        "Make combined samplers of the images at these sets and bindings, as in \"0:1 0:2\""),
+    runs_with_value<pass_for_packing>("--struct-packing=NAME:RULE",
+                                      "Lay out a block as std140, std430, scalar or hlslCbuffer"),
+    runs_with_value<pass_for_reconvergence>("--modify-maximal-reconvergence=add|remove",
+                                            "Ask for maximal reconvergence, or stop asking"),
+    runs("--split-combined-image-sampler", "split-samplers"),
+    runs("--resolve-binding-conflicts", "resolve-binding-conflicts(unused=false)"),
+    {"--descriptor-scalar-replacement", "Turn arrays and structs of descriptors into single ones", nullptr,
+     "split-descriptors(make-room=false,keep-unsized=true)"},
+    {"--descriptor-array-scalar-replacement", "The same for arrays only", nullptr,
+     "split-descriptors(make-room=false,keep-unsized=true,structs=false)"},
+    {"--descriptor-composite-scalar-replacement", "The same for structs only", nullptr,
+     "split-descriptors(make-room=false,arrays=false)"},
+    runs("--replace-desc-array-access-using-var-index", "switch-on-descriptors"),
+    runs("--legalize-multidim-array", "flatten-descriptors"),
+    runs("--eliminate-dead-members", "dead-members(empty-structs=true)"),
+    runs("--eliminate-dead-input-components", "dead-components"),
+    {"--eliminate-dead-input-components-of-any-stage", "The same, although the stage before then has to match", nullptr,
+     "dead-components(between-stages=true)"},
+    {"--eliminate-dead-output-components", "The same for outputs", nullptr,
+     "dead-components(modes=output,between-stages=true)"},
+    runs("--upgrade-memory-model", "upgrade-memory-model"),
+    runs("--spread-volatile-semantics", "volatile-built-ins"),
+    runs("--replace-invalid-opcode", "replace-invalid-ops"),
+    runs("--fix-func-call-param", "copy-pointer-arguments"),
+    runs("--amd-ext-to-khr", "replace-amd-extensions"),
+    runs("--interpolate-fixup", "trace-interpolants"),
+    runs("--place-interlocks", "place-interlocks"),
     {.usage = "--canonicalize-ids",
      .help = "Give the output ids that make similar modules compress well together",
      .set = turn_on<&Recipe::canonical_ids>,
@@ -137,6 +202,7 @@ constexpr Flag known_flags[] = {
 
     runs("--ccp", "loop-constants simplify-values"),
     runs("--cfg-cleanup", "prune-branches"),
+    runs("--code-sink", "sink-loads"),
     runs("--combine-access-chains", "copy-prop"),
     runs("--convert-local-access-chains", "split-variables promote-uncarried"),
     runs("--copy-propagate-arrays", "array-copies"),
@@ -175,14 +241,8 @@ constexpr Flag known_flags[] = {
 };
 
 constexpr std::string_view refused_flags =
-    "--amd-ext-to-khr --code-sink --convert-to-sampled-image "
-    "--descriptor-array-scalar-replacement --descriptor-composite-scalar-replacement --descriptor-scalar-replacement "
-    "--eliminate-dead-input-components --eliminate-dead-members --fix-func-call-param "
-    "--interpolate-fixup --legalize-multidim-array --loop-fission --loop-fusion --loop-peeling "
-    "--loop-peeling-threshold --loop-unroll-partial --loop-unswitch --modify-maximal-reconvergence "
-    "--replace-desc-array-access-using-var-index --replace-invalid-opcode --resolve-binding-conflicts "
-    "--split-combined-image-sampler --spread-volatile-semantics --struct-packing "
-    "--upgrade-memory-model --workaround-1209";
+    "--loop-fission --loop-fusion --loop-peeling --loop-peeling-threshold --loop-unroll-partial --loop-unswitch "
+    "--workaround-1209";
 
 const Flag& find_flag(std::string_view name) {
   const Flag* flag = std::ranges::find(known_flags, name, &Flag::name);

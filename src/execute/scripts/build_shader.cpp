@@ -72,7 +72,9 @@ Options for_device(Options options) {
 
 std::string compile_or_throw(const std::string& path, std::string_view input, const Options& options,
                              Context& context) {
-  return output_or_throw(context.compile(path, input, options), context.warnings, context.log);
+  Result result = context.compile(path, input, options);
+  context.moves = std::move(result.moves);
+  return output_or_throw(std::move(result), context.warnings, context.log);
 }
 
 std::string build_shader(const ShaderSource& source, const Options& given, uint32_t oldest_minor, Context& context) {
@@ -84,6 +86,8 @@ std::string build_shader(const ShaderSource& source, const Options& given, uint3
       options.target_env.clear();
     } else if (options.target_env.empty()) {
       module = translate_for_oldest(source, options, oldest_minor, context.warnings);
+      // Some passes need the next version that scripts use.
+      if (!options.passes.empty() && options.target_env == "spv1.0") options.target_env = "spv1.3";
     } else {
       module = translate(source, options, options.target_env, context.warnings);
     }

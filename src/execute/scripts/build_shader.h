@@ -13,6 +13,7 @@ struct Context {
   Compiler compile;
   std::vector<Diagnostic> warnings;
   std::string log;
+  std::string moves;  // of the shader that was compiled last
 
   // Logs what the shader prints, even if it then has a fault.
   void dispatch(run::ComputePipeline& pipeline, const run::Dispatch& work);

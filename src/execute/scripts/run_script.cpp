@@ -1,6 +1,7 @@
 #include "execute/scripts/run_script.h"
 
 #include "execute/device/rules.h"
+#include "execute/scripts/moved_resources.h"
 #include "execute/scripts/ray_pipeline.h"
 #include "execute/scripts/script.h"
 #include "platform/files.h"
@@ -60,9 +61,9 @@ class ScriptRun {
     robust_ = needs("robustBufferAccess");
     for (const Pipeline& pipeline : script.pipelines) {
       if (pipeline.rays) {
-        ray_pipelines_[&pipeline] = build_rays(*pipeline.rays);
+        ray_pipelines_[&pipeline] = build_rays(*pipeline.rays, moves_[&pipeline]);
       } else {
-        shaders_[&pipeline] = build(*pipeline.shader, pipeline.settings);
+        shaders_[&pipeline] = build(*pipeline.shader, pipeline.settings, moves_[&pipeline]);
         shaders_[&pipeline].subgroup_size = subgroup_size(pipeline);
       }
     }
@@ -78,18 +79,21 @@ class ScriptRun {
     return options;
   }
 
-  run::ComputeShader build(const ShaderSource& source, run::ComputeShader shader) {
+  run::ComputeShader build(const ShaderSource& source, run::ComputeShader shader, MovedResources& moves) {
     line_ = source.line;
     std::string& module = modules_[&source];
-    if (module.empty())
+    if (module.empty()) {
       module = build_shader(source, options_for(source), needs_spirv_1_4_ || source.ray_stage ? 4 : 0, context_);
+      reports_[&source] = context_.moves;
+    }
+    moves.add(reports_[&source], shader.entry_point);
     shader.words = words_of(module);
     shader.robust_buffer_access = robust_;
     if (source.ray_stage) shader.execution_model = run::execution_model(*source.ray_stage);
     return shader;
   }
 
-  run::RayPipeline build_rays(const RayLayout& layout) {
+  run::RayPipeline build_rays(const RayLayout& layout, MovedResources& moves) {
     run::RayPipeline pipeline{.recursion_depth = layout.recursion_depth};
     std::map<const ShaderSource*, uint32_t> indices;
     for (const RayLayout::Group& sources : layout.groups) {
@@ -97,7 +101,7 @@ class ScriptRun {
       for (const ShaderSource* source : sources) {
         if (source == nullptr) continue;
         const auto [found, is_new] = indices.emplace(source, pipeline.shaders.size());
-        if (is_new) pipeline.shaders.push_back({source->name, build(*source, {})});
+        if (is_new) pipeline.shaders.push_back({source->name, build(*source, {}, moves)});
         group[*source->ray_stage] = found->second;
       }
     }
@@ -139,10 +143,11 @@ class ScriptRun {
   void perform(const RunPipeline& command) {
     const Pipeline& pipeline = *command.pipeline;
     std::unique_ptr<run::ComputePipeline>& loaded = loaded_[&pipeline];
-    const run::Dispatch work{.groups = command.groups,
-                             .bindings = pipeline.bindings,
-                             .push_constants = pipeline.push_constants ? pipeline.push_constants->bytes : "",
-                             .tables = &command.tables};
+    run::Dispatch work{.groups = command.groups,
+                       .bindings = pipeline.bindings,
+                       .push_constants = pipeline.push_constants ? pipeline.push_constants->bytes : "",
+                       .tables = &command.tables};
+    moves_[&pipeline].follow(work);
     if (!loaded) loaded = load(pipeline, work);
     dispatching_ = true;
     context_.dispatch(*loaded, work);
@@ -177,6 +182,8 @@ class ScriptRun {
   bool needs_spirv_1_4_ = false;
   bool robust_ = false;
   std::map<const ShaderSource*, std::string> modules_;
+  std::map<const ShaderSource*, std::string> reports_;  // of what the passes moved
+  std::map<const Pipeline*, MovedResources> moves_;
   std::map<const Pipeline*, run::ComputeShader> shaders_;
   std::map<const Pipeline*, run::RayPipeline> ray_pipelines_;
   std::map<const Pipeline*, std::unique_ptr<run::ComputePipeline>> loaded_;

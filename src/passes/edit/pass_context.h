@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/analyses.h"
+#include "passes/interface/moves.h"
 
 namespace sheen {
 
@@ -10,6 +11,7 @@ struct PassContext {
   Analyses analyses{shader};
   bool prefer_size = false;
   bool for_opengl = false;
+  std::vector<InterfaceMove> moves;  // of the pass that is running
 };
 
 }  // namespace sheen

@@ -9,6 +9,7 @@
 #include "passes/edit/declarations.h"
 #include "passes/edit/math.h"
 #include "passes/interface/interface.h"
+#include "passes/interface/sites.h"
 #include "passes/lower/layout.h"
 #include "support/error.h"
 
@@ -117,7 +118,16 @@ bool lower_atomic_counters(PassContext& context, const LoweringOptions::AtomicCo
     remove_unused_derefs(shader, function);
   }
   for (const Id variable : global_variables(shader, modes::other)) {
-    if (mode_of(shader, variable) == Mode::AtomicCounter) shader.remove(variable);
+    if (mode_of(shader, variable) != Mode::AtomicCounter) continue;
+    InterfaceSite from = site_of(shader, variable);
+    from.offset = decoration_value(shader, variable, Decoration::Offset).value_or(0);
+    InterfaceSite to{.kind = names_of(DescriptorKind::StorageBuffer).word,
+                     .name = from.name,
+                     .set = options.set,
+                     .binding = options.first_binding + from.binding.value_or(0),
+                     .offset = from.offset};
+    context.moves.push_back({std::move(from), std::move(to)});
+    shader.remove(variable);
   }
   add_capability(shader, spv::Capability::Shader);  // those that went implied it
   return true;

@@ -28,14 +28,9 @@ bool remove_unused_variables(PassContext& context, const LoweringOptions::Unused
 // Takes out of each entry point's interface what its own code never names. The variables stay declared.
 bool trim_interfaces(Shader& shader, Ids kept = {});
 
-struct DescriptorSetMove {
-  uint32_t from = 0;
-  uint32_t to = 0;
-};
-bool switch_descriptor_set(Shader& shader, DescriptorSetMove move);
-
 bool lower_atomic_counters(PassContext& context, const LoweringOptions::AtomicCounters& options);
-// That, and whatever else makes a shader for OpenGL one for Vulkan.
-bool opengl_to_vulkan(PassContext& context, const LoweringOptions::AtomicCounters& counters);
+// That, and whatever else makes a shader for OpenGL one for Vulkan without moving any other resource. It refuses the
+// rest, which opengl_to_vulkan (stages.h) deals with first.
+bool port_to_vulkan(PassContext& context, const LoweringOptions::AtomicCounters& counters, bool origin_is_ported);
 
 }  // namespace sheen

@@ -1,204 +1,177 @@
-// Makes a Vulkan shader of an OpenGL one. What Vulkan lacks, or means otherwise, is rewritten or refused by name.
+// Gives an OpenGL shader Vulkan's bindings, uniforms and origin. What vulkan_port.cpp refuses is then mostly gone.
 #include <algorithm>
+#include <bit>
 #include <map>
-#include <vector>
 
-#include "analysis/resources.h"
 #include "ir/annotations.h"
-#include "ir/builder.h"
 #include "ir/entry_points.h"
-#include "ir/preamble.h"
 #include "ir/walk.h"
 #include "passes/edit/declarations.h"
+#include "passes/edit/math.h"
+#include "passes/interface/blocks.h"
+#include "passes/interface/descriptors.h"
 #include "passes/interface/interface.h"
-#include "passes/legalize/illegal.h"
-#include "passes/legalize/legalize.h"
+#include "passes/interface/stages.h"
 
 namespace sheen {
 namespace {
 
-using spv::BuiltIn;
-using spv::Decoration;
-
-constexpr std::pair<spv::Capability, std::string_view> only_in_opengl[] = {
-    {spv::Capability::SampledRect, "rectangle textures"},
-    {spv::Capability::ImageRect, "rectangle images"},
-    {spv::Capability::BindlessTextureNV, "bindless textures"},
-    {spv::Capability::ShaderStereoViewNV, "stereo view rendering"},
-};
-
-// OpenGL numbers the bindings of each on their own.
-enum class BindingPoint : uint8_t { None, UniformBlock, StorageBlock, Texture, Image };
-
-class VulkanPort {
+class OpenGlPorter {
  public:
-  explicit VulkanPort(PassContext& context) : context_(context), shader_(context.shader) {}
+  OpenGlPorter(PassContext& context, const OpenGlPort& options)
+      : context_(context), shader_(context.shader), options_(options) {}
 
-  bool run(const LoweringOptions::AtomicCounters& counters) {
-    for (const auto& [capability, name] : only_in_opengl) {
-      if (shader_.has_capability(capability)) fail("Vulkan has no {}", name);
-    }
-    const bool has_counters = shader_.has_capability(spv::Capability::AtomicStorage);
-    for_each_in_shader(shader_, [&](Id id) { survey(id); });
-    for (const Id variable : descriptors()) port_descriptor(variable);
-    progress_ |= flatten_descriptors(context_);
-    for (const Id variable : descriptors()) {
-      if (is_nested_descriptor_array(shader_, variable))
-        fail("{} is an array of arrays that is used whole, and Vulkan has none", describe(shader_, variable));
-    }
-    port_vertex_built_ins();
-    port_origin(has_counters || context_.for_opengl);
-    return lower_atomic_counters(context_, counters) || progress_;
+  void run() {
+    if (shader_.entry_points.size() != 1) fail("an OpenGL shader has one entry point; extract one first");
+    const Stage stage = stage_of(model_of(shader_, shader_.entry_points[0])).value_or(Stage::Compute);
+    if (!global_variables(shader_, modes::push_constant).empty())
+      fail("the shader has push constants, so it is for Vulkan");
+    if (stage == Stage::Fragment) port_fragment_coordinates();
+    if (options_.position && options_.flip) flip_y(context_, {});
+    if (options_.position && options_.depth) remap_depth(context_, {});
+    reverse_tessellation_winding();
+
+    split_mixed_uniforms(context_);
+    bind_resources();
+    const BindingSlot slot{options_.set, shifted_number(options_.uniforms, static_cast<int64_t>(stage))};
+    if (gather_loose_uniforms(context_, slot)) claim(slot.binding, &OpenGlPort::uniforms, "the loose uniforms");
+    std::vector<Id> counters = global_variables(shader_, modes::other);
+    std::erase_if(counters, [&](Id id) { return mode_of(shader_, id) != Mode::AtomicCounter; });
+    expose_uses(context_, counters);
+    port_to_vulkan(context_, {options_.set, options_.counters}, true);
   }
 
  private:
-  void survey(Id id) {
-    const Inst& inst = shader_[id];
-    if (inst.has(Trait::Weak)) return;
-    for (const Id operand : inst.operands()) {
-      if (is_global_variable(shader_, operand)) is_used_[operand] = true;
-    }
-    if (inst.op == Op::DPdy || inst.op == Op::DPdyFine || inst.op == Op::DPdyCoarse) along_y_ = "dFdy";
-    if (inst.op == Op::InterpolateAtOffset) along_y_ = "interpolateAtOffset";
-  }
+  // The option that holds the first binding of a kind.
+  using BindingRange = uint32_t OpenGlPort::*;
 
-  std::vector<Id> descriptors() const {
-    return global_variables(shader_, modes::uniform | modes::storage | modes::handle);
-  }
-
-  BindingPoint binding_point(Id variable) const {
-    constexpr size_t sampled = 4;
-    const Modes mode = mode_bit(shader_, variable);
-    if (mode != modes::handle) return mode == modes::uniform ? BindingPoint::UniformBlock : BindingPoint::StorageBlock;
-    const Inst& type = shader_[without_array_levels(shader_, held_type(shader_, variable))];
-    if (type.op == Op::TypeSampledImage) return BindingPoint::Texture;
-    return type.op == Op::TypeImage && type.literal(sampled) == 2 ? BindingPoint::Image : BindingPoint::None;
-  }
-
-  void port_descriptor(Id variable) {
-    const Id type = without_array_levels(shader_, held_type(shader_, variable));
-    // The name of a block may be on its type alone.
-    const std::string name = describe(shader_, name_of(shader_, variable).empty() ? type : variable);
-    const bool is_handle = shader_.contents(type).any(Content::Handle) && shader_.op(type) != Op::TypeStruct;
-    if (mode_of(shader_, variable) == Mode::UniformConstant && !is_handle)
-      fail("{} is a uniform outside a block, which Vulkan does not have", name);
-    const std::optional<uint32_t> binding = decoration_value(shader_, variable, Decoration::Binding);
-    if (!binding) fail("{} has no binding, which Vulkan needs", name);
-    progress_ |= remove_annotations_if(shader_, variable,
-                                       [](const Inst& note) { return is_decoration(note, Decoration::Location); });
-    if (!has_decoration(shader_, variable, Decoration::DescriptorSet)) {
-      decorate(shader_, variable, Decoration::DescriptorSet, {0});
-      progress_ = true;
-    }
-    const BindingPoint point = binding_point(variable);
-    if (!is_used_.get(variable) || point == BindingPoint::None) return;
-    const Owner& owner = owners_.try_emplace(binding_of(shader_, variable), Owner{point, name}).first->second;
-    if (owner.point != point)
-      fail("{} and {} both have binding {}, and Vulkan numbers all resources together", owner.name, name, *binding);
-  }
-
-  Id find_input(BuiltIn built_in) const {
-    for (const Id variable : global_variables(shader_, modes::input)) {
-      if (built_in_of(shader_, variable) == built_in) return variable;
-    }
-    return {};
-  }
-
-  bool reads(BuiltIn built_in) const { return is_used_.get(find_input(built_in)); }
-
-  void change_built_in(Id variable, BuiltIn built_in, std::string_view name) {
-    shader_[find_decoration(shader_, variable, Decoration::BuiltIn)].literals()[1] = static_cast<uint32_t>(built_in);
-    if (!name_of(shader_, variable).empty()) set_name(shader_, variable, name);
-    progress_ = true;
-  }
-
-  // Vulkan's ray-tracing stages have an InstanceId too.
-  bool is_vertex_input(Id variable) const {
-    return std::ranges::any_of(shader_.entry_points, [&](Id id) {
-      return model_of(shader_, id) == spv::ExecutionModel::Vertex && lists_variable(shader_[id], variable);
-    });
-  }
-
-  void port_vertex_built_ins() {
-    for (const Id variable : global_variables(shader_, modes::input)) {
-      const bool is_instance = built_in_of(shader_, variable) == BuiltIn::InstanceId && is_vertex_input(variable);
-      if (!is_instance && built_in_of(shader_, variable) != BuiltIn::VertexId) continue;
-      if (reads(BuiltIn::BaseVertex))
-        fail("gl_BaseVertex (BaseVertex) is 0 in OpenGL's draws without indices, and the first vertex in Vulkan's");
-      if (is_instance && is_used_.get(variable)) subtract_base_instance(variable);
-      is_instance ? change_built_in(variable, BuiltIn::InstanceIndex, "gl_InstanceIndex")
-                  : change_built_in(variable, BuiltIn::VertexIndex, "gl_VertexIndex");
+  BindingRange range_for(Id variable) const {
+    switch (kind_of_descriptor(shader_, variable).value_or(DescriptorKind::Heap)) {
+      case DescriptorKind::UniformBuffer: return &OpenGlPort::uniform_blocks;
+      case DescriptorKind::StorageBuffer: return &OpenGlPort::storage_blocks;
+      case DescriptorKind::StorageImage:
+      case DescriptorKind::StorageTexelBuffer: return &OpenGlPort::images;
+      default: return &OpenGlPort::textures;
     }
   }
 
-  Id base_instance_beside(Id instance) {
-    if (const Id base = find_input(BuiltIn::BaseInstance)) {
-      for (const Id id : shader_.entry_points) {
-        if (lists_variable(shader_[id], instance) && !lists_variable(shader_[id], base))
-          shader_.append_operand(id, base);
-      }
-      return base;
-    }
-    const Id base = add_global_variable(shader_, Mode::Input, held_type(shader_, instance), {}, instance);
-    decorate(shader_, base, Decoration::BuiltIn, {static_cast<uint32_t>(BuiltIn::BaseInstance)});
-    if (add_capability(shader_, spv::Capability::DrawParameters) && shader_.version < spirv_version(1, 3))
-      add_extension(shader_, "SPV_KHR_shader_draw_parameters");
-    return base;
+  void claim(uint32_t binding, BindingRange range, const std::string& name) {
+    const auto& [owner_range, owner] = owners_.try_emplace(binding, range, name).first->second;
+    if (owner_range != range)
+      fail("{} and {} would both have binding {}; give their kinds more room", owner, name, binding);
   }
 
-  // OpenGL counts instances from 0, and Vulkan from the draw's first.
-  void subtract_base_instance(Id instance) {
-    const Id base = base_instance_beside(instance);
-    for_each_in_shader(shader_, [&](Id id) {
-      Inst& inst = shader_[id];
-      if (inst.has(Trait::Weak) || std::ranges::count(inst.operands(), instance) == 0) return;
-      if (inst.op != Op::Load) fail("gl_InstanceID (InstanceId) is passed on as a pointer, so it cannot be rebased");
-      Builder builder(shader_, id);
-      const Id index = builder.copy(id);
-      inst.op = Op::ISub;
-      shader_.reshape(id, {index, builder.load(base)}, {});
-    });
+  // Those without a binding come last, and take the lowest numbers of their kind that are left.
+  void bind_resources() {
+    std::vector<Id> resources = global_variables(shader_, modes::uniform | modes::storage | modes::handle);
+    std::erase_if(resources, [&](Id id) { return kind_of_descriptor(shader_, id) == DescriptorKind::LooseUniform; });
+    std::ranges::stable_partition(resources,
+                                  [&](Id id) { return has_decoration(shader_, id, spv::Decoration::Binding); });
+    for (const Id variable : resources) {
+      const InterfaceSite from = site_of(shader_, variable);
+      if (from.set.value_or(0) != 0)
+        fail("{} is in set {}, so the shader is for Vulkan", describe_variable(shader_, variable), *from.set);
+      const BindingRange range = range_for(variable);
+      uint32_t binding = shifted_number(options_.*range, from.binding.value_or(0));
+      while (!from.binding && owners_.contains(binding)) binding = shifted_number(binding, 1);
+      claim(binding, range, describe_variable(shader_, variable));
+      remove_decorations(shader_, variable, {spv::Decoration::Location, spv::Decoration::Binding});
+      set_slot(shader_, variable, {options_.set, binding});
+      context_.moves.push_back({from, site_of(shader_, variable)});
+    }
   }
 
-  // Vulkan's y runs down, and a shader does not know the height that would turn it over.
-  void port_origin(bool is_for_opengl) {
-    if (std::erase_if(shader_.execution_modes, [&](Id id) {
-          return execution_mode_of(shader_[id]) == spv::ExecutionMode::PixelCenterInteger;
-        })) {
-      if (reads(BuiltIn::FragCoord)) fail("Vulkan has no pixel_center_integer (PixelCenterInteger) for gl_FragCoord");
-      is_for_opengl = progress_ = true;
-    }
+  // Vulkan's domain has its origin at the upper left, which mirrors every triangle.
+  void reverse_tessellation_winding() {
+    using enum spv::ExecutionMode;
     for (const Id id : shader_.execution_modes) {
-      if (execution_mode_of(shader_[id]) != spv::ExecutionMode::OriginLowerLeft) continue;
-      if (reads(BuiltIn::FragCoord))
-        fail(
-            "gl_FragCoord counts from the bottom (OriginLowerLeft), and Vulkan's from the top; declare it with "
-            "layout(origin_upper_left)");
-      shader_[id].literals()[0] = static_cast<uint32_t>(spv::ExecutionMode::OriginUpperLeft);
-      is_for_opengl = progress_ = true;
+      const spv::ExecutionMode mode = execution_mode_of(shader_[id]);
+      if (mode == VertexOrderCw || mode == VertexOrderCcw)
+        shader_[id].literals()[0] = static_cast<uint32_t>(mode == VertexOrderCw ? VertexOrderCcw : VertexOrderCw);
     }
-    if (reads(BuiltIn::SamplePosition)) along_y_ = "gl_SamplePosition";
-    if (is_for_opengl && !along_y_.empty())
-      fail("{} takes y to run up, as with OriginLowerLeft, and Vulkan's runs down", along_y_);
   }
 
-  struct Owner {
-    BindingPoint point;
-    std::string name;
-  };
+  bool take_mode(spv::ExecutionMode mode) {
+    return std::erase_if(shader_.execution_modes, [&](Id id) { return execution_mode_of(shader_[id]) == mode; }) != 0;
+  }
+
+  Id framebuffer_height(Math& math) {
+    if (!height_) {
+      height_ = add_global_variable(shader_, Mode::UniformConstant, float_type(shader_, 32));
+      set_name(shader_, height_, "sheen_FramebufferHeight");
+    }
+    return math.load(height_);
+  }
+
+  static Id with_y_from(Math& math, Id top, Id vector) {
+    return math.insert(math(Op::FSub, {top, math.extract(vector, {1})}), vector, {1});
+  }
+
+  // `adjust` takes the whole vector as Vulkan gives it.
+  template <class Adjust>
+  void adjust_reads(spv::BuiltIn built_in, Adjust adjust) {
+    for (const Id variable : global_variables(shader_, modes::input)) {
+      if (built_in_of(shader_, variable) != built_in) continue;
+      expose_uses(context_, {variable});
+      for (const VariableUse& use : UserLists(shader_).uses_of(variable)) {
+        if (shader_.op(use.user) != Op::Load) fail("{} is not only loaded", describe_variable(shader_, variable));
+        Math math(shader_, use.user);
+        Id value = adjust(math, math.load(variable));
+        if (!use.indices.empty())
+          value = math.emit(Op::VectorExtractDynamic, shader_.type_of(use.user), {value, use.indices[0]});
+        shader_.replace(use.user, value);
+      }
+      remove_abandoned_accesses(shader_);
+    }
+  }
+
+  // Without a flip, Vulkan's rows have OpenGL's numbers, so only what counts from the top has to change.
+  void port_fragment_coordinates() {
+    const bool counts_from_bottom = take_mode(spv::ExecutionMode::OriginLowerLeft);
+    const bool has_integer_centres = take_mode(spv::ExecutionMode::PixelCenterInteger);
+    if (counts_from_bottom) {
+      shader_.execution_modes.push_back(shader_.create(Op::ExecutionMode, {},
+                                                       {entry_function_of(shader_[shader_.entry_points[0]])},
+                                                       {static_cast<uint32_t>(spv::ExecutionMode::OriginUpperLeft)}));
+    }
+    adjust_reads(spv::BuiltIn::FragCoord, [&](Math& math, Id place) {
+      if (counts_from_bottom == options_.flip) place = with_y_from(math, framebuffer_height(math), place);
+      for (uint32_t axis = 0; has_integer_centres && axis < 2; ++axis) {
+        const Id centre = math.extract(place, {axis});
+        place = math.insert(math(Op::FSub, {centre, math.real(centre, 0.5)}), place, {axis});
+      }
+      return place;
+    });
+    adjust_reads(options_.flip ? spv::BuiltIn::SamplePosition : spv::BuiltIn::PointCoord, [&](Math& math, Id place) {
+      return with_y_from(math, constant_of(shader_, float_type(shader_, 32), std::bit_cast<uint32_t>(1.0F)), place);
+    });
+    if (options_.flip) for_each_in_shader(shader_, [&](Id id) { reverse_steps_along_y(id); });
+  }
+
+  // The derivative of -f is that of f along the other direction.
+  void reverse_steps_along_y(Id id) {
+    Inst& inst = shader_[id];
+    if (inst.op == Op::DPdy || inst.op == Op::DPdyFine || inst.op == Op::DPdyCoarse) {
+      inst.operand(0) = Math(shader_, id)(Op::FNegate, {inst.operand(0)});
+    } else if (inst.op == Op::InterpolateAtOffset) {
+      Math math(shader_, id);
+      Id& offset = inst.operand(1);
+      offset = math.insert(math(Op::FNegate, {math.extract(offset, {1})}), offset, {1});
+    }
+  }
 
   PassContext& context_;
   Shader& shader_;
-  SideTable<bool> is_used_;
-  std::map<std::pair<uint32_t, uint32_t>, Owner> owners_;  // by set and binding
-  std::string_view along_y_;                               // something in the code that depends on the direction of y
-  bool progress_ = false;
+  const OpenGlPort& options_;
+  std::map<uint32_t, std::pair<BindingRange, std::string>> owners_;  // by binding, with their names
+  Id height_;
 };
 
 }  // namespace
 
-bool opengl_to_vulkan(PassContext& context, const LoweringOptions::AtomicCounters& counters) {
-  return VulkanPort(context).run(counters);
+bool opengl_to_vulkan(PassContext& context, const OpenGlPort& options) {
+  OpenGlPorter(context, options).run();
+  return true;
 }
 
 }  // namespace sheen

@@ -2,8 +2,8 @@
 // array can then be promoted, which succeeds if the elements that are used come from one descriptor array.
 #include "analysis/memory.h"
 #include "ir/annotations.h"
-#include "ir/builder.h"
 #include "ir/walk.h"
+#include "passes/edit/index_switch.h"
 #include "passes/legalize/illegal.h"
 #include "passes/legalize/legalize.h"
 
@@ -16,26 +16,16 @@ void expand(Shader& shader, Id access, size_t position, uint32_t count) {
   const Inst& inst = shader[access];
   const Inst& chain = shader[pointer_of(inst)];
   const Id index = chain.operand(position);
-  Builder builder(shader, access);
-  SmallVector<Id> cases{builder.new_block({}, {1})};
-  for (uint32_t element = 1; element < count; ++element) cases.push_back(builder.new_block({}, {0, element, 0}));
-  const Id choice = builder.make_construct(Op::Switch, index, cases, {0});
-  for (uint32_t element = 0; element < count; ++element) {
-    Builder inside(shader, cases[element]);
-    inside.set_location(inst.location());
+  const Id result = replace_with_switch(shader, access, index, count, [&](Builder& inside, uint32_t element) {
     const Id deref = inside.copy(pointer_of(inst));
     shader[deref].operand(position) = uint_constant(shader, element);
     const Id copy = inside.copy(access);
     pointer_of(shader[copy]) = deref;
-    inst.type ? inside.exit(choice, {copy}) : inside.exit(choice);
-  }
-  if (!inst.type) {
-    shader.remove(access);
-    return;
-  }
-  const Id result = builder.param(inst.type, (inst.flags | chain.flags | shader[index].flags) & Flag::NonUniform);
-  if (must_be_traced(shader, inst.type)) copy_annotations(shader, base_of(chain), result);
-  shader.replace(access, result);
+    return copy;
+  });
+  if (!result) return;
+  shader[result].flags |= (chain.flags | shader[index].flags) & Flag::NonUniform;
+  if (must_be_traced(shader, shader.type_of(result))) copy_annotations(shader, base_of(chain), result);
 }
 
 bool expand_first_unknown_index(Shader& shader, Id access) {

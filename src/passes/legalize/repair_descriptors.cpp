@@ -6,6 +6,7 @@
 #include "analysis/memory.h"
 #include "ir/annotations.h"
 #include "ir/walk.h"
+#include "passes/interface/descriptors.h"
 #include "passes/legalize/illegal.h"
 #include "passes/legalize/legalize.h"
 
@@ -28,28 +29,12 @@ uint32_t binding_count(const Shader& shader, Id type) {
   return count;
 }
 
-std::string part_name(const Shader& shader, Id variable, Id type, uint32_t member) {
-  const std::string_view name = member_name(shader, type, member);
-  return std::string(name_of(shader, variable)) + (name.empty() ? formatted("[{}]", member) : formatted(".{}", name));
-}
-
 std::vector<Id> declare_members(Shader& shader, Id variable, Id type) {
   std::vector<Id> members;
   uint32_t offset = 0;
   for (uint32_t index = 0; index < element_count(shader, type); ++index) {
-    const Id part = element_type(shader, type, index);
-    const Id member = shader.add_global(Op::Variable, pointer_type(shader, mode_of(shader, variable), part), {},
-                                        shader[variable].literals());
-    copy_annotations(shader, variable, member);
-    if (!name_of(shader, variable).empty()) set_name(shader, member, part_name(shader, variable, type, index));
-    if (const Id binding = find_decoration(shader, member, spv::Decoration::Binding))
-      shader[binding].literals()[1] += offset;
-    offset += binding_count(shader, part);
-    members.push_back(member);
-  }
-  for (const Id entry_point : shader.entry_points) {
-    if (std::ranges::count(shader[entry_point].operands(), variable) == 0) continue;
-    for (const Id member : members) shader.append_operand(entry_point, member);
+    members.push_back(declare_descriptor_part(shader, variable, index, offset));
+    offset += binding_count(shader, element_type(shader, type, index));
   }
   return members;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <variant>
 
+#include "passes/manager/argument_values.h"
 #include "passes/manager/pipeline.h"
 #include "support/error.h"
 #include "support/source_text.h"
@@ -10,14 +11,12 @@
 namespace sheen {
 namespace {
 
-struct ModeSet {
-  Modes* modes;
-};
-
 struct Parameter {
   std::string_view pass;
   std::string_view key;
-  std::variant<bool*, uint32_t*, ModeSet> place;
+  std::variant<bool*, uint32_t*, int32_t*, std::optional<uint32_t>*, std::string*, std::optional<Stage>*, PackingRule*,
+               DepthRange*, std::vector<DescriptorKind>*, std::vector<BindingSlot>*, ModeSet>
+      place;
 };
 
 std::vector<Parameter> parameters_of(std::string_view pass, PassArguments& in) {
@@ -32,6 +31,57 @@ std::vector<Parameter> parameters_of(std::string_view pass, PassArguments& in) {
       {"unused-declarations", "keep-bindings", &in.kept.bindings},
       {"unused-declarations", "keep-types", &in.kept.types},
       {"unused-declarations", "keep-spec-constants", &in.kept.spec_constants},
+      {"shift-bindings", "by", &in.binding_shift.by},
+      {"shift-bindings", "sets-by", &in.binding_shift.sets_by},
+      {"shift-bindings", "set", &in.binding_shift.set},
+      {"shift-bindings", "kinds", &in.binding_shift.kinds},
+      {"compact-bindings", "sets", &in.binding_compaction.sets},
+      {"resolve-binding-conflicts", "keep-aliases", &in.conflicts.keep_aliases},
+      {"resolve-binding-conflicts", "unused", &in.conflicts.unused},
+      {"shift-locations", "by", &in.location_shift.by},
+      {"shift-locations", "modes", ModeSet{&in.location_shift.modes}},
+      {"compact-locations", "modes", ModeSet{&in.location_compaction.modes}},
+      {"push-constants-to-buffer", "set", &in.to_buffer.set},
+      {"push-constants-to-buffer", "binding", &in.to_buffer.binding},
+      {"push-constants-to-buffer", "layout", &in.to_buffer.layout},
+      {"buffer-to-push-constants", "set", &in.to_push_constants.set},
+      {"buffer-to-push-constants", "binding", &in.to_push_constants.binding},
+      {"buffer-to-push-constants", "layout", &in.to_push_constants.layout},
+      {"buffer-to-push-constants", "most-bytes", &in.to_push_constants.most_bytes},
+      {"buffer-to-push-constants", "uniform-indices", &in.to_push_constants.uniform_indices},
+      {"pack-struct", "name", &in.struct_packing.name},
+      {"pack-struct", "layout", &in.struct_packing.layout},
+      {"split-samplers", "set", &in.sampler_split.set},
+      {"split-samplers", "shift", &in.sampler_split.shift},
+      {"split-descriptors", "arrays", &in.descriptor_split.arrays},
+      {"split-descriptors", "structs", &in.descriptor_split.structs},
+      {"split-descriptors", "make-room", &in.descriptor_split.make_room},
+      {"split-descriptors", "keep-unsized", &in.descriptor_split.keep_unsized},
+      {"dead-members", "storage-buffers", &in.dead_members.storage_buffers},
+      {"dead-members", "empty-structs", &in.dead_members.empty_structs},
+      {"dead-components", "modes", ModeSet{&in.dead_components.modes}},
+      {"dead-components", "between-stages", &in.dead_components.between_stages},
+      {"extract-entry-point", "name", &in.extraction.name},
+      {"extract-entry-point", "stage", &in.extraction.stage},
+      {"flip-y", "stage", &in.y_flip.stage},
+      {"remap-depth", "from", &in.depth_remap.from},
+      {"remap-depth", "to", &in.depth_remap.to},
+      {"remap-depth", "stage", &in.depth_remap.stage},
+      {"opengl-to-vulkan", "set", &in.opengl_port.set},
+      {"opengl-to-vulkan", "uniform-blocks", &in.opengl_port.uniform_blocks},
+      {"opengl-to-vulkan", "textures", &in.opengl_port.textures},
+      {"opengl-to-vulkan", "images", &in.opengl_port.images},
+      {"opengl-to-vulkan", "storage-blocks", &in.opengl_port.storage_blocks},
+      {"opengl-to-vulkan", "counters", &in.opengl_port.counters},
+      {"opengl-to-vulkan", "uniforms", &in.opengl_port.uniforms},
+      {"opengl-to-vulkan", "flip", &in.opengl_port.flip},
+      {"opengl-to-vulkan", "position", &in.opengl_port.position},
+      {"opengl-to-vulkan", "depth", &in.opengl_port.depth},
+      {"maximal-reconvergence", "enable", &in.reconvergence.enable},
+      {"images-to-combined", "bindings", &in.combined_slots},
+      {"rename-entry-point", "name", &in.renaming.entry_point.name},
+      {"rename-entry-point", "stage", &in.renaming.entry_point.stage},
+      {"rename-entry-point", "to", &in.renaming.to},
       {"lower-indirect-derefs", "modes", ModeSet{&in.indirect_derefs.modes}},
       {"lower-indirect-derefs", "most-elements", &in.indirect_derefs.most_elements},
       {"unused-variables", "modes", ModeSet{&in.unused_variables.modes}},
@@ -54,82 +104,38 @@ std::vector<Parameter> parameters_of(std::string_view pass, PassArguments& in) {
   return parameters;
 }
 
-struct NamedModes {
-  std::string_view name;
-  Modes modes;
+// The keys of these passes name things in the shader.
+struct OpenKeys {
+  std::string_view pass;
+  std::string_view form;
+  void (*read)(std::string_view key, std::string_view value, PassArguments& arguments);
 };
-constexpr NamedModes mode_names[] = {{"all", modes::all},
-                                     {"local", modes::local},
-                                     {"input", modes::input},
-                                     {"output", modes::output},
-                                     {"uniform", modes::uniform},
-                                     {"storage", modes::storage},
-                                     {"push-constant", modes::push_constant},
-                                     {"shared", modes::shared},
-                                     {"physical", modes::physical},
-                                     {"handle", modes::handle},
-                                     {"other", modes::other}};
+constexpr OpenKeys passes_with_open_keys[] = {
+    {"set-spec-defaults", "NAME_OR_ID=VALUE,...",
+     [](std::string_view key, std::string_view value, PassArguments& in) {
+       in.spec_defaults.push_back({std::string(key), std::string(value)});
+     }},
+    {"remap-bindings", "NAME=SET:BINDING,SET:BINDING=SET:BINDING,SET=SET,...",
+     [](std::string_view key, std::string_view value, PassArguments& in) {
+       in.binding_rules.push_back(read_binding_rule(key, value));
+     }},
+    {"remap-locations", "NAME=LOCATION,in:LOCATION=LOCATION,out:LOCATION=LOCATION,...",
+     [](std::string_view key, std::string_view value, PassArguments& in) {
+       in.location_rules.push_back(read_location_rule(key, value));
+     }}};
 
-// Splits at each `separator` outside parentheses.
-std::vector<std::string> split_outside_parentheses(std::string_view text, char separator) {
-  std::vector<std::string> parts(1);
-  bool is_inside = false;
-  for (const char letter : text) {
-    is_inside = letter == '(' || (is_inside && letter != ')');
-    if (letter == separator && !is_inside)
-      parts.emplace_back();
-    else
-      parts.back() += letter;
-  }
-  for (std::string& part : parts) part = std::string(trimmed(part));
-  return parts;
+const OpenKeys* find_open_keys(std::string_view pass) {
+  const OpenKeys* found = std::ranges::find(passes_with_open_keys, pass, &OpenKeys::pass);
+  return found == std::end(passes_with_open_keys) ? nullptr : found;
 }
-
-void read_value(std::string_view text, bool* value) {
-  if (text != "true" && text != "false") fail("'{}' is neither true nor false", text);
-  *value = text == "true";
-}
-
-void read_value(std::string_view text, uint32_t* value) {
-  if (std::string_view rest = text; !take_number(rest, *value) || !rest.empty()) fail("'{}' is not a number", text);
-}
-
-void read_value(std::string_view text, ModeSet value) {
-  *value.modes = 0;
-  for (const std::string& name : split_outside_parentheses(text, '+')) {
-    const NamedModes* found = std::ranges::find(mode_names, name, &NamedModes::name);
-    if (found == std::end(mode_names)) {
-      std::string known;
-      for (const NamedModes& mode : mode_names) known += formatted(" {}", mode.name);
-      fail("there is no mode '{}'; join any of these with '+':{}", name, known);
-    }
-    *value.modes |= found->modes;
-  }
-}
-
-std::string spelling(const bool* value) { return *value ? "true" : "false"; }
-std::string spelling(const uint32_t* value) { return std::to_string(*value); }
-std::string spelling(ModeSet value) {
-  std::string text;
-  Modes left = *value.modes;
-  for (const NamedModes& mode : mode_names) {
-    if ((left & mode.modes) != mode.modes) continue;
-    text += formatted("{}{}", text.empty() ? "" : "+", mode.name);
-    left &= ~mode.modes;
-  }
-  return text;
-}
-
-// Its keys are the names or ids of the shader's constants.
-constexpr std::string_view pass_with_open_keys = "set-spec-defaults";
 
 void read_argument(std::string_view pass, std::string_view argument, PassArguments& arguments) {
   const size_t equals = argument.find('=');
   if (equals == std::string_view::npos) fail("write '{}' as KEY=VALUE", argument);
   const std::string_view key = trimmed(argument.substr(0, equals));
   const std::string_view value = trimmed(argument.substr(equals + 1));
-  if (pass == pass_with_open_keys) {
-    arguments.spec_defaults.push_back({std::string(key), std::string(value)});
+  if (const OpenKeys* open = find_open_keys(pass)) {
+    open->read(key, value, arguments);
     return;
   }
   const std::vector<Parameter> parameters = parameters_of(pass, arguments);
@@ -155,7 +161,7 @@ void read_pass_arguments(std::string_view call, PassArguments& arguments) try {
 std::vector<std::string> split_pass_list(std::string_view list) { return split_outside_parentheses(list, ','); }
 
 std::string describe_arguments(std::string_view pass) {
-  if (pass == pass_with_open_keys) return "NAME_OR_ID=VALUE,...";
+  if (const OpenKeys* open = find_open_keys(pass)) return std::string(open->form);
   PassArguments defaults;
   std::string text;
   for (const Parameter& parameter : parameters_of(pass, defaults)) {

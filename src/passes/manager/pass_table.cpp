@@ -55,6 +55,10 @@ bool legalize_exits_of(PassContext& context, Id function) { return legalize_exit
 bool fixup_all_deref_modes(Shader& shader) { return fixup_deref_modes(shader); }
 bool trim_all_interfaces(Shader& shader) { return trim_interfaces(shader); }
 
+bool port_with_counters(PassContext& context, const LoweringOptions::AtomicCounters& counters) {
+  return port_to_vulkan(context, counters, false);
+}
+
 bool set_named_defaults(Shader& shader, const std::vector<SpecValue>& values) {
   std::vector<Diagnostic> unknown;
   const std::vector<SpecBits> bits = parse_spec_values("", shader, find_settable_constants(shader), values, unknown);
@@ -106,6 +110,7 @@ constexpr Pass passes[] = {
     on_function<merge_branches>("merge-branches", "Merge equal arms and cases, and ifs that one condition can serve",
                                 calls),
     on_function<hoist_values>("hoist", "Move values out of loops, and up to where one serves for several", calls),
+    on_function<sink_loads>("sink-loads", "Move loads of constant memory into the one branch that uses them", calls),
     on_function<propagate_constants>("loop-constants", "Find the values that a loop never changes from a constant",
                                      calls),
     on_function<forward_array_copies>("array-copies", "Share constant tables, and index an array in place of its copy",
@@ -137,8 +142,6 @@ constexpr Pass passes[] = {
     on_function<merge_returns>("merge-returns", "Give a function one return", calls),
     on_shader<set_named_defaults, &PassArguments::spec_defaults>("set-spec-defaults",
                                                                  "Change the defaults of specialisation constants"),
-    on_shader<switch_descriptor_set, &PassArguments::set_move>("switch-descriptor-set",
-                                                               "Move descriptors to another set", code),
     on_shader<remove_unused_declarations, &PassArguments::kept>(
         "unused-declarations", "Remove unused inputs, resources and specialisation constants"),
     on_shader<trim_all_interfaces>("trim-interfaces", "Take what an entry point never names out of its interface",
@@ -147,6 +150,60 @@ constexpr Pass passes[] = {
     lowering(
         on_function<relax_float_ops>("relax-floats", "Mark all 32-bit float arithmetic as RelaxedPrecision", code)),
     lowering(on_shader<convert_relaxed_to_half>("relaxed-to-half", "Do RelaxedPrecision arithmetic in 16-bit floats")),
+
+    on_shader<switch_descriptor_set, &PassArguments::set_move>("switch-descriptor-set",
+                                                               "Move descriptors to another set", code),
+    on_shader<remap_bindings, &PassArguments::binding_rules>("remap-bindings",
+                                                             "Give descriptors the sets and bindings in a list", code),
+    on_shader<shift_bindings, &PassArguments::binding_shift>("shift-bindings", "Add a number to bindings or sets",
+                                                             code),
+    on_shader<compact_bindings, &PassArguments::binding_compaction>(
+        "compact-bindings", "Number the bindings of each set without gaps", code),
+    on_shader<resolve_binding_conflicts, &PassArguments::conflicts>(
+        "resolve-binding-conflicts", "Give descriptors that share a binding their own", code),
+    on_shader<remap_locations, &PassArguments::location_rules>("remap-locations",
+                                                               "Give inputs and outputs the locations in a list", code),
+    on_shader<shift_locations, &PassArguments::location_shift>(
+        "shift-locations", "Add a number to the locations of inputs and outputs", code),
+    on_shader<compact_locations, &PassArguments::location_compaction>("compact-locations",
+                                                                      "Number inputs and outputs without gaps", code),
+    on_shader<push_constants_to_buffer, &PassArguments::to_buffer>("push-constants-to-buffer",
+                                                                   "Turn push constants into a uniform buffer"),
+    on_shader<buffer_to_push_constants, &PassArguments::to_push_constants>("buffer-to-push-constants",
+                                                                           "Turn a uniform buffer into push constants"),
+    on_shader<pack_struct, &PassArguments::struct_packing>("pack-struct", "Lay out a block by other rules"),
+    on_shader<split_samplers, &PassArguments::sampler_split>("split-samplers",
+                                                             "Turn each combined sampler into an image and a sampler"),
+    on_shader<combine_samplers>("combine-samplers",
+                                "Make a combined sampler of each image and sampler that are used together"),
+    on_shader<images_to_combined, &PassArguments::combined_slots>(
+        "images-to-combined", "Turn the images at some bindings into combined samplers"),
+    on_shader<split_descriptors, &PassArguments::descriptor_split>(
+        "split-descriptors", "Turn arrays and structs of descriptors into single ones"),
+    on_shader<switch_on_descriptor_indices>("switch-on-descriptors",
+                                            "Index arrays of descriptors with a switch over constants"),
+    on_shader<remove_dead_members, &PassArguments::dead_members>("dead-members",
+                                                                 "Remove the members of blocks that no code names"),
+    on_shader<remove_dead_components, &PassArguments::dead_components>(
+        "dead-components", "Shorten the input arrays and structs whose ends nothing reads"),
+    on_shader<rename_entry_point, &PassArguments::renaming>("rename-entry-point", "Give an entry point another name",
+                                                            code),
+    on_shader<keep_entry_point, &PassArguments::extraction>("extract-entry-point",
+                                                            "Remove all entry points but one, and what only they use"),
+    on_shader<flip_y, &PassArguments::y_flip>("flip-y", "Negate the y of the position"),
+    on_shader<remap_depth, &PassArguments::depth_remap>("remap-depth", "Move the z of the position to another range"),
+    on_shader<opengl_to_vulkan, &PassArguments::opengl_port>(
+        "opengl-to-vulkan", "Give an OpenGL shader Vulkan's resources, built-ins and origin"),
+    on_shader<upgrade_memory_model>("upgrade-memory-model", "Change from GLSL's memory model to Vulkan's"),
+    on_shader<mark_volatile_built_ins>("volatile-built-ins", "Mark the built-ins that can change while a shader runs"),
+    on_shader<set_maximal_reconvergence, &PassArguments::reconvergence>(
+        "maximal-reconvergence", "Ask for maximal reconvergence, or stop asking"),
+    on_shader<replace_invalid_ops>("replace-invalid-ops",
+                                   "Replace what a stage cannot compute, such as derivatives, with constants"),
+    on_shader<copy_pointer_arguments>("copy-pointer-arguments",
+                                      "Pass copies in place of pointers into local variables"),
+    on_shader<replace_amd_extensions>("replace-amd-extensions",
+                                      "Replace AMD's extended instructions with standard ones"),
 
     lowering(on_function<lower_var_copies>("lower-var-copies", "Turn copies of memory into loads and stores", calls)),
     lowering(on_function<lower_large_values>("lower-large-values",
@@ -165,7 +222,7 @@ constexpr Pass passes[] = {
                                                      calls)),
     lowering(on_shader<lower_system_values, &PassArguments::system_values>(
         "lower-system-values", "Access built-ins by name, and compute those that follow from others", calls)),
-    lowering(on_shader<opengl_to_vulkan, &PassArguments::atomic_counters>(
+    lowering(on_shader<port_with_counters, &PassArguments::atomic_counters>(
         "lower-atomic-counters", "Move OpenGL's atomic counters to storage buffers, and make the shader one for Vulkan",
         calls)),
     lowering(on_shader<lower_explicit_io, &PassArguments::explicit_io>(

@@ -131,6 +131,13 @@ void legalize(PassRunner& runner, Shader& shader) {
   if (declares_interlock(shader)) runner.run("place-interlocks");
 }
 
+void run_level(PassRunner& runner, Shader& shader, Level level) {
+  const bool usual = std::exchange(runner.context().prefer_size, level == Level::Size);
+  optimise(runner, shader);
+  legalize(runner, shader);
+  runner.context().prefer_size = usual;
+}
+
 constexpr PassSummary backend{"backend", "Inline and optimise, then lower to scalar registers"};
 
 void run_backend(PassRunner& runner, Shader& shader, std::string_view call) {
@@ -152,6 +159,7 @@ std::vector<PassSummary> list_passes() {
 }
 
 void check_pass_call(std::string_view call) {
+  if (level_named(call) != Level::Off) return;
   if (pass_name(call) != backend.name) find_pass(pass_name(call));
   PassArguments unused;
   read_pass_arguments(call, unused);
@@ -164,13 +172,12 @@ bool run_pipeline(Shader& shader, const PipelineOptions& options) {
   for (const std::string& call : options.passes) {
     if (pass_name(call) == backend.name)
       run_backend(runner, shader, call);
+    else if (level_named(call) != Level::Off)
+      run_level(runner, shader, level_named(call));
     else
       runner.call(call);
   }
-  if (options.passes.empty() && options.level != Level::Off) {
-    optimise(runner, shader);
-    legalize(runner, shader);
-  }
+  if (options.passes.empty() && options.level != Level::Off) run_level(runner, shader, options.level);
   return runner.made_progress();
 }
 

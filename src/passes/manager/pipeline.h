@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ir/shader.h"
+#include "passes/interface/moves.h"
 #include "sheen/lowering.h"
 #include "sheen/passes.h"
 
@@ -30,10 +31,15 @@ struct PipelineOptions {
   // Called around each run of a pass, with operands up to date. An inliner runs other passes within its own run.
   std::function<void(const Shader&, std::string_view pass)> before_pass;
   std::function<void(const Shader&, const PassReport&)> after_pass;
+  std::vector<PassMoves>* moves = nullptr;  // gets an entry for each pass that moves anything
 };
 
 inline std::string_view pass_name(std::string_view call) { return call.substr(0, call.find('(')); }
-// Throws a CompileError unless `call` is a pass, with arguments that it takes.
+// A list of passes may name a level, as "-O" or "-Os". Off for any other call.
+inline Level level_named(std::string_view call) {
+  return call == "-O" ? Level::Speed : call == "-Os" ? Level::Size : Level::Off;
+}
+// Throws a CompileError unless `call` is a level or a pass, with arguments that it takes.
 void check_pass_call(std::string_view call);
 
 // Returns whether any pass changed the shader. Throws a CompileError for a bad call, before running any.

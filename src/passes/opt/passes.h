@@ -22,6 +22,7 @@ bool dissolve_scopes(PassContext& context, Id function);
 bool convert_ifs(PassContext& context, Id function);
 bool merge_branches(PassContext& context, Id function);
 bool hoist_values(PassContext& context, Id function);
+bool sink_loads(PassContext& context, Id function);
 bool propagate_constants(PassContext& context, Id function);
 bool forward_array_copies(PassContext& context, Id function);
 bool shrink_loads(PassContext& context, Id function);

@@ -11,6 +11,7 @@ int opt_command(Arguments& arguments);
 int print_command(Arguments& arguments);
 int specialize_command(Arguments& arguments);
 int link_command(Arguments& arguments);
+int merge_command(Arguments& arguments);
 int reflect_command(Arguments& arguments);
 int explain_command(Arguments& arguments);
 int test_command(Arguments& arguments);
@@ -31,6 +32,7 @@ inline constexpr auto commands = std::to_array<Command>({
     {"print", "Show a shader in Sheen's IR, or as SPIR-V assembly", print_command},
     {"specialize", "Fix specialisation constants, and optimise what remains", specialize_command},
     {"link", "Optimise the stages of a pipeline together", link_command},
+    {"merge", "Make one module of several, resolving imports and exports", merge_command},
     {"reflect", "Print a shader's bindings, layouts and constants as JSON, C, C++ or Rust", reflect_command},
     {"explain", "Write a web page that shows what each pass did", explain_command},
     {"test", "Run the compute and ray-tracing pipelines of AmberScript and VkScript files", test_command},

@@ -39,6 +39,8 @@ int opt_command(Arguments& arguments) {
   BuildFlags build;
   bool is_header = false;
   std::string array;
+  bool reports_moves = false;
+  std::string moves;
   arguments.required("INPUT", inputs, "GLSL, SPIR-V, .spvasm or .sir files, folders of them, or - for standard input");
   arguments.option("-o,--output", "FILE", output, "The output of one input, or - for standard output");
   arguments.option("--out-dir", "FOLDER", output_folder, "The folder for the outputs of many inputs");
@@ -47,6 +49,9 @@ int opt_command(Arguments& arguments) {
   arguments.repeated("--permute", "NAME=A,B", build.axes, "Compile every combination of macros, and write a manifest");
   arguments.flag("--header", is_header, "Write each module as an array in a header for C and C++");
   arguments.option("--array", "NAME", array, "The same, with this name for the array (default: after the output)");
+  arguments.flag("--moves", reports_moves,
+                 "Write what the passes moved where beside each output, as OUTPUT.moves.json");
+  arguments.option("--moves-file", "FILE", moves, "The same for one input, to this file or - for standard output");
   CompileFlags flags(arguments);
   arguments.parse();
 
@@ -61,6 +66,10 @@ int opt_command(Arguments& arguments) {
   const unsigned count = parse_count("-j", "threads", threads);
   const Options options = flags.options(Level::Speed, format_for(output));
   if (is_header && options.format != Format::Spirv) usage_error("a header can hold only binary SPIR-V");
+  if (!moves.empty() && output.empty()) usage_error("--moves-file names one file; with --out-dir, use --moves");
+  reports_moves |= !moves.empty();
+  if (reports_moves && (options.passes.empty() || permutes)) usage_error("--moves needs --passes, and no --permute");
+  if (reports_moves && moves.empty() && output == standard_stream) usage_error("with -o -, give --moves-file FILE");
 
   Batch batch;
   if (output.empty()) {
@@ -69,6 +78,9 @@ int opt_command(Arguments& arguments) {
   } else {
     Job& job = batch.jobs.emplace_back(Job{inputs[0], output});
     if (is_header) job.array = array_for(job, array);
+  }
+  if (reports_moves) {
+    for (Job& job : batch.jobs) job.moves = moves.empty() ? job.output + ".moves.json" : moves;
   }
   if (permutes) {
     for (Job& job : batch.jobs) job.output.replace(job.output.rfind('.'), std::string::npos, ".json");
