@@ -69,11 +69,19 @@ int print(const std::string& text, std::FILE* stream = stdout) {
   return std::fputs(text.c_str(), stream) < 0 || std::fflush(stream) != 0;
 }
 
+// Builds take its first number for the version of spirv-opt.
+std::string version_text() {
+  return formatted(
+      "SPIRV-Tools 2026.2\n"
+      "This is sheen-spirv-opt {}, not spirv-opt. It takes the command line of the version named first.\n",
+      version());
+}
+
 int run_program(std::span<char*> arguments) {
   const CommandLine line = sort_words(expand_config_files(arguments.subspan(1)));
   for (const std::string& flag : line.flags) {
     if (flag == "-h" || flag == "--help") return print(to_string(help(), 40));
-    if (flag == "--version") return print(formatted("sheen-spirv-opt {}\n", version()), stderr);  // as spirv-opt does
+    if (flag == "--version") return print(version_text(), stderr);  // as spirv-opt does
   }
   const Recipe recipe = parse_flags(line.flags);
   if (line.output.empty()) fail("give -o FILE; see `sheen-spirv-opt --help`");

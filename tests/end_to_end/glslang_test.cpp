@@ -23,10 +23,15 @@ TEST_F(CliGlslang, MessagesHaveTheFormThatEditorsParse) {
   EXPECT_TRUE(holds(run("sheen-glslang wrong.vert 2>/dev/null", 2), "\nERROR: 0:2: 'missing' : "));
 }
 
-TEST_F(CliGlslang, TheVersionSuitsProbesAndNamesSheen) {
-  const std::string text = run("sheen-glslang --version");
-  EXPECT_TRUE(text.starts_with("Glslang Version: 11:16.6.0\nESSL Version: "));
-  EXPECT_TRUE(holds(text, "sheen-glslang " + std::string(version())));
+// Meson takes the first number for the program's version.
+TEST_F(CliGlslang, EachDropInGivesItsOriginalsVersionAndThenSheens) {
+  for (const auto& [program, start] : {std::pair{"sheen-glslang ", "Glslang Version: 11:16.6.0\nESSL Version: "},
+                                       {"sheen-glslc ", "shaderc v2026.3\n"},
+                                       {"sheen-spirv-opt ", "SPIRV-Tools 2026.2\n"}}) {
+    const std::string text = run(program + std::string("--version"));
+    EXPECT_TRUE(text.starts_with(start)) << text;
+    EXPECT_TRUE(holds(text, program + std::string(version())));
+  }
 }
 
 // A copy of the program finds no plug-in.

@@ -67,7 +67,7 @@ class Parser {
       word_ = next_word();
       if (word_ == "--help" || word_ == "-h") return {.answer = to_string(help(), 27)};
       if (word_ == "--show-limits") return {.answer = limits_by_line()};
-      if (word_ == "--version") return {.answer = "sheen-glslc " + std::string(version()) + "\n"};
+      if (word_ == "--version") return {.answer = version_text()};
       if (word_ == "-" || !word_.starts_with('-')) {
         line_.inputs.push_back(
             {word_, stage_, language_.empty() ? word_.ends_with(".hlsl") : language_ == "hlsl", entry_point_});

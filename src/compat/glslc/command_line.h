@@ -51,6 +51,8 @@ void settle(CommandLine& line);
 CommandLine parse_command_line(std::span<char*> words);
 
 Help help();
+// Builds take its first number for the version of glslc.
+std::string version_text();
 
 // "file:line: error: message" and a newline. It has no column, since editors' patterns would take one for the line.
 std::string message_line(Diagnostic diagnostic);

@@ -1,4 +1,5 @@
 #include "compat/glslc/command_line.h"
+#include "support/format.h"
 
 namespace sheen::glslc {
 
@@ -51,6 +52,12 @@ Help help() {
              {"-Werror", "Make them errors"},
              {"-h, --help", "Print this help"},
              {"--version", "Print the version"}}}}};
+}
+
+std::string version_text() {
+  return formatted(
+      "shaderc v2026.3\nThis is sheen-glslc {}, not glslc. It takes the command line of the version named first.\n",
+      version());
 }
 
 }  // namespace sheen::glslc
