@@ -160,7 +160,7 @@ const TBuiltInResource* sheen_glslang_default_limits() {
 
 const char* sheen_glslang_default_limits_text() {
   const char* const text = calls::without_throwing([] {
-    static const std::string kept = calls::limits_as_text(*sheen_glslang_default_limits());
+    static const std::string kept = calls::limits_as_text(*sheen_glslang_default_limits(), calls::ListedLimits::All);
     return kept.c_str();
   });
   return text != nullptr ? text : "";

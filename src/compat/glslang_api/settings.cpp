@@ -177,14 +177,17 @@ Request make_request(const Settings& settings, const ParseArguments& arguments) 
   return request;
 }
 
-std::string limits_as_text(const TBuiltInResource& limits) {
+std::string limits_as_text(const TBuiltInResource& limits, ListedLimits listed) {
   const std::array values{
 #define SHEEN_LIMIT(name, field, value) value_of_limit(limits.field),
 #include "glsl/resource_limits.inc"
   };
   std::string text;
-  for (size_t index = 0; index < values.size(); ++index)
-    text += formatted("{} {}\n", glsl::limit_names[index], values[index]);
+  const glsl::ResourceLimits defaults("");
+  for (size_t index = 0; index < values.size(); ++index) {
+    if (listed == ListedLimits::All || values[index] != defaults.values()[index])
+      text += formatted("{} {}\n", glsl::limit_names[index], values[index]);
+  }
   return text;
 }
 

@@ -7,6 +7,7 @@
 #include "compat/common/named.h"
 #include "compat/glslc/default_limits.h"
 #include "external/glslang/stage.h"
+#include "glsl/limit_fields.h"
 #include "glsl/settings.h"
 #include "platform/files.h"
 #include "support/error.h"
@@ -238,12 +239,10 @@ class Parser {
   }
 
   static std::string limits_by_line() {
-    std::string text(default_limits);
-    bool after_value = true;
-    for (char& letter : text) {
-      if (letter != ' ' && letter != '\n') continue;
-      after_value = !after_value;
-      letter = after_value ? '\n' : ' ';
+    const glsl::ResourceLimits limits(default_limits);
+    std::string text;
+    for (const std::string_view name : glsl::limit_names) {
+      if (name.starts_with('M')) text += formatted("{} {}\n", name, limits[name]);  // glslc shows only each Max and Min
     }
     return text;
   }
