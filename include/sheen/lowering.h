@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 namespace sheen {
 
@@ -21,6 +23,41 @@ inline constexpr Modes handle = 1 << 8;    // UniformConstant
 inline constexpr Modes other = 1 << 9;
 inline constexpr Modes all = ~Modes{0};
 }  // namespace modes
+
+// What lower-textures can remove, joined with `|`.
+namespace texture_features {
+inline constexpr uint32_t projection = 1 << 0;
+inline constexpr uint32_t offsets = 1 << 1;         // of fetches, gathers and rectangles
+inline constexpr uint32_t sample_offsets = 1 << 2;  // the others; inexact if two levels are blended
+inline constexpr uint32_t four_offsets = 1 << 3;    // of a gather
+inline constexpr uint32_t gradients = 1 << 4;       // of any image but a cube; anisotropic filtering is lost
+inline constexpr uint32_t cube_gradients = 1 << 5;
+inline constexpr uint32_t rectangles = 1 << 6;
+inline constexpr uint32_t level_sizes = 1 << 7;  // queries of the size of any level but the first
+inline constexpr uint32_t exact = projection | offsets | four_offsets | rectangles | level_sizes;
+inline constexpr uint32_t all = exact | sample_offsets | gradients | cube_gradients;
+}  // namespace texture_features
+
+// What lower-subgroups can remove, joined with `|`.
+namespace subgroup_features {
+inline constexpr uint32_t extensions = 1 << 0;  // the ops of SPV_KHR_shader_ballot and SPV_KHR_subgroup_vote
+inline constexpr uint32_t elect = 1 << 1;
+inline constexpr uint32_t votes = 1 << 2;
+inline constexpr uint32_t all_equal = 1 << 3;
+inline constexpr uint32_t ballot_queries = 1 << 4;
+inline constexpr uint32_t masks = 1 << 5;  // the built-ins such as SubgroupLtMask
+inline constexpr uint32_t relative_shuffles = 1 << 6;
+inline constexpr uint32_t rotations = 1 << 7;
+inline constexpr uint32_t quads = 1 << 8;
+inline constexpr uint32_t reductions = 1 << 9;
+inline constexpr uint32_t scans = 1 << 10;
+inline constexpr uint32_t clusters = 1 << 11;    // clustered reductions
+inline constexpr uint32_t wide_moves = 1 << 12;  // shuffles and broadcasts of 64 bits
+inline constexpr uint32_t all = (1 << 13) - 1;
+}  // namespace subgroup_features
+
+// Ops by their names, such as "FSub".
+using OpNames = std::vector<std::string>;
 
 struct LoweringOptions {
   struct IndirectDerefs {
@@ -69,11 +106,72 @@ struct LoweringOptions {
     uint32_t first_binding = 0;
   } atomic_counters;
 
+  struct BufferAddresses {
+    enum class Format : uint8_t { BaseOffset, Flat };  // a flat address includes the offset
+
+    Modes modes = modes::uniform | modes::storage | modes::physical;
+    Format format = Format::BaseOffset;
+  } buffer_addresses;
+
+  // The narrowest and the widest scalar that the target loads and stores.
+  struct AccessSizes {
+    Modes modes = modes::uniform | modes::storage | modes::push_constant | modes::physical;
+    uint32_t least_bits = 32;  // 8, 16 or 32
+    uint32_t most_bits = 32;   // 32 or 64
+  } access_sizes;
+
+  struct Scalarize {
+    OpNames only;  // empty for all
+    OpNames except;
+    uint32_t packed_bits = 0;  // componentwise arithmetic stays on vectors of up to this size
+  } scalarize;
+
+  // The narrowest numbers that the target computes with.
+  struct BitSizes {
+    uint32_t least_int_bits = 32;    // 8, 16 or 32
+    uint32_t least_float_bits = 32;  // 16 or 32
+    OpNames only;                    // empty for all
+    OpNames except;
+  } bit_sizes;
+
+  struct LateAlgebra {
+    bool fuse = false;  // make an Fma of a product and the sum that is its only use
+    OpNames lacks;      // "all" stands for every op that can be replaced, apart from Fma
+  } late_algebra;
+
+  struct Textures {
+    uint32_t features = texture_features::exact;
+  } textures;
+
+  // Which layer of an attachment a fragment reads. Auto is View if the shader declares MultiView, and else Layer.
+  struct InputAttachments {
+    enum class Layer : uint8_t { Auto, None, Layer, View };
+
+    Layer layer = Layer::Auto;
+  } input_attachments;
+
+  struct NonUniform {
+    Modes modes = modes::uniform | modes::storage | modes::handle;
+  } non_uniform;
+
+  struct Subgroups {
+    uint32_t features = subgroup_features::all;
+    uint32_t most_lanes = 128;  // a power of two
+    bool fixed_size = false;    // every subgroup has just that many
+  } subgroups;
+
   // Which of its optional steps `backend` takes.
   struct Backend {
     bool split_int64 = true;
     bool bounds_checks = false;
     bool buffer_addresses = false;
+    bool textures = false;
+    bool input_attachments = false;
+    bool non_uniform = false;
+    bool subgroups = false;
+    bool shared_initializers = false;
+    bool bit_sizes = false;
+    bool access_sizes = false;
   } backend;
 };
 

@@ -7,6 +7,7 @@
 #include "sheen/compile.h"
 #include "sheen/ir.h"
 #include "sheen/specialize.h"
+#include "sheen/summary.h"
 #include "sheen/types.h"
 
 namespace sheen {
@@ -82,6 +83,8 @@ class Module {
     ir::ExecutionModel model{};
   };
   std::vector<Entry> entry_points();
+  // What the code of each uses, as it is now.
+  std::vector<EntrySummary> summaries();
   std::vector<ir::Node> functions() const;
   // Types, constants and variables.
   std::vector<ir::Node> globals() const;

@@ -324,6 +324,11 @@ TEST_F(Cli, OutputGoesThroughLinksAndPipesAndKeepsPermissions) {
   EXPECT_EQ(read("a.spv"), optimised_);
 }
 
+TEST_F(Cli, SummaryPrintsWhatAnEntryPointUses) {
+  const std::string report = run("sheen summary a.frag --passes=backend");
+  EXPECT_TRUE(holds(report, R"("stage": "Fragment")") && holds(report, R"("discards": false)")) << report;
+}
+
 TEST_F(Cli, StatsCountsCodeButNotDebugInformation) {
   write("empty.spvasm", assembly);
   EXPECT_EQ(run("sheen opt -O0 empty.spvasm -o empty.spv && sheen stats empty.spv | head -5 | tr -s ' \\n' ' '"),

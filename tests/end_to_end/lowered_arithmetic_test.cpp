@@ -116,8 +116,10 @@ void expect_same_as_evaluator(const std::string& pass, const Operation& operatio
   for_each_in_shader(shader, [&](Id id) {
     const Id type = shader.type_of(id);
     const bool is_wide = is_int(shader, type) && bit_width(shader, type) == 64;
-    EXPECT_FALSE(pass == "lower-int64" ? is_wide && shader.op(id) != Bitcast : shader.op(id) == operation.op)
-        << op_name(shader.op(id));
+    bool is_left = pass == "lower-int64" ? is_wide && shader.op(id) != Bitcast : shader.op(id) == operation.op;
+    if (is_left && pass.starts_with("lower-bit-sizes"))
+      is_left = bit_width(shader, shader.type_of(shader[id].operand(0))) == operation.operands[0].width;
+    EXPECT_FALSE(is_left) << op_name(shader.op(id));
   });
 
   std::mt19937_64 random(static_cast<uint64_t>(operation.op));
@@ -202,6 +204,43 @@ TEST(LoweredArithmetic, DivisionByConstants) {
       for (const Op op : {UDiv, UMod, SDiv, SRem, SMod})
         expect_same_as_evaluator("lower-division", {op, shape, {shape, shape}, false, divisor & low_mask(shape.width)});
     }
+  }
+}
+
+TEST(LoweredArithmetic, NarrowNumbers) {
+  const std::string pass = "lower-bit-sizes";
+  for (const Shape narrow : {ints(8), ints(16, 2)}) {
+    expect_each(pass, {SNegate, SAbs, SSign, BitReverse, BitCount, FindSMsb}, narrow, {narrow});
+    expect_each(pass, {IAdd, IMul, UDiv, SDiv, SRem, SMod, UMin, SMax, ShiftRightLogical, ShiftRightArithmetic}, narrow,
+                {narrow, narrow});
+    expect_each(pass, {IAddCarry, ISubBorrow, UMulExtended, SMulExtended}, twice(narrow), {narrow, narrow});
+    expect_each(pass, {ConvertSToF, ConvertUToF}, floats(16, narrow.rows), {narrow});
+  }
+  expect_each(pass, {ULessThan, SLessThan, SGreaterThanEqual}, truth, {ints(8), ints(8)});
+  expect_each(pass, {BitFieldSExtract, BitFieldUExtract}, ints(16), {ints(16), ints(8), ints(8)});
+  expect_each("lower-bit-sizes(least-int-bits=16)", {ISubBorrow, SMulExtended}, twice(ints(8)), {ints(8), ints(8)});
+  const Shape half = floats(16);
+  expect_each(pass, {FAdd, FMul, FMod, NMin}, half, {half, half});
+  expect_each(pass, {Sqrt, Fract, RoundEven}, half, {half});
+  expect_each(pass, {Ldexp}, half, {half, ints(16)});
+  expect_each(pass, {ConvertFToS}, ints(8), {half});
+}
+
+TEST(LoweredArithmetic, OpsThatATargetLacks) {
+  const std::string pass = "late-algebra(lacks=all)";
+  for (const Shape whole : {ints(16), ints(32), ints(32, 2), ints(64)}) {
+    expect_each(pass, {SNegate, BitCount, BitReverse, FindILsb, FindUMsb}, whole, {whole});
+    expect_each(pass, {ISub, UMin, UMax, SMin, SMax, SDiv, UMod, SRem, SMod}, whole, {whole, whole});
+    if (whole.width < 64) expect_each(pass, {UDiv}, whole, {whole, whole});
+    expect_each(pass, {IAddCarry, ISubBorrow, UMulExtended, SMulExtended}, twice(whole), {whole, whole});
+    expect_each(pass, {BitFieldSExtract, BitFieldUExtract}, whole, {whole, ints(32), ints(32)});
+    expect_each(pass, {BitFieldInsert}, whole, {whole, whole, ints(32), ints(32)});
+  }
+  for (const Shape real : {floats(16), floats(32), floats(64)}) {
+    expect_each(pass, {FNegate, Ceil, Trunc, RoundEven}, real, {real});
+    expect_each(pass, {FSub}, real, {real, real});
+    expect_each(pass, {IsNan, IsInf}, truth, {real});
+    expect_each(pass, {Sqrt}, real, {real}, true);
   }
 }
 

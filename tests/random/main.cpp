@@ -2,6 +2,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 
@@ -9,6 +10,7 @@
 #include "programs/common/messages.h"
 #include "random/seed.h"
 #include "sheen/compile.h"
+#include "sheen/passes.h"
 
 namespace sheen::test {
 namespace {
@@ -26,10 +28,11 @@ Request parse_request(std::span<char*> words) {
   std::string first = "0";
   std::string count = "100";
   std::string isolated;
+  std::vector<std::string> lists;
   cli::Arguments arguments("random_programs", "Run generated programs before and after optimisation", words);
   arguments.option("--first", "SEED", first, "The first seed (0)");
   arguments.option("--count", "N", count, "How many seeds (100)");
-  arguments.repeated("--passes", "LIST", settings.passes, "Run only these passes, and then the IR itself", ',');
+  arguments.repeated("--passes", "LIST", lists, "Run only these passes, and then the IR itself");
   arguments.flag("--write", settings.write, "After --passes, run the written module");
   arguments.flag("--vulkan", settings.vulkan, "Also compare with lavapipe");
   arguments.flag("--front-ends", settings.front_ends, "Compare the two GLSL front ends, and not the optimiser");
@@ -38,6 +41,7 @@ Request parse_request(std::span<char*> words) {
   arguments.flag("--no-shrink", settings.no_shrink, "Give one line for each failure");
   arguments.option("--isolate", "SEED", isolated, "Run only this seed, in child processes, to shrink a crash");
   arguments.parse();
+  for (const std::string& list : lists) std::ranges::move(split_pass_list(list), std::back_inserter(settings.passes));
   if (const std::optional<Diagnostic> error = check_options({.passes = settings.passes}))
     cli::usage_error(error->message);
   settings.isolate = !isolated.empty();

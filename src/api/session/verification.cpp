@@ -5,6 +5,7 @@
 #include "ir/text/text.h"
 #include "ir/walk.h"
 #include "passes/edit/float_controls.h"
+#include "passes/manager/pass_arguments.h"
 #include "support/error.h"
 
 namespace sheen {
@@ -18,7 +19,19 @@ Shader ready_to_run(Shader shader, bool exact = false) {
 
 bool lowers_formulas(std::string_view call) {
   const std::string_view pass = pass_name(call);
-  return pass == "backend" || pass == "lower-std450" || pass == "lower-matrices" || pass == "scalarize";
+  return pass == "backend" || pass == "lower-std450" || pass == "lower-matrices" || pass == "scalarize" ||
+         pass == "lower-bit-sizes";
+}
+
+bool changes_rounding(const PipelineOptions& pipeline) {
+  return std::ranges::any_of(pipeline.passes, [&](const std::string& call) {
+    const std::string_view pass = pass_name(call);
+    if (pass != "backend") return pass == "late-algebra" || pass == "lower-textures" || pass == "lower-subgroups";
+    PassArguments given{pipeline.lowering};
+    read_pass_arguments(call, given);
+    return given.backend.textures || given.backend.subgroups || given.late_algebra.fuse ||
+           !given.late_algebra.lacks.empty();
+  });
 }
 
 struct Culprit {
@@ -35,7 +48,9 @@ Culprit find_culprit(const Verification& verification, const run::Claim& claim, 
   pipeline.after_pass = [&](const Shader& shader, const PassReport& report) {
     if (!report.progress || !culprit.pass.empty()) return;
     culprit.has_moved = !moves.empty() && moves.back().pass == report.name;
-    if (run::differs_on({claim.before, claim.entry_point, shader, claim.exact_float, claim.lowers_formulas}, recipe))
+    if (run::differs_on(
+            {claim.before, claim.entry_point, shader, claim.exact_float, claim.lowers_formulas, claim.changes_rounding},
+            recipe))
       culprit.pass = report.name;
     else
       culprit.input = print_sir(shader);
@@ -53,7 +68,8 @@ bool reproduces_alone(const Verification& verification, const Culprit& culprit) 
   verification.optimise(after, {.passes = {culprit.pass}, .exact_float = exact});
   resolve_all_operands(after);
   return std::ranges::any_of(before.entry_points, [&](Id entry_point) {
-    const run::Claim claim{before, entry_point, after, exact, lowers_formulas(culprit.pass)};
+    const run::Claim claim{
+        before, entry_point, after, exact, lowers_formulas(culprit.pass), changes_rounding({.passes = {culprit.pass}})};
     return run::verify_claim(claim).kind == run::Verdict::Kind::Different;
   });
 } catch (const CompileError&) {
@@ -90,8 +106,12 @@ void verify_output(const Verification& verification, Shader output, Result& resu
   };
   if (before.entry_points.empty()) warn("not verified: the module has no entry point");
   for (const Id entry_point : before.entry_points) {
-    const run::Claim claim{before, entry_point, after, exact,
-                           std::ranges::any_of(verification.pipeline.passes, lowers_formulas)};
+    const run::Claim claim{before,
+                           entry_point,
+                           after,
+                           exact,
+                           std::ranges::any_of(verification.pipeline.passes, lowers_formulas),
+                           changes_rounding(verification.pipeline)};
     const run::Verdict verdict = run::verify_claim(claim);
     const std::string name = formatted("{:?}", entry_point_name(before[entry_point]));
     if (verdict.kind == run::Verdict::Kind::Same) {

@@ -63,7 +63,7 @@ ImageShape shape_for(const Inst& image, uint32_t seed) {
   shape.layers = (shape.cube ? 6 : 1) * (image.literal(2) != 0 ? 4 : 1);
   if (image.literal(3) != 0)
     shape.samples = 4;
-  else if (image.literal(4) != 2 && dim != spv::Dim::Buffer && seed % 3 == 1)
+  else if (image.literal(4) != 2 && dim != spv::Dim::Buffer && dim != spv::Dim::Rect && seed % 3 == 1)
     shape.levels = 3;
   return shape;
 }

@@ -35,8 +35,17 @@ uint64_t fragment_input(const NumberSource& numbers, const cpu::Field& field, ui
   return from_double(numbers.real(noise) + change / 8, 8U * field.size);
 }
 
-void set_stage_inputs(cpu::Subgroup& group, const Recipe& recipe, uint32_t quad) {
+bool reads_attachments(const cpu::Program& program) {
+  return std::ranges::any_of(program.globals, [&](const cpu::Global& global) {
+    return descriptor_kind(program.shader, global.mode, global.type) == DescriptorKind::InputAttachment;
+  });
+}
+
+// An input attachment has one layer, so that is where its readers are.
+void set_stage_inputs(cpu::Subgroup& group, const Recipe& recipe, uint32_t quad, bool has_attachments) {
   const cpu::Program& program = group.workgroup->program;
+  const uint64_t position = scramble(uint64_t{recipe.seed} << 32 | quad);
+  group.corner = {static_cast<uint32_t>(position % 4 * 2), static_cast<uint32_t>(position / 4 % 4 * 2)};
   for (const cpu::Global& global : program.globals) {
     if (global.mode != Mode::Input) continue;
     const std::string name = interface_name(program.shader, global);
@@ -54,8 +63,9 @@ void set_stage_inputs(cpu::Subgroup& group, const Recipe& recipe, uint32_t quad)
                             : fragment_input(numbers, field, noise, lane, flat);
         const uint32_t axis = row - global.row;
         if (name == "FragCoord" && axis < 2)
-          bits = from_double(static_cast<double>(noise % 4 * 2 + (lane >> axis & 1)) + 0.5, 32);
+          bits = from_double(static_cast<double>(group.corner[axis] + (lane >> axis & 1)) + 0.5, 32);
         if (name == "VertexIndex") bits = 4 * quad + lane;
+        if (has_attachments && (name == "Layer" || name == "ViewIndex")) bits = 0;
         group.set(row, lane, bits);
       }
       ++row;
@@ -92,7 +102,8 @@ void record_stage_outputs(const cpu::Subgroup& group, Observation& observation) 
 
 }  // namespace
 
-Trial::Trial(const cpu::Program& original, const Recipe& recipe) : recipe_(recipe), inputs_(original, recipe) {
+Trial::Trial(const cpu::Program& original, const Recipe& recipe)
+    : recipe_(recipe), inputs_(original, recipe), has_attachments_(reads_attachments(original)) {
   for (const Inputs::Resource& resource : inputs_.resources) originals_.push_back(resource.memory);
 }
 
@@ -104,7 +115,7 @@ Observation Trial::observe(const cpu::Program& program, const Run& run) {
   Observation observation;
   cpu::Probe probe{.variation = run.variation, .steps = &steps, .lanes_run = run.lanes_run};
   if (program.stage != spv::ExecutionModel::GLCompute) {
-    probe.on_start = [&](cpu::Subgroup& group) { set_stage_inputs(group, recipe_, run.quad); };
+    probe.on_start = [&](cpu::Subgroup& group) { set_stage_inputs(group, recipe_, run.quad, has_attachments_); };
     probe.on_finish = [&](const cpu::Subgroup& group) { record_stage_outputs(group, observation); };
   }
   const size_t lines = cpu::execute(program, inputs_.work, &probe).printed.size();

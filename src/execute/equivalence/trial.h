@@ -28,6 +28,7 @@ class Trial {
  private:
   Recipe recipe_;
   Inputs inputs_;
+  bool has_attachments_;
   std::vector<Memory> originals_;
 };
 

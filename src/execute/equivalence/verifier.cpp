@@ -29,7 +29,7 @@ Id counterpart_of(const Claim& claim) {
 
 FloatMatch float_match_for(const Claim& claim) {
   if (claim.exact_float) return FloatMatch::Bits;
-  bool may_round_otherwise = claim.lowers_formulas;
+  bool may_round_otherwise = claim.lowers_formulas || claim.changes_rounding;
   for (Id id{1}; id.index < claim.before.id_bound(); ++id.index)
     may_round_otherwise |= !withheld_freedoms(claim.before[id].flags).all(keep_rounding);
   return may_round_otherwise ? FloatMatch::Near : FloatMatch::Value;
@@ -61,6 +61,7 @@ class Session {
     cpu::Options options{.checks = cpu::Checks::Track,
                          .undefined_results = true,
                          .loose_formulas = claim_.lowers_formulas,
+                         .loose_arithmetic = claim_.changes_rounding,
                          .subgroup_size = seed % 4 == 3 ? 8U : 32U,
                          .step_limit = step_limit,
                          .memory_limit = size_t{256} << 20};

@@ -22,7 +22,8 @@ struct Claim {
   Id entry_point;  // of `before`
   const Shader& after;
   bool exact_float = false;
-  bool lowers_formulas = false;  // GLSL.std.450 and matrix ops may have become other arithmetic
+  bool lowers_formulas = false;   // GLSL.std.450 and matrix ops may have become other arithmetic
+  bool changes_rounding = false;  // any arithmetic that is not precise may round otherwise, and so may sampling
 };
 
 Verdict verify_claim(const Claim& claim);

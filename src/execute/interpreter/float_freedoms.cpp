@@ -1,6 +1,8 @@
 // The steps that --verify adds after arithmetic, to try what an optimiser may change (docs/guide/testing.md). Without a
 // request for fast math, that is only the sign of a zero.
 
+#include <cmath>
+
 #include "execute/interpreter/decoder.h"
 #include "execute/interpreter/workgroup.h"
 #include "ir/eval/constant.h"
@@ -119,9 +121,17 @@ bool is_formula(Op op) {
 
 }  // namespace
 
+double Workgroup::jittered(double value, double scale, uint32_t width) const {
+  if (variation() == 0 || !program.options.loose_arithmetic || !std::isfinite(scale)) return value;
+  const double units = static_cast<double>(scramble(variation() << 32 ^ from_double(value, 64)) % 9) - 4;
+  return value + units * scale / static_cast<double>(uint64_t{1} << mantissa_width(width));
+}
+
 Flags withheld_from(const Decoder& decoder, const Operation& operation) {
   const Flags flags = decoder.shader[operation.id].flags;
-  return decoder.program.options.loose_formulas && is_formula(operation.op) ? flags : withheld_freedoms(flags);
+  const Options& options = decoder.program.options;
+  return options.loose_arithmetic || (options.loose_formulas && is_formula(operation.op)) ? flags
+                                                                                          : withheld_freedoms(flags);
 }
 
 void emit_freedoms(Decoder& decoder, const Operation& operation) {

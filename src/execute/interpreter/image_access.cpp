@@ -44,7 +44,10 @@ class ImageLane {
 
   SampleRequest request(uint32_t first_offset = 0) const {
     SampleRequest made{coordinates_in(lane), access.arrayed ? real(access.coordinate, access.axes) : 0};
-    for (uint32_t axis = 0; axis < access.axes; ++axis) made.offset[axis] = integer(access.offset, first_offset + axis);
+    for (uint32_t axis = 0; axis < access.axes; ++axis) {
+      made.at[axis] = group.workgroup->jittered(made.at[axis], std::abs(made.at[axis]) + 1);
+      made.offset[axis] = integer(access.offset, first_offset + axis);
+    }
     if (access.reference)
       made.reference = real(access.reference) / (access.projective ? real(access.coordinate, access.axes) : 1);
     return made;
@@ -74,7 +77,7 @@ class ImageLane {
     for (uint32_t axis = 0; axis < axes; ++axis)
       at[axis] =
           static_cast<int64_t>(static_cast<uint64_t>(integer(access.coordinate, axis)) + integer(access.offset, axis));
-    if (access.is_subpass) at = {lane % 2, lane / 2, 0};
+    if (access.is_subpass) at = {group.corner[0] + lane % 2, group.corner[1] + lane / 2, 0};
     return texture.locate(at, access.arrayed || access.is_cube ? integer(access.coordinate, axes) : 0,
                           integer(access.lod), integer(access.sample));
   }
@@ -122,8 +125,8 @@ void for_each_image_lane(Subgroup& group, const Step& step, bool has_sampler,
     const ImageLane view(group, step, lane);
     const Region* image = view.descriptor(access.image, true);
     const Region* sampler = has_sampler ? view.descriptor(access.image + 1, false) : image;
-    if (image != nullptr && sampler != nullptr)
-      action(view, Texture(*image, access.is_buffer, access.is_cube), sampler->descriptor->sampler);
+    if (image == nullptr || sampler == nullptr) continue;
+    action(view, Texture(*image, access.is_buffer, access.is_cube, access.is_rectangle), sampler->descriptor->sampler);
   }
   for (uint32_t offset = 0; offset < step.rows; ++offset) group.undefined[step.result + offset] |= undefined;
 }
@@ -131,7 +134,7 @@ void for_each_image_lane(Subgroup& group, const Step& step, bool has_sampler,
 void sample_lane(const ImageLane& view, const Texture& texture, const Sampler& sampler) {
   SampleRequest request = view.request();
   const std::optional<double> lod = texture.depends_on_lod(sampler) ? view.lod(texture) : 0;
-  request.lod = lod.value_or(0);
+  request.lod = view.group.workgroup->jittered(lod.value_or(0), 4);
   view.put(texture.sample(sampler, request), lod.has_value());
 }
 

@@ -20,6 +20,7 @@ struct ImageAccess {
   uint32_t axes = 2;
   bool is_buffer = false;
   bool is_cube = false;
+  bool is_rectangle = false;
   bool is_subpass = false;
   bool arrayed = false;
   bool projective = false;

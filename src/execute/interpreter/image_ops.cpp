@@ -66,6 +66,7 @@ ImageAccess describe_image(Decoder& decoder, Id image) {
   const auto dim = static_cast<spv::Dim>(shader[type].literal(0));
   access.is_buffer = dim == spv::Dim::Buffer;
   access.is_cube = dim == spv::Dim::Cube;
+  access.is_rectangle = dim == spv::Dim::Rect;
   access.is_subpass = dim == spv::Dim::SubpassData;
   access.arrayed = shader[type].literal(2) != 0;
   if (dim == spv::Dim::Dim1D || access.is_buffer) access.axes = 1;

@@ -18,8 +18,9 @@ struct Options {
   // Whether results that SPIR-V leaves undefined, such as sqrt(-1), count as uninitialised values. So do infinities and
   // NaNs that an instruction's flags let an optimiser ignore.
   bool undefined_results = false;
-  bool loose_formulas = false;  // with that, GLSL.std.450 and matrix ops count as asking for fast math
-  bool nan_wins = false;        // in FMin, FMax and FClamp, as on some devices
+  bool loose_formulas = false;    // with that, GLSL.std.450 and matrix ops count as asking for fast math
+  bool loose_arithmetic = false;  // so does all else that is not precise, and what samplers and reductions compute
+  bool nan_wins = false;          // in FMin, FMax and FClamp, as on some devices
   bool robust_buffer_access = false;
   bool traces_rays = false;                 // whoever dispatches it can bind acceleration structures
   uint32_t subgroup_size = 32;              // a power of two up to largest_subgroup

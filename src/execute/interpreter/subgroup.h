@@ -86,7 +86,8 @@ struct Subgroup {
   State state = State::Running;
   Mask present = 1;  // a workgroup's last subgroup may be partly empty
   Mask active = 1;
-  Mask helpers = 0;  // discarded fragments
+  Mask helpers = 0;                  // discarded fragments
+  std::array<uint32_t, 2> corner{};  // the first pixel of a quad
 
   // For finding races: see Workgroup::clock.
   uint32_t synchronised = 0;  // with itself

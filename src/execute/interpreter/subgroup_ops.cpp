@@ -1,6 +1,10 @@
 // Ops across the active lanes of a subgroup. In these steps in[0] is the value, and in[1] an index or a cluster size.
+#include <cmath>
+
 #include "execute/interpreter/decoder.h"
+#include "execute/interpreter/workgroup.h"
 #include "ir/eval/evaluate.h"
+#include "ir/subgroup_ops.h"
 
 namespace sheen::run::cpu {
 namespace {
@@ -103,35 +107,10 @@ void read_ballot(Subgroup& group, const Step& step) {
   }
 }
 
-struct Reduction {
-  Op op;
-  uint64_t identity;
-};
-
-Reduction reduction_of(Op op, uint32_t width) {
-  switch (op) {
-    case Op::GroupNonUniformIAdd: return {Op::IAdd, 0};
-    case Op::GroupNonUniformFAdd: return {Op::FAdd, 0};
-    case Op::GroupNonUniformIMul: return {Op::IMul, 1};
-    case Op::GroupNonUniformFMul: return {Op::FMul, from_double(1, width)};
-    case Op::GroupNonUniformSMin: return {Op::SMin, low_mask(width - 1)};
-    case Op::GroupNonUniformUMin: return {Op::UMin, low_mask(width)};
-    case Op::GroupNonUniformFMin: return {Op::NMin, infinity_bits(width)};
-    case Op::GroupNonUniformSMax: return {Op::SMax, sign_bit(width)};
-    case Op::GroupNonUniformUMax: return {Op::UMax, 0};
-    case Op::GroupNonUniformFMax: return {Op::NMax, infinity_bits(width) | sign_bit(width)};
-    case Op::GroupNonUniformBitwiseAnd:
-    case Op::GroupNonUniformLogicalAnd: return {Op::BitwiseAnd, low_mask(width)};
-    case Op::GroupNonUniformBitwiseOr:
-    case Op::GroupNonUniformLogicalOr: return {Op::BitwiseOr, 0};
-    default: return {Op::BitwiseXor, 0};
-  }
-}
-
 // In the order of the lanes.
 void reduce_cluster(Subgroup& group, const Step& step, uint32_t offset, Mask cluster) {
   const auto& [rows, width, is_float, scan] = step.get<Collective>();
-  const Reduction reduction = reduction_of(step.op, width);
+  const Combination reduction = combination_of(step.op, width);
   const Row result = step.result + offset;
   Lane total{reduction.identity};
   for (const uint32_t lane : LanesOf{cluster}) {
@@ -140,6 +119,12 @@ void reduce_cluster(Subgroup& group, const Step& step, uint32_t offset, Mask clu
     total.bits = lane == first_lane(cluster)
                      ? value
                      : evaluate_lane(reduction.op, is_float, {total.bits, value, 0, 0, width, width, width}).bits;
+    if (reduction.op == Op::FAdd || reduction.op == Op::FMul) {
+      const double exact = to_double(total.bits, width);
+      const double scale = std::abs(exact) + (reduction.op == Op::FAdd ? std::abs(to_double(value, width)) : 0);
+      if (const double moved = group.workgroup->jittered(exact, scale, width); moved < exact || moved > exact)
+        total.bits = from_double(moved, width);
+    }
     total.defined &= !has_lane(group.undefined[step.in[0] + offset], lane);
     if (scan == spv::GroupOperation::InclusiveScan) group.set(result, lane, total.bits, total.defined);
   }
@@ -153,19 +138,6 @@ void reduce_lanes(Subgroup& group, const Step& step) {
   for (uint32_t offset = 0; offset < step.rows; ++offset) {
     for (uint64_t first = 0; first < group.lanes; first += size)
       reduce_cluster(group, step, offset, group.active & low_mask(size) << first);
-  }
-}
-
-// SPV_KHR_shader_ballot and SPV_KHR_subgroup_vote have the same ops without a scope.
-Op core_equivalent(Op op) {
-  switch (op) {
-    case Op::SubgroupBallotKHR: return Op::GroupNonUniformBallot;
-    case Op::SubgroupFirstInvocationKHR: return Op::GroupNonUniformBroadcastFirst;
-    case Op::SubgroupReadInvocationKHR: return Op::GroupNonUniformBroadcast;
-    case Op::SubgroupAllKHR: return Op::GroupNonUniformAll;
-    case Op::SubgroupAnyKHR: return Op::GroupNonUniformAny;
-    case Op::SubgroupAllEqualKHR: return Op::GroupNonUniformAllEqual;
-    default: return op;
   }
 }
 
@@ -188,7 +160,7 @@ Step::Action subgroup_action(Op op) {
 
 bool decode_subgroup(Decoder& decoder, const Operation& operation) {
   Operation core = operation;
-  core.op = core_equivalent(operation.op);
+  core.op = core_subgroup_op(operation.op);
   const Step::Action action = subgroup_action(core.op);
   if (action == nullptr) return false;
   if (core.op == operation.op && core.op != Op::GroupNonUniformQuadAllKHR && core.op != Op::GroupNonUniformQuadAnyKHR)

@@ -82,12 +82,13 @@ void add_weighted(Texel& total, const Texel& texel, double weight) {
 
 }  // namespace
 
-Texture::Texture(const Region& region, bool is_buffer, bool is_cube)
+Texture::Texture(const Region& region, bool is_buffer, bool is_cube, bool is_rectangle)
     : region_(region),
       format_(region.descriptor->format),
       shape_(region.descriptor->shape),
       base_level_(region.descriptor->base_level),
-      is_cube_(is_cube) {
+      is_cube_(is_cube),
+      is_rectangle_(is_rectangle) {
   if (is_buffer) shape_ = {.dimensions = 1, .extent = {static_cast<uint32_t>(region.size / format_.size), 1, 1}};
 }
 
@@ -115,11 +116,12 @@ double Texture::level_of_detail(Coordinates at, Coordinates along_x, Coordinates
   for (Coordinates change : {along_x, along_y}) {
     if (is_cube_) {
       const uint32_t face = face_towards(at);
-      const Coordinates from = project(at, face);
-      const Coordinates to = project({at[0] + change[0], at[1] + change[1], at[2] + change[2]}, face);
-      change = {to[0] - from[0], to[1] - from[1], 0};
+      const auto derivative = [&](uint32_t axis) {
+        return (change[axis] - at[axis] / at[face / 2] * change[face / 2]) / (2 * at[face / 2]);
+      };
+      change = {derivative(faces[face].s_axis), derivative(faces[face].t_axis), 0};
     }
-    const auto [width, height, depth] = extent(0);
+    const auto [width, height, depth] = is_rectangle_ ? std::array{1U, 1U, 1U} : extent(0);
     longest = std::fmax(longest, std::hypot(change[0] * width, change[1] * height, change[2] * depth));
   }
   return std::log2(std::fmax(longest, 0x1p-64));
@@ -133,7 +135,7 @@ Texture::Spot Texture::find_spot(const Sampler& sampler, const SampleRequest& re
     spot = {project(request.at, face), 6 * spot.layer + face, level};
   }
   for (size_t axis = 0; axis < 3; ++axis) {
-    if (sampler.normalized) spot.at[axis] *= extent(level)[axis];
+    if (sampler.normalized && !is_rectangle_) spot.at[axis] *= extent(level)[axis];
     if (is_cube_) spot.at[axis] = confine(spot.at[axis], 0, extent(level)[axis] - 0x1p-20);
     spot.at[axis] += static_cast<double>(request.offset[axis]);
   }

@@ -28,7 +28,7 @@ struct SampleRequest {
 // An image or a texel buffer. Levels count from the descriptor's base level.
 class Texture {
  public:
-  Texture(const Region& region, bool is_buffer, bool is_cube);
+  Texture(const Region& region, bool is_buffer, bool is_cube, bool is_rectangle);
 
   const TexelFormat& format() const { return format_; }
   const ImageShape& shape() const { return shape_; }
@@ -62,6 +62,7 @@ class Texture {
   ImageShape shape_;
   uint32_t base_level_;
   bool is_cube_;
+  bool is_rectangle_;  // its coordinates count texels, whatever the sampler says
 };
 
 }  // namespace sheen::run::cpu

@@ -42,6 +42,8 @@ class Workgroup {
     return address < stray_bit && offset_in_region(address) + size <= region.size ? &region : nullptr;
   }
   uint64_t variation() const { return resources.probe != nullptr ? resources.probe->variation : 0; }
+  // In a variation of loose arithmetic, moves a number by a few roundings of one as large as `scale`.
+  double jittered(double value, double scale, uint32_t width = 32) const;
   std::array<uint32_t, 3> local_id(uint32_t invocation) const;
 
   const Program& program;

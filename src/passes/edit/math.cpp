@@ -104,6 +104,17 @@ Id Math::splat(Id type, Id scalar) {
   return tabulate(type, [&](uint32_t /*lane*/) { return scalar; });
 }
 
+Id Math::choose(Id condition, Id if_true, Id if_false) {
+  const Id type = vector_type(shader(), type_of(condition), lane_count(shader(), type_of(if_true)));
+  return (*this)(Op::Select, {splat(type, condition), if_true, if_false});
+}
+
+Id Math::in_subgroup(Op op, Id type, Ids operands) {
+  SmallVector<Id> all{word(static_cast<uint32_t>(spv::Scope::Subgroup))};
+  all.append(operands);
+  return emit(op, type, all);
+}
+
 std::pair<Id, Id> Math::both(Op op, Id first, Id second) {
   const Id results = emit(op, pair_type(shader(), type_of(first), type_of(first)), {first, second});
   return {extract(results, {0}), extract(results, {1})};
@@ -130,7 +141,7 @@ Id lane_by_lane(Math& math, const Inst& inst) {
   });
 }
 
-bool rewrite_instructions(Shader& shader, Id function, Id (*rewrite)(Math&, const Inst&)) {
+bool rewrite_instructions(Shader& shader, Id function, const std::function<Id(Math&, const Inst&)>& rewrite) {
   return change_each(shader, function, [&](Id id) {
     const Inst& inst = shader[id];
     if (!inst.type || inst.op == Op::Param || inst.flags.any(Flag::Pinned) || inst.has(Trait::Weak)) return false;

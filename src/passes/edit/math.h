@@ -1,6 +1,8 @@
 // Building formulas, for the lowerings.
 #pragma once
 
+#include <functional>
+
 #include "ir/builder.h"
 #include "ir/constants.h"
 #include "ir/types.h"
@@ -42,6 +44,8 @@ class Math : public Builder {
   // A scalar type takes one element, and gives it back.
   Id construct(Id type, Ids elements);
   Id splat(Id type, Id scalar);
+  // Select with one condition for all components.
+  Id choose(Id condition, Id if_true, Id if_false);
   // A composite or scalar whose elements are `make(index)`.
   template <class Function>
   Id tabulate(Id type, Function make) {
@@ -50,6 +54,8 @@ class Math : public Builder {
     for (uint32_t index = 0; index < count; ++index) elements.push_back(make(index));
     return construct(type, elements);
   }
+  // An op whose first operand is a scope, which is left out here.
+  Id in_subgroup(Op op, Id type, Ids operands);
   // The two results of an op such as UMulExtended on scalars.
   std::pair<Id, Id> both(Op op, Id first, Id second);
 };
@@ -61,6 +67,6 @@ bool has_known_elements(const Shader& shader, Id composite);
 Id lane_by_lane(Math& math, const Inst& inst);
 
 // Replaces each instruction for which `rewrite` builds a value, and goes on with what it built. It skips Pinned ones.
-bool rewrite_instructions(Shader& shader, Id function, Id (*rewrite)(Math&, const Inst&));
+bool rewrite_instructions(Shader& shader, Id function, const std::function<Id(Math&, const Inst&)>& rewrite);
 
 }  // namespace sheen

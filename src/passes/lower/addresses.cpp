@@ -328,9 +328,7 @@ void AddressLowering::lower_atomic(Math& math, Id id, const Address& address) {
 
   MemoryAccess access = access_at(math, address);
   if (address.space == MemorySpace::Global) access.alignment = first_scalar_size(shader_, type);
-  const auto operation =
-      static_cast<uint32_t>(std::ranges::find(atomic_operations, op) - std::begin(atomic_operations));
-  const Id result = emit_access(math, Op::AtomicMemory, type, access, operands, {operation});
+  const Id result = emit_access(math, Op::AtomicMemory, type, access, operands, {atomic_operation_number(op)});
   inst.type ? shader_.replace(id, result) : shader_.remove(id);
 }
 

@@ -1,8 +1,11 @@
 // Turns accesses through derefs into accesses at byte offsets, for lower-explicit-io and lower-scratch.
 #pragma once
 
+#include <algorithm>
+
 #include "passes/lower/aggregates.h"
 #include "passes/lower/layout.h"
+#include "sheen/lowering.h"
 
 namespace sheen {
 
@@ -57,6 +60,12 @@ class AddressLowering {
   std::vector<std::pair<Mode, Address>> whole_modes_;
 };
 
+inline Modes mode_bit(MemorySpace space) {
+  constexpr Modes bits[] = {modes::uniform, modes::storage, modes::physical, modes::push_constant,
+                            modes::shared,  modes::local,   modes::local};
+  return bits[static_cast<size_t>(space)];
+}
+
 // Of a scalar or a vector of numbers.
 inline uint32_t size_in_bytes(const Shader& shader, Id type) {
   return lane_count(shader, type) * bit_width(shader, type) / 8;
@@ -67,6 +76,11 @@ inline MemoryAccess advanced(MemoryAccess access, uint32_t bytes) {
   access.base += bytes;
   if (bytes != 0) access.alignment = std::min(access.alignment, bytes & (0 - bytes));
   return access;
+}
+
+// The literal of an AtomicMemory that does this.
+inline uint32_t atomic_operation_number(Op op) {
+  return static_cast<uint32_t>(std::ranges::find(atomic_operations, op) - std::begin(atomic_operations));
 }
 
 // A LoadMemory, StoreMemory or AtomicMemory; `more` follows the operands and `more_literals` the literals of `access`.

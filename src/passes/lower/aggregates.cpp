@@ -24,20 +24,19 @@ Id access_part(Math& math, Id pointer, Id value, const AccessOperands& whole, Fl
   return value ? math.emit(Op::Store, {}, operands, literals) : math.emit(Op::Load, type, operands, literals, flags);
 }
 
-// Leaves `math` where the loop's work belongs, and returns the counter.
-Id open_counted_loop(Math& math, Id count) {
-  const Id loop = math.make_loop({math.integer(count, 0)}, {0});
+}  // namespace
+
+Id open_counted_loop(Math& math, Id first, Id count, Id step) {
+  const Id loop = math.make_loop({first}, {0});
   const Id body = body_of(math.shader(), loop);
   math.move_to(body);
   const Id counter = math.param(math.type_of(count));
   math.exit_when(math(Op::ULessThan, {counter, count}), false, loop);
-  const Id next = math(Op::IAdd, {counter, math.integer(count, 1)});
+  const Id next = math(Op::IAdd, {counter, step});
   math.exit(body, {next});
   math.move_to(next);
   return counter;
 }
-
-}  // namespace
 
 bool can_take_apart(const Shader& shader, Id type) {
   const Contents contents = shader.contents(type);
@@ -126,7 +125,9 @@ void emit_copy(Math& math, ScalarCounts& counts, Id to, Id from, const AccessOpe
       if (shader.type_of(value) != type) value = inner.emit(Op::CopyLogical, type, {value});
       access_part(inner, copy.to, value, writing);
     } else if (shader.op(type) == Op::TypeArray) {
-      copy_element(open_counted_loop(inner, shader[type].operand(1)));
+      const Id length = shader[type].operand(1);
+      const Id first = inner.integer(length, 0);
+      copy_element(open_counted_loop(inner, first, length, inner.integer(length, 1)));
     } else {
       for (uint32_t member = 0; member < element_count(shader, type); ++member) copy_element(inner.word(member));
     }

@@ -41,6 +41,9 @@ AccessOperands access_operands(const Inst& access, bool reading);
 // Replaces a Load or Store of a composite with one for each element.
 void split_access(Shader& shader, Id access);
 
+// Leaves `math` where the loop's work belongs, and returns the counter, which stays below `count`.
+Id open_counted_loop(Math& math, Id first, Id count, Id step);
+
 // Copies between places whose types differ in their layout at most. A large array is copied in a loop.
 void emit_copy(Math& math, ScalarCounts& counts, Id to, Id from, const AccessOperands& writing = {},
                const AccessOperands& reading = {});

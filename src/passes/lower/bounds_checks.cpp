@@ -8,17 +8,6 @@
 namespace sheen {
 namespace {
 
-Modes modes_of(MemorySpace space) {
-  switch (space) {
-    case MemorySpace::Uniform: return modes::uniform;
-    case MemorySpace::Storage: return modes::storage;
-    case MemorySpace::Shared: return modes::shared;
-    case MemorySpace::Scratch:
-    case MemorySpace::Table: return modes::local;
-    default: return 0;  // their sizes are not known
-  }
-}
-
 Id size_of(Math& math, const MemoryAccess& access) {
   if (access.space <= MemorySpace::Storage) return math.typed(Op::BufferSize, math.word_type(), {access.memory});
   const Inst& words = math.shader()[held_type(math.shader(), access.memory)];
@@ -50,10 +39,11 @@ void guard(Shader& shader, Id id) {
 
 bool lower_bounds_checks(PassContext& context, Id function, const LoweringOptions::BoundsChecks& options) {
   Shader& shader = context.shader;
+  const Modes sized = options.modes & ~(modes::push_constant | modes::physical);
   return change_each(shader, function, [&](Id id) {
     if (!is_memory_access(shader.op(id))) return false;
     const MemoryAccess access = memory_access(shader[id]);
-    if ((modes_of(access.space) & options.modes) == 0 || access.qualifiers.any(MemoryQualifier::InBounds)) return false;
+    if ((mode_bit(access.space) & sized) == 0 || access.qualifiers.any(MemoryQualifier::InBounds)) return false;
     if (access.space > MemorySpace::Storage && shader.op(held_type(shader, access.memory)) != Op::TypeArray)
       return false;
     guard(shader, id);

@@ -1,4 +1,5 @@
 #include "passes/lower/int64.h"
+#include "passes/lower/integer_formulas.h"
 
 namespace sheen {
 namespace {
@@ -65,9 +66,7 @@ Id two_results(Math& math, const Inst& inst) {
   const Id y = inst.operand(1);
   if (inst.op == UMulExtended || inst.op == SMulExtended)
     return math.construct(inst.type, {math(IMul, {x, y}), high_product(math, x, y, inst.op == SMulExtended)});
-  const Id low = math(inst.op == IAddCarry ? IAdd : ISub, {x, y});
-  const Id wraps = inst.op == IAddCarry ? math(ULessThan, {low, x}) : math(ULessThan, {x, y});
-  return math.construct(inst.type, {low, math(Select, {wraps, math.integer(x, 1), math.integer(x, 0)})});
+  return expand_carry(math, inst);
 }
 
 Id converted(Math& math, Id type, Id real) {
@@ -113,28 +112,16 @@ Id convert(Math& math, const Inst& inst) {
   return math(Select, {negative, math(FNegate, {magnitude}), magnitude});
 }
 
-// Shifts by 64 are undefined, so a field of no bits is a case of its own.
 Id bit_field(Math& math, const Inst& inst) {
+  if (is_int64(math.shader(), inst.type)) return expand_bit_field(math, inst);
   const Id x = inst.operand(0);
   const auto narrow = [&](size_t from_end) {
     return math.resize(math.word_type(), inst.operands().last(from_end)[0], false);
   };
   const Id offset = narrow(2);
   const Id count = narrow(1);
-  if (!is_int64(math.shader(), inst.type))
-    return inst.op == BitFieldInsert ? math(inst.op, {x, inst.operand(1), offset, count})
-                                     : math(inst.op, {x, offset, count});
-  const Id is_empty = math(IEqual, {count, math.word(0)});
-  const Id spare = math(ISub, {math.word(64), count});
-  if (inst.op != BitFieldInsert) {
-    const Id raised = math(ShiftLeftLogical, {x, math(ISub, {spare, offset})});
-    return math(Select,
-                {is_empty, math.integer(x, 0),
-                 math(inst.op == BitFieldSExtract ? ShiftRightArithmetic : ShiftRightLogical, {raised, spare})});
-  }
-  const Id mask = math(ShiftLeftLogical, {math(ShiftRightLogical, {math.integer(x, ~uint64_t{0}), spare}), offset});
-  const Id changes = math(BitwiseAnd, {math(BitwiseXor, {x, math(ShiftLeftLogical, {inst.operand(1), offset})}), mask});
-  return math(Select, {is_empty, x, math(BitwiseXor, {x, changes})});
+  return inst.op == BitFieldInsert ? math(inst.op, {x, inst.operand(1), offset, count})
+                                   : math(inst.op, {x, offset, count});
 }
 
 Id find_bits(Math& math, const Inst& inst) {
@@ -155,11 +142,6 @@ Id find_bits(Math& math, const Inst& inst) {
 
 Id expand_int64(Math& math, const Inst& inst) {
   const auto operand = [&](size_t index) { return math.bitcast(inst.type, inst.operand(index)); };
-  const auto choose = [&](Op first_wins) {
-    const Id x = operand(0);
-    const Id y = operand(1);
-    return math(Select, {math(first_wins, {x, y}), x, y});
-  };
   const Op op = inst.op;
   if (op == ConvertFToU || op == ConvertFToS || op == ConvertSToF || op == ConvertUToF) return convert(math, inst);
   if (in_family(op, Family::Extended)) return two_results(math, inst);
@@ -174,10 +156,10 @@ Id expand_int64(Math& math, const Inst& inst) {
     case SNegate: return math(ISub, {constant(0), inst.operand(0)});
     case SAbs: return math(SMax, {operand(0), math.typed(SNegate, inst.type, {inst.operand(0)})});
     case SSign: return math(SClamp, {operand(0), constant(~uint64_t{0}), constant(1)});
-    case UMin: return choose(ULessThan);
-    case SMin: return choose(SLessThan);
-    case UMax: return choose(UGreaterThan);
-    case SMax: return choose(SGreaterThan);
+    case UMin:
+    case SMin:
+    case UMax:
+    case SMax: return expand_min_max(math, inst);
     case UClamp: return math(UMin, {math(UMax, {operand(0), inst.operand(1)}), inst.operand(2)});
     case SClamp: return math(SMin, {math(SMax, {operand(0), inst.operand(1)}), inst.operand(2)});
     default: return {};

@@ -22,16 +22,26 @@ bool lower_system_values(PassContext& context, const LoweringOptions::SystemValu
 
 bool lower_explicit_io(PassContext& context, const LoweringOptions::ExplicitIo& options);
 bool lower_bounds_checks(PassContext& context, Id function, const LoweringOptions::BoundsChecks& options);
-bool lower_buffer_addresses(PassContext& context, Id function);
+bool lower_buffer_addresses(PassContext& context, Id function, const LoweringOptions::BufferAddresses& options);
+bool lower_access_sizes(PassContext& context, Id function, const LoweringOptions::AccessSizes& options);
 bool merge_accesses(PassContext& context, Id function, const LoweringOptions::MergeAccesses& options);
+
+bool lower_textures(PassContext& context, const LoweringOptions::Textures& options);
+bool lower_input_attachments(PassContext& context, const LoweringOptions::InputAttachments& options);
+bool lower_non_uniform(PassContext& context, Id function, const LoweringOptions::NonUniform& options);
+bool lower_subgroups(PassContext& context, const LoweringOptions::Subgroups& options);
+bool zero_shared(PassContext& context);
+bool lower_shared_initializers(PassContext& context);
 
 bool lower_matrices(PassContext& context, Id function);
 bool lower_std450(PassContext& context, Id function);
 bool allow_small_arithmetic(PassContext& context);
 bool scalarize_params(PassContext& context, Id function);
-bool scalarize(PassContext& context, Id function);
+bool scalarize(PassContext& context, Id function, const LoweringOptions::Scalarize& options);
+bool lower_bit_sizes(PassContext& context, Id function, const LoweringOptions::BitSizes& options);
 bool lower_division(PassContext& context, Id function);
 bool lower_int64(PassContext& context, Id function);
+bool late_algebra(PassContext& context, Id function, const LoweringOptions::LateAlgebra& options);
 
 bool relax_float_ops(PassContext& context, Id function);
 bool convert_relaxed_to_half(PassContext& context);

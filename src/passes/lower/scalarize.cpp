@@ -1,11 +1,12 @@
 // Turns operations on vectors, and moves of composites, into operations on scalars. A composite remains only where an
 // instruction such as a sample or a load gives or takes one whole: it is taken apart by extracts, or built by a
-// construct with an operand for each element.
+// construct with an operand for each element. The options can keep chosen ops, and short vectors of narrow numbers.
 #include <algorithm>
 
 #include "ir/walk.h"
 #include "passes/lower/aggregates.h"
 #include "passes/lower/lowerings.h"
+#include "passes/lower/op_filter.h"
 
 namespace sheen {
 namespace {
@@ -23,11 +24,13 @@ bool works_lane_by_lane(const Shader& shader, const Inst& inst) {
 
 class Scalarizer {
  public:
-  explicit Scalarizer(Shader& shader) : shader_(shader), counts_(shader) {}
+  Scalarizer(Shader& shader, const LoweringOptions::Scalarize& options)
+      : shader_(shader), counts_(shader), filter_(options.only, options.except), packed_bits_(options.packed_bits) {}
 
   bool visit(Id id) {
     const Inst& inst = shader_[id];
     if (inst.flags.any(Flag::Pinned) || inst.operands().empty() || inst.has(Trait::Weak)) return false;
+    if (inst.op != CompositeExtract && !filter_.admits(inst.op)) return false;
     if (inst.op == Load || inst.op == Store) {
       const Id type = held_type(shader_, inst.operand(0));
       if (!has_columns_or_members(shader_, type) || !is_divisible(type)) return false;
@@ -64,9 +67,53 @@ class Scalarizer {
                             [&](Id operand) { return !can_take_apart(shader_, shader_.type_of(operand)); }))
       return {};
     if (in_family(inst.op, Family::Extended)) return is_vector(shader_, first_type) ? lane_by_lane(math, inst) : Id{};
-    if (is_vector(shader_, inst.type) && works_lane_by_lane(shader_, inst)) return lane_by_lane(math, inst);
+    if (is_vector(shader_, inst.type) && works_lane_by_lane(shader_, inst)) {
+      const uint32_t lanes = packed_lanes(inst);
+      if (lanes < 2) return lane_by_lane(math, inst);
+      return lanes < lane_count(shader_, inst.type) ? piece_by_piece(math, inst, lanes) : Id{};
+    }
     if (inst.op == Bitcast) return is_vector(shader_, first_type) ? regroup_bits(math, inst) : Id{};
     return rebuild(math, inst);
+  }
+
+  // How many components of its widest numbers fit in a packed vector.
+  uint32_t packed_lanes(const Inst& inst) const {
+    if (packed_bits_ == 0 || (!inst.has(Trait::Componentwise) && inst.op != VectorTimesScalar)) return 1;
+    uint32_t width = bit_width(shader_, inst.type);
+    for (const Id operand : inst.operands()) width = std::max(width, bit_width(shader_, shader_.type_of(operand)));
+    return width == 1 ? 1 : std::min(packed_bits_ / width, 4U);
+  }
+
+  // Some components of a vector. Those that were all taken from one piece, in order, are that piece.
+  Id piece_of(Math& math, Id vector, uint32_t first, uint32_t lanes) {
+    const Id type = vector_type(shader_, scalar_type(shader_, shader_.type_of(vector)), lanes);
+    SmallVector<Id> elements;
+    for (uint32_t lane = 0; lane < lanes; ++lane) elements.push_back(math.element(vector, first + lane));
+    const Id source =
+        shader_.op(elements[0]) == CompositeExtract ? shader_.resolve(shader_[elements[0]].operand(0)) : Id{};
+    bool is_source = source && shader_.type_of(source) == type;
+    for (uint32_t lane = 0; is_source && lane < lanes; ++lane) {
+      const Inst& element = shader_[elements[lane]];
+      is_source =
+          element.op == CompositeExtract && shader_.resolve(element.operand(0)) == source && element.literal(0) == lane;
+    }
+    return is_source ? source : math.construct(type, elements);
+  }
+
+  Id piece_by_piece(Math& math, const Inst& inst, uint32_t most_lanes) {
+    Id piece;
+    return math.tabulate(inst.type, [&](uint32_t lane) {
+      if (lane % most_lanes == 0) {
+        const uint32_t lanes = std::min(most_lanes, lane_count(shader_, inst.type) - lane);
+        SmallVector<Id> operands;
+        for (const Id operand : inst.operands())
+          operands.push_back(is_vector(shader_, shader_.type_of(operand)) ? piece_of(math, operand, lane, lanes)
+                                                                          : operand);
+        piece = math.emit(inst.op == VectorTimesScalar && lanes == 1 ? FMul : inst.op,
+                          vector_type(shader_, scalar_type(shader_, inst.type), lanes), operands, {}, inst.flags);
+      }
+      return math.element(piece, lane % most_lanes);
+    });
   }
 
   Id reduce(Math& math, const Inst& inst) {
@@ -165,12 +212,14 @@ class Scalarizer {
 
   Shader& shader_;
   ScalarCounts counts_;
+  OpFilter filter_;
+  uint32_t packed_bits_;
 };
 
 }  // namespace
 
-bool scalarize(PassContext& context, Id function) {
-  Scalarizer scalarizer(context.shader);
+bool scalarize(PassContext& context, Id function, const LoweringOptions::Scalarize& options) {
+  Scalarizer scalarizer(context.shader, options);
   return change_each(context.shader, function, [&](Id id) { return scalarizer.visit(id); });
 }
 

@@ -17,12 +17,6 @@ Id scale(Math& math, Id value, Id factor) {
   return math(is_many(math, value) ? VectorTimesScalar : FMul, {value, factor});
 }
 
-// Select with one condition for all components.
-Id choose(Math& math, Id condition, Id if_true, Id if_false) {
-  const Id type = vector_type(math.shader(), math.type_of(condition), lane_count(math.shader(), math.type_of(if_true)));
-  return math(Select, {math.splat(type, condition), if_true, if_false});
-}
-
 Id refract(Math& math, Id incident, Id normal, Id eta) {
   const Id cosine = dot(math, normal, incident);
   if (math.type_of(eta) != math.type_of(cosine)) eta = math.typed(FConvert, math.type_of(cosine), {eta});
@@ -30,7 +24,7 @@ Id refract(Math& math, Id incident, Id normal, Id eta) {
   const Id k = math(FSub, {one, math(FMul, {math(FMul, {eta, eta}), math(FSub, {one, math(FMul, {cosine, cosine})})})});
   const Id weight = math(FAdd, {math(FMul, {eta, cosine}), math(Sqrt, {k})});
   const Id bent = math(FSub, {scale(math, incident, eta), scale(math, normal, weight)});
-  return choose(math, math(FOrdLessThan, {k, math.real(k, 0)}), math.real(bent, 0), bent);
+  return math.choose(math(FOrdLessThan, {k, math.real(k, 0)}), math.real(bent, 0), bent);
 }
 
 Id cross(Math& math, Id x, Id y) {
@@ -54,7 +48,7 @@ Id lower_geometry(Math& math, Op op, Id x, Id y, Id z) {
     case FaceForward: {
       const Id side = dot(math, z, y);
       const Id faces = math(FOrdLessThan, {side, math.real(side, 0)});
-      return choose(math, faces, x, math(FNegate, {x}));
+      return math.choose(faces, x, math(FNegate, {x}));
     }
     case Reflect: {
       const Id cosine = dot(math, y, x);

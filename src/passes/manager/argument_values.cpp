@@ -9,23 +9,46 @@
 namespace sheen {
 namespace {
 
-struct NamedModes {
-  std::string_view name;
-  Modes modes;
-};
-constexpr NamedModes mode_names[] = {{"all", modes::all},
-                                     {"local", modes::local},
-                                     {"input", modes::input},
-                                     {"output", modes::output},
-                                     {"uniform", modes::uniform},
-                                     {"storage", modes::storage},
-                                     {"push-constant", modes::push_constant},
-                                     {"shared", modes::shared},
-                                     {"physical", modes::physical},
-                                     {"handle", modes::handle},
-                                     {"other", modes::other}};
+constexpr NamedBits mode_names[] = {{"all", modes::all},
+                                    {"local", modes::local},
+                                    {"input", modes::input},
+                                    {"output", modes::output},
+                                    {"uniform", modes::uniform},
+                                    {"storage", modes::storage},
+                                    {"push-constant", modes::push_constant},
+                                    {"shared", modes::shared},
+                                    {"physical", modes::physical},
+                                    {"handle", modes::handle},
+                                    {"other", modes::other}};
+
+constexpr NamedBits texture_feature_names[] = {{"all", texture_features::all},
+                                               {"exact", texture_features::exact},
+                                               {"projection", texture_features::projection},
+                                               {"offsets", texture_features::offsets},
+                                               {"sample-offsets", texture_features::sample_offsets},
+                                               {"four-offsets", texture_features::four_offsets},
+                                               {"gradients", texture_features::gradients},
+                                               {"cube-gradients", texture_features::cube_gradients},
+                                               {"rectangles", texture_features::rectangles},
+                                               {"level-sizes", texture_features::level_sizes}};
+constexpr NamedBits subgroup_feature_names[] = {{"all", subgroup_features::all},
+                                                {"extensions", subgroup_features::extensions},
+                                                {"elect", subgroup_features::elect},
+                                                {"votes", subgroup_features::votes},
+                                                {"all-equal", subgroup_features::all_equal},
+                                                {"ballot-queries", subgroup_features::ballot_queries},
+                                                {"masks", subgroup_features::masks},
+                                                {"relative-shuffles", subgroup_features::relative_shuffles},
+                                                {"rotations", subgroup_features::rotations},
+                                                {"quads", subgroup_features::quads},
+                                                {"reductions", subgroup_features::reductions},
+                                                {"scans", subgroup_features::scans},
+                                                {"clusters", subgroup_features::clusters},
+                                                {"wide-moves", subgroup_features::wide_moves}};
 
 // In the order of their enums.
+constexpr std::string_view address_words[] = {"base-offset", "flat"};
+constexpr std::string_view layer_words[] = {"auto", "none", "layer", "view"};
 constexpr std::string_view packing_words[] = {"keep", "std140", "std430", "scalar", "hlsl"};
 constexpr std::string_view depth_words[] = {"0..1", "-1..1", "1..0"};
 // An optional value that is left to the pass, and a list that restricts nothing.
@@ -38,6 +61,30 @@ size_t index_of_word(std::string_view text, std::span<const std::string_view> wo
   std::string known;
   for (const std::string_view word : words) known += formatted(" {}", word);
   fail("'{}' is none of these:{}", text, known);
+}
+
+uint32_t read_bits(std::string_view text, std::span<const NamedBits> names, std::string_view noun) {
+  uint32_t bits = 0;
+  for (const std::string& name : split_outside_parentheses(text, '+')) {
+    const auto found = std::ranges::find(names, name, &NamedBits::name);
+    if (found == names.end()) {
+      std::string known;
+      for (const NamedBits& other : names) known += formatted(" {}", other.name);
+      fail("there is no {} '{}'; join any of these with '+':{}", noun, name, known);
+    }
+    bits |= found->bits;
+  }
+  return bits;
+}
+
+std::string spell_bits(uint32_t left, std::span<const NamedBits> names) {
+  std::string text;
+  for (const NamedBits& named : names) {
+    if ((left & named.bits) != named.bits) continue;
+    text += formatted("{}{}", text.empty() ? "" : "+", named.name);
+    left &= ~named.bits;
+  }
+  return text;
 }
 
 BindingSlot read_slot(std::string_view text) {
@@ -74,31 +121,35 @@ void read_value(std::string_view text, uint32_t* value) {
   if (std::string_view rest = text; !take_number(rest, *value) || !rest.empty()) fail("'{}' is not a number", text);
 }
 
-void read_value(std::string_view text, ModeSet value) {
-  *value.modes = 0;
-  for (const std::string& name : split_outside_parentheses(text, '+')) {
-    const NamedModes* found = std::ranges::find(mode_names, name, &NamedModes::name);
-    if (found == std::end(mode_names)) {
-      std::string known;
-      for (const NamedModes& mode : mode_names) known += formatted(" {}", mode.name);
-      fail("there is no mode '{}'; join any of these with '+':{}", name, known);
-    }
-    *value.modes |= found->modes;
-  }
-}
+void read_value(std::string_view text, ModeSet value) { *value.modes = read_bits(text, mode_names, "mode"); }
 
 std::string spelling(const bool* value) { return *value ? "true" : "false"; }
 std::string spelling(const uint32_t* value) { return std::to_string(*value); }
-std::string spelling(ModeSet value) {
+std::string spelling(ModeSet value) { return spell_bits(*value.modes, mode_names); }
+
+FeatureSet texture_feature_set(uint32_t* features) { return {features, texture_feature_names}; }
+FeatureSet subgroup_feature_set(uint32_t* features) { return {features, subgroup_feature_names}; }
+void read_value(std::string_view text, FeatureSet value) { *value.features = read_bits(text, value.names, "feature"); }
+std::string spelling(FeatureSet value) { return spell_bits(*value.features, value.names); }
+
+void read_value(std::string_view text, OpNames* value) {
+  *value = text.empty() ? OpNames() : split_outside_parentheses(text, '+');
+}
+std::string spelling(const OpNames* value) {
   std::string text;
-  Modes left = *value.modes;
-  for (const NamedModes& mode : mode_names) {
-    if ((left & mode.modes) != mode.modes) continue;
-    text += formatted("{}{}", text.empty() ? "" : "+", mode.name);
-    left &= ~mode.modes;
-  }
+  for (const std::string& name : *value) text += formatted("{}{}", text.empty() ? "" : "+", name);
   return text;
 }
+
+void read_value(std::string_view text, AddressFormat* value) {
+  *value = static_cast<AddressFormat>(index_of_word(text, address_words));
+}
+std::string spelling(const AddressFormat* value) { return std::string(address_words[static_cast<size_t>(*value)]); }
+
+void read_value(std::string_view text, AttachmentLayer* value) {
+  *value = static_cast<AttachmentLayer>(index_of_word(text, layer_words));
+}
+std::string spelling(const AttachmentLayer* value) { return std::string(layer_words[static_cast<size_t>(*value)]); }
 
 void read_value(std::string_view text, int32_t* value) {
   const std::optional<int32_t> number = parse_integer<int32_t>(text);

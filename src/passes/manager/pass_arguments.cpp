@@ -15,7 +15,8 @@ struct Parameter {
   std::string_view pass;
   std::string_view key;
   std::variant<bool*, uint32_t*, int32_t*, std::optional<uint32_t>*, std::string*, std::optional<Stage>*, PackingRule*,
-               DepthRange*, std::vector<DescriptorKind>*, std::vector<BindingSlot>*, ModeSet>
+               DepthRange*, std::vector<DescriptorKind>*, std::vector<BindingSlot>*, ModeSet, FeatureSet, OpNames*,
+               AddressFormat*, AttachmentLayer*>
       place;
 };
 
@@ -96,9 +97,36 @@ std::vector<Parameter> parameters_of(std::string_view pass, PassArguments& in) {
       {"lower-bounds-checks", "modes", ModeSet{&in.bounds_checks.modes}},
       {"lower-atomic-counters", "set", &in.atomic_counters.set},
       {"lower-atomic-counters", "first-binding", &in.atomic_counters.first_binding},
+      {"lower-buffer-addresses", "modes", ModeSet{&in.buffer_addresses.modes}},
+      {"lower-buffer-addresses", "format", &in.buffer_addresses.format},
+      {"lower-access-sizes", "modes", ModeSet{&in.access_sizes.modes}},
+      {"lower-access-sizes", "least-bits", &in.access_sizes.least_bits},
+      {"lower-access-sizes", "most-bits", &in.access_sizes.most_bits},
+      {"scalarize", "only", &in.scalarize.only},
+      {"scalarize", "except", &in.scalarize.except},
+      {"scalarize", "packed-bits", &in.scalarize.packed_bits},
+      {"lower-bit-sizes", "least-int-bits", &in.bit_sizes.least_int_bits},
+      {"lower-bit-sizes", "least-float-bits", &in.bit_sizes.least_float_bits},
+      {"lower-bit-sizes", "only", &in.bit_sizes.only},
+      {"lower-bit-sizes", "except", &in.bit_sizes.except},
+      {"late-algebra", "fuse", &in.late_algebra.fuse},
+      {"late-algebra", "lacks", &in.late_algebra.lacks},
+      {"lower-textures", "features", texture_feature_set(&in.textures.features)},
+      {"lower-input-attachments", "layer", &in.input_attachments.layer},
+      {"lower-non-uniform", "modes", ModeSet{&in.non_uniform.modes}},
+      {"lower-subgroups", "features", subgroup_feature_set(&in.subgroups.features)},
+      {"lower-subgroups", "most-lanes", &in.subgroups.most_lanes},
+      {"lower-subgroups", "fixed-size", &in.subgroups.fixed_size},
       {"backend", "split-int64", &in.backend.split_int64},
       {"backend", "bounds-checks", &in.backend.bounds_checks},
       {"backend", "buffer-addresses", &in.backend.buffer_addresses},
+      {"backend", "textures", &in.backend.textures},
+      {"backend", "input-attachments", &in.backend.input_attachments},
+      {"backend", "non-uniform", &in.backend.non_uniform},
+      {"backend", "subgroups", &in.backend.subgroups},
+      {"backend", "shared-initializers", &in.backend.shared_initializers},
+      {"backend", "bit-sizes", &in.backend.bit_sizes},
+      {"backend", "access-sizes", &in.backend.access_sizes},
   };
   std::erase_if(parameters, [&](const Parameter& parameter) { return parameter.pass != pass; });
   return parameters;
@@ -132,8 +160,14 @@ const OpenKeys* find_open_keys(std::string_view pass) {
 void read_argument(std::string_view pass, std::string_view argument, PassArguments& arguments) {
   const size_t equals = argument.find('=');
   if (equals == std::string_view::npos) fail("write '{}' as KEY=VALUE", argument);
-  const std::string_view key = trimmed(argument.substr(0, equals));
+  std::string_view key = trimmed(argument.substr(0, equals));
   const std::string_view value = trimmed(argument.substr(equals + 1));
+  // `backend` takes the arguments of its passes as PASS.KEY.
+  if (const size_t dot = key.find('.'); pass == "backend" && dot != std::string_view::npos) {
+    pass = key.substr(0, dot);
+    key.remove_prefix(dot + 1);
+    if (!is_step_of_back_end(pass)) fail("'{}' is not one of the passes that take arguments within backend", pass);
+  }
   if (const OpenKeys* open = find_open_keys(pass)) {
     open->read(key, value, arguments);
     return;

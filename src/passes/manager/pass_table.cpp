@@ -229,22 +229,40 @@ constexpr Pass passes[] = {
         "lower-explicit-io", "Access buffers, push constants and shared memory at byte offsets", calls)),
     lowering(on_function<lower_bounds_checks, &PassArguments::bounds_checks>(
         "lower-bounds-checks", "Skip each access at an offset that is out of bounds", calls)),
-    lowering(
-        on_function<lower_buffer_addresses>("lower-buffer-addresses", "Access buffers at 64-bit addresses", calls)),
+    lowering(on_function<lower_buffer_addresses, &PassArguments::buffer_addresses>(
+        "lower-buffer-addresses", "Access buffers at 64-bit addresses", calls)),
     lowering(on_function<merge_accesses, &PassArguments::merge_accesses>(
         "merge-accesses", "Merge loads, and stores, at adjacent offsets", calls)),
+    lowering(on_function<lower_access_sizes, &PassArguments::access_sizes>(
+        "lower-access-sizes", "Split accesses of wide scalars, and widen those of narrow ones", calls)),
     lowering(on_function<shrink_stores>("shrink-stores",
                                         "Leave out the components of stores that are undefined or unused", calls)),
+    lowering(on_shader<lower_textures, &PassArguments::textures>(
+        "lower-textures", "Do projection, offsets and other parts of sampling in arithmetic")),
+    lowering(on_shader<lower_input_attachments, &PassArguments::input_attachments>(
+        "lower-input-attachments", "Fetch input attachments as sampled images")),
+    lowering(on_function<lower_non_uniform, &PassArguments::non_uniform>(
+        "lower-non-uniform", "Loop over the values of a non-uniform descriptor index", calls)),
+    lowering(on_shader<lower_subgroups, &PassArguments::subgroups>(
+        "lower-subgroups", "Turn subgroup operations into ballots, broadcasts and shuffles")),
+    lowering(on_shader<zero_shared>("zero-shared", "Give every shared variable an initialiser of zero")),
+    lowering(on_shader<lower_shared_initializers>("lower-shared-initializers",
+                                                  "Clear shared variables with stores and a barrier")),
     lowering(
         on_function<lower_matrices>("lower-matrices", "Turn arithmetic on matrices into arithmetic on vectors", calls)),
     lowering(on_function<lower_std450>("lower-std450", "Turn GLSL.std.450 into basic operations", calls)),
     lowering(on_shader<allow_small_arithmetic>(
         "allow-small-arithmetic", "Declare arithmetic on the 8- and 16-bit types that are only stored", code)),
     lowering(on_function<scalarize_params>("scalarize-params", "Pass composites to labels as scalars", calls)),
-    lowering(on_function<scalarize>("scalarize", "Turn operations on composites into operations on scalars", calls)),
+    lowering(on_function<scalarize, &PassArguments::scalarize>(
+        "scalarize", "Turn operations on composites into operations on scalars", calls)),
     lowering(
         on_function<lower_division>("lower-division", "Turn integer division by constants into multiplication", calls)),
     lowering(on_function<lower_int64>("lower-int64", "Turn 64-bit integers into pairs of 32-bit ones", calls)),
+    lowering(on_function<lower_bit_sizes, &PassArguments::bit_sizes>(
+        "lower-bit-sizes", "Do 8- and 16-bit arithmetic in wider numbers", calls)),
+    lowering(on_function<late_algebra, &PassArguments::late_algebra>(
+        "late-algebra", "Replace the ops that a target lacks, and fuse multiply-adds", calls)),
     on_function<simplify_with<Copies, Constants, ValueNumbers, Branches>>(
         "simplify-lowered", "The parts of simplify that undo no lowering"),
     lowering(on_function<convert_from_ssa>("from-ssa", "Replace Params with registers", calls)),

@@ -146,7 +146,9 @@ void run_backend(PassRunner& runner, Shader& shader, std::string_view call) {
   runner.run("demand-inlining");
   optimise(runner, shader);
   legalize(runner, shader);
-  lower_for_back_end(runner, given.backend);
+  std::swap(given, runner.arguments());
+  lower_for_back_end(runner, runner.arguments().backend);
+  std::swap(given, runner.arguments());
 }
 
 }  // namespace

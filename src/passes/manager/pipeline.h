@@ -55,5 +55,7 @@ class PassRunner;
 
 // What `backend` does after it has inlined and optimised.
 void lower_for_back_end(PassRunner& runner, const LoweringOptions::Backend& steps);
+// Whether that may run this pass, with arguments.
+bool is_step_of_back_end(std::string_view pass);
 
 }  // namespace sheen

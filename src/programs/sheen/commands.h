@@ -13,6 +13,7 @@ int specialize_command(Arguments& arguments);
 int link_command(Arguments& arguments);
 int merge_command(Arguments& arguments);
 int reflect_command(Arguments& arguments);
+int summary_command(Arguments& arguments);
 int explain_command(Arguments& arguments);
 int test_command(Arguments& arguments);
 int run_command(Arguments& arguments);
@@ -34,6 +35,7 @@ inline constexpr auto commands = std::to_array<Command>({
     {"link", "Optimise the stages of a pipeline together", link_command},
     {"merge", "Make one module of several, resolving imports and exports", merge_command},
     {"reflect", "Print a shader's bindings, layouts and constants as JSON, C, C++ or Rust", reflect_command},
+    {"summary", "Print what each entry point reads, writes and needs, as JSON", summary_command},
     {"explain", "Write a web page that shows what each pass did", explain_command},
     {"test", "Run the compute and ray-tracing pipelines of AmberScript and VkScript files", test_command},
     {"run", "Dispatch a compute shader on buffers and images in files", run_command},

@@ -4,6 +4,7 @@
 #include "programs/sheen/compile_flags.h"
 #include "sheen/explain.h"
 #include "sheen/reflect.h"
+#include "sheen/summary.h"
 #include "support/source_text.h"
 
 namespace sheen::cli {
@@ -53,6 +54,15 @@ int reflect_command(Arguments& arguments) {
   }
   code.language = host_language(format);
   return run_report(job, [&] { return host_structs_file(job, code, options); });
+}
+
+int summary_command(Arguments& arguments) {
+  Job job{.output = "-"};
+  declare_files(arguments, job);
+  CompileFlags flags(arguments, CompileFlags::Purpose::Report);
+  arguments.parse();
+  const Options options = flags.options(Level::Speed, Format::Spirv);
+  return run_report(job, [&] { return summarise_file(job, options); });
 }
 
 }  // namespace sheen::cli
