@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "analysis/continue_scope.h"
 #include "analysis/memory.h"
 #include "analysis/structure.h"
 #include "ir/annotations.h"
@@ -154,5 +155,39 @@ class Spreader {
 }  // namespace
 
 SideTable<bool> find_divergent(Shader& shader, Id function) { return Spreader(shader, function).run(); }
+
+bool UniformityGuess::guess(Id value, int depth) {
+  constexpr int deepest = 12;
+  value = shader_.resolve(value);
+  if (shader_.is_global(value)) return true;
+  if (const std::optional<bool> known = known_.get(value)) return *known;
+  if (depth == deepest) return false;
+  const Inst& inst = shader_[value];
+  bool uniform = false;
+  if (inst.op == Op::Param) {
+    uniform = is_uniform_counter(value, depth);
+  } else if (const Nature nature = nature_of(shader_, inst); nature != Nature::Divergent && inst.op != Op::Variable) {
+    uniform = nature == Nature::Uniform ||
+              std::ranges::all_of(inst.operands(), [&](Id operand) { return guess(operand, depth + 1); });
+  }
+  known_[value] = uniform;
+  return uniform;
+}
+
+// A loop's Param that starts uniform, and steps by one operation with something uniform.
+bool UniformityGuess::is_uniform_counter(Id param, int depth) {
+  constexpr size_t most_params = 32;
+  size_t index = 0;
+  Id body = shader_[param].prev;
+  for (; shader_.op(body) == Op::Param && index < most_params; body = shader_[body].prev) ++index;
+  if (shader_.op(body) != Op::Block || shader_.op(shader_[body].owner()) != Op::Loop ||
+      !loop_repeats(shader_, shader_[body].owner()))
+    return false;
+  const Inst& step = shader_[shader_.resolve(edge_values(shader_[terminator_of(shader_, body)])[index])];
+  known_[param] = false;  // ends cycles through other Params
+  const auto fits = [&](Id operand) { return shader_.resolve(operand) == param || guess(operand, depth + 1); };
+  return step.has(Trait::Componentwise) && fits(shader_[body].operand(index)) &&
+         std::ranges::all_of(step.operands(), fits);
+}
 
 }  // namespace sheen

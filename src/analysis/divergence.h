@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "ir/shader.h"
 
 namespace sheen {
@@ -7,5 +9,21 @@ namespace sheen {
 // Which values may differ between the invocations of a subgroup that compute them together. It holds for a construct
 // if invocations that enter it together may leave it by different exits, or in different iterations.
 SideTable<bool> find_divergent(Shader& shader, Id function);
+
+// A quicker guess, for judging profit: whether a value comes only from constants, common memory and loop counters. It
+// looks at no more of the function than it is asked about.
+class UniformityGuess {
+ public:
+  explicit UniformityGuess(const Shader& shader) : shader_(shader) {}
+
+  bool is_uniform(Id value) { return guess(value, 0); }
+
+ private:
+  bool guess(Id value, int depth);
+  bool is_uniform_counter(Id param, int depth);
+
+  const Shader& shader_;
+  SideTable<std::optional<bool>> known_;
+};
 
 }  // namespace sheen

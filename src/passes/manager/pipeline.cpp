@@ -46,6 +46,7 @@ void optimise_function(PassRunner& runner, Id function) {
     run("simplify");
     bool changed = run("array-copies");
     changed |= unroll(runner, function);
+    if (!runner.context().prefer_size) changed |= run("select-elements");
     changed |= variables_to_ssa(runner, function);
     if (!changed) break;
   }

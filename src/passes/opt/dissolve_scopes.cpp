@@ -2,6 +2,9 @@
 //
 //   scope { A; if c { B; exit }; C; exit }   =>   A; if c { B } else { C }
 //
+// Drivers turn a scope that stays into a loop that runs once, and then cannot unroll a loop around it. So inside a loop
+// a scope goes even where that takes a flag.
+//
 // Each step makes the scope smaller, so it may stop anywhere.
 #include <algorithm>
 #include <vector>
@@ -20,6 +23,8 @@ namespace {
 constexpr size_t most_nested_exits = 8;
 // A conditional exit is one instruction, and an if three and its Params.
 constexpr size_t most_nested_conditional_exits = 2;
+// Each if that passes a flag on is searched for exits again.
+constexpr size_t most_flagged_ifs = 16;
 
 class ScopeDissolver {
  public:
@@ -29,6 +34,8 @@ class ScopeDissolver {
     walk(shader_, body_of(shader_, function), *this);
     for (const Id scope : scopes_) {
       order_ = spans_.get(scope).order;
+      is_in_loop_ = spans_.get(scope).is_in_loop;
+      flagged_ifs_ = 0;
       for (pending_.assign(1, {scope, exit_counts_.get(scope)}); !pending_.empty();) shrink(take_last(pending_));
     }
     return progress_;
@@ -38,7 +45,8 @@ class ScopeDissolver {
     const Inst& inst = shader_[id];
     if (inst.has(Trait::Construct)) {
       ++count_;
-      spans_[id] = {count_, count_};
+      const bool is_in_loop = inst.op == Op::Loop || (!open_.empty() && spans_.get(open_.back()).is_in_loop);
+      spans_[id] = {count_, count_, is_in_loop};
       open_.push_back(id);
     } else if (is_exit(inst.op)) {
       reach(open_.back(), spans_.get(construct_of(shader_, exit_label(inst))).order);
@@ -56,6 +64,7 @@ class ScopeDissolver {
   struct Span {
     uint32_t order = 0;
     uint32_t outermost_target = 0;  // the order of the outermost construct that an exit inside names; 0 if not known
+    bool is_in_loop = false;
   };
   struct Job {
     Id scope;
@@ -91,9 +100,9 @@ class ScopeDissolver {
     } else if (scope_kind(shader_[scope]) == ScopeKind::Continue || job.exit_count > most_nested_exits + 1) {
       return;
     } else if (is_conditional_exit(inst.op)) {
-      if (job.exit_count <= most_nested_conditional_exits + 1) nest_after_exit(job, first);
+      if (is_in_loop_ || job.exit_count <= most_nested_conditional_exits + 1) nest_after_exit(job, first);
     } else if (inst.op == Op::If) {
-      nest_in_arms(scope, first);
+      nest_in_arms(job, first);
     } else {
       stop_at_construct(job, first);
     }
@@ -151,7 +160,8 @@ class ScopeDissolver {
     return first.any() && first.conflict_with(shared_accesses_from(shader_, memory_, inst.next));
   }
 
-  void nest_in_arms(Id scope, Id branch) {
+  void nest_in_arms(const Job& job, Id branch) {
+    const Id scope = job.scope;
     const std::vector<Id> own_exits = exits_within(shader_, branch, branch);
     const auto ends_arm = [&](Id exit) {
       return std::ranges::any_of(blocks_of(shader_[branch]),
@@ -166,9 +176,18 @@ class ScopeDissolver {
       shader_.move_before(own_exits[0], shader_[branch].next, terminator_of(shader_, body_of(shader_, scope)));
       shader_.remove(own_exits[0]);
     } else {
+      if (is_in_loop_ && flagged_ifs_ < most_flagged_ifs && std::ranges::all_of(own_exits, ends_arm))
+        stop_at_branch(job, branch);
       return;
     }
     replace_scope(scope, branch);
+  }
+
+  // The exits now leave only the if, with a flag that skips the rest of the scope.
+  void stop_at_branch(const Job& job, Id branch) {
+    ++flagged_ifs_;
+    stop_at_construct(job, branch);
+    for (const Id arm : blocks_of(shader_[branch])) enclose(arm, branch, branch);
   }
 
   // SPIR-V has to stop at the end of a loop or switch anyway.
@@ -190,7 +209,9 @@ class ScopeDissolver {
   std::vector<Id> scopes_;  // inner ones first
   std::vector<Job> pending_;
   uint32_t count_ = 0;
-  uint32_t order_ = 0;  // of the scope being dissolved
+  uint32_t order_ = 0;       // of the scope being dissolved
+  bool is_in_loop_ = false;  // likewise
+  size_t flagged_ifs_ = 0;   // likewise
   bool progress_ = false;
 };
 

@@ -11,7 +11,7 @@ namespace {
 
 class IfConverter {
  public:
-  explicit IfConverter(Shader& shader) : shader_(shader), memory_(shader) {}
+  explicit IfConverter(Shader& shader) : shader_(shader), memory_(shader), uniformity_(shader) {}
 
   bool progress = false;
 
@@ -40,11 +40,23 @@ class IfConverter {
 
   bool can_convert(Id branch) {
     const Inst& inst = shader_[branch];
-    return is_cheap_arm(branch, then_block(inst)) && is_cheap_arm(branch, else_block(inst)) && can_select(branch);
+    return is_cheap_arm(branch, then_block(inst)) && is_cheap_arm(branch, else_block(inst)) && can_select(branch) &&
+           is_worth_flattening(shader_, uniformity_, branch, added_work(branch));
+  }
+
+  // Arms that only choose between values need a move for each, which costs what a select does.
+  uint32_t added_work(Id branch) const {
+    uint32_t work = 0;
+    for (const Id arm : blocks_of(shader_[branch])) work += work_in_arm(shader_, arm, terminator_of(shader_, arm));
+    if (work == 0) return 0;
+    for (const Id param : params_of(shader_, branch)) work += scalars_in(shader_, shader_.type_of(param));
+    return work;
   }
 
   Id select(Builder& builder, Id condition, Id if_true, Id if_false, Id param) {
     if (if_true == if_false) return if_true;
+    if (if_false == condition) return builder.emit(Op::LogicalAnd, shader_.type_of(param), {condition, if_true});
+    if (if_true == condition) return builder.emit(Op::LogicalOr, shader_.type_of(param), {condition, if_false});
     return builder.emit(Op::Select, shader_.type_of(param), {condition, if_true, if_false}, {}, shader_[param].flags);
   }
 
@@ -80,6 +92,7 @@ class IfConverter {
 
   Shader& shader_;
   MemoryModel memory_;
+  UniformityGuess uniformity_;
 };
 
 }  // namespace

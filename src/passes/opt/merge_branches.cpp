@@ -26,7 +26,7 @@ constexpr uint32_t largest_appended_if = 512;
 
 class BranchMerger {
  public:
-  explicit BranchMerger(Shader& shader) : shader_(shader), memory_(shader) {}
+  explicit BranchMerger(Shader& shader) : shader_(shader), memory_(shader), uniformity_(shader) {}
 
   bool run(Id function) {
     walk(shader_, body_of(shader_, function), *this);
@@ -101,7 +101,9 @@ class BranchMerger {
     const std::optional<TwoWay> inner = as_two_way(last);
     if (!inner && !is_conditional_exit(shader_.op(last))) return false;
     if (weights_of(shader_[outer.id]) || weights_of(shader_[last])) return false;  // they would not fit the joint test
-    if (!can_speculate_arm(shader_, memory_, outer.id, arm(outer.id, side), last)) return false;
+    if (!can_speculate_arm(shader_, memory_, outer.id, arm(outer.id, side), last) ||
+        !is_worth_flattening(shader_, uniformity_, outer.id, work_in_arm(shader_, arm(outer.id, side), last)))
+      return false;
     if (!inner) return join_with_exit(outer, side, last);
     return join_with_if(outer, side, *inner, 0) || join_with_if(outer, side, *inner, 1);
   }
@@ -187,6 +189,7 @@ class BranchMerger {
 
   Shader& shader_;
   MemoryModel memory_;
+  UniformityGuess uniformity_;
   EdgeCounts edges_;
   SideTable<SharedAccesses> accesses_;  // by block
   SmallVector<SharedAccesses> open_accesses_;

@@ -26,7 +26,7 @@ bool is_tiny_local_array(const Shader& shader, const Inst& inst) {
     return false;
   const Id element = element_type(shader, type, 0);
   return is_scalar(shader, scalar_type(shader, element)) && type_allows(shader, element, TypeUse::Merge) &&
-         type_allows(shader, scalar_type(shader, element), TypeUse::Select);
+         type_allows(shader, element, TypeUse::Select);
 }
 
 // Drivers unroll a loop whose counter indexes a local array, which is better still.
@@ -103,20 +103,9 @@ class ElementSelector {
       const Id candidate = element(position);
       const Id wanted = constant_of(shader_, shader_.type_of(index), position);
       const Id matches = builder.emit(Op::IEqual, bool_type(shader_), {index, wanted});
-      value = emit_select(builder, matches, candidate, value, inst.flags);
+      value = builder.emit(Op::Select, inst.type, {matches, candidate, value}, {}, inst.flags);
     }
     shader_.replace(load, value);
-  }
-
-  // Before SPIR-V 1.4, a vector needs a condition for each lane.
-  Id emit_select(Builder& builder, Id condition, Id if_true, Id if_false, Flags flags) {
-    const Id type = shader_.type_of(if_true);
-    if (!type_allows(shader_, type, TypeUse::Select)) {
-      const std::vector<Id> lanes(lane_count(shader_, type), condition);
-      const Id mask = vector_type(shader_, shader_.type_of(condition), lane_count(shader_, type));
-      condition = builder.emit(Op::CompositeConstruct, mask, lanes);
-    }
-    return builder.emit(Op::Select, type, {condition, if_true, if_false}, {}, flags);
   }
 
   Shader& shader_;

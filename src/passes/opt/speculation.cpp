@@ -1,5 +1,6 @@
 #include "passes/opt/speculation.h"
 
+#include "ir/branch_weights.h"
 #include "ir/control_flow.h"
 #include "ir/types.h"
 
@@ -19,6 +20,17 @@ bool is_harmless(const Shader& shader, MemoryModel& memory, const Inst& inst) {
   return inst.has(Trait::Speculatable);
 }
 
+bool is_usually_entered(const Shader& shader, UniformityGuess& uniformity, Id arm) {
+  const Inst& branch = shader[shader[arm].owner()];
+  if (branch.op != Op::If || asks_for(branch, spv::SelectionControlMask::DontFlatten)) return false;
+  const bool is_then = arm == then_block(branch);
+  if (const std::optional<BranchWeights> weights = weights_of(branch))
+    return is_then ? weights->if_true >= weights->if_false : weights->if_false >= weights->if_true;
+  const Id condition = shader.resolve(condition_of(branch));
+  const bool picks_one_value = shader.op(condition) == (is_then ? Op::IEqual : Op::INotEqual);
+  return !picks_one_value && !uniformity.is_uniform(condition);
+}
+
 bool can_speculate_arm(const Shader& shader, MemoryModel& memory, Id branch, Id arm, Id end) {
   constexpr uint32_t most_on_request = 64;
   if (asks_for(shader[branch], spv::SelectionControlMask::DontFlatten)) return false;
@@ -33,6 +45,19 @@ bool can_speculate_arm(const Shader& shader, MemoryModel& memory, Id branch, Id 
     if (cost > (on_request ? most_on_request : most_speculated) || ++length > 4 * most_on_request) return false;
   }
   return true;
+}
+
+uint32_t work_in_arm(const Shader& shader, Id arm, Id end) {
+  uint32_t work = 0;
+  for (Id id = next_code(shader, arm); id != end; id = next_code(shader, id)) work += work_of(shader, shader[id]);
+  return work;
+}
+
+// Invocations that disagree run both arms anyway, and pay more for the branch.
+bool is_worth_flattening(const Shader& shader, UniformityGuess& uniformity, Id branch, uint32_t work) {
+  const Inst& inst = shader[branch];
+  return work <= most_speculated || asks_for(inst, spv::SelectionControlMask::Flatten) ||
+         (work <= 2 * most_speculated && !uniformity.is_uniform(condition_of(inst)));
 }
 
 void speculate_arm(Shader& shader, Id branch, Id arm, Id end) {

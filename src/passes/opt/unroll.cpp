@@ -25,6 +25,7 @@ struct Estimate {
   size_t size_of_a_copy = 0;  // once what depends only on the counters is folded
   bool indexes_handles = false;
   bool merges_handles = false;
+  bool holds_loop = false;
 };
 
 class Unroller {
@@ -48,7 +49,9 @@ class Unroller {
     size_t affordable = std::min<size_t>(room() / estimate.size, limits::unrolled_trips);
     if (!estimate.indexes_handles && !(is_wanted && options_.any_size)) {
       if (is_forbidden || (estimate.merges_handles && !is_wanted)) return;
-      const size_t growth = is_wanted && options_.may_grow && !context_.prefer_size ? most_growth_on_request : 0;
+      // Copies of an inner loop would save only the few branches around it.
+      const bool may_grow = is_wanted && options_.may_grow && !context_.prefer_size && !estimate.holds_loop;
+      const size_t growth = may_grow ? most_growth_on_request : 0;
       affordable = std::min({affordable, largest_unrolled_by_choice / estimate.size,
                              (estimate.size + loop_overhead + growth) / std::max<size_t>(estimate.size_of_a_copy, 1),
                              size_t{is_wanted ? limits::unrolled_trips : most_trips_unasked}});
@@ -90,6 +93,7 @@ class Unroller {
     for_each_in_block(shader_, body, [&](Id id) {
       const Inst& inst = shader_[id];
       if (inst.op == Op::Block || inst.has(Trait::Weak)) return;
+      estimate.holds_loop |= inst.op == Op::Loop;
       if (++estimate.size > param_count && id != terminator_of(shader_, body) && !folds(id, estimate))
         ++estimate.size_of_a_copy;
     });
