@@ -27,7 +27,7 @@ std::string with_decimal_point(std::string number) {
   std::array<char, 16> half{};
   const int length = std::snprintf(half.data(), half.size(), "%.1f", 0.5);
   const std::string_view mark(&half[1], length - 2);
-  if (const size_t at = number.find(mark); at != std::string::npos) number.replace(at, mark.size(), ".");
+  if (const size_t at = number.find(mark); at != std::string::npos) number.replace(at, mark.size(), 1, '.');
   return number;
 }
 
