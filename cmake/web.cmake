@@ -16,6 +16,7 @@ sheen_leave_out(sheen_execute  "." web/bindings/left_out.cpp)
 sheen_leave_out(sheen_api      "/api/(c/|execute/|session/verification|(ir|link|module|pipeline_files|ray_tracing|stats)\\.)")
 sheen_leave_out(sheen_programs "/programs/sheen/" src/programs/sheen/opt_command.cpp src/programs/sheen/run_jobs.cpp)
 set_target_properties(sheen_programs PROPERTIES LINK_LIBRARIES sheen_api INTERFACE_LINK_LIBRARIES sheen_api)
+target_compile_definitions(sheen_external PRIVATE SHEEN_NPM_PACKAGE)
 
 add_executable(sheen_web web/bindings/calls.cpp web/bindings/main.cpp)
 target_link_libraries(sheen_web PRIVATE sheen_programs)

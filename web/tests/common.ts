@@ -1,16 +1,19 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
 import type * as Package from "sheen";
 
-import { packageFolder } from "../tools/paths.ts";
+import { buildFolder, packageFolder } from "../tools/paths.ts";
 
 /** The package as it was built, with the types of its source. */
 export const { load } = (await import(pathToFileURL(join(packageFolder, "lib/index.js")).href)) as typeof Package;
 export const sheen = await load();
+export const isOptimised = readFileSync(join(buildFolder, "CMakeCache.txt"), "utf8").includes(
+  "CMAKE_BUILD_TYPE:STRING=MinSizeRel",
+);
 
 export function outputOf<T>(result: Package.Result<T>): T {
   assert.ok(result.ok, result.diagnostics.map(({ text }) => text).join(""));

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import type { IncludeRequest, Options, Result } from "sheen";
 
 import { packageFolder } from "../tools/paths.ts";
-import { load, outputOf, shaderWith, sheen } from "./common.ts";
+import { load, isOptimised, outputOf, shaderWith, sheen } from "./common.ts";
 
 const plain = shaderWith("float two = 2.0; y = two * 21.0;");
 const plainModule = outputOf(sheen.compile("a.frag", plain));
@@ -166,7 +166,9 @@ const nestings: Record<string, (depth: number) => string> = {
   "conditions of #if": (depth) => shaderWith(`#if ${"(".repeat(depth)}1${")".repeat(depth)}\n#endif`),
 };
 for (const [name, nested] of Object.entries(nestings)) {
-  test(`${name} nest up to Sheen's own limit`, () => {
+  // Unoptimised code has larger frames, and the engine's stack does not hold both kinds of nesting at once.
+  const skip = name === "calls in branches" && !isOptimised && "this build is not optimised";
+  test(`${name} nest up to Sheen's own limit`, { skip }, () => {
     outputOf(sheen.compile("a.frag", nested(990)));
     const result = sheen.compile("a.frag", nested(20_000));
     assert.doesNotMatch(result.diagnostics.at(-1)?.message ?? "", /JavaScript|stopped/);

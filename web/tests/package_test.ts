@@ -14,8 +14,8 @@ import {
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 
-import { buildFolder, packageFolder, root } from "../tools/paths.ts";
-import { outputOf, shaderWith, sheen, temporaryFolder } from "./common.ts";
+import { packageFolder, root } from "../tools/paths.ts";
+import { isOptimised, outputOf, shaderWith, sheen, temporaryFolder } from "./common.ts";
 
 const cwd = temporaryFolder();
 const npm = (...words: string[]) => execFileSync("npm", [...words, "--silent"], { cwd, encoding: "utf8" }).trim();
@@ -42,9 +42,6 @@ const source = shaderWith("float a = x; y = sin(a);");
 const module = outputOf(sheen.compile("a.frag", source));
 write("a.frag", source);
 
-const isOptimised = readFileSync(join(buildFolder, "CMakeCache.txt"), "utf8").includes(
-  "CMAKE_BUILD_TYPE:STRING=MinSizeRel",
-);
 test("the tarball has at most 1.2 MB", { skip: !isOptimised && "this build is not optimised" }, () => {
   assert.ok(statSync(join(cwd, tarball)).size <= 1_200_000);
 });
@@ -111,6 +108,14 @@ test("an output is replaced through a link, and keeps its permissions", () => {
   assert.deepEqual(read("real.spv"), module);
   assert.equal(readlinkSync(join(cwd, "link.spv")), "real.spv");
   assert.equal(statSync(join(cwd, "real.spv")).mode & 0o777, 0o600);
+});
+
+test("what only the native program has is named", () => {
+  assert.match(run("reflect a.frag", 2).messages, /only the native program has `sheen reflect`/);
+  assert.match(run("a.frag --validate -o none.spv", 1).messages, /SPIRV-Tools, which only the native program has/);
+  write("test/a.frag", source);
+  run("test --out-dir tested");
+  assert.deepEqual(read("tested/a.frag.spv"), module);
 });
 
 test("an error has its status and no colours, and loses nothing", () => {
