@@ -4,6 +4,7 @@
 
 #include "api/session/jobs.h"
 #include "api/session/session.h"
+#include "passes/interface/clspv_reflection.h"
 #include "passes/interface/merge.h"
 #include "passes/interface/stages.h"
 #include "reports/moves.h"
@@ -23,6 +24,7 @@ Shader read_for_merging(const MergeInput& input, Options options, Result& result
       fail("it has {} entry points, so one name will not do", shader.entry_points.size());
     PassContext context{shader};
     rename_entry_point(context, {.to = std::string(input.entry_point)});
+    update_clspv_reflection(shader, context.moves);
     moves.insert(moves.end(), context.moves.begin(), context.moves.end());
   }
   return read_binary(module_of(shader));

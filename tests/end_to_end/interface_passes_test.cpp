@@ -189,6 +189,16 @@ TEST(InterfacePasses, RefuseByName) {
   }
 }
 
+TEST(InterfacePasses, RefuseWhatClspvCannotDescribe) {
+  const std::string text = read_file(SHEEN_TESTS_DIR "/passes/interface/clspv_reflection.sir");
+  const std::string module =
+      text.substr(0, text.find("// expect:")) + "@alias: ptr<Uniform, @Data> = Variable [DescriptorSet 0] [Binding 2]";
+  for (const char* pass : {"shift-bindings(by=1,kinds=uniform_buffer)", "resolve-binding-conflicts"}) {
+    EXPECT_TRUE(holds(moves_in_brief(compile("a.sir", module, {.passes = {pass}})), "clspv's reflection"));
+    EXPECT_TRUE(compile("a.sir", module, {.passes = {"strip-non-semantic", pass}}).ok);
+  }
+}
+
 // `sheen test` binds each resource where the report says, so this checks the report as well as the code.
 TEST(InterfacePasses, KeepTheResultsOfScripts) {
   Executor executor;
@@ -213,6 +223,19 @@ TEST(InterfacePasses, KeepTheResultsOfScripts) {
         "push-constants-to-buffer(set=2,binding=0),buffer-to-push-constants(set=2,layout=std430)"})
     expect_pass("blocks", passes);
   expect_pass("amd", "replace-amd-extensions");
+}
+
+TEST(InterfacePasses, LeaveAwkwardShadersValidWithDebugInformationToo) {
+  const std::string path = SHEEN_TESTS_DIR "/interfaces/awkward.frag";
+  Options options{.level = Level::Off};
+  options.glsl.debug_info = true;
+  const std::string module = compile_checked(path, read_file(path), options);
+  for (const char* passes :
+       {"split-samplers(set=4),combine-samplers", "split-descriptors(keep-unsized=true),compact-bindings",
+        "switch-on-descriptors,dead-members(storage-buffers=true),sink-loads",
+        "push-constants-to-buffer,upgrade-memory-model", "pack-struct(name=Pushed,layout=std140)",
+        "shift-locations(by=1),compact-locations"})
+    EXPECT_NE(compile_checked("a.spv", module, {.passes = split_pass_list(passes)}), module) << passes;
 }
 
 TEST(InterfacePasses, ChangeThePositionOnlyAsItLeaves) {
@@ -242,7 +265,6 @@ void main() { gl_MeshVerticesEXT[0].gl_Position = vec4(1, 2, 3, 4); gl_MeshVerti
 
 TEST(InterfacePasses, PortOpenGlResources) {
   const GlslStage source{"frag", R"(
-struct Material { float gain; sampler2D map; };
 layout(location = 0) uniform vec2 shift = vec2(1, 2);
 layout(location = 1) uniform bool lit;
 layout(location = 2) uniform mat2 turns[2];
@@ -273,6 +295,25 @@ void main() {
   EXPECT_TRUE(holds(moves_by("opengl-to-vulkan(textures=0)", source), "would both have binding 1"));
   EXPECT_TRUE(holds(moves_by("opengl-to-vulkan(uniform-blocks=160,uniforms=157)", source), "and the loose uniforms"));
   EXPECT_TRUE(holds(moves_by("opengl-to-vulkan(counters=32)", source), "'sky'"));
+}
+
+TEST(InterfacePasses, PortOpenGlStructsAndGrowingArrays) {
+  Options options{.passes = {"opengl-to-vulkan"}, .target_env = "opengl", .check_passes = true};
+  options.glsl.auto_bindings = options.glsl.auto_locations = true;
+  const Result result = compile("a.frag", R"(#version 460
+layout(constant_id = 0) const int count = 2;
+struct Material { float gain; sampler2D map; };
+uniform vec4 tints[count];
+uniform Material materials[2];
+uniform sampler2D sky;
+out vec4 colour;
+void main() { colour = texture(materials[0].map, vec2(0)) * materials[1].gain + texture(sky, vec2(0)) * tints[1]; })",
+                                options);
+  const std::string moves = moves_in_brief(result);
+  EXPECT_TRUE(holds(moves, "-> combined_image_sampler materials[0].map set=0 binding=32\n"));
+  EXPECT_TRUE(holds(moves, "-> uniform_buffer materials[1].gain set=0 binding=164 offset=0 size=4\n"));
+  EXPECT_TRUE(holds(moves, "-> uniform_buffer tints set=0 binding=164 offset=16 size=32 array_stride=16\n"));
+  EXPECT_NO_THROW(compile_checked("a.spv", result.output, {}));
 }
 
 TEST(InterfacePasses, PortOpenGlCoordinates) {

@@ -62,6 +62,7 @@ std::string pass_for_sets(std::string_view value) {
 std::string pass_for_images(std::string_view pairs) {
   std::string list;
   for (const std::string_view pair : split_words(pairs)) {
+    if (pair.find(':') == std::string_view::npos) fail("'{}' is not of the form SET:BINDING", pair);
     const auto [set, binding] = parse_sets(pair);
     list += formatted("{}{}:{}", list.empty() ? "" : "+", set, binding);
   }

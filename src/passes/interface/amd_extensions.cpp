@@ -18,11 +18,18 @@ constexpr std::string_view amd_ballot = "SPV_AMD_shader_ballot";
 constexpr std::string_view amd_gcn = "SPV_AMD_gcn_shader";
 constexpr std::string_view amd_min_max = "SPV_AMD_shader_trinary_minmax";
 
-constexpr std::pair<Op, Op> amd_reductions[] = {
-    {Op::GroupIAddNonUniformAMD, Op::GroupNonUniformIAdd}, {Op::GroupFAddNonUniformAMD, Op::GroupNonUniformFAdd},
-    {Op::GroupFMinNonUniformAMD, Op::GroupNonUniformFMin}, {Op::GroupFMaxNonUniformAMD, Op::GroupNonUniformFMax},
-    {Op::GroupUMinNonUniformAMD, Op::GroupNonUniformUMin}, {Op::GroupUMaxNonUniformAMD, Op::GroupNonUniformUMax},
-    {Op::GroupSMinNonUniformAMD, Op::GroupNonUniformSMin}, {Op::GroupSMaxNonUniformAMD, Op::GroupNonUniformSMax}};
+// Vulkan has the ops of the capability Groups only with AMD's ballot extension.
+constexpr std::pair<Op, Op> amd_group_ops[] = {
+    {Op::GroupIAdd, Op::GroupNonUniformIAdd},        {Op::GroupIAddNonUniformAMD, Op::GroupNonUniformIAdd},
+    {Op::GroupFAdd, Op::GroupNonUniformFAdd},        {Op::GroupFAddNonUniformAMD, Op::GroupNonUniformFAdd},
+    {Op::GroupFMin, Op::GroupNonUniformFMin},        {Op::GroupFMinNonUniformAMD, Op::GroupNonUniformFMin},
+    {Op::GroupFMax, Op::GroupNonUniformFMax},        {Op::GroupFMaxNonUniformAMD, Op::GroupNonUniformFMax},
+    {Op::GroupUMin, Op::GroupNonUniformUMin},        {Op::GroupUMinNonUniformAMD, Op::GroupNonUniformUMin},
+    {Op::GroupUMax, Op::GroupNonUniformUMax},        {Op::GroupUMaxNonUniformAMD, Op::GroupNonUniformUMax},
+    {Op::GroupSMin, Op::GroupNonUniformSMin},        {Op::GroupSMinNonUniformAMD, Op::GroupNonUniformSMin},
+    {Op::GroupSMax, Op::GroupNonUniformSMax},        {Op::GroupSMaxNonUniformAMD, Op::GroupNonUniformSMax},
+    {Op::GroupAll, Op::GroupNonUniformAll},          {Op::GroupAny, Op::GroupNonUniformAny},
+    {Op::GroupBroadcast, Op::GroupNonUniformShuffle}};
 
 // Builds what one extended instruction computes.
 class AmdInstruction {
@@ -154,8 +161,8 @@ bool replace_amd_extensions(Shader& shader) {
   if (has_ballot) shader.version = std::max(shader.version, spirv_version(1, 3));
   for_each_in_shader(shader, [&](Id id) {
     Inst& inst = shader[id];
-    for (const auto& [amd, standard] : amd_reductions) {
-      if (inst.op == amd) inst.op = standard;
+    for (const auto& [amd, standard] : amd_group_ops) {
+      if (has_ballot && inst.op == amd) inst.op = standard;
     }
     if (inst.op != Op::ExtInst) return;
     const std::string_view set = string_in(shader[inst.operand(0)].literals());

@@ -230,6 +230,15 @@ bool gather_loose_uniforms(PassContext& context, BindingSlot slot) {
   std::ranges::stable_sort(uniforms, {}, [&](Id uniform) {
     return decoration_value(shader, uniform, spv::Decoration::Location).value_or(UINT32_MAX);
   });
+  // Specialisation may lengthen an array, so nothing can follow it.
+  const auto growing = std::ranges::stable_partition(uniforms, [&](Id uniform) {
+    const Id type = held_type(shader, uniform);
+    return !is_array(shader, type) || element_count(shader, type) != 0;
+  });
+  if (growing.size() > 1) {
+    fail("{} and {} both have lengths that are specialisation constants, so one block cannot hold them",
+         describe_variable(shader, growing[0]), describe_variable(shader, growing[1]));
+  }
   expose_uses(context, uniforms);
 
   SmallVector<Id> members;

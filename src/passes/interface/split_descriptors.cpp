@@ -268,6 +268,8 @@ void split_mixed_uniforms(PassContext& context) {
   };
   std::vector<Id> variables = global_variables(shader, modes::handle);
   std::erase_if(variables, std::not_fn(is_mixed));
+  // A struct's one binding says nothing of its samplers' units, and counting on from it could reach another's.
+  for (const Id variable : variables) remove_decorations(context.shader, variable, {spv::Decoration::Binding});
   DescriptorSplitter(context, {}).split_all(std::move(variables), is_mixed);
 }
 

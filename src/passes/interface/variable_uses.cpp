@@ -11,6 +11,7 @@
 #include "passes/edit/repairs.h"
 #include "passes/interface/sites.h"
 #include "passes/legalize/legalize.h"
+#include "passes/lower/aggregates.h"
 #include "passes/opt/functions/functions.h"
 #include "passes/opt/passes.h"
 
@@ -39,6 +40,14 @@ Id find_passed_on(Shader& shader, Ids variables) {
     }
   }
   return {};
+}
+
+void add_access_operands(Shader& shader, Id access, const AccessOperands& operands) {
+  if (operands.alignment != 0)
+    shader.set_literals(access, {operands.mask, operands.alignment});
+  else if (operands.mask != 0)
+    shader.set_literals(access, {operands.mask});
+  if (operands.scope) shader.append_operand(access, operands.scope);
 }
 
 void split_copies_of(Shader& shader, Ids variables) {
@@ -159,12 +168,14 @@ void redirect_use(Shader& shader, const VariableUse& use, Id variable, Ids indic
 
 void split_copy(Shader& shader, Id copy) {
   Inst& inst = shader[copy];
-  if (inst.operands().size() > 2 || inst.literals().size() > 2)
-    fail("a copy of memory has operands that a load and a store cannot share");
+  const AccessOperands reading = access_operands(inst, true);
+  const AccessOperands writing = access_operands(inst, false);
   const Id source = copy_source(inst);
-  const Id value = Builder(shader, copy).emit(Op::Load, held_type(shader, source), {source}, inst.literals());
+  const Id value = Builder(shader, copy).emit(Op::Load, held_type(shader, source), {source});
+  add_access_operands(shader, value, reading);
   inst.op = Op::Store;
-  stored_value(inst) = value;
+  shader.reshape(copy, {pointer_of(inst), value}, {});
+  add_access_operands(shader, copy, writing);
 }
 
 void remove_abandoned_accesses(Shader& shader) {

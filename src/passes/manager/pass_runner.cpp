@@ -6,6 +6,7 @@
 #include "ir/check/verify.h"
 #include "ir/text/text.h"
 #include "ir/walk.h"
+#include "passes/interface/clspv_reflection.h"
 #include "support/error.h"
 
 namespace sheen {
@@ -64,8 +65,11 @@ bool PassRunner::observe(const Pass& pass, const Action& action) {
   const bool progress = action() || made_progress_;
   if (progress) context_.analyses.keep_only(pass.preserves);
   made_progress_ = progress_before || progress;
-  if (options_.moves && !context_.moves.empty()) options_.moves->push_back({pass.name, std::move(context_.moves)});
-  context_.moves.clear();
+  if (!context_.moves.empty()) {
+    update_clspv_reflection(context_.shader, context_.moves);
+    if (options_.moves) options_.moves->push_back({pass.name, std::move(context_.moves)});
+    context_.moves.clear();
+  }
 
   const double seconds = options_.after_pass ? seconds_since(start) - (reported_seconds_ - reported_before) : 0;
   if (options_.check_passes) check(pass, progress, before);
