@@ -37,7 +37,7 @@ class GlslangTask : public Tasks {
 
 Status run_command_line(const CommandLine& line) {
   print(stdout, line.answer);
-  if (!line.answer.empty()) return if_printed(Status::Success);
+  if (line.inputs.empty()) return if_printed(Status::Success);
   const Run run(line);
   if (const std::optional<Status> status = run.without_glslang()) return if_printed(*status);
   GlslangTask task(line, run);

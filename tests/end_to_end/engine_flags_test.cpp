@@ -140,6 +140,15 @@ TEST(RelaxedToHalf, RoundsEverythingAfterRelaxFloatOps) {
   EXPECT_EQ(interpreted(halved, dispatch)[0][3], std::bit_cast<uint32_t>(2.0F));
 }
 
+TEST(RelaxedToHalf, SparesASpecialisationConstantWhoseDefaultIsTooLarge) {
+  const Buffer module = module_from(R"(#version 450
+layout(constant_id = 0) const float far = 1e6;
+layout(binding = 0) buffer A { float x; };
+void main() { x *= far; })");
+  const Buffer halved = after_flags(module, {"--relax-float-ops", "--convert-relaxed-to-half"});
+  EXPECT_EQ(interpreted(halved, WordDispatch{.buffers = {bits_of_floats({2})}})[0], bits_of_floats({2e6F}));
+}
+
 TEST(RelaxedToHalf, AsksNothingOfTheDeviceIfNothingIsRelaxed) {
   const Buffer module =
       module_from("#version 450\nlayout(binding = 0) buffer A { float x; };\nvoid main() { x *= x; }");

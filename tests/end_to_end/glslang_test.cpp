@@ -52,6 +52,19 @@ TEST_F(CliGlslang, OnlyVSPutsTheSourceInTheModule) {
   }
 }
 
+TEST_F(CliGlslang, TheLastDebugFlagCounts) {
+  for (const std::string last : {"-g", "-g0", "-gV", "-gVS"}) {
+    run("sheen-glslang -V a.vert -o alone.spv " + last);
+    run("sheen-glslang -V a.vert -o last.spv -g -g0 -gV -gVS " + last);
+    EXPECT_EQ(read("last.spv"), read("alone.spv")) << last;
+  }
+}
+
+TEST_F(CliGlslang, AStrayWordHidesNoLimit) {
+  run("(echo '# Our phone '; echo 'MaxComputeWorkGroupSizeX 4') >noted.conf");
+  EXPECT_TRUE(holds(run("sheen-glslang -V noted.conf macros.comp -DSIZE=8", 2), "local_size_x"));
+}
+
 TEST_F(CliGlslang, DiscardTerminatesOnRequest) {
   const std::string command = "sheen-glslang --target-env vulkan1.3 --spirv-dis a.frag";
   EXPECT_TRUE(holds(run(command), "OpDemoteToHelperInvocation"));
@@ -66,6 +79,8 @@ TEST_F(CliGlslang, WhatGlslangWouldLoseIsAnError) {
   EXPECT_TRUE(holds(run("sheen-glslang -lq a.vert", 1), "unrecognized"));
   EXPECT_TRUE(holds(run("sheen-glslang -m a.vert", 1), "memory leaks"));
   EXPECT_TRUE(holds(run("sheen-glslang -E a.vert >&-", 1), "cannot write to standard output"));
+  EXPECT_TRUE(holds(run("sheen-glslang -V a.frag.hlsl -e other", 3), "no function with the entry point's name"));
+  EXPECT_TRUE(holds(run("sheen-glslang -V a.vert --vn ''", 1), "is empty"));
   EXPECT_FALSE(holds(files_in("."), ".spv"));
 }
 

@@ -175,6 +175,8 @@ void show_faults_and_links() {
   show("types that differ", {{vertex, {EShLangFragment, {"layout(location = 0) in vec3 uv; void main() {}"}}}});
   show("blocks that differ",
        {{vertex, {EShLangFragment, {"layout(binding = 0) uniform U { int f; }; void main() {}"}}}});
+  show("members that clash",
+       {{vertex, {EShLangFragment, {"layout(binding = 1) uniform Other { int f; }; void main() {}"}}}});
   show("loose uniforms are shared", {{{EShLangVertex, {"uniform vec4 a; void main() { gl_PointSize = a.x; }"}},
                                       {EShLangFragment, {"uniform float b; void main() { gl_FragDepth = b; }"}}},
                                      [](auto& shader) { shader.setEnvInputVulkanRulesRelaxed(); }});
@@ -281,7 +283,7 @@ void show_c_interface() {
   show_through_c("C: includes", including, glslang_default_resource());
   show_through_c("C: error", "#version 450\n\nvoid main() { x; }", glslang_default_resource());
   glslang_resource_t limits = *glslang_default_resource();
-  std::string settings = "MaxDrawBuffers 5 whileLoops 0";
+  std::string settings = "NoSuchLimit 1 MaxDrawBuffers 5 whileLoops 0";
   glslang_decode_resource_limits(&limits, settings.data());
   show_through_c("C: limits and preamble",
                  "#version 450\nlayout(location = gl_MaxDrawBuffers - N) out vec4 v; void main() {}", &limits);

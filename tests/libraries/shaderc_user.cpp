@@ -128,6 +128,7 @@ void show_options() {
     o.AddMacroDefinition("N", "1");
     o.AddMacroDefinition("N", "2");
     o.AddMacroDefinition("EMPTY");
+    o.AddMacroDefinition("GL_MINE");
     o.AddMacroDefinition("TWICE(x)", "x \\\n * 2");
   });
   show("forced version", "void main() {}", [](auto& o) { o.SetForcedVersionProfile(310, shaderc_profile_es); });

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "compat/common/named.h"
 #include "compat/glslang/words.h"
 
@@ -32,6 +34,15 @@ constexpr auto backings = std::to_array<Named<Backing>>(
 
 std::string take_optional_stage(Words& words) { return stage_by_extension(words.peek()) ? words.take("stage") : ""; }
 
+// Of two shifts for one set, glslang takes the first.
+void add_shift_for_set(std::vector<BindingBase>& bases, BindingBase shift) {
+  const auto covers = [&](const BindingBase& earlier) {
+    return earlier.kind == shift.kind && earlier.set == shift.set &&
+           (earlier.stage.empty() || earlier.stage == shift.stage);
+  };
+  if (std::ranges::none_of(bases, covers)) bases.insert(bases.begin(), std::move(shift));
+}
+
 // One number for every set, or pairs of a number and its set.
 void take_shift(Words& words, Kind kind, GlslExtras& extras) {
   const std::string stage = take_optional_stage(words);
@@ -40,7 +51,7 @@ void take_shift(Words& words, Kind kind, GlslExtras& extras) {
     return;
   }
   while (words.is_number(0) && words.is_number(1))
-    extras.binding_bases.push_back({kind, stage, words.take_number("num"), words.take_number("set")});
+    add_shift_for_set(extras.binding_bases, {kind, stage, words.take_number("num"), words.take_number("set")});
 }
 
 // One set for every resource, or triples of a name, a set and a binding.

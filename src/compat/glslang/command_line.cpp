@@ -1,7 +1,7 @@
 #include "compat/glslang/command_line.h"
 
+#include "compat/common/limits_file.h"
 #include "compat/common/named.h"
-#include "compat/glslang/limits_file.h"
 #include "compat/glslang/words.h"
 #include "platform/files.h"
 #include "support/source_text.h"
@@ -33,7 +33,7 @@ class Parser {
     }
     if (reads_stdin_) line_.inputs.push_back({std::string(standard_stream)});
     check_combination();
-    if (!line_.answer.empty()) return std::move(line_);
+    if (!line_.answer.empty() && line_.inputs.empty()) return std::move(line_);
     if (line_.inputs.empty()) throw UsageError(to_string(help(), help_column));
     for (Input& input : line_.inputs) input.stage = stage_of(input.path);
     settle_goal();
@@ -65,10 +65,6 @@ class Parser {
         {"-Od", &never_optimises_},
         {"-R", &of_glslang.relaxed_vulkan_rules},
         {"-fhlsl_functionality1", &extras.hlsl.functionality1},
-        {"-g", &extras.switches.debug_lines},
-        {"-g0", &line_.options.strip_debug},
-        {"-gV", &has_debug_info_},
-        {"-gVS", &has_debug_source_},
         {"-i", &job.log.syntax_tree},
         {"-l", &links_},
         {"-q", &job.reflection.is_printed},
@@ -151,7 +147,7 @@ class Parser {
 
   bool take_option(std::string_view flag) {
     if (flag == "-o") {
-      line_.output = words_.take("file");
+      line_.output = words_.take_filled("file");
     } else if (flag == "-S") {
       stage_ = words_.take("stage");
     } else if (is_among(flag, "-e --entry-point")) {
@@ -159,10 +155,10 @@ class Parser {
     } else if (is_among(flag, "--source-entrypoint --sep")) {
       line_.extras.source_entry_point = words_.take("name");
     } else if (is_among(flag, "--variable-name --vn")) {
-      line_.array_name = words_.take("name");
+      line_.array_name = words_.take_filled("name");
       line_.as_hex = true;
     } else if (flag == "--depfile") {
-      line_.depfile = words_.take("file");
+      line_.depfile = words_.take_filled("file");
     } else if (is_among(flag, "--d --define-macro")) {
       define(words_.take("name[=def]"));
     } else if (is_among(flag, "--u --undef-macro")) {
@@ -175,6 +171,8 @@ class Parser {
       line_.extras.default_version = 110;
     } else if (flag == "-O" || flag == "-Os") {
       line_.options.level = flag == "-O" ? Level::Speed : Level::Size;
+    } else if (is_among(flag, "-g -g0 -gV -gVS")) {
+      debug_flag_ = flag;
     } else if (flag == "-m") {
       fail("-m tests glslang itself for memory leaks, which sheen-glslang cannot do");
     } else {
@@ -268,8 +266,10 @@ class Parser {
 
   void settle_source() {
     glsl().language = is_hlsl_ ? SourceLanguage::Hlsl : SourceLanguage::Glsl;
-    glsl().debug_info = has_debug_info_ || has_debug_source_;
-    line_.extras.switches.omits_source = !has_debug_source_ && !line_.extras.switches.debug_lines;
+    line_.options.strip_debug = debug_flag_ == "-g0";
+    glsl().debug_info = debug_flag_.starts_with("-gV");
+    line_.extras.switches.debug_lines = debug_flag_ == "-g";
+    line_.extras.switches.omits_source = !is_among(debug_flag_, "-g -gVS");
     if (!line_.extras.source_entry_point.empty() && glsl().entry_point.empty())
       line_.warnings.emplace_back("--source-entrypoint renames a function, but no -e gives the new name");
     // As in glslang, GLSL's main keeps its name unless --source-entrypoint names it too.
@@ -281,13 +281,12 @@ class Parser {
   Client client_ = Client::None;
   std::string vulkan_ = "vulkan1.0";
   std::optional<std::string> stage_;
+  std::string debug_flag_;  // the last one given
   bool is_hlsl_ = false;
   bool reads_stdin_ = false;
   bool preprocesses_ = false;
   bool links_ = false;
   bool never_optimises_ = false;
-  bool has_debug_info_ = false;
-  bool has_debug_source_ = false;
 };
 
 }  // namespace

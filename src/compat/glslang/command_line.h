@@ -20,7 +20,7 @@ struct Input {
 };
 
 struct CommandLine {
-  std::string answer;  // to --version or -c, in which case nothing is compiled
+  std::string answer;  // to --version or -c, which need no inputs
   std::vector<Input> inputs;
   std::string limits_file;
   Options options;

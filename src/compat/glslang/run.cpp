@@ -5,10 +5,11 @@
 #include <set>
 
 #include "api/session/with_extras.h"
+#include "compat/common/glslang_optimiser.h"
+#include "compat/common/limits_file.h"
+#include "compat/common/stages_agree.h"
 #include "compat/glslang/includer.h"
-#include "compat/glslang/limits_file.h"
 #include "compat/glslang/report.h"
-#include "compat/glslang/stages_agree.h"
 #include "external/glslang/log.h"
 #include "external/glslang/program.h"
 #include "platform/files.h"
@@ -23,13 +24,6 @@ using Goal = GlslangJob::Goal;
 std::string read_input(const std::string& path) try { return read_file(path); } catch (const CompileError& error) {
   fail("unable to open input file {}: {}", name_in_messages(path), error.what());
 }
-
-// glslang's optimiser removes unused inputs and resources.
-std::optional<KeptDeclarations> kept_by(const Options& options) {
-  return options.level == Level::Off ? std::nullopt : std::optional(KeptDeclarations{.outputs = true});
-}
-
-bool is_left_as_it_is(const Options& options) { return options.level == Level::Off && !options.strip_debug; }
 
 Options options_for(const Input& input, Options options) {
   options.glsl.stage = stage_info(input.stage).extension;
@@ -47,24 +41,13 @@ auto reporting_errors(const CommandLine& line, Work work) -> decltype(work()) tr
   return report_failure(line, Status::CompileFailed);
 }
 
-// What is left to do once glslang has made a module.
-std::string finish_module(const CommandLine& line, std::string module) {
-  if (is_left_as_it_is(line.options)) return module;
-  Options options = line.options;
-  options.glsl = {};
-  std::vector<Diagnostic> warnings;
-  std::string trace;
-  module = output_or_throw(compile_with_extras("", module, options, {}, kept_by(options)), warnings, trace);
-  report_log(line, to_glslang_log(warnings));
-  return module;
-}
-
 }  // namespace
 
 Run::Run(CommandLine line) : line_(std::move(line)) {
   line_.extras.stops_before_glslang = true;
-  line_.options.glsl.limits =
-      read_limits(line_.limits_file.empty() ? "" : clean_text(read_input(line_.limits_file)), line_.warnings);
+  line_.options.glsl.limits = glslang_default_limits;
+  if (!line_.limits_file.empty())
+    line_.options.glsl.limits += read_limits(clean_text(read_input(line_.limits_file)), line_.warnings);
   for (const Input& input : line_.inputs) texts_.push_back(read_input(input.path));
   for (const std::string& warning : line_.warnings) print(stdout, formatted("Warning: {}.\n", warning));
 }
@@ -98,7 +81,7 @@ std::vector<Result> Run::compile_each(const Options& shared) const {
   std::vector<Result> results;
   for (const Input& input : line_.inputs) {
     results.push_back(compile_with_extras(input.name(), texts_[results.size()], options_for(input, shared),
-                                          line_.extras, kept_by(shared)));
+                                          line_.extras, kept_by_glslang(shared)));
   }
   return results;
 }
@@ -109,16 +92,20 @@ std::map<Stage, std::string> Run::modules_in(const std::vector<Result>& results)
   return modules;
 }
 
+bool Run::plainly_link(const std::vector<Result>& results) const {
+  Options whole = line_.options;
+  whole.level = Level::Off;
+  whole.strip_debug = false;
+  std::vector<StageModule> stages;
+  for (auto& [stage, module] : modules_in(leaves_module_alone(line_.options) ? results : compile_each(whole)))
+    stages.push_back({stage, std::move(module)});
+  return stages_plainly_agree(stages);
+}
+
 std::optional<Status> Run::compile_alone() const {
   std::vector<Result> results = compile_each(line_.options);
   const bool ok = std::ranges::all_of(results, &Result::ok);
-  if (ok && results.size() > 1) {
-    Options whole = line_.options;
-    whole.level = Level::Off;
-    whole.strip_debug = false;
-    if (!stages_plainly_agree(modules_in(is_left_as_it_is(line_.options) ? results : compile_each(whole))))
-      return std::nullopt;
-  }
+  if (ok && results.size() > 1 && !plainly_link(results)) return std::nullopt;
 
   bool compiled = true;
   std::string link_log;
@@ -142,15 +129,17 @@ std::optional<Status> Run::compile_alone() const {
 std::optional<Status> Run::preprocess_alone() const {
   if (line_.has_preamble_text) return std::nullopt;
   std::vector<std::string> outputs;
+  std::set<std::string> includes;
   for (const Input& input : line_.inputs) {
     Options options = options_for(input, line_.options);
     options.target_env = "vulkan1.4";  // which allows every extension
     Result result = preprocess(input.name(), texts_[outputs.size()], options, line_.extras);
     if (!result.diagnostics.empty()) return std::nullopt;
     outputs.push_back(std::move(result.output));
+    includes.insert(result.includes.begin(), result.includes.end());
   }
   for (size_t index = 0; index < outputs.size(); ++index) report_input(line_, line_.inputs[index], "", outputs[index]);
-  return Status::Success;
+  return deliver(line_, {}, includes);
 }
 
 Status Run::ask_glslang() const {
@@ -172,9 +161,15 @@ Status Run::ask_glslang() const {
   report_log(line_, answer.link_log);
   if (answer.failure == GlslangAnswer::Failure::Compiling) return report_failure(line_, Status::CompileFailed);
   if (answer.failure == GlslangAnswer::Failure::Linking) return report_failure(line_, Status::LinkFailed);
-  if (line_.job.goal != Goal::Generate) return Status::Success;
+  if (line_.job.goal == Goal::Check) return Status::Success;
+  if (!answer.modules.empty() && lacks_entry_point(answer.link_log)) {
+    report_log(line_, "ERROR: the source has no function with the entry point's name; give the right one with -e\n");
+    return report_failure(line_, Status::LinkFailed);
+  }
 
-  for (auto& [stage, module] : answer.modules) module = finish_module(line_, std::move(module));
+  std::vector<Diagnostic> warnings;
+  for (auto& [stage, module] : answer.modules) module = finish_as_glslang(std::move(module), line_.options, warnings);
+  report_log(line_, to_glslang_log(warnings));
   std::set<std::string> includes;
   for (const glsl::SourceFiles& of_unit : files)
     std::ranges::copy(of_unit.included(), std::inserter(includes, includes.end()));

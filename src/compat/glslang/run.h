@@ -25,6 +25,7 @@ class Run {
   bool stages_stand_apart() const;
   std::vector<Result> compile_each(const Options& shared) const;
   std::map<Stage, std::string> modules_in(const std::vector<Result>& results) const;
+  bool plainly_link(const std::vector<Result>& results) const;
   std::optional<Status> compile_alone() const;
   std::optional<Status> preprocess_alone() const;
   Status ask_glslang() const;

@@ -20,6 +20,12 @@ std::string Words::take(std::string_view what) {
   return std::exchange(rest_, rest_.subspan(1)).front();
 }
 
+std::string Words::take_filled(std::string_view what) {
+  std::string word = take(what);
+  if (word.empty()) throw UsageError(formatted("the <{}> of {} is empty", what, flag_));
+  return word;
+}
+
 uint32_t Words::take_number(std::string_view what) {
   if (!is_number()) throw UsageError(formatted("{} needs a number for <{}>", flag_, what));
   return number_in(take(what), what);

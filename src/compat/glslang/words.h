@@ -23,6 +23,7 @@ class Words {
   const std::string& flag() const { return flag_; }
 
   std::string take(std::string_view what);
+  std::string take_filled(std::string_view what);  // it must not be empty
   uint32_t take_number(std::string_view what);
   uint32_t number_in(std::string_view text, std::string_view what) const;
 

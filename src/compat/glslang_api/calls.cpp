@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "compat/common/limits_file.h"
 #include "compat/glslang_api/program.h"
 #include "spirv/bytes.h"
 #include "support/failure.h"
@@ -154,22 +155,21 @@ const char* sheen_glslang_program_log(const SheenGlslangProgram* program) {
 }
 
 const TBuiltInResource* sheen_glslang_default_limits() {
-  static const TBuiltInResource limits = calls::limits_from_text("MaxAtomicCounterBindings 1");
+  static const TBuiltInResource limits = calls::limits_from_text(sheen::glslang_default_limits);
   return &limits;
 }
 
 const char* sheen_glslang_default_limits_text() {
-  const char* const text = calls::without_throwing([] {
-    static const std::string kept = calls::limits_as_text(*sheen_glslang_default_limits(), calls::ListedLimits::All);
-    return kept.c_str();
-  });
+  const char* const text = calls::without_throwing([] { return sheen::default_limits_file().c_str(); });
   return text != nullptr ? text : "";
 }
 
 void sheen_glslang_decode_limits(TBuiltInResource* limits, const char* text) {
   std::string fault;
   const bool ok = calls::logging(fault, "error: ", "\n", [&] {
-    *limits = calls::limits_from_text(calls::limits_as_text(*limits) + text);
+    std::vector<std::string> warnings;
+    *limits = calls::limits_from_text(calls::limits_as_text(*limits) + sheen::read_limits(text, warnings));
+    for (const std::string& warning : warnings) std::printf("Warning: %s.\n", warning.c_str());
     return true;
   });
   if (!ok) std::fputs(fault.c_str(), stderr);

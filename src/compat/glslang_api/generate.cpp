@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "api/session/with_extras.h"
+#include "compat/common/glslang_optimiser.h"
 #include "compat/glslang_api/program.h"
 #include "external/spirv_tools/spirv_tools.h"
 #include "support/failure.h"
@@ -24,7 +24,6 @@ std::string compiled_module(Unit& unit, unsigned how) {
   return program ? program->module(unit, variant) : unit.module(variant);
 }
 
-// glslang's optimiser removes unused inputs and resources.
 std::string finished(std::string module, Unit& unit, unsigned how) {
   const Options options{.level = (how & SHEEN_GLSLANG_FOR_SIZE) != 0    ? Level::Size
                                  : (how & SHEEN_GLSLANG_FOR_SPEED) != 0 ? Level::Speed
@@ -32,12 +31,8 @@ std::string finished(std::string module, Unit& unit, unsigned how) {
                         .target_env = unit.target_env(),
                         .strip_debug = (how & SHEEN_GLSLANG_STRIP) != 0,
                         .keep_unknown = true};
-  if (options.level == Level::Off && !options.strip_debug) return module;
-  std::optional<KeptDeclarations> kept;
-  if (options.level != Level::Off) kept = {.outputs = true};
   std::vector<Diagnostic> warnings;
-  std::string trace;
-  module = output_or_throw(compile_with_extras("", module, options, {}, kept), warnings, trace);
+  module = finish_as_glslang(std::move(module), options, warnings);
   for (const Diagnostic& warning : warnings) add_line(unit.texts[SHEEN_GLSLANG_OUTPUT_WARNINGS], warning.message);
   return module;
 }

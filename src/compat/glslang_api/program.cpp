@@ -47,7 +47,7 @@ bool Program::needs_glslang() {
     return unit->settings().request.extras.glslang.switches.relaxed_vulkan_rules;
   };
   if (std::ranges::any_of(units_, is_relaxed)) return true;
-  return std::ranges::all_of(units_, &std::string::empty, &Unit::link_log) && stages_may_disagree(modules());
+  return std::ranges::all_of(units_, &std::string::empty, &Unit::link_log) && !stages_plainly_agree(modules());
 }
 
 GlslangAnswer Program::link_with_glslang(const Variant& variant) {

@@ -195,27 +195,6 @@ class Reflector {
   std::map<std::pair<int, std::string>, size_t> indices_;
 };
 
-// What has to be the same in each stage that declares it.
-Json declaration_of(Json part) {
-  if (part.contains("per_vertex")) part["array"].erase(0);
-  if (array_levels(part) == 0) part.erase("array");
-  for (const char* key : {"used", "used_by", "per_vertex", "pointee"}) part.erase(key);
-  if (part.contains("members")) {
-    for (Json& member : part["members"]) member = declaration_of(std::move(member));
-  }
-  return part;
-}
-
-// Blocks go by their own name, and not by their instance's.
-bool redeclares(std::map<std::string, Json>& earlier, const Json& part, bool is_uniform) {
-  Json declaration = declaration_of(part);
-  const std::string name = text_at(part, part.contains("type_name") ? "type_name" : "name");
-  if (name.starts_with("gl_")) return false;
-  declaration.erase("name");
-  if (!is_uniform) declaration.erase("decorations");  // such as Flat, which only the last stage needs
-  return earlier.try_emplace(name, declaration).first->second != declaration;
-}
-
 }  // namespace
 
 Reflection reflect_stages(std::span<const StageModule> stages, unsigned options) {
@@ -230,23 +209,6 @@ Reflection reflect_stages(std::span<const StageModule> stages, unsigned options)
                         takes_any_ends ? &stage == &stages.back() : stage.stage == Stage::Fragment);
   }
   return reflector.take();
-}
-
-bool stages_may_disagree(std::span<const StageModule> stages) {
-  std::map<std::string, Json> uniforms;
-  std::map<std::string, Json> outputs;
-  bool found = false;
-  for (const StageModule& stage : stages) {
-    const Json module = description_of(stage.module);
-    for (const char* list : {"bindings", "push_constants"}) {
-      for (const Json& uniform : module[list]) found |= redeclares(uniforms, uniform, true);
-    }
-    const Json& entry = module["entry_points"].at(0);
-    for (const Json& input : entry["inputs"]) found |= redeclares(outputs, input, false);
-    outputs.clear();
-    for (const Json& output : entry["outputs"]) found |= redeclares(outputs, output, false);
-  }
-  return found;
 }
 
 }  // namespace sheen::glslang_calls

@@ -6,15 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "ir/stages.h"
+#include "compat/common/stages_agree.h"
 #include "sheen/glslang/calls.h"
 
 namespace sheen::glslang_calls {
-
-struct StageModule {
-  Stage stage;
-  std::string module;
-};
 
 struct ReflectedObject {
   std::string name;
@@ -26,9 +21,7 @@ struct Reflection {
   std::array<unsigned, 3> local_size{};
 };
 
-// Both take the stages in their order, and throw a CompileError. `options` are bits of EShReflectionOptions.
+// Takes the stages in their order, and throws a CompileError. `options` are bits of EShReflectionOptions.
 Reflection reflect_stages(std::span<const StageModule> stages, unsigned options);
-// Whether two stages declare a uniform, or an output and the next one's input, by one name and in different ways.
-bool stages_may_disagree(std::span<const StageModule> stages);
 
 }  // namespace sheen::glslang_calls

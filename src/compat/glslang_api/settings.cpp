@@ -177,7 +177,7 @@ Request make_request(const Settings& settings, const ParseArguments& arguments) 
   return request;
 }
 
-std::string limits_as_text(const TBuiltInResource& limits, ListedLimits listed) {
+std::string limits_as_text(const TBuiltInResource& limits) {
   const std::array values{
 #define SHEEN_LIMIT(name, field, value) value_of_limit(limits.field),
 #include "glsl/resource_limits.inc"
@@ -185,7 +185,7 @@ std::string limits_as_text(const TBuiltInResource& limits, ListedLimits listed) 
   std::string text;
   const glsl::ResourceLimits defaults("");
   for (size_t index = 0; index < values.size(); ++index) {
-    if (listed == ListedLimits::All || values[index] != defaults.values()[index])
+    if (values[index] != defaults.values()[index])
       text += formatted("{} {}\n", glsl::limit_names[index], values[index]);
   }
   return text;

@@ -45,9 +45,8 @@ struct ParseArguments {
 // Throws a CompileError.
 Request make_request(const Settings& settings, const ParseArguments& arguments);
 
-enum class ListedLimits : uint8_t { All, Changed };
-// As GlslOptions::limits takes them, a line for each.
-std::string limits_as_text(const TBuiltInResource& limits, ListedLimits listed = ListedLimits::Changed);
+// As GlslOptions::limits takes them: those that differ from its defaults.
+std::string limits_as_text(const TBuiltInResource& limits);
 TBuiltInResource limits_from_text(std::string_view text);
 
 }  // namespace sheen::glslang_calls

@@ -98,14 +98,11 @@ void Unit::take_source(const SheenGlslangInput& input) {
     text_ += string;
     line += static_cast<uint32_t>(std::ranges::count(string, '\n'));
   }
-  // A default version says nothing of the profile, but a forced one does.
-  const bool defaults_to_es =
-      input.default_profile == EEsProfile && input.default_version >= 300 && text_.find("version") == std::string::npos;
   arguments_ = {.preamble = input.preamble != nullptr ? input.preamble : "",
                 .limits = limits_as_text(*input.limits),
                 .version = input.default_version,
                 .profile = input.default_profile,
-                .forces_version = input.forces_version != 0 || defaults_to_es,
+                .forces_version = input.forces_version != 0,
                 .messages = input.messages};
 }
 

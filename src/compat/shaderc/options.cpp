@@ -1,6 +1,7 @@
 // The functions of shaderc.h that set options.
 
 #include <new>
+#include <span>
 
 #include "compat/shaderc/objects.h"
 #include "glsl/limit_fields.h"
@@ -18,7 +19,7 @@ void change(shaderc_compile_options_t options, Change work) {
 template <class Table, class Index>
 auto entry_of(const Table& table, Index index, const char* what) {
   const auto number = static_cast<size_t>(index);
-  if (number >= table.size()) fail("there is no {} {}", what, number);
+  if (number >= table.size()) fail("there is no {} {}", what, static_cast<int>(index));
   return table[number];
 }
 
@@ -78,9 +79,8 @@ void shaderc_compile_options_set_forced_version_profile(shaderc_compile_options_
 // shaderc numbers the limits in glslang's order.
 void shaderc_compile_options_set_limit(shaderc_compile_options_t options, shaderc_limit limit, int value) {
   change(options, [&] {
-    if (limit > shaderc_limit_max_dual_source_draw_buffers_ext)
-      sheen::fail("there is no limit {}", static_cast<int>(limit));
-    options->line.options.glsl.limits += sheen::formatted(" {} {}", sheen::glsl::limit_names[limit], value);
+    const auto names = std::span(sheen::glsl::limit_names).first<shaderc_limit_max_dual_source_draw_buffers_ext + 1>();
+    options->line.options.glsl.limits += sheen::formatted(" {} {}", entry_of(names, limit, "limit"), value);
   });
 }
 

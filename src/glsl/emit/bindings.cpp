@@ -22,7 +22,7 @@ std::optional<BindingKind> binding_kind_of(const Variable& variable, bool as_hls
   switch (type->kind) {
     case TypeKind::Block: return BindingKind::UniformBuffer;
     case TypeKind::Sampler: return BindingKind::Sampler;
-    case TypeKind::SampledTexture: return BindingKind::CombinedSampler;
+    case TypeKind::SampledTexture: return as_hlsl ? std::nullopt : std::optional(BindingKind::CombinedSampler);
     case TypeKind::AccelerationStructure: return BindingKind::AccelerationStructure;
     case TypeKind::Texture:
     case TypeKind::SubpassInput: return BindingKind::Texture;

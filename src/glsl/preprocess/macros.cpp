@@ -73,7 +73,7 @@ Macro* Macros::predefined(std::string_view name) {
   return std::construct_at(arena_.allocate<Macro>(1), macro);
 }
 
-bool Macros::may_change(const Token& name) {
+bool Macros::may_change(const Token& name, bool may_be_reserved) {
   if (name.kind != TokenKind::Identifier) {
     messages_.error(name.place, "expected the name of a macro");
     return false;
@@ -81,7 +81,7 @@ bool Macros::may_change(const Token& name) {
   const std::string_view spelling = names_[name.name];
   const Macro* const old = find(name.name);
   const bool is_predefined = old && old->kind >= Macro::Kind::Line && spelling.starts_with("__");
-  if (spelling.starts_with("GL_") && !dialect_.enabled(Extension::EXT_spirv_intrinsics)) {
+  if (spelling.starts_with("GL_") && !may_be_reserved && !dialect_.enabled(Extension::EXT_spirv_intrinsics)) {
     messages_.error(name.place, "macro names that begin with GL_ are reserved");
   } else if (spelling == "defined" || (is_predefined && dialect_.es)) {
     messages_.error(name.place, "'{}' cannot be defined or undefined", spelling);
@@ -126,9 +126,10 @@ void Macros::read_body(Lexer& lexer, Macro& macro) {
   macro.body = kept(body_);
 }
 
-void Macros::define(Lexer& lexer) {
+// As in glslang, a program's preamble may define names that begin with GL_.
+void Macros::define(Lexer& lexer, bool is_in_preamble) {
   const Token name = lexer.next();
-  if (!may_change(name)) return;
+  if (!may_change(name, is_in_preamble)) return;
   Macro macro{.place = name.place};
   if (const Token next = lexer.peek(); next.kind == TokenKind::LeftParen && !next.after_space) {
     lexer.next();
@@ -149,7 +150,7 @@ void Macros::define(Lexer& lexer) {
 
 bool Macros::undefine(Lexer& lexer) {
   const Token name = lexer.next();
-  if (!may_change(name)) return false;
+  if (!may_change(name, false)) return false;
   by_name_[name.name.index] = nullptr;
   return true;
 }

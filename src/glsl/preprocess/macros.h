@@ -33,14 +33,14 @@ class Macros {
   }
 
   // Each reads its directive from after the keyword.
-  void define(Lexer& lexer);
+  void define(Lexer& lexer, bool is_in_preamble);
   bool undefine(Lexer& lexer);  // false after an error
 
  private:
   void meet_new_names();
   Macro* predefined(std::string_view name);
   uint32_t value_of_gl_macro(std::string_view name) const;
-  bool may_change(const Token& name);
+  bool may_change(const Token& name, bool may_be_reserved);
   void read_parameters(Lexer& lexer);
   void read_body(Lexer& lexer, Macro& macro);
   template <class T>

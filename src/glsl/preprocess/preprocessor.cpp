@@ -198,7 +198,7 @@ class FileReader {
       case Directive::Endif: return follow_conditional(directive, word);
       case Directive::Include: return include(word);
       case Directive::Line: return renumber(word);
-      case Directive::Define: macros_.define(lexer()); break;
+      case Directive::Define: macros_.define(lexer(), files_.back().path == definitions_path); break;
       case Directive::Undef:
         if (macros_.undefine(lexer())) expect_end(lexer().next());
         break;

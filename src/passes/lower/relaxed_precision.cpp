@@ -152,12 +152,15 @@ class Halver {
     return shader_.intern(Op::TypeMatrix, {}, {half_type(element_type(shader_, type, 0))}, shader_[type].literals());
   }
 
-  // Whether a constant has a number for which `test(as_single, as_half)` holds.
+  // Whether a constant, or a specialisation constant's default, has a number for which `test(as_single, as_half)`
+  // holds.
   template <class Test>
   bool has_number(Id value, Test test) const {
-    if (shader_.op(value) == Op::ConstantComposite)
+    const Op op = shader_.op(value);
+    if (op == Op::ConstantComposite || op == Op::SpecConstantComposite)
       return std::ranges::any_of(shader_[value].operands(), [&](Id element) { return has_number(element, test); });
-    const std::optional<uint64_t> bits = scalar_bits(shader_, value);
+    const std::optional<uint64_t> bits =
+        op == Op::SpecConstant ? shader_[value].literal(0) : scalar_bits(shader_, value);
     return bits && test(to_double(*bits, 32), rounded(to_double(*bits, 32), 16));
   }
 
