@@ -24,6 +24,10 @@ function(sheen_add_shaders target)
   _sheen_append_flags(flags -D ${arg_DEFINES})
   _sheen_append_flags(flags -I ${arg_INCLUDE_DIRECTORIES})
 
+  # These say what `sheen opt` writes, and `sheen reflect` has no use for them.
+  set(reflect_options "${arg_OPTIONS}")
+  list(REMOVE_ITEM reflect_options --keep-unknown --moves)
+
   _sheen_choose_program(command program)
   set(outputs "")
   foreach(shader IN LISTS arg_UNPARSED_ARGUMENTS)
@@ -79,7 +83,8 @@ function(sheen_add_shaders target)
       endif()
       add_custom_command(
         OUTPUT "${structs}"
-        COMMAND ${command} reflect "${shader}" -o "${structs}" --emit ${arg_STRUCTS} ${naming} ${flags} ${arg_OPTIONS} -w
+        COMMAND ${command} reflect "${shader}" -o "${structs}" --emit ${arg_STRUCTS} ${naming} ${flags}
+                ${reflect_options} -w
         DEPENDS "${stem}.spv"
         COMMENT "Writing the structs of shader ${name}"
         COMMAND_EXPAND_LISTS VERBATIM)

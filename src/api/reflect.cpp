@@ -48,7 +48,9 @@ std::string name_for(std::string_view path, const HostCode& code) {
   path = file_name_of(path);
   if (std::ranges::count(std::array{"glsl", "hlsl", "sir", "spv", "spvasm"}, extension_of(path)) != 0)
     path = without_extension(path);
-  return names.take(path.starts_with('<') ? "shader" : path);
+  const std::string name = path.starts_with('<') ? "" : plain_name(path);
+  // One word, such as the "exp" of exp.spv, may well be a function or a class of the host.
+  return names.take(name.find('_') == std::string::npos ? name + "_shader" : name);
 }
 
 void refuse_source_as_host_structs(std::string_view path) {

@@ -89,7 +89,7 @@ sheen_add_shaders(sky sky.frag EMBED STRUCTS c INCLUDE_DIRECTORIES $<TARGET_PROP
                   DEFINES "GAIN=(2 > 1 ? A + B : 0)" $<0:A=9> "$<1:A=min(1,2);B=1>" OPTIONS --strip-debug)
 sheen_add_shaders(plain sky.frag INCLUDE_DIRECTORIES "inc #1" DEFINES "FOG;GAIN=1" "")
 add_custom_target(game ALL)
-sheen_add_shaders(game post/blur.spvasm STRUCTS rust BASE_DIRECTORY . OUTPUT_DIRECTORY data)
+sheen_add_shaders(game post/blur.spvasm STRUCTS rust BASE_DIRECTORY . OUTPUT_DIRECTORY data OPTIONS --keep-unknown)
 )cmake");
   write("my src/post/blur.spvasm", empty_library);
   const std::string build = "cmake --build my\\ build >log && grep -o 'Compiling.*' log | sort";

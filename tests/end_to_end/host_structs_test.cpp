@@ -55,8 +55,48 @@ TEST_F(CliHostStructs, AwkwardNamesAndPackingStayValid) {
               "");
   }
   for (const char* part : {"struct class_ {", " type;", " template_;", " a_b_2;", "struct Default Default;",
-                           "list_last) == 32", "after_list) == 36", "float turn_last[3];", "my_tex_binding_2 = 1"})
+                           "list_last) == 32", "after_list) == 36", "float turn_last[3];", "my_tex_binding_2 = 0"})
     EXPECT_TRUE(holds(read("a.h"), part));
+}
+
+TEST_F(CliHostStructs, ANameMeansWhatItMeansInTheShader) {
+  write("a.comp", R"(#version 450
+struct Light { float a[2]; };
+struct Light_2 { int other; };
+layout(binding = 0) uniform Names { float _x, x, near, near_; Light light; };
+layout(binding = 1) buffer Lights { Light tight; Light_2 second; };
+layout(binding = 2) uniform sampler2D myTex;
+layout(binding = 3) uniform sampler2D my_tex;
+void main() {}
+)");
+  const std::string header = run("sheen reflect --emit=cpp a.comp");
+  for (const char* part : {"(Names, x) == 4,", "(Names, near_) == 12,", "struct Light_2 {\n  int32_t other;",
+                           "  Light_3 tight;", " my_tex_binding = 3;"})
+    EXPECT_TRUE(holds(header, part));
+  EXPECT_TRUE(
+      holds(run("sed 's/2 \"turn\"/2 \"list_last\"/' awkward.spvasm >a.spvasm; sheen reflect --emit=c a.spvasm"),
+            ", list_last) == 48,"));
+}
+
+TEST_F(CliHostStructs, HeadersGoTogetherAndBesideTheCLibrary) {
+  write("main.cpp",
+        "#include <math.h>\n#include \"exp.h\"\n#include \"layouts.h\"\n"
+        "static_assert(sizeof(exp_shader::Scene) == sizeof(layouts_comp::Scene), \"\");\n");
+  EXPECT_EQ(run("sheen opt layouts.comp -o exp.spv && sheen reflect --emit=cpp exp.spv -o exp.h && "
+                "sheen reflect --emit=cpp layouts.comp -o layouts.h && " +
+                compiler("cpp") + "-fsyntax-only main.cpp"),
+            "");
+}
+
+TEST_F(CliHostStructs, AMatrixIsDescribedAsItsSourceDeclaresIt) {
+  EXPECT_TRUE(holds(run("sheen reflect --emit=c layouts.comp"), "float rows[3][4];  // mat2x3, [row][column]\n"));
+  write("a.comp.hlsl",
+        "cbuffer View { column_major float3x4 columns; row_major float3x4 rows; };\n"
+        "RWStructuredBuffer<float> sums;\n"
+        "[numthreads(1, 1, 1)] void main() { sums[0] = columns[0][1] + rows[0][1]; }\n");
+  const std::string header = run("sheen reflect --emit=c --auto-bindings a.comp.hlsl");
+  EXPECT_TRUE(holds(header, "float columns[4][4];  // float3x4, [column][row]\n"));
+  EXPECT_TRUE(holds(header, "float rows[3][4];  // float3x4, [row][column]\n"));
 }
 
 TEST_F(CliHostStructs, AnAssertionCatchesADifferentLayout) {

@@ -26,13 +26,25 @@ class ConstantLister {
         add(name_of(shader_, id), "id", *number);
     }
     for (const Id entry : shader_.entry_points) add_workgroup_size(shader_[entry]);
+    name_all();
   }
 
  private:
+  // `my_tex` comes before `myTex`, whose constants would otherwise pass for its own.
+  void name_all() {
+    std::vector<HostConstant> named = wanted_;
+    for (const bool is_first_round : {true, false}) {
+      for (size_t index = 0; index < wanted_.size(); ++index) {
+        const std::string& name = wanted_[index].name;
+        if ((snake_case(plain_name(name)) == name) == is_first_round) named[index].name = names_.take_constant(name);
+      }
+    }
+    host_.constants.insert(host_.constants.end(), named.begin(), named.end());
+  }
+
   // Without a name, a constant would say no more than its number.
   void add(std::string_view owner, std::string_view what, uint64_t value, const std::string& comment = "") {
-    if (!plain_name(owner).empty())
-      host_.constants.push_back({names_.take_constant(formatted("{}_{}", owner, what)), value, comment});
+    if (!plain_name(owner).empty()) wanted_.push_back({formatted("{}_{}", owner, what), value, comment});
   }
 
   // A block without an instance name goes by its own.
@@ -89,6 +101,7 @@ class ConstantLister {
   const SideTable<Id>& defaults_;
   HostNames& names_;
   HostDeclarations& host_;
+  std::vector<HostConstant> wanted_;  // with the shader's names
 };
 
 }  // namespace

@@ -43,6 +43,12 @@ bool is_like_standard_name(std::string_view name) {
          std::ranges::any_of(std::array{"INT", "UINT", "SIZE_", "PTRDIFF_", "SIG_", "WCHAR_", "WINT_"}, starts);
 }
 
+std::string stem_of(std::string_view name) {
+  const std::string plain = plain_name(name);
+  if (plain.empty()) return "unnamed";
+  return is_digit(plain[0]) ? '_' + plain : plain;
+}
+
 }  // namespace
 
 bool fits_identifier(char letter) { return is_alphanumeric(letter) || letter == '_'; }
@@ -85,12 +91,19 @@ std::string upper_case(std::string_view name) {
   return upper;
 }
 
-std::string HostNames::take(std::string_view wanted) {
-  std::string stem = plain_name(wanted);
-  if (stem.empty()) stem = "unnamed";
-  if (is_digit(stem[0])) stem.insert(0, "_");
+std::string HostNames::valid_form(const std::string& stem) const {
   const bool is_reserved = language_ == HostLanguage::Rust ? is_listed(rust_keywords, stem) : has_meaning_in_c(stem);
-  std::string name = is_reserved ? stem + '_' : stem;
+  return is_reserved ? stem + '_' : stem;
+}
+
+void HostNames::set_aside(std::string_view name) {
+  if (valid_form(stem_of(name)) == name && taken_.emplace(name).second) set_aside_.emplace(name);
+}
+
+std::string HostNames::take(std::string_view wanted) {
+  if (set_aside_.erase(std::string(wanted)) != 0) return std::string(wanted);
+  const std::string stem = stem_of(wanted);
+  std::string name = valid_form(stem);
   // The count is kept so that many equal names take linear time.
   for (uint32_t& count = counts_[stem]; !taken_.insert(name).second;) name = formatted("{}_{}", stem, ++count + 1);
   return name;

@@ -26,6 +26,8 @@ class HostNames {
  public:
   explicit HostNames(HostLanguage language) : language_(language) {}
 
+  // Keeps a name that needs no change for whoever asks for just that, so that "x" never comes to mean "_x".
+  void set_aside(std::string_view name);
   // A name that is valid and not yet taken, as near to `wanted` as can be.
   std::string take(std::string_view wanted);
   // The same for a constant, which each language spells in its own case.
@@ -33,8 +35,11 @@ class HostNames {
   HostLanguage language() const { return language_; }
 
  private:
+  std::string valid_form(const std::string& stem) const;
+
   HostLanguage language_;
   std::set<std::string> taken_;
+  std::set<std::string> set_aside_;  // these count as taken too
   std::map<std::string, uint32_t> counts_;
 };
 

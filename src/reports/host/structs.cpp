@@ -18,6 +18,15 @@ bool is_filled_by_host(Mode mode) {
          mode == Mode::ShaderRecordBufferKHR;
 }
 
+// HLSL's rows are SPIR-V's columns.
+bool has_matrices_of_hlsl(const Shader& shader) {
+  return std::ranges::any_of(shader.source_notes, [&](Id id) {
+    if (shader[id].op != Op::Source) return false;
+    const auto language = static_cast<spv::SourceLanguage>(shader[id].literal(0));
+    return language == spv::SourceLanguage::HLSL || language == spv::SourceLanguage::Slang;
+  });
+}
+
 HostType array_of(HostType element, uint64_t length) {
   element.lengths.insert(element.lengths.begin(), length);
   element.size *= length;
@@ -29,9 +38,12 @@ class StructDraft {
  public:
   explicit StructDraft(HostLanguage language) : names_(language) {}
 
-  void add(std::string_view name, const HostType& type, uint64_t offset, const std::string& comment) {
+  HostNames& names() { return names_; }
+
+  // `name` is one that names() gave.
+  void add(const std::string& name, const HostType& type, uint64_t offset, const std::string& comment) {
     pad_to(offset);
-    draft_.fields.push_back({names_.take(name), type, offset, comment});
+    draft_.fields.push_back({name, type, offset, comment});
     draft_.size += type.size;
   }
 
@@ -73,7 +85,10 @@ class StructMaker {
       : shader_(shader), shapes_(shader, defaults), names_(names), host_(host) {}
 
   void add_all() {
-    for (const Id id : shader_.globals) note_stride(id);
+    for (const Id id : shader_.globals) {
+      note_stride(id);
+      if (shader_.op(id) == Op::TypeStruct) names_.set_aside(name_of(shader_, id));
+    }
     for (const Id id : shader_.globals) {
       if (is_global_variable(shader_, id) && is_filled_by_host(mode_of(shader_, id))) add_block(id);
     }
@@ -107,9 +122,9 @@ class StructMaker {
 
   std::string name_of_struct(Id type) const {
     const Id variable = block_variables_.get(type);
-    std::string name = plain_name(variable ? name_of(shader_, variable) : "");
-    if (name.empty()) name = plain_name(name_of(shader_, type));
-    if (!name.empty()) return name;
+    for (const Id owner : {variable, type}) {
+      if (owner && !plain_name(name_of(shader_, owner)).empty()) return std::string(name_of(shader_, owner));
+    }
     if (!variable) return "Struct";
     if (mode_of(shader_, variable) == Mode::PushConstant) return "PushConstants";
     if (mode_of(shader_, variable) == Mode::ShaderRecordBufferKHR) return "ShaderRecord";
@@ -147,7 +162,7 @@ class StructMaker {
     if (is_struct(shape)) return struct_type(shape.leaf, size);
     if (shapes_.size_of(shape).whole == size) return type_within(shape, size);
     StructDraft draft(names_.language());
-    add_field(draft, "value", shape, 0, size, "");
+    add_field(draft, draft.names().take("value"), shape, 0, size, "");
     const std::string number = glsl_type_name(shader_, shape.leaf);
     const std::string lanes = shape.lanes > 1 ? formatted("{}", shape.lanes) : "";
     return declare(shape.levels.empty() ? formatted("Padded_{}{}", number, lanes) : "Padded_array", draft, size);
@@ -165,8 +180,8 @@ class StructMaker {
     made_any_[type] = true;
     const std::string name = name_of_struct(type);
     const std::vector<BufferMember> members = shapes_.members_of(type);
-    const std::vector<std::string> member_names = names_of_members(type);
     StructDraft draft(names_.language());
+    const std::vector<std::string> member_names = names_of_members(type, draft.names());
     for (size_t at = 0; at < members.size(); ++at) {
       const BufferMember& member = members[at];
       const uint64_t end = at + 1 < members.size() ? members[at + 1].offset : size;
@@ -179,15 +194,15 @@ class StructMaker {
     return made_[{type, size}] = size != 0 ? declare(name, draft, size) : HostType{.size = 0};
   }
 
-  std::vector<std::string> names_of_members(Id type) const {
+  std::vector<std::string> names_of_members(Id type, HostNames& scope) const {
     std::vector<std::string> names(shader_[type].operands().size());
     for (const Id id : annotations_of(shader_, type)) {
       const Inst& note = shader_[id];
-      if (note.op == Op::MemberName) names[note.literal(0)] = plain_name(string_in(note.literals().subspan(1)));
+      if (note.op == Op::MemberName) names[note.literal(0)] = string_in(note.literals().subspan(1));
     }
-    for (size_t index = 0; index < names.size(); ++index) {
-      if (names[index].empty()) names[index] = formatted("member{}", index);
-    }
+    for (const std::string& name : names) scope.set_aside(name);
+    for (size_t index = 0; index < names.size(); ++index)
+      names[index] = scope.take(plain_name(names[index]).empty() ? formatted("member{}", index) : names[index]);
     return names;
   }
 
@@ -200,8 +215,8 @@ class StructMaker {
     }
     const uint64_t before_last = --shape.levels[0].length * shape.levels[0].stride;
     if (before_last != 0) draft.add(name, type_within(shape, room), offset, comment);
-    add_field(draft, before_last != 0 ? name + "_last" : name, shape.element(), offset + before_last,
-              room - before_last, "");
+    add_field(draft, before_last != 0 ? draft.names().take(name + "_last") : name, shape.element(),
+              offset + before_last, room - before_last, "");
   }
 
   void add_elements(const std::string& wanted, const BufferMember& member, const std::string& comment) {
@@ -209,6 +224,15 @@ class StructMaker {
     const std::string name = names_.take(wanted);
     host_.elements.push_back({name, type, comment});
     host_.constants.push_back({names_.take_constant(name + "_offset"), member.offset, ""});
+  }
+
+  // In the terms of the shader's language.
+  std::string describe_matrix(Id type, bool row_major) const {
+    const Id vector = shader_[type].operand(0);
+    const std::string name = is_hlsl_ ? formatted("{}{}x{}", glsl_type_name(shader_, scalar_type(shader_, vector)),
+                                                  element_count(shader_, type), lane_count(shader_, vector))
+                                      : glsl_type_name(shader_, type);
+    return formatted("{}, [{}]", name, row_major != is_hlsl_ ? "row][column" : "column][row");
   }
 
   // What the host's type does not say.
@@ -220,9 +244,7 @@ class StructMaker {
         remarks = {"the length is a specialisation constant's default"};
     }
     const Id leaf = member.shape.leaf;
-    if (shader_.op(type) == Op::TypeMatrix)
-      remarks.push_back(
-          formatted("{}, [{}]", glsl_type_name(shader_, type), member.row_major ? "row][column" : "column][row"));
+    if (shader_.op(type) == Op::TypeMatrix) remarks.push_back(describe_matrix(type, member.row_major));
     if (is_float(shader_, leaf) && bit_width(shader_, leaf) < 32)
       remarks.push_back(formatted("the bits of {}", glsl_type_name(shader_, leaf)));
     if (is_pointer(shader_, leaf)) {
@@ -247,6 +269,7 @@ class StructMaker {
   }
 
   const Shader& shader_;
+  bool is_hlsl_ = has_matrices_of_hlsl(shader_);
   BufferShapes shapes_;
   HostNames& names_;
   HostDeclarations& host_;
