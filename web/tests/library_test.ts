@@ -152,6 +152,9 @@ test("arguments of the wrong type throw", () => {
   assert.throws(() => sheen.compile("a.frag", undefined as never), TypeError);
   assert.throws(() => sheen.compile("a.frag", plain, { level: "fast" as never }), /one of speed, size, off/);
   assert.throws(() => sheen.compile("a.frag", plain, { define: {} } as never), /unknown option "define"/);
+  const map = new Map([["FOG", 1]]) as never;
+  assert.throws(() => sheen.compile("a.frag", plain, { defines: map }), /"defines" must be a plain object/);
+  assert.throws(() => sheen.specialize("a.frag", plain, map), /values must be a plain object/);
 });
 
 const nestings: Record<string, (depth: number) => string> = {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
+import { get, type IncomingMessage } from "node:http";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { deflateSync } from "node:zlib";
@@ -74,7 +75,11 @@ async function expectDownload(page: Page, name: string, bytes: Uint8Array): Prom
 test("the server listens on loopback, and serves only the site", async () => {
   assert.deepEqual(server.address(), { address: "127.0.0.1", family: "IPv4", port: Number(new URL(url).port) });
   assert.equal((await fetch(`${url}sheen.wasm`)).headers.get("Content-Type"), "application/wasm");
-  for (const path of ["..%2FCMakeCache.txt", "%", "missing.js"]) assert.equal((await fetch(url + path)).status, 404);
+  for (const path of ["/../CMakeCache.txt", "/..%2FCMakeCache.txt", "/%", "/missing.js"]) {
+    // fetch would resolve the dots before it asked.
+    const response = await new Promise<IncomingMessage>((resolve) => get(url, { path }, resolve));
+    assert.equal(response.resume().statusCode, 404, path);
+  }
 });
 
 pageTest("every example compiles, with its own stage", async (page) => {

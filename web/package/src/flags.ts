@@ -10,6 +10,12 @@ function choice(name: string, flags: Record<string, string[]>): (value: string) 
   };
 }
 
+/** Throws a TypeError for a Map or a list, whose entries would otherwise be ignored unnoticed. */
+export function entriesOf<Value>(what: string, record: Readonly<Record<string, Value>>): [string, Value][] {
+  if (typeof record === "object" && !(Symbol.iterator in record)) return Object.entries(record);
+  throw new TypeError(`${what} must be a plain object; Object.fromEntries makes one from a Map`);
+}
+
 const flag = (word: string) => (isSet: boolean) => (isSet ? [word] : []);
 
 const translations: { [Name in keyof Settings]: (value: Settings[Name]) => readonly string[] } = {
@@ -19,7 +25,7 @@ const translations: { [Name in keyof Settings]: (value: Settings[Name]) => reado
   format: (format) => [`--emit=${format}`],
   targetEnv: (env) => [`--target-env=${env}`],
   defines: (macros) =>
-    Object.entries(macros)
+    entriesOf('the option "defines"', macros)
       .filter(([, value]) => value !== undefined)
       .map(([name, value]) => `-D${name}=${String(typeof value === "boolean" ? Number(value) : value)}`),
   include: () => [],

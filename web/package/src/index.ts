@@ -1,4 +1,4 @@
-import { flagsOf } from "./flags.ts";
+import { entriesOf, flagsOf } from "./flags.ts";
 import { bytesOf, Instance, type Call } from "./instance.ts";
 import type { Reflection } from "./reflection.ts";
 import type { CompileOptions, Format, Input, Options, Output, Result, SpecializeOptions, SpecValues } from "./types.ts";
@@ -66,7 +66,7 @@ export class Sheen {
     values: SpecValues,
     { freeze, ...options }: SpecializeOptions<F> = {},
   ): Result<Output<F>> {
-    const settings = Object.entries(values).flatMap(([constant, value]) => [
+    const settings = entriesOf("the values", values).flatMap(([constant, value]) => [
       constant,
       Object.is(value, -0) ? "-0" : String(value),
     ]);
