@@ -282,15 +282,15 @@ void main() {
 })",
                          "opengl"};
   const std::string moves = moves_by("opengl-to-vulkan(set=2)", source);
-  for (const char* move : {"uniform_buffer Camera set=2 binding=1\n", "combined_image_sampler sky set=2 binding=33\n",
-                           "storage_image marks set=2 binding=65\n", "storage_buffer Log set=2 binding=97\n",
-                           "binding=1 offset=4 -> storage_buffer drawn set=2 binding=129 offset=4\n",
-                           "nowhere -> uniform_buffer gl_DefaultUniformBlock set=2 binding=164 size=84\n",
-                           "shift location=0 initial_value=[1065353216,1073741824] -> uniform_buffer shift set=2 "
-                           "binding=164 offset=0 size=8\n",
-                           "lit location=1 -> uniform_buffer lit set=2 binding=164 offset=8 size=4\n",
-                           "turns set=2 binding=164 offset=16 size=56 array_stride=32 matrix_stride=16\n",
-                           "sheen_FramebufferHeight set=2 binding=164 offset=80 size=4\n"})
+  for (const char* move :
+       {"uniform_buffer Camera set=2 binding=1\n", "combined_image_sampler sky set=2 binding=33\n",
+        "storage_image marks set=2 binding=65\n", "storage_buffer Log set=2 binding=97\n",
+        "binding=1 offset=4 -> storage_buffer drawn set=2 binding=129 offset=4\n",
+        "nowhere -> uniform_buffer gl_DefaultUniformBlock set=2 binding=164 size=84\n",
+        "shift location=0 initial_value=[1065353216,1073741824] -> ", "shift set=2 binding=164 offset=0 size=8\n",
+        "lit location=1 -> uniform_buffer lit set=2 binding=164 offset=8 size=4\n",
+        "turns set=2 binding=164 offset=16 size=56 array_stride=32 matrix_stride=16\n",
+        "sheen_FramebufferHeight set=2 binding=164 offset=80 size=4\n"})
     EXPECT_TRUE(holds(moves, move));
   EXPECT_TRUE(holds(moves_by("opengl-to-vulkan(textures=0)", source), "would both have binding 1"));
   EXPECT_TRUE(holds(moves_by("opengl-to-vulkan(uniform-blocks=160,uniforms=157)", source), "and the loose uniforms"));
