@@ -14,7 +14,8 @@ endfunction()
 
 sheen_leave_out(sheen_execute  "." web/bindings/left_out.cpp)
 sheen_leave_out(sheen_api      "/api/(c/|execute/|session/verification|(ir|link|module|pipeline_files|ray_tracing|stats)\\.)")
-sheen_leave_out(sheen_programs "/programs/sheen/" src/programs/sheen/opt_command.cpp src/programs/sheen/run_jobs.cpp)
+sheen_leave_out(sheen_programs "/programs/sheen/"
+  src/programs/sheen/lint_command.cpp src/programs/sheen/opt_command.cpp src/programs/sheen/run_jobs.cpp)
 set_target_properties(sheen_programs PROPERTIES LINK_LIBRARIES sheen_api INTERFACE_LINK_LIBRARIES sheen_api)
 target_compile_definitions(sheen_external PRIVATE SHEEN_NPM_PACKAGE)
 

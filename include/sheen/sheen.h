@@ -35,6 +35,7 @@ typedef struct SheenMessage {
   /* More about an error or a warning, such as the macro that led there. It links to the next in the same way, and the
    * last has NULL. A note's `text` is empty, since it is part of its error's. */
   const struct SheenMessage* note;
+  const char* rule; /* for a finding of sheen_lint, and otherwise empty */
 } SheenMessage;
 
 /* SPIR-V, SPIR-V assembly, .sir or GLSL. */
@@ -105,6 +106,11 @@ SheenResult* sheen_link(const SheenInput* stages, size_t count, const SheenOptio
  * a new name for its one entry point. It also takes the flag "--library", with which exports and open imports stay. */
 SheenResult* sheen_merge(const SheenInput* modules, const char* const* entry_points, size_t count,
                          const SheenOptions* options);
+
+/* Finds bugs in one shader, or in the stages of one graphics pipeline. The result is ok if they could all be checked.
+ * Each finding is a warning with a `rule`, and the output has them all as JSON. It also takes the flags
+ * "--enable=RULE", "--disable=RULE", "--permute=NAME=A,B" and "--format=FORMAT". */
+SheenResult* sheen_lint(const SheenInput* shaders, size_t count, const SheenOptions* options);
 
 /* Fuses a ray-tracing pipeline. `description` is its JSON, and `shaders` has every file that it names, under the same
  * path. Output 0 is the compute shader, and output 1 its manifest. */

@@ -16,13 +16,6 @@
 namespace sheen {
 namespace {
 
-bool is_uniform_built_in(spv::BuiltIn built_in) {
-  using enum spv::BuiltIn;
-  constexpr spv::BuiltIn uniform[] = {NumWorkgroups, WorkgroupSize, WorkgroupId, SubgroupSize, NumSubgroups, SubgroupId,
-                                      BaseVertex,    BaseInstance,  DrawIndex,   DeviceIndex,  LaunchSizeKHR};
-  return std::ranges::count(uniform, built_in) != 0;
-}
-
 // Whether all invocations see the same there.
 bool is_common_memory(const Shader& shader, Id pointer) {
   switch (mode_of(shader, pointer)) {
@@ -37,42 +30,32 @@ bool is_common_memory(const Shader& shader, Id pointer) {
   }
 }
 
-enum class Nature : uint8_t { FollowsOperands, Uniform, Divergent };
-
 bool reduces(const Inst& inst) {
   return static_cast<spv::GroupOperation>(inst.literal(0)) == spv::GroupOperation::Reduce;
 }
 
-Nature nature_of(const Shader& shader, const Inst& inst) {
-  if (in_family(inst.op, Family::Vote | Family::Broadcast)) return Nature::Uniform;
-  if (in_family(inst.op, Family::Reduction)) return reduces(inst) ? Nature::Uniform : Nature::Divergent;
-  if (inst.op == Op::GroupNonUniformElect || inst.op == Op::GroupNonUniformInverseBallot) return Nature::Divergent;
-  if (inst.op == Op::GroupNonUniformBallotBitCount && !reduces(inst)) return Nature::Divergent;
-  bool follows =
-      !inst.has(Trait::Reads | Trait::Writes) && inst.op != Op::InterpolateInput && !is_interpolation(inst.op);
-  if (inst.op == Op::Load) follows = is_common_memory(shader, pointer_of(inst));
-  if (inst.op == Op::LoadMemory) follows = memory_access(inst).space != MemorySpace::Scratch;
-  if (inst.op == Op::LoadBuiltIn) follows = is_uniform_built_in(static_cast<spv::BuiltIn>(inst.literal(0)));
-  // An input attachment is read at the fragment's own position.
-  if (inst.op == Op::ImageRead)
-    follows = static_cast<spv::Dim>(shader[shader.type_of(image_of(inst))].literal(0)) != spv::Dim::SubpassData;
-  return follows || inst.op == Op::Register ? Nature::FollowsOperands : Nature::Divergent;
-}
-
 class Spreader {
  public:
-  Spreader(Shader& shader, Id function) : shader_(shader), structure_(shader, function) {
+  Spreader(Shader& shader, Id function, const NatureOf& nature)
+      : shader_(shader), nature_(nature), structure_(shader, function) {
     walk(shader, body_of(shader, function), *this);
-    for (const Id param : params_of(shader, body_of(shader, function))) mark(param);
   }
 
-  SideTable<bool> run() {
+  SideTable<bool> divergent;
+  SideTable<Id> causes;
+
+  void mark(Id id, Id cause) {
+    if (std::exchange(divergent[id], true)) return;
+    causes[id] = cause;
+    pending_.push_back(id);
+  }
+
+  void run() {
     while (!pending_.empty()) {
       const Id id = take_last(pending_);
       if (shader_[id].has(Trait::Construct)) split(id);
-      for (uint32_t link = last_link_.get(id); link != 0; link = links_[link].earlier) mark(links_[link].dependent);
+      for (uint32_t link = last_link_.get(id); link != 0; link = links_[link].earlier) mark(links_[link].dependent, id);
     }
-    return std::move(divergent_);
   }
 
   void enter_block(Id block) { link_edge(block, block); }
@@ -92,8 +75,8 @@ class Spreader {
     } else if (inst.op == Op::ReadRegister) {
       link(inst.operand(0), id);
     } else if (inst.type && !inst.has(Trait::Weak)) {
-      const Nature nature = nature_of(shader_, inst);
-      if (nature == Nature::Divergent) mark(id);
+      const Nature nature = nature_(id);
+      if (nature == Nature::Divergent) mark(id, id);
       for (const Id operand : nature == Nature::FollowsOperands ? inst.operands() : Ids{}) link(operand, id);
     }
   }
@@ -127,23 +110,19 @@ class Spreader {
     }
   }
 
-  void mark(Id id) {
-    if (!std::exchange(divergent_[id], true)) pending_.push_back(id);
-  }
-
   void split(Id construct) {
-    for (const Id param : params_of(shader_, construct)) mark(param);
+    for (const Id param : params_of(shader_, construct)) mark(param, construct);
     for (const Id block : shader_.op(construct) == Op::Switch ? blocks_of(shader_[construct]) : Ids{}) {
-      for (const Id param : params_of(shader_, block)) mark(param);
+      for (const Id param : params_of(shader_, block)) mark(param, construct);
     }
     for (size_t index = exits_in_[construct].first; index < exits_in_[construct].second; ++index) {
-      if (structure_.encloses(exits_[index], construct)) mark(exits_[index]);
+      if (structure_.encloses(exits_[index], construct)) mark(exits_[index], construct);
     }
   }
 
   Shader& shader_;
+  const NatureOf& nature_;
   Structure structure_;
-  SideTable<bool> divergent_;
   SideTable<uint32_t> last_link_;
   SideTable<Id> linked_;  // by block: the register that was last linked to the constructs around it
   SideTable<std::pair<size_t, size_t>> exits_in_;
@@ -154,7 +133,42 @@ class Spreader {
 
 }  // namespace
 
-SideTable<bool> find_divergent(Shader& shader, Id function) { return Spreader(shader, function).run(); }
+bool is_uniform_built_in(spv::BuiltIn built_in) {
+  using enum spv::BuiltIn;
+  constexpr spv::BuiltIn uniform[] = {NumWorkgroups, WorkgroupSize, WorkgroupId, SubgroupSize, NumSubgroups, SubgroupId,
+                                      BaseVertex,    BaseInstance,  DrawIndex,   DeviceIndex,  LaunchSizeKHR};
+  return std::ranges::count(uniform, built_in) != 0;
+}
+
+Nature nature_of(const Shader& shader, const Inst& inst) {
+  if (in_family(inst.op, Family::Vote | Family::Broadcast)) return Nature::Uniform;
+  if (in_family(inst.op, Family::Reduction)) return reduces(inst) ? Nature::Uniform : Nature::Divergent;
+  if (inst.op == Op::GroupNonUniformElect || inst.op == Op::GroupNonUniformInverseBallot) return Nature::Divergent;
+  if (inst.op == Op::GroupNonUniformBallotBitCount && !reduces(inst)) return Nature::Divergent;
+  bool follows =
+      !inst.has(Trait::Reads | Trait::Writes) && inst.op != Op::InterpolateInput && !is_interpolation(inst.op);
+  if (inst.op == Op::Load) follows = is_common_memory(shader, pointer_of(inst));
+  if (inst.op == Op::LoadMemory) follows = memory_access(inst).space != MemorySpace::Scratch;
+  if (inst.op == Op::LoadBuiltIn) follows = is_uniform_built_in(static_cast<spv::BuiltIn>(inst.literal(0)));
+  // An input attachment is read at the fragment's own position.
+  if (inst.op == Op::ImageRead)
+    follows = static_cast<spv::Dim>(shader[shader.type_of(image_of(inst))].literal(0)) != spv::Dim::SubpassData;
+  return follows || inst.op == Op::Register ? Nature::FollowsOperands : Nature::Divergent;
+}
+
+SideTable<bool> find_divergent(Shader& shader, Id function) {
+  const NatureOf within_subgroup = [&](Id id) { return nature_of(shader, shader[id]); };
+  Spreader spreader(shader, function, within_subgroup);
+  for (const Id param : params_of(shader, body_of(shader, function))) spreader.mark(param, param);
+  spreader.run();
+  return std::move(spreader.divergent);
+}
+
+SideTable<Id> trace_divergence(Shader& shader, Id function, const NatureOf& nature) {
+  Spreader spreader(shader, function, nature);
+  spreader.run();
+  return std::move(spreader.causes);
+}
 
 bool UniformityGuess::guess(Id value, int depth) {
   constexpr int deepest = 12;

@@ -10,8 +10,8 @@ class OptionFlags {
  public:
   // A shader that is to be run is always validated and never written, so it has fewer flags. So has one that is
   // reported on. A program that embeds Sheen gets no trace, so it lacks the flags that look inside.
-  // Reflection takes the checks too, so that a build can give it the flags that it compiles with.
-  enum class Purpose : uint8_t { Write, Run, Report, Reflect, Embed };
+  // Reflection takes the checks too, so that a build can give it the flags that it compiles with. Lint only reads.
+  enum class Purpose : uint8_t { Write, Run, Report, Reflect, Embed, Lint };
 
   // `parser` is like cli::Arguments, and writes to this object as it parses.
   template <class Parser>
@@ -21,17 +21,7 @@ class OptionFlags {
     if (writes) parser.option("--emit", "FORMAT", emit_, "Write spv, spvasm or sir, whatever the output's extension");
     parser.option("--target-env", "ENV", options_.target_env,
                   "vulkan1.0 to vulkan1.4, opengl, or spv1.0 to spv1.6 (GLSL's default: vulkan1.2)");
-
-    parser.section("Optimisation");
-    parser.prefix("-O", "-Os -O0", levels_,
-                  purpose != Purpose::Run ? "Optimise for speed, for size, or not at all"
-                                          : "Optimise for speed, for size, or not at all (the default)");
-    parser.repeated("--passes", "A,B", options_.passes, "Run these passes in place of a level; see `sheen passes`");
-    parser.flag("--exact-float", options_.exact_float, "Keep floating-point results bit for bit");
-    parser.flag("--strip-debug", options_.strip_debug, "Drop debug information and all names");
-    if (writes) {
-      parser.flag("--keep-unknown", options_.keep_unknown, "Copy a module that is too new for Sheen, with a warning");
-    }
+    if (purpose != Purpose::Lint) declare_optimisation(parser, writes);
 
     parser.section("GLSL");
     GlslOptions& glsl = options_.glsl;
@@ -58,7 +48,7 @@ class OptionFlags {
       declare_validation(parser);
     }
 
-    if (purpose == Purpose::Embed) return;
+    if (purpose == Purpose::Embed || purpose == Purpose::Lint) return;
     parser.section("Looking inside");
     parser.repeated("--print-after", "PASS", options_.print_after, "Print the IR after this pass, or after 'all'", ',');
     parser.flag("--time-passes", options_.time_passes, "Print the time that each step takes");
@@ -69,6 +59,20 @@ class OptionFlags {
   Options resolve(Level default_level, Format default_format) const;
 
  private:
+  template <class Parser>
+  void declare_optimisation(Parser& parser, bool writes) {
+    parser.section("Optimisation");
+    parser.prefix("-O", "-Os -O0", levels_,
+                  purpose_ != Purpose::Run ? "Optimise for speed, for size, or not at all"
+                                           : "Optimise for speed, for size, or not at all (the default)");
+    parser.repeated("--passes", "A,B", options_.passes, "Run these passes in place of a level; see `sheen passes`");
+    parser.flag("--exact-float", options_.exact_float, "Keep floating-point results bit for bit");
+    parser.flag("--strip-debug", options_.strip_debug, "Drop debug information and all names");
+    if (writes) {
+      parser.flag("--keep-unknown", options_.keep_unknown, "Copy a module that is too new for Sheen, with a warning");
+    }
+  }
+
   template <class Parser>
   void declare_validation(Parser& parser) {
     parser.section("Validation");

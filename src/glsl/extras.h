@@ -27,7 +27,9 @@ struct BindingBase {
 };
 
 struct GlslSwitches {
-  bool debug_lines = false;   // OpLine and OpSource alone, which need no extension
+  bool debug_lines = false;  // OpLine and OpSource alone, which need no extension
+  // With debug_lines: gives columns and the places of variables too, and keeps code that is undefined or does nothing.
+  bool for_lint = false;
   bool omits_source = false;  // from GlslOptions::debug_info
   bool warnings_are_errors = false;
   bool combine_samplers = false;

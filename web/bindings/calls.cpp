@@ -2,9 +2,11 @@
 // bytes.
 #include <emscripten/em_js.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "api/lint/lint_flags.h"
 #include "api/option_flags.h"
 #include "sheen/explain.h"
 #include "sheen/reflect.h"
@@ -31,15 +33,18 @@ Json json_of_message(const auto& message) {
           {"length", message.length}, {"message", message.message}, {"excerpt", message.excerpt}};
 }
 
+Json json_of(const Diagnostic& diagnostic) {
+  Json json = json_of_message(diagnostic);
+  json["severity"] = diagnostic.severity == Severity::Error ? "error" : "warning";
+  json["text"] = to_string(diagnostic);
+  json["notes"] = Json::array();
+  for (const Note& note : diagnostic.notes) json["notes"].push_back(json_of_message(note));
+  return json;
+}
+
 Json json_of(const Result& result) {
   Json diagnostics = Json::array();
-  for (const Diagnostic& diagnostic : result.diagnostics) {
-    Json& json = diagnostics.emplace_back(json_of_message(diagnostic));
-    json["severity"] = diagnostic.severity == Severity::Error ? "error" : "warning";
-    json["text"] = to_string(diagnostic);
-    json["notes"] = Json::array();
-    for (const Note& note : diagnostic.notes) json["notes"].push_back(json_of_message(note));
-  }
+  for (const Diagnostic& diagnostic : result.diagnostics) diagnostics.push_back(json_of(diagnostic));
   return {{"ok", result.ok}, {"diagnostics", std::move(diagnostics)}, {"includes", result.includes}};
 }
 
@@ -62,6 +67,23 @@ Result specialize(const PreparedModule& module, std::span<const std::string> set
   return result;
 }
 
+// `settings` are flags of `sheen lint`, and then "--" and the path and the input of each further stage. The output is
+// the findings, as JSON.
+Result find_bugs(LinkInput first, const Options& options, std::span<const std::string> settings) {
+  const auto end_of_flags = std::ranges::find(settings, "--");
+  Strings flags(settings.begin(), end_of_flags);
+  std::vector<LinkInput> stages{first};
+  for (auto rest = end_of_flags; settings.end() - rest > 2; rest += 2) stages.push_back({rest[1], rest[2]});
+  const LintResult found = lint_stages(stages, options, take_lint_words(flags).options());
+  Json findings = Json::array();
+  for (const Finding& finding : found.findings) {
+    Json& json = findings.emplace_back(json_of(finding.diagnostic));
+    json["rule"] = finding.rule;
+    json["text"] = to_string(finding);
+  }
+  return {.ok = found.ok, .output = text_of(findings), .diagnostics = found.diagnostics, .includes = found.includes};
+}
+
 // `words` are the job, the path, the input, some flags of `sheen opt`, and the job's own settings.
 Result run(std::span<const std::string> words, size_t flag_count) {
   const std::string& job = words[0];
@@ -72,6 +94,7 @@ Result run(std::span<const std::string> words, size_t flag_count) {
   const std::span<const std::string> settings = words.subspan(3 + flag_count);
   if (job == "compile") return compile(path, input, options);
   if (job == "reflect") return reflect(path, input, options);
+  if (job == "lint") return find_bugs({path, input}, options, settings);
   if (job == "explain") return explain(path, input, options);
   const Unset unset = job == "specialize-all" ? Unset::TakeDefaults : Unset::StaySymbolic;
   return specialize(PreparedModule::read(path, input, options), settings, unset);

@@ -1,4 +1,4 @@
-// The command of the npm package, which is `sheen opt` with or without the "opt".
+// The command of the npm package, which is `sheen lint`, or `sheen opt` with or without the "opt".
 #include <algorithm>
 #include <cstdio>
 
@@ -23,7 +23,7 @@ constexpr auto command_names = [] {
 
 void refuse_other_command(const std::string& word) {
   if (std::ranges::count(command_names, word) > 0 && kind_of_file(word) == FileKind::Missing)
-    usage_error("only the native program has `sheen " + word + "`; this package's command is `sheen opt`");
+    usage_error("only the native program has `sheen " + word + "`; this package has `sheen opt` and `sheen lint`");
 }
 
 }  // namespace
@@ -35,13 +35,15 @@ int main(int count, char** given) {
     std::span<char*> words = start_program(count, given).subspan(1);
     const std::string first = words.empty() ? "" : words[0];
     if (first == "--version") return std::printf("sheen %s\n", sheen::version().data()) > 0 ? 0 : exit_failure;
-    if (first == "opt")
+    if (first == "opt" || first == "lint")
       words = words.subspan(1);
     else
       refuse_other_command(first);
-    constexpr Command command = commands.front();
-    static_assert(command.name == std::string_view("opt"));
-    Arguments arguments("sheen opt", command.summary, words);
+    // Chosen at compile time, so that the other commands need not be linked.
+    constexpr Command opt = *std::ranges::find(commands, std::string_view("opt"), &Command::name);
+    constexpr Command lint = *std::ranges::find(commands, std::string_view("lint"), &Command::name);
+    const Command command = first == "lint" ? lint : opt;
+    Arguments arguments(std::string("sheen ") + command.name, command.summary, words);
     return command.run(arguments);
   });
 }

@@ -45,6 +45,11 @@ function describe(sheen: Sheen, { path, input, view }: Job, options: Options) {
   return { ...result, output: result.output && compactJson(result.output) };
 }
 
+function findBugs(sheen: Sheen, { path, input }: Job): Diagnostic[] {
+  const findings = sheen.lint(path, input, { include }).output ?? [];
+  return findings.map((finding) => ({ ...finding, message: `${finding.message} [${finding.rule}]` }));
+}
+
 function run(sheen: Sheen, job: Job): Reply {
   const options = { level: job.level, include };
   const start = performance.now();
@@ -52,7 +57,7 @@ function run(sheen: Sheen, job: Job): Reply {
   const milliseconds = performance.now() - start;
   const described = compiled.ok ? describe(sheen, job, options) : compiled;
   return {
-    diagnostics: (described.ok ? compiled : described).diagnostics,
+    diagnostics: described.ok ? [...compiled.diagnostics, ...findBugs(sheen, job)] : described.diagnostics,
     module: compiled.output,
     text: described.output,
     milliseconds,

@@ -81,6 +81,17 @@ test("reflects and explains", () => {
   assert.match(outputOf(sheen.explain("a.frag", plain)), /^<!DOCTYPE html>.*"pass":"promote-variables"/s);
 });
 
+test("lints a shader, and the stages of a pipeline", () => {
+  const source = shaderWith("float unset; y = x * unset;");
+  assert.partialDeepStrictEqual(outputOf(sheen.lint("a.frag", source)), [
+    { rule: "uninitialized", file: "a.frag", length: 5, message: "'unset' is read before it is written" },
+  ]);
+  assert.deepEqual(outputOf(sheen.lint("a.frag", source, { disable: ["uninitialized"] })), []);
+  assert.match(sheen.lint("a.frag", source, { enable: ["nonsense"] }).diagnostics[0]?.message ?? "", /unknown rule/);
+  const stages = { "a.vert": "#version 450\nvoid main() {}", "a.frag": plain };
+  assert.partialDeepStrictEqual(outputOf(sheen.lintStages(stages)), [{ rule: "stage-mismatch", file: "a.frag" }]);
+});
+
 test("takes includes from the callback", () => {
   const requests: IncludeRequest[] = [];
   const include = (request: IncludeRequest) => {

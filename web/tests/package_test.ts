@@ -69,6 +69,8 @@ test("the command compiles a file, with or without the word opt", () => {
   assert.deepEqual(read("a.spv"), module);
   assert.match(run("opt -O0 a.frag --emit=sir -o -").text, /%a: ptr<Function, f32> = Variable/);
   assert.equal(run("--version").text, `sheen ${sheen.version}\n`);
+  assert.equal(run("lint a.frag").text, "");
+  assert.match(run("lint - --stage frag", 1, shaderWith("y = x / 0.0;")).text, /\[division-by-zero\]/);
   assert.match(run("--help").text, /sheen opt.*--out-dir/s);
 });
 

@@ -149,6 +149,13 @@ pageTest("the list of errors does not cover the line that is being typed", async
   await eventually(async () => assert.ok(await isOnScreen(page, "#editor .cm-activeLine")));
 });
 
+pageTest("lint's findings are marked as warnings, with their reasons", async (page) => {
+  await open(page, shaderWith("float unset;\ny = x * unset;"));
+  assert.deepEqual(await texts(page, ".cm-lintRange-warning"), ["unset"]);
+  assert.match(await text(page, "#problems li"), /before it is written \[uninitialized\].*declared here/s);
+  assert.match(await text(page, "#status"), /bytes.*1 warning$/);
+});
+
 pageTest("a dropped module is optimised and downloaded, and its IR can be edited", async (page) => {
   const module = outputOf(sheen.compile("a.frag", shaderWith("float a = 2.0; y = a * 4.0;"), { level: "off" }));
   await open(page);

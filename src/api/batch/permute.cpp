@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "api/batch/permutations.h"
 #include "api/session/jobs.h"
-#include "glsl/settings.h"
 #include "platform/files.h"
 #include "platform/in_parallel.h"
 #include "sheen/batch.h"
@@ -16,78 +16,12 @@
 namespace sheen {
 namespace {
 
-constexpr size_t max_permutations = 65'536;
 constexpr int manifest_version = 1;
-
-struct Axis {
-  std::string name;
-  std::vector<std::string> values;  // an empty one leaves the macro undefined
-};
-
-// A comma between brackets is part of its value, as in `vec2(0,1)`.
-Axis parse_axis(std::string_view text) {
-  const size_t equals = text.find('=');
-  if (equals == std::string_view::npos) return {std::string(text), {"", "1"}};
-  Axis axis{std::string(text.substr(0, equals)), {""}};
-  int depth = 0;
-  for (const char letter : text.substr(equals + 1)) {
-    depth += (letter == '(') - (letter == ')');
-    if (letter == ',' && depth == 0) {
-      axis.values.emplace_back();
-    } else {
-      axis.values.back() += letter;
-    }
-  }
-  if (depth != 0) fail("--permute {}: the brackets do not match", text);
-  return axis;
-}
-
-// Numbered like the digits of a number: the last axis changes fastest.
-class Permutations {
- public:
-  explicit Permutations(std::span<const std::string> texts) {
-    for (const std::string& text : texts) {
-      Axis axis = parse_axis(text);
-      if (has_axis(axis.name)) fail("--permute names {} twice", axis.name);
-      for (const std::string& value : axis.values) glsl::check_glsl_options({.defines = {axis.name + "=" + value}});
-      count_ *= axis.values.size();
-      if (count_ > max_permutations) fail("the number of permutations is over the limit of {}", max_permutations);
-      axes_.push_back(std::move(axis));
-    }
-  }
-
-  size_t count() const { return count_; }
-  bool has_axis(std::string_view name) const { return std::ranges::find(axes_, name, &Axis::name) != axes_.end(); }
-
-  template <class Visit>
-  void for_each_macro(size_t index, Visit visit) const {
-    size_t stride = count_;
-    for (const Axis& axis : axes_) {
-      stride /= axis.values.size();
-      visit(axis.name, axis.values[index / stride % axis.values.size()]);
-    }
-  }
-
-  std::vector<std::string> defines(size_t index) const {
-    std::vector<std::string> defines;
-    for_each_macro(index, [&](const std::string& name, const std::string& value) {
-      if (!value.empty()) defines.push_back(name + "=" + value);
-    });
-    return defines;
-  }
-
- private:
-  std::vector<Axis> axes_;
-  size_t count_ = 1;
-};
 
 class PermutedBuild {
  public:
   PermutedBuild(std::span<const std::string> axes, Options options)
-      : permutations_(axes), options_(std::move(options)), variants_(permutations_.count()) {
-    std::erase_if(options_.glsl.defines,
-                  [&](std::string_view define) { return permutations_.has_axis(define.substr(0, define.find('='))); });
-  }
+      : permutations_(axes), options_(std::move(options)), variants_(permutations_.count()) {}
 
   Result compile_all(std::string_view path, std::string_view source, unsigned threads) {
     if (!is_source(detect_language(path, source))) fail("only GLSL and HLSL have macros to permute");
@@ -139,9 +73,7 @@ class PermutedBuild {
   void compile_one(std::string_view path, std::string_view source, size_t index) {
     Result& result = variants_[index].result;
     try {
-      Options options = options_;
-      for (std::string& define : permutations_.defines(index)) options.glsl.defines.push_back(std::move(define));
-      result = compile(path, source, options);
+      result = compile(path, source, permutations_.apply(index, options_));
       const std::scoped_lock lock(mutex_);
       variants_[index].module = &*modules_.insert(std::exchange(result.output, {})).first;
       for (std::string& include : std::exchange(result.includes, {})) includes_.insert(std::move(include));
@@ -160,9 +92,7 @@ class PermutedBuild {
       merged.trace += result.trace;
       for (Diagnostic diagnostic : result.diagnostics) {
         if (!seen.insert(to_string(diagnostic)).second) continue;
-        std::string flags;
-        for (const std::string& define : permutations_.defines(index)) flags.append(" -D").append(define);
-        diagnostic.message += formatted(" (with{})", flags.empty() ? " none of the macros" : flags);
+        diagnostic.message += formatted(" ({})", permutations_.describe(index));
         merged.diagnostics.push_back(std::move(diagnostic));
       }
     }

@@ -2,12 +2,12 @@
 #include <map>
 #include <set>
 
+#include "api/batch/find_shaders.h"
 #include "api/session/language.h"
-#include "external/glslang/stage.h"
+#include "ir/stages.h"
 #include "platform/files.h"
 #include "sheen/batch.h"
 #include "support/error.h"
-#include "support/source_text.h"
 
 namespace sheen {
 namespace {
@@ -17,18 +17,6 @@ std::string output_name(std::string_view input, Format format) {
   if (language_from_path(input) && !find_stage(extension_of(input))) input = without_extension(input);
   if (format == Format::Sir) return std::string(input) + ".sir";
   return std::string(input) + (format == Format::Spirv ? ".spv" : ".spvasm");
-}
-
-// A .glsl file that names no stage is there to be included. HLSL beside GLSL is mostly for another compiler.
-bool is_shader(const std::string& path) {
-  const std::optional<Language> language = language_from_path(path);
-  if (language == Language::Hlsl) return false;
-  if (language != Language::Glsl || stage_from_path(path)) return language.has_value();
-  try {
-    return stage_from_pragma(clean_text(read_file(path))).has_value();
-  } catch (const CompileError&) {
-    return true;  // its job will say what is wrong
-  }
 }
 
 }  // namespace
@@ -53,11 +41,8 @@ Batch prepare_batch(std::span<const std::string> inputs, const std::string& outp
     if (input == standard_stream) {
       refuse(input, "standard input has no name to give its output; use -o");
     } else if (is_folder(input)) {
-      auto [shaders, unread] = list_files(input, output_folder);
-      for (const auto& [folder, cause] : unread) refuse(folder, formatted("cannot read: {}", cause));
-      std::erase_if(shaders, [&](const std::string& file) { return !is_shader(joined_path(input, file)); });
-      if (shaders.empty()) refuse(input, "the folder holds no shaders");
-      for (const std::string& shader : shaders) add_file(joined_path(input, shader), shader);
+      for (const std::string& shader : find_shaders(input, output_folder, batch.errors))
+        add_file(joined_path(input, shader), shader);
     } else {
       add_file(input, file_name_of(input));
     }

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "api/c/calls.h"
+#include "api/lint/lint_flags.h"
 #include "sheen/link.h"
 #include "sheen/merge.h"
 #include "sheen/ray_tracing.h"
@@ -88,6 +89,21 @@ SheenResult* sheen_merge(const SheenInput* modules, const char* const* entry_poi
       if (entry_points[index]) inputs[index].entry_point = entry_points[index];
     }
     return sheen::merge(inputs, options_of(options, flags), merging);
+  });
+}
+
+SheenResult* sheen_lint(const SheenInput* shaders, size_t count, const SheenOptions* options) {
+  return answer([&] {
+    std::vector<std::string> flags = flags_of(options);
+    const sheen::LintFlags linting = sheen::take_lint_words(flags);
+    const sheen::LintFormat format = linting.format(sheen::LintFormat::Json);
+    const auto inputs = inputs_as<sheen::LinkInput>(items(shaders, count, "shaders"));
+    const sheen::LintResult found = sheen::lint_stages(inputs, options_of(options, flags), linting.options());
+    return SheenResult({.ok = found.ok,
+                        .output = sheen::lint_report(found, format),
+                        .diagnostics = found.diagnostics,
+                        .includes = found.includes},
+                       {}, found.findings);
   });
 }
 

@@ -4,18 +4,21 @@
 #include <deque>
 #include <span>
 
+#include "sheen/lint.h"
 #include "sheen/sheen.h"
 #include "support/failure.h"
 
 // What the C structs point to lives here, so it never moves.
 struct SheenResult {
-  explicit SheenResult(sheen::Result outcome, std::vector<std::string> further = {});
+  explicit SheenResult(sheen::Result outcome, std::vector<std::string> further = {},
+                       std::vector<sheen::Finding> found = {});
   SheenResult(const SheenResult&) = delete;
   SheenResult& operator=(const SheenResult&) = delete;
   ~SheenResult() = default;
 
   sheen::Result result;
   std::vector<std::string> further_outputs;
+  std::vector<sheen::Finding> findings;
   std::deque<std::string> texts;
   std::deque<SheenMessage> notes;
   std::vector<SheenMessage> messages;

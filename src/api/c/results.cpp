@@ -1,20 +1,34 @@
 #include "api/c/calls.h"
 
-SheenResult::SheenResult(sheen::Result outcome, std::vector<std::string> further)
-    : result(std::move(outcome)), further_outputs(std::move(further)) {
+SheenResult::SheenResult(sheen::Result outcome, std::vector<std::string> further, std::vector<sheen::Finding> found)
+    : result(std::move(outcome)), further_outputs(std::move(further)), findings(std::move(found)) {
   const auto message_for = [](const auto& source, const char* text, int severity) -> SheenMessage {
-    return {text,     source.file.c_str(), source.message.c_str(), source.line, source.column, severity == SHEEN_ERROR,
-            severity, source.length,       source.excerpt.c_str(), nullptr};
+    return {text,
+            source.file.c_str(),
+            source.message.c_str(),
+            source.line,
+            source.column,
+            severity == SHEEN_ERROR,
+            severity,
+            source.length,
+            source.excerpt.c_str(),
+            nullptr,
+            ""};
   };
-  for (const sheen::Diagnostic& diagnostic : result.diagnostics) {
+  const auto add = [&](const sheen::Diagnostic& diagnostic, std::string printed) {
     const int severity = diagnostic.severity == sheen::Severity::Error ? SHEEN_ERROR : SHEEN_WARNING;
-    const char* const text = texts.emplace_back(to_string(diagnostic)).c_str();
+    const char* const text = texts.emplace_back(std::move(printed)).c_str();
     SheenMessage* last = &messages.emplace_back(message_for(diagnostic, text, severity));
     for (const sheen::Note& note : diagnostic.notes) {
       last->note = &notes.emplace_back(message_for(note, "", SHEEN_NOTE));
       last = &notes.back();
     }
+  };
+  for (const sheen::Finding& finding : findings) {
+    add(finding.diagnostic, to_string(finding));
+    messages.back().rule = finding.rule.c_str();
   }
+  for (const sheen::Diagnostic& diagnostic : result.diagnostics) add(diagnostic, to_string(diagnostic));
 }
 
 int sheen_result_ok(const SheenResult* result) { return result && result->result.ok; }

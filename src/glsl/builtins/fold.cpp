@@ -2,6 +2,8 @@
 #include <cmath>
 
 #include "glsl/builtins/call.h"
+#include "glsl/check/checker.h"
+#include "glsl/check/fold.h"
 #include "glsl/check/nodes.h"
 #include "ir/eval/evaluate.h"
 #include "support/small_vector.h"
@@ -92,6 +94,9 @@ Expression* fold_builtin_call(Checker& checker, const BuiltinCall& call) {
     components.push_back(folder.component_of(result.lanes[lane], type->base));
   Expression* constant = make_constant(checker, call.node.location, type, components);
   constant->precision = call.node.precision;
+  if (checker.compilation.extras.switches.for_lint)
+    constant->undefined_part =
+        find_undefined_part(checker, call.node, !evaluate(call.op(), folder.shape_of(type), operands));
   return constant;
 }
 

@@ -128,11 +128,28 @@ bool can_specialize(const Checker& checker, const Expression& node) {
 
 }  // namespace
 
+const Expression* find_undefined_part(Checker& checker, const Expression& node, bool is_undefined_itself) {
+  if (is_undefined_itself) return checker.make(node);
+  // These may not evaluate all their operands.
+  if (node.kind == ExpressionKind::Conditional)
+    return node.operand(node.operand(0).values->truth() ? 1 : 2).undefined_part;
+  if (node.operation == Operation::And || node.operation == Operation::Or) return node.operand(0).undefined_part;
+  for (const Expression* operand : node.operands) {
+    if (operand->undefined_part != nullptr) return operand->undefined_part;
+  }
+  return nullptr;
+}
+
 Expression* fold(Checker& checker, Expression* node) {
   Known known = Known::Now;
   for (const Expression* operand : node->operands) known = std::min(known, operand->known);
   if (known == Known::AtRunTime || !can_be_constant(*node, known)) return node;
   if (known == Known::Now) {
+    if (checker.compilation.extras.switches.for_lint) {
+      const bool is_binary = node->kind == ExpressionKind::Binary;
+      node->undefined_part = find_undefined_part(
+          checker, *node, is_binary && is_undefined(node->operation, node->operand(0), node->operand(1)));
+    }
     node->values = fold_components(checker, *node, node->operands);
     node->kind = ExpressionKind::Constant;
     node->operation = Operation::None;

@@ -12,4 +12,7 @@ struct Checker;
 // here.
 Expression* fold(Checker& checker, Expression* node);
 
+// For a node that is about to be folded: what Expression::undefined_part will be.
+const Expression* find_undefined_part(Checker& checker, const Expression& node, bool is_undefined_itself);
+
 }  // namespace sheen::glsl

@@ -1,5 +1,7 @@
 #include "glsl/check/fold_operators.h"
 
+#include <algorithm>
+
 #include "ir/eval/lane.h"
 #include "support/bits.h"
 
@@ -106,6 +108,21 @@ void fold_unary(Operation operation, const Expression& operand, Component* resul
       default: *result++ = value;
     }
   }
+}
+
+bool is_undefined(Operation operation, const Expression& left, const Expression& right) {
+  const bool divides = operation == Operation::Divide || operation == Operation::Remainder;
+  const bool shifts = operation == Operation::ShiftLeft || operation == Operation::ShiftRight;
+  if (!divides && !shifts) return false;
+  if (is_floating(left.type->base)) {
+    const double dividend = left.values->real();
+    const bool spells_special_value = right.is_literal && (dividend == 0 || dividend == 1 || dividend == -1);
+    return !spells_special_value &&
+           std::ranges::any_of(right.components(), [](Component part) { return part.real() == 0; });
+  }
+  return std::ranges::any_of(right.components(), [&](Component part) {
+    return divides ? part.bits == 0 : part.bits >= bit_width(left.type->base);
+  });
 }
 
 void fold_binary(Operation operation, const Expression& left, const Expression& right, const Type* type,

@@ -83,6 +83,7 @@ Expression* make_variable_use(Checker& checker, Location location, Variable& var
   Expression* use = nullptr;
   if (value != nullptr && !variable.is_specialization_constant) {
     use = make_constant_view(checker, location, variable.type, value->values);
+    use->undefined_part = value->undefined_part;
   } else {
     use = make_expression(checker, ExpressionKind::Variable, location, variable.type);
     use->variable = &variable;

@@ -83,7 +83,10 @@ struct Expression {
   Location location{};
   const Type* type = nullptr;
   std::span<Expression*> operands;
-  Expression* with_defaults = nullptr;  // if it is known at specialisation: the Constant that the default values give
+  union {
+    Expression* with_defaults = nullptr;  // if it is known at specialisation: the Constant that the default values give
+    const Expression* undefined_part;     // Constant, for lint: an operation with no defined result that went into it
+  };
   union {
     const Component* values = nullptr;  // Constant: type->components of them
     const std::string_view* text;       // String, with its escapes resolved

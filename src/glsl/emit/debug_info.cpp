@@ -14,8 +14,9 @@ DebugInfo::DebugInfo(Emitter& emitter)
 
 void DebugInfo::move_to(Location location) {
   if (!location) return;
-  const auto [file, line] = sources_.line_of(location);
-  const SourceLocation wanted{.file = file, .line = line, .end_line = is_full() ? line : 0, .scope = scope_};
+  SourceLocation wanted = sources_.place_of(location);
+  wanted.end_line = is_full() ? wanted.line : 0;
+  wanted.scope = scope_;
   if (emitter_.shader[emitter_.builder.location()] == wanted) return;
   emitter_.builder.set_location(emitter_.shader.add_location(wanted));
 }
@@ -41,7 +42,17 @@ void DebugInfo::begin_function(const Function& function) {
   emitter_.builder.emit(Op::DebugFunctionDefinition, sources_.void_type(), {scope_, id});
 }
 
+void DebugInfo::locate_for_lint(const Variable& variable, Id id) {
+  if (!sources_.is_for_lint() || !variable.location) return;
+  // A block's qualifiers are at its top, and its variable's name at its end.
+  const Type* const type = without_arrays(variable.type);
+  const Location location =
+      type->is_block() && type->structure->location ? type->structure->location : variable.location;
+  emitter_.shader[id].set_location(emitter_.shader.add_location(sources_.place_of(location)));
+}
+
 void DebugInfo::describe_local(const Variable& variable, Id id) {
+  locate_for_lint(variable, id);
   if (!is_full() || !variable.name) return;
   const auto [file, line] = sources_.line_of(variable.location);
   SmallVector<Id> operands(Ids{sources_.string(emitter_.checker.names[variable.name]), types_.describe(variable.type),
@@ -60,6 +71,7 @@ void DebugInfo::describe_local(const Variable& variable, Id id) {
 }
 
 void DebugInfo::finish() {
+  for (const Variable* global : emitter_.emitted_globals) locate_for_lint(*global, emitter_.variables[global->number]);
   if (!is_full()) return sources_.add_source_notes();
   const auto describe = [&](const Variable& variable, Id id) {
     const auto [file, line] = sources_.line_of(variable.location);

@@ -24,6 +24,7 @@ class DebugInfo {
   friend class DebugScope;
 
   bool is_full() const { return sources_.is_full(); }
+  void locate_for_lint(const Variable& variable, Id id);
 
   Emitter& emitter_;
   DebugSources sources_;

@@ -59,11 +59,16 @@ Id DebugSources::declare_file(std::string_view path, std::string_view text) {
 }
 
 DebugSources::Line DebugSources::line_of(Location location) {
+  const SourceLocation place = place_of(location);
+  return {place.file, place.line};
+}
+
+SourceLocation DebugSources::place_of(Location location) {
   if (!location) return {main_file_, 1};
   const SourceMap::Position position = compilation_.sources.position(location);
   Id& file = files_[position.file];
   if (!file) file = declare_file(position.file, "");
-  return {file, std::max(position.line, 1U)};
+  return {file, std::max(position.line, 1U), is_for_lint() ? position.column : 0};
 }
 
 void DebugSources::add_source_notes() {

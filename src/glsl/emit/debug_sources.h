@@ -27,7 +27,10 @@ class DebugSources {
   DebugSources(const Compilation& compilation, Shader& shader);
 
   bool is_full() const { return compilation_.debug_level == DebugLevel::Full; }
+  bool is_for_lint() const { return compilation_.extras.switches.for_lint; }
   Line line_of(Location location);
+  // What an instruction records. Only lint gets a column.
+  SourceLocation place_of(Location location);
   Id unit() const { return unit_; }
   // Gives the shader's OpSource the main file's name and text, and adds one for each other file.
   void add_source_notes();

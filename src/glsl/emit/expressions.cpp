@@ -36,6 +36,8 @@ Id constant_of_components(Emitter& emitter, const Type* type, const Component* v
 
 // Each use of a table shares its components, and must not cost its length.
 Id emit_constant_node(Emitter& emitter, const Expression& constant) {
+  if (constant.undefined_part != nullptr && emitter.code.function && !emitter.code.is_specializing)
+    emit_value(emitter, *constant.undefined_part);
   if (constant.type->is_basic()) return emit_constant(emitter, constant.type, constant.components());
   if (constant.type->is_reference()) {
     // A shader that spells addresses as pairs may lack 64-bit integers.

@@ -69,15 +69,23 @@ class StatementEmitter {
     return {};
   }
 
+  void initialize(Id pointer, const Statement& declaration) {
+    if (!pointer) return;
+    if (declaration.value != nullptr) {
+      builder_.store(pointer, emit_value(emitter_, *declaration.value));
+    } else if (break_ != nullptr && emitter_.checker.compilation.extras.switches.for_lint &&
+               declaration.variable->type->is_basic()) {
+      // Variables stand at the top of their function, where they would seem to last from one iteration to the next.
+      builder_.store(pointer, undef(shader_, ir_type(emitter_, declaration.variable->type)));
+    }
+  }
+
   bool emit(const Statement& statement) {
     const DebugLine line(emitter_, statement.location);
     switch (statement.kind) {
       case StatementKind::Block: return emit_list(statement.body);
       case StatementKind::Evaluate: emit_effects(emitter_, *statement.value); break;
-      case StatementKind::Declare:
-        if (const Id pointer = declare(*statement.variable); pointer && statement.value != nullptr)
-          builder_.store(pointer, emit_value(emitter_, *statement.value));
-        break;
+      case StatementKind::Declare: initialize(declare(*statement.variable), statement); break;
       case StatementKind::If: return emit_if(statement);
       case StatementKind::Switch: return emit_switch(statement);
       case StatementKind::Loop:

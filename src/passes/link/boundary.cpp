@@ -28,36 +28,42 @@ std::map<Slot, const Leaf*> leaves_by_slot(const Varyings& varyings) {
   return slots;
 }
 
-bool fits(const Boundary& boundary, const Leaf& output, const Leaf& input) {
-  const Inst& given = boundary.outputs.shader[scalar_type(boundary.outputs.shader, output.type)];
-  const Inst& taken = boundary.inputs.shader[scalar_type(boundary.inputs.shader, input.type)];
+bool fits(const Shader& producer, const Leaf& output, const Shader& consumer, const Leaf& input) {
+  const Inst& given = producer[scalar_type(producer, output.type)];
+  const Inst& taken = consumer[scalar_type(consumer, input.type)];
   return given.op == taken.op && std::ranges::equal(given.literals(), taken.literals()) &&
          slot_of(output) == slot_of(input) && output.lanes >= input.lanes &&
          (output.qualifiers & rates) == (input.qualifiers & rates);
 }
 
-[[noreturn]] void report_missing(const Boundary& boundary, const Leaf& input) {
-  const Varyings& outputs = boundary.outputs;
-  std::string message = formatted("{} has no output in {}", boundary.inputs.describe(input), outputs.stage.path);
+Mismatch missing_output(const Varyings& outputs, const Varyings& inputs, const Leaf& input) {
+  Mismatch mismatch{&input, nullptr, formatted("{} has no output in {}", inputs.describe(input), outputs.stage.path)};
   const auto likely = std::ranges::find_if(outputs.leaves, [&](const Leaf& output) {
     return output.location == input.location || (!input.name.empty() && output.name == input.name);
   });
-  if (likely != outputs.leaves.end()) message += formatted(", which has {}", outputs.describe(*likely));
-  throw StageError(boundary.inputs.stage, message);
+  if (likely == outputs.leaves.end()) return mismatch;
+  mismatch.output = &*likely;
+  mismatch.message += formatted(", which has {}", outputs.describe(*likely));
+  return mismatch;
 }
 
 }  // namespace
 
-Boundary::Boundary(Stage& producer, Stage& consumer) : outputs(producer, Mode::Output), inputs(consumer, Mode::Input) {
+Boundary::Boundary(Stage& producer, Stage& consumer)
+    : Boundary(producer, consumer, [&](const Mismatch& mismatch) { throw StageError(consumer, mismatch.message); }) {}
+
+Boundary::Boundary(Stage& producer, Stage& consumer, const std::function<void(const Mismatch&)>& report)
+    : outputs(producer, Mode::Output), inputs(consumer, Mode::Input) {
   const std::map<Slot, const Leaf*> given = leaves_by_slot(outputs);
   for (const auto& [slot, input] : leaves_by_slot(inputs)) {
     const auto output = given.find(slot);
     if (output == given.end()) {
       const std::span<const Scalar> lanes = std::span(inputs.scalars).subspan(input->first, input->lanes);
-      if (std::ranges::any_of(lanes, &Scalar::is_read)) report_missing(*this, *input);
-    } else if (!fits(*this, *output->second, *input)) {
-      throw StageError(consumer, formatted("{} does not match {} of {}", inputs.describe(*input),
-                                           outputs.describe(*output->second), producer.path));
+      if (std::ranges::any_of(lanes, &Scalar::is_read)) report(missing_output(outputs, inputs, *input));
+    } else if (!fits(producer.shader, *output->second, consumer.shader, *input)) {
+      report({input, output->second,
+              formatted("{} does not match {} of {}", inputs.describe(*input), outputs.describe(*output->second),
+                        producer.path)});
     } else if (slot == slot_of(*input) && is_needed(inputs.all[input->varying])) {
       matches.push_back({*output->second, *input});
     }

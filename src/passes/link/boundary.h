@@ -5,6 +5,12 @@
 
 namespace sheen::linking {
 
+struct Mismatch {
+  const Leaf* input;
+  const Leaf* output;  // the one that was probably meant, if there is one
+  std::string message;
+};
+
 struct Boundary {
   struct Match {
     const Leaf& output;
@@ -13,6 +19,8 @@ struct Boundary {
 
   // Throws a StageError unless the stages match, and UnknownPlaces if that cannot be told.
   Boundary(Stage& producer, Stage& consumer);
+  // This one goes on after a mismatch, and may report it once for each component.
+  Boundary(Stage& producer, Stage& consumer, const std::function<void(const Mismatch&)>& report);
 
   bool is_needed(const Varying& input) const { return input.is_kept || inputs.is_read(input); }
 

@@ -43,6 +43,20 @@ const StageKind* kind_of(const Stage& stage) {
   return &*kind;
 }
 
+bool trim(Stage& producer, Stage& consumer, const Settings& settings) {
+  if (producer.model() == Model::TaskEXT) {
+    if (!trim_payload(producer, consumer)) return false;
+  } else {
+    Boundary boundary(producer, consumer);
+    if (!trim_varyings(boundary, settings)) return false;
+    settings.optimise(consumer);
+  }
+  settings.optimise(producer);
+  return true;
+}
+
+}  // namespace
+
 std::vector<Stage*> in_pipeline_order(std::vector<Stage>& stages) {
   std::vector<Stage*> order;
   for (Stage& stage : stages) {
@@ -58,20 +72,6 @@ std::vector<Stage*> in_pipeline_order(std::vector<Stage>& stages) {
   }
   return order;
 }
-
-bool trim(Stage& producer, Stage& consumer, const Settings& settings) {
-  if (producer.model() == Model::TaskEXT) {
-    if (!trim_payload(producer, consumer)) return false;
-  } else {
-    Boundary boundary(producer, consumer);
-    if (!trim_varyings(boundary, settings)) return false;
-    settings.optimise(consumer);
-  }
-  settings.optimise(producer);
-  return true;
-}
-
-}  // namespace
 
 void link(std::vector<Stage>& stages, const Settings& settings) {
   const std::vector<Stage*> order = in_pipeline_order(stages);

@@ -32,6 +32,9 @@ struct Settings {
   std::function<void(const Stage&, const std::string& message)> warn;
 };
 
+// Throws a StageError unless they are the stages of one graphics pipeline.
+std::vector<Stage*> in_pipeline_order(std::vector<Stage>& stages);
+
 // The stages may come in any order. Throws a StageError if they do not fit together.
 void link(std::vector<Stage>& stages, const Settings& settings);
 

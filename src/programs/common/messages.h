@@ -11,10 +11,10 @@
 
 namespace sheen::cli {
 
-inline bool prints_in_color() {
+inline bool prints_in_color(std::FILE* stream = stderr) {
   const char* const refusal = std::getenv("NO_COLOR");
   const char* const terminal = std::getenv("TERM");
-  return takes_escape_codes(stderr) && (!refusal || *refusal == '\0') &&
+  return takes_escape_codes(stream) && (!refusal || *refusal == '\0') &&
          (!terminal || terminal != std::string_view("dumb"));
 }
 

@@ -11,6 +11,7 @@ int opt_command(Arguments& arguments);
 int print_command(Arguments& arguments);
 int specialize_command(Arguments& arguments);
 int link_command(Arguments& arguments);
+int lint_command(Arguments& arguments);
 int merge_command(Arguments& arguments);
 int reflect_command(Arguments& arguments);
 int summary_command(Arguments& arguments);
@@ -33,6 +34,7 @@ inline constexpr auto commands = std::to_array<Command>({
     {"print", "Show a shader in Sheen's IR, or as SPIR-V assembly", print_command},
     {"specialize", "Fix specialisation constants, and optimise what remains", specialize_command},
     {"link", "Optimise the stages of a pipeline together", link_command},
+    {"lint", "Find bugs in shaders that compile", lint_command},
     {"merge", "Make one module of several, resolving imports and exports", merge_command},
     {"reflect", "Print a shader's bindings, layouts and constants as JSON, C, C++ or Rust", reflect_command},
     {"summary", "Print what each entry point reads, writes and needs, as JSON", summary_command},

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "api/option_flags.h"
 #include "programs/common/arguments.h"
 #include "support/error.h"
@@ -27,5 +29,14 @@ class CompileFlags {
  private:
   OptionFlags flags_;
 };
+
+// In `--permute A=0,1 B=0,1`, the parser takes the second axis for an input.
+inline void take_axes(std::vector<std::string>& inputs, std::vector<std::string>& axes) {
+  const auto is_path = [](const std::string& word) { return word.find_first_of("/.") <= word.find('='); };
+  const auto taken = std::ranges::stable_partition(inputs, is_path);
+  axes.insert(axes.end(), taken.begin(), taken.end());
+  inputs.erase(taken.begin(), taken.end());
+  if (inputs.empty()) usage_error("--permute needs an input");
+}
 
 }  // namespace sheen::cli

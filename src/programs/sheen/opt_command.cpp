@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "api/batch/c_header.h"
 #include "platform/files.h"
 #include "programs/sheen/commands.h"
@@ -8,15 +6,6 @@
 
 namespace sheen::cli {
 namespace {
-
-// In `--permute A=0,1 B=0,1`, the parser takes the second axis for an input.
-void take_axes(std::vector<std::string>& inputs, std::vector<std::string>& axes) {
-  const auto is_path = [](const std::string& word) { return word.find_first_of("/.") <= word.find('='); };
-  const auto taken = std::ranges::stable_partition(inputs, is_path);
-  axes.insert(axes.end(), taken.begin(), taken.end());
-  inputs.erase(taken.begin(), taken.end());
-  if (inputs.empty()) usage_error("--permute needs an input");
-}
 
 // After the output, since one input may have many. Standard output has no name.
 std::string array_for(const Job& job, const std::string& given) try {

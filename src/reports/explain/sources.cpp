@@ -25,6 +25,8 @@ bool renumbers_lines(std::string_view text) {
   return false;
 }
 
+}  // namespace
+
 std::vector<SourceText> find_sources(const Shader& shader) {
   const auto text_of = [&](Id id) { return shader.op(id) == Op::String ? string_in(shader[id].literals()) : ""; };
   std::vector<SourceText> sources;
@@ -45,14 +47,12 @@ std::vector<SourceText> find_sources(const Shader& shader) {
   std::erase_if(
       sources, [&](const SourceText& source) { return source.text.empty() || std::exchange(seen[source.file], true); });
   for (SourceText& source : sources) drop_glslang_notes(source.text);
-  std::erase_if(sources, [](const SourceText& source) { return renumbers_lines(source.text); });
   return sources;
 }
 
-}  // namespace
-
 std::vector<SourceText> take_sources(Shader& shader) {
   std::vector<SourceText> sources = find_sources(shader);
+  std::erase_if(sources, [](const SourceText& source) { return renumbers_lines(source.text); });
   SideTable<bool> is_needed;
   const auto keep_only_line = [&](Id id) {
     Inst& inst = shader[id];

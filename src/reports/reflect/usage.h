@@ -1,6 +1,7 @@
 // Which entry points use each variable, struct member and specialisation constant.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <map>
 #include <vector>
@@ -25,6 +26,9 @@ class Usage {
 
   // Null if nothing uses it.
   const Use* of(Id global) const { return uses_.get(global); }
+  bool is_used_by(Id global, uint32_t entry) const {
+    return of(global) != nullptr && std::ranges::binary_search(of(global)->of_some, entry);
+  }
 
  private:
   Use& use_of(Id global);

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// `sheen opt`: runs the module's main function, on this machine's files.
+// `sheen opt` and `sheen lint`: runs the module's main function, on this machine's files.
 import { fstatSync } from "node:fs";
 import { isatty } from "node:tty";
 

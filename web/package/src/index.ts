@@ -1,7 +1,18 @@
 import { entriesOf, flagsOf } from "./flags.ts";
 import { bytesOf, Instance, type Call } from "./instance.ts";
 import type { Reflection } from "./reflection.ts";
-import type { CompileOptions, Format, Input, Options, Output, Result, SpecializeOptions, SpecValues } from "./types.ts";
+import type {
+  CompileOptions,
+  Finding,
+  Format,
+  Input,
+  LintOptions,
+  Options,
+  Output,
+  Result,
+  SpecializeOptions,
+  SpecValues,
+} from "./types.ts";
 
 export type * from "./reflection.ts";
 export type * from "./types.ts";
@@ -73,6 +84,31 @@ export class Sheen {
     return this.#write(freeze ? "specialize-all" : "specialize", path, input, options, settings);
   }
 
+  /** Finds bugs in a shader that compiles. The result is `ok` if it could be checked, whatever was found. */
+  lint(path: string, input: Input, options: LintOptions = {}): Result<Finding[]> {
+    return this.lintStages({ [path]: input }, options);
+  }
+
+  /** The same for the stages of one graphics pipeline, by their paths. It also checks them against each other. */
+  lintStages(
+    stages: Readonly<Record<string, Input>>,
+    { enable = [], disable = [], permute = [], ...options }: LintOptions = {},
+  ): Result<Finding[]> {
+    const [first, ...others] = Object.entries(stages);
+    if (!first) throw new TypeError("there is no shader to check");
+    const settings = [
+      ...enable.map((rule) => `--enable=${rule}`),
+      ...disable.map((rule) => `--disable=${rule}`),
+      ...permute.map((axis) => `--permute=${axis}`),
+      "--",
+      ...others.flatMap(([path, input]) => [path, bytesOf(input)]),
+    ];
+    return mapOutput(
+      this.#call("lint", ...first, options, settings),
+      (json) => JSON.parse(decoder.decode(json)) as Finding[],
+    );
+  }
+
   /** Describes the module that `compile` gives for the same arguments. */
   reflect(path: string, input: Input, options: Options = {}): Result<Reflection> {
     return mapOutput(
@@ -105,7 +141,7 @@ export class Sheen {
     path: string,
     input: Input,
     options: CompileOptions,
-    settings: string[],
+    settings: Call["settings"],
   ): Result<Uint8Array<ArrayBuffer>> {
     if (typeof path !== "string") throw new TypeError("the path must be a string");
     const call = { job, path, input: bytesOf(input), flags: flagsOf(options), settings, include: options.include };

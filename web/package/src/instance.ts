@@ -11,11 +11,11 @@ interface Exports {
 }
 
 export interface Call {
-  job: "compile" | "reflect" | "explain" | "specialize" | "specialize-all";
+  job: "compile" | "lint" | "reflect" | "explain" | "specialize" | "specialize-all";
   path: string;
   input: Uint8Array;
   flags: string[];
-  settings: string[];
+  settings: (string | Uint8Array)[];
   include: Options["include"];
 }
 

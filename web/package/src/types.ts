@@ -80,6 +80,15 @@ export interface SpecializeOptions<F extends Format = Format> extends CompileOpt
   freeze?: boolean | undefined;
 }
 
+export interface LintOptions extends Options {
+  /** Rules to turn on, or "all". */
+  enable?: readonly string[] | undefined;
+  /** Rules to turn off, or "all". */
+  disable?: readonly string[] | undefined;
+  /** Such as `["FOG=0,1"]`. Every combination of these macros is checked. */
+  permute?: readonly string[] | undefined;
+}
+
 /** Each key is a constant's name or its id. A string may be decimal, or "0x" and the bits. */
 export type SpecValues = Readonly<Record<string, number | bigint | boolean | string>>;
 
@@ -103,6 +112,12 @@ export interface Diagnostic extends Note {
   notes: Note[];
   /** All of it, as the command prints it. */
   text: string;
+}
+
+/** A bug that `lint` found. Its notes are the chain of reasons. */
+export interface Finding extends Diagnostic {
+  /** Such as "divergent-barrier". */
+  rule: string;
 }
 
 export type Result<T> = ({ ok: true; output: T } | { ok: false; output?: undefined }) & {

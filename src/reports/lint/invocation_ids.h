@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "ir/shader.h"
+
+namespace sheen::linting {
+
+// One component of gl_LocalInvocationID or gl_GlobalInvocationID, or gl_LocalInvocationIndex.
+struct InvocationId {
+  bool is_local = true;
+  uint32_t count = 0;  // of its values within a workgroup; 0 if specialisation decides
+};
+
+class InvocationIds {
+ public:
+  InvocationIds(const Shader& shader, Id entry_function);
+
+  // None unless the value is such an id, of any signedness.
+  std::optional<InvocationId> find(Id value) const;
+  // 0 if specialisation decides, or the stage has no workgroups.
+  uint32_t workgroup_size() const { return sides_[0] * sides_[1] * sides_[2]; }
+  uint32_t side(size_t axis) const { return sides_[axis]; }
+
+ private:
+  const Shader& shader_;
+  std::array<uint32_t, 3> sides_{};
+};
+
+}  // namespace sheen::linting
