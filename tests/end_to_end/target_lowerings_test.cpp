@@ -53,17 +53,18 @@ Buffer random_words(size_t count) {
   return words;
 }
 
-TEST(TargetLowering, TexturesReadTheSameTexelsOnBothDevices) {
+void expect_script_passes(const std::string& name, DeviceKind kind, const Names& passes) {
   lavapipe();
-  const auto run = [](DeviceKind kind, const Names& passes) {
-    const Options options{.level = Level::Off, .passes = passes, .check_passes = true};
-    const TestResult result = Executor({.kind = kind}).test(path_of("textures.amber"), options);
-    EXPECT_EQ(result.verdict, Verdict::Passed) << to_string(result);
-  };
-  run(DeviceKind::Cpu, {});
-  run(DeviceKind::Cpu, {"lower-textures(features=sample-offsets)"});
-  run(DeviceKind::Cpu, {"backend(textures=true,lower-textures.features=all)"});
-  run(DeviceKind::Vulkan, {"lower-textures(features=all)"});
+  const Options options{.level = Level::Off, .passes = passes, .check_passes = true};
+  const TestResult result = Executor({.kind = kind}).test(path_of(name), options);
+  EXPECT_EQ(result.verdict, Verdict::Passed) << to_string(result);
+}
+
+TEST(TargetLowering, TexturesReadTheSameTexelsOnBothDevices) {
+  expect_script_passes("textures.amber", DeviceKind::Cpu, {});
+  expect_script_passes("textures.amber", DeviceKind::Cpu, {"lower-textures(features=sample-offsets)"});
+  expect_script_passes("textures.amber", DeviceKind::Cpu, {"backend(textures=true,lower-textures.features=all)"});
+  expect_script_passes("textures.amber", DeviceKind::Vulkan, {"lower-textures(features=all)"});
 }
 
 TEST(TargetLowering, TexturesOfEveryShapeGiveWhatTheyDid) {
@@ -113,6 +114,8 @@ TEST(TargetLowering, InputAttachmentsAreFetchedAtTheFragment) {
 }
 
 TEST(TargetLowering, NonUniformIndicesBecomeUniform) {
+  expect_script_passes("non_uniform.amber", DeviceKind::Cpu, {"backend(non-uniform=true)"});
+  expect_script_passes("non_uniform.amber", DeviceKind::Vulkan, {"lower-non-uniform", "-O"});
   const Names passes{"promote-variables", "lower-non-uniform", "dce"};
   expect_verified("non_uniform.frag", passes);
   expect_verified("non_uniform.frag", {"backend(non-uniform=true,subgroups=true)"});

@@ -106,16 +106,28 @@ class LateAlgebra {
     return math(Fma, operands);
   }
 
-  // A division that has to be precise gets a correction, after which it is nearly always rounded as IEEE 754 asks.
+  // For an op that has to be precise, one step of Newton's method: `guess + (x - guess * factor) * slope()`. The result
+  // is then nearly always rounded as IEEE 754 asks.
+  template <class Slope>
+  Id corrected(Math& math, Id guess, Id x, Id factor, Slope slope) const {
+    if (!math.flags.any(Flag::NoReciprocal) || lacks(Fma)) return guess;
+    const Id better = math(Fma, {math(Fma, {math(FNegate, {factor}), guess, x}), slope(), guess});
+    // The step loses the sign of a zero, and turns an infinity into NaN.
+    return math(Select, {math(FOrdNotEqual, {better, guess}), better, guess});
+  }
+
   Id divide(Math& math, Id x, Id y) const {
     const Id one = math.real(x, 1);
     if (splat_bits(shader_, x) == splat_bits(shader_, one)) return {};
     const Id reciprocal = math(FDiv, {one, y});
-    const Id quotient = math(FMul, {x, reciprocal});
-    if (!math.flags.any(Flag::NoReciprocal) || lacks(Fma)) return quotient;
-    const Id better = math(Fma, {math(Fma, {math(FNegate, {y}), quotient, x}), reciprocal, quotient});
-    // The correction loses the sign of a zero, and turns an infinity into NaN.
-    return math(Select, {math(FOrdNotEqual, {better, quotient}), better, quotient});
+    return corrected(math, math(FMul, {x, reciprocal}), x, y, [&] { return reciprocal; });
+  }
+
+  Id square_root(Math& math, Id x) const {
+    const Id inverse = math(InverseSqrt, {x});
+    const Id guess = math(FDiv, {math.real(x, 1), inverse});
+    const Id root = corrected(math, guess, x, guess, [&] { return math(FMul, {inverse, math.real(x, 0.5)}); });
+    return math(Select, {math(FOrdEqual, {x, math.real(x, 0)}), x, root});
   }
 
   // No step rounds, so it holds in every rounding mode.
@@ -150,7 +162,7 @@ class LateAlgebra {
       case FDiv: return divide(math, x, y);
       case FMod:
       case FRem: return math(FSub, {x, math(FMul, {y, math(inst.op == FMod ? Floor : Trunc, {math(FDiv, {x, y})})})});
-      case Sqrt: return math(Select, {math(FOrdEqual, {x, real(0)}), x, math(FDiv, {real(1), math(InverseSqrt, {x})})});
+      case Sqrt: return square_root(math, x);
       case Ceil: return math(FNegate, {math(Floor, {math(FNegate, {x})})});
       case Trunc: return math(Select, {math(FOrdLessThan, {x, real(0)}), math(Ceil, {x}), math(Floor, {x})});
       case RoundEven: return round_to_even(math, x);

@@ -139,16 +139,18 @@ void clear_at_start(Shader& shader, Id entry_point) {
 
 bool zero_shared(PassContext& context) {
   Shader& shader = context.shader;
-  bool progress = false;
-  for (const Id variable : global_variables(shader, modes::shared)) {
+  std::vector<Id> unset = global_variables(shader, modes::shared);
+  std::erase_if(unset, [&](Id variable) { return starts_as_zero(shader, variable); });
+  SideTable<bool> is_moved;
+  for (const Id variable : unset) {
     if (shader.op(variable) != Op::Variable) fail("cannot zero {}, which is untyped", describe(shader, variable));
-    if (starts_as_zero(shader, variable)) continue;
     shader.append_operand(variable, null_constant(shader, held_type(shader, variable)));
-    progress = true;
+    is_moved[variable] = true;
   }
   // A global comes after its operands.
-  if (progress) std::ranges::stable_partition(shader.globals, [&](Id id) { return !starts_as_zero(shader, id); });
-  return progress;
+  std::erase_if(shader.globals, [&](Id id) { return is_moved.get(id); });
+  shader.globals.insert(shader.globals.end(), unset.begin(), unset.end());
+  return !unset.empty();
 }
 
 bool lower_shared_initializers(PassContext& context) {
