@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ir/eval/wide.h"
+
 namespace sheen {
 namespace {
 
@@ -44,7 +46,7 @@ double length(const Value& vector) {
   const double square = dot(vector, vector);
   const uint32_t width = vector.shape.width;
   const uint64_t exponent = from_double(square, width) & infinity_bits(width);
-  return std::sqrt(exponent == 0 || exponent == infinity_bits(width) ? rounded(square, width) : square);
+  return square_root(exponent == 0 || exponent == infinity_bits(width) ? rounded(square, width) : square);
 }
 
 Value combine(double a_weight, const Value& a, double b_weight, const Value& b) {
@@ -88,7 +90,7 @@ Value refract(const Value& incident, const Value& normal, double eta) {
   const auto step = [&](double exact) { return rounded(exact, std::max<uint32_t>(incident.shape.width, 32)); };
   const double cosine = step(dot(normal, incident));
   const double k = step(1 - step(step(eta * eta) * step(1 - step(cosine * cosine))));
-  return k < 0 ? Value{incident.shape} : combine(eta, incident, -(step(eta * cosine) + step(std::sqrt(k))), normal);
+  return k < 0 ? Value{incident.shape} : combine(eta, incident, -(step(eta * cosine) + step(square_root(k))), normal);
 }
 
 }  // namespace

@@ -216,8 +216,8 @@ inline double larger(double x, double y) { return x < y || std::isnan(x) ? y : x
     case Op::Exp2: return real(elementary::exp2(x, in.width));
     case Op::Log: return real(elementary::log(x, in.width), x > 0);
     case Op::Log2: return real(elementary::log2(x, in.width), x > 0);
-    case Op::Sqrt: return real(std::sqrt(x), x >= 0);
-    case Op::InverseSqrt: return real(1 / std::sqrt(x), x > 0);
+    case Op::Sqrt: return real(square_root(x), x >= 0);
+    case Op::InverseSqrt: return real(1 / square_root(x), x > 0);
     case Op::FMin: return real(smaller(x, y), !std::isunordered(x, y));
     case Op::FMax: return real(larger(x, y), !std::isunordered(x, y));
     case Op::FClamp: return real(smaller(larger(x, y), z), y <= z && !std::isnan(x));

@@ -50,8 +50,6 @@ Number odd_series(Number x, Number square) {
   return x * polynomial(square, inverse_odd_numbers.data(), is_wide<Number> ? 17 : 11);
 }
 
-inline double square_root(double x) { return std::sqrt(x); }
-
 // For |x| below 2^31.
 inline int nearest_integer(double x) { return static_cast<int>(x + std::copysign(0.5, x)); }
 

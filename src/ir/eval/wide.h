@@ -56,8 +56,17 @@ constexpr Wide operator/(Wide a, Wide b) {
   return exact_sum(guess, (a - b * guess).high / b.high);
 }
 
+inline double square_root(double x) {
+#if defined(__MINGW32__) && defined(__SSE2__)
+  __asm__("sqrtsd %0, %0" : "+x"(x));  // MinGW's sqrt uses the x87, and so rounds twice
+  return x;
+#else
+  return std::sqrt(x);
+#endif
+}
+
 inline Wide square_root(Wide a) {
-  const double guess = std::sqrt(a.high);
+  const double guess = square_root(a.high);
   return guess == 0 ? Wide(guess) : exact_sum(guess, (a - exact_product(guess, guess)).high / (2 * guess));
 }
 
