@@ -183,7 +183,7 @@ size_t register_cases() {
     const CaseFile file(path);
     for (size_t index = 0; index < file.cases().size(); ++index, ++count) {
       const Case& one = file.cases()[index];
-      testing::RegisterTest(suite.c_str(), one.name.c_str(), nullptr, nullptr, path.c_str(),
+      testing::RegisterTest(suite.c_str(), one.name.c_str(), nullptr, nullptr, path.string().c_str(),
                             static_cast<int>(one.first + 1), [=] { return new PassTest(path, index); });
     }
   }

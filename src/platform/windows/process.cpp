@@ -43,6 +43,10 @@ void prepare_console() {
     code_page_before = GetConsoleOutputCP();
     SetConsoleOutputCP(CP_UTF8);
   }
+  // Otherwise some C libraries pass text on byte by byte, and the console cannot read half a letter.
+  for (std::FILE* stream : {stdout, stderr}) {
+    if (is_terminal(stream)) std::setvbuf(stream, nullptr, _IONBF, 0);
+  }
   std::atexit(restore_console);
   SetConsoleCtrlHandler(on_interrupt, TRUE);
 }

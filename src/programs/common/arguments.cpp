@@ -52,7 +52,9 @@ struct Arguments::Parser {
 };
 
 Arguments::Arguments(const std::string& command, const char* summary, std::span<char*> words)
-    : parser_(new Parser{CLI::App(summary, command), words}) {}
+    : parser_(new Parser{CLI::App(summary, command), words}) {
+  parser_->app.allow_windows_style_options(false);  // or /shaders/a.frag would be one
+}
 
 Arguments::~Arguments() = default;
 
