@@ -9,6 +9,12 @@ set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 
+# GNU ar and ld 2.40 take minutes over objects with as many inline functions as these.
+find_program(CMAKE_AR llvm-ar REQUIRED)
+find_program(CMAKE_RANLIB llvm-ranlib REQUIRED)
+set(CMAKE_EXE_LINKER_FLAGS_INIT "\"-B${CMAKE_CURRENT_LIST_DIR}/lld\" -fno-use-linker-plugin")
+set(CMAKE_SHARED_LINKER_FLAGS_INIT ${CMAKE_EXE_LINKER_FLAGS_INIT})
+
 # Debian's `wine` is a script that asks for the 32-bit half on every start.
 find_program(WINE NAMES wine64 wine PATHS /usr/lib/wine)
 if(WINE)
