@@ -44,10 +44,6 @@ std::string with_forward_slashes(std::string_view path) {
   return changed;
 }
 
-std::string comparable_path(std::string_view path) {
-  return has_windows_paths ? lower_case(with_forward_slashes(path)) : std::string(path);
-}
-
 bool names_device(std::string_view path) {
   if (!has_windows_paths) return path.starts_with("/dev/");
   const std::string plain = comparable_path(path);

@@ -57,6 +57,8 @@ std::vector<FolderEntry> list_folder(const std::string& folder, std::string& err
   return entries;
 }
 
+std::string comparable_path(std::string_view path) { return std::string(path); }
+
 void make_folder(const std::string& path) { mkdir(path.c_str(), 0777); }
 
 void remove_regular_file(const std::string& path) {

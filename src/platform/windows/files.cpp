@@ -41,12 +41,6 @@ std::vector<FolderEntry> entries_like(const std::string& pattern, DWORD& error) 
   return entries;
 }
 
-std::string plain_path(std::wstring_view system) {
-  std::string path = with_forward_slashes(to_utf8(system));
-  if (path.starts_with("//?/UNC/")) return "/" + path.substr(7);
-  return path.starts_with("//?/") && !drive_of(path.substr(4)).empty() ? path.substr(4) : path;
-}
-
 }  // namespace
 
 std::string read_file(const std::string& path) {
@@ -86,6 +80,13 @@ std::vector<FolderEntry> list_folder(const std::string& folder, std::string& err
   return entries;
 }
 
+std::string comparable_path(std::string_view path) {
+  std::wstring text = to_utf16(with_forward_slashes(path));
+  const int size = static_cast<int>(text.size());
+  LCMapStringW(LOCALE_INVARIANT, LCMAP_LOWERCASE, text.data(), size, text.data(), size);
+  return to_utf8(text);
+}
+
 void make_folder(const std::string& path) { CreateDirectoryW(system_path(path).c_str(), nullptr); }
 
 void remove_regular_file(const std::string& path) {
@@ -94,12 +95,12 @@ void remove_regular_file(const std::string& path) {
 }
 
 std::string resolved_path(const std::string& path) {
-  const std::string whole = plain_path(system_path(path));
+  const std::string whole = plain_path(to_utf8(system_path(path)));
   if (names_device(whole)) return whole;
   if (const OpenFile file = look_at(whole); file.is_open()) {
     const std::wstring final =
         ask_for_text([&](wchar_t* room, DWORD most) { return GetFinalPathNameByHandleW(file.get(), room, most, 0); });
-    return final.empty() ? whole : plain_path(final);
+    return final.empty() ? whole : plain_path(to_utf8(final));
   }
   const std::string folder(folder_of(whole));
   return folder != whole && is_folder(folder) ? joined_path(resolved_path(folder), file_name_of(whole)) : whole;

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "platform/paths.h"
 #include "support/located_error.h"
 
 namespace sheen {
@@ -13,13 +14,24 @@ std::string to_utf8(std::wstring_view text) {
   return result;
 }
 
+std::wstring to_utf16(std::string_view text) {
+  std::wstring result(text.size(), L'\0');
+  const int size = static_cast<int>(text.size());
+  result.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, result.data(), size));
+  return result;
+}
+
+std::string plain_path(std::string_view path) {
+  const std::string slashed = with_forward_slashes(path);
+  if (slashed.starts_with("//?/UNC/")) return "/" + slashed.substr(7);
+  return slashed.substr(slashed.starts_with("//?/") && !drive_of(path.substr(4)).empty() ? 4 : 0);
+}
+
 std::wstring system_path(const std::string& path) {
-  std::wstring given(path.size(), L'\0');
-  const int size = static_cast<int>(path.size());
-  given.resize(MultiByteToWideChar(CP_UTF8, 0, path.data(), size, given.data(), size));
+  if (path.empty()) return {};
+  // Behind this prefix the system no longer reads forward slashes or dots, so they go first.
   const std::wstring unchanged = LR"(\\?\)";
-  if (given.empty() || given.starts_with(unchanged)) return given;
-  // Behind that prefix the system no longer reads forward slashes or dots, so they go first.
+  const std::wstring given = to_utf16(plain_path(path));
   const std::wstring whole =
       ask_for_text([&](wchar_t* room, DWORD most) { return GetFullPathNameW(given.c_str(), most, room, nullptr); });
   constexpr size_t longest_plain_folder = MAX_PATH - 13;

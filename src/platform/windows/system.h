@@ -10,6 +10,9 @@
 namespace sheen {
 
 std::string to_utf8(std::wstring_view text);
+std::wstring to_utf16(std::string_view text);
+// With forward slashes, and without the prefix of a long path.
+std::string plain_path(std::string_view path);
 // A path as the system's functions take it, at any length and whatever the host program's code page and manifest.
 std::wstring system_path(const std::string& path);
 

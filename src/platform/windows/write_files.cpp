@@ -21,6 +21,15 @@ bool write_all(HANDLE file, std::string_view bytes) {
   return true;
 }
 
+// The system would write to a file of another name, which may be one that the caller has taken care to avoid.
+void refuse_misread_name(const std::string& path) {
+  const auto refuse = [&](const char* why) { throw LocatedError({.file = path, .message = why}); };
+  if (to_utf8(to_utf16(path)) != path)
+    refuse("cannot write: its name is not UTF-8; is a response file in a code page?");
+  if (path.ends_with('.') || path.ends_with(' ') || file_name_of(path).find(':') != std::string_view::npos)
+    refuse("cannot write: on Windows a name cannot hold a colon, or end with a dot or a space");
+}
+
 // Virus scanners and indexers hold a new file open for a moment. `attempt` returns its error, or 0.
 template <class Attempt>
 DWORD with_patience(Attempt attempt) {
@@ -120,6 +129,7 @@ void write_files(const std::vector<FileContents>& files) {
       if (!device.is_open()) fail_to("write", path, device.error());
       if (!write_all(device.get(), bytes)) fail_to("write", path);
     } else {
+      refuse_misread_name(path);
       std::string destination = resolved_path(path);
       if (!taken.insert(comparable_path(destination)).second)
         throw LocatedError({.file = path, .message = "two outputs would be written to this file"});
