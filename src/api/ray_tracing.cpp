@@ -1,5 +1,7 @@
 #include "sheen/ray_tracing.h"
 
+#include <iterator>
+
 #include "api/pipeline_files.h"
 #include "api/session/jobs.h"
 #include "api/session/session.h"

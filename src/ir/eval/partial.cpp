@@ -1,5 +1,6 @@
 
 #include <algorithm>
+#include <iterator>
 
 #include "ir/constants.h"
 #include "ir/eval/constant.h"

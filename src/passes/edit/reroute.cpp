@@ -1,6 +1,7 @@
 #include "passes/edit/reroute.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "ir/builder.h"
 #include "ir/constants.h"

@@ -1,6 +1,7 @@
 // Repairs descriptors that Vulkan cannot have. Those that nothing uses are dropped, a counter gets its layout, and a
 // struct of resources becomes a descriptor for each member, with the consecutive bindings that DXC reserves for them.
 #include <algorithm>
+#include <iterator>
 #include <vector>
 
 #include "analysis/memory.h"

@@ -1,6 +1,7 @@
 #include "passes/lower/plain_types.h"
 
 #include <algorithm>
+#include <iterator>
 #include <vector>
 
 #include "ir/annotations.h"

@@ -1,6 +1,7 @@
 // Turns local and private variables into arrays of words that are accessed at byte offsets. One that is never written
 // becomes a table, with its words as its initialiser.
 #include <algorithm>
+#include <iterator>
 
 #include "analysis/resources.h"
 #include "ir/annotations.h"

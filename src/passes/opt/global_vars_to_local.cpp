@@ -1,5 +1,6 @@
 // Makes a private variable local when only one entry point's body uses it, so that it can be promoted to SSA values.
 #include <algorithm>
+#include <iterator>
 
 #include "analysis/memory.h"
 #include "analysis/variable_uses.h"

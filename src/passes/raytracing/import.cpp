@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "ir/entry_points.h"
 #include "ir/glsl_type_name.h"

@@ -1,6 +1,7 @@
 #include "passes/specialize/values.h"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <utility>
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 
 #include "api/session/jobs.h"
 #include "programs/common/compile_workers.h"

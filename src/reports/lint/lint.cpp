@@ -1,6 +1,7 @@
 #include "reports/lint/lint.h"
 
 #include <deque>
+#include <iterator>
 
 #include "analysis/resources.h"
 #include "passes/link/link.h"

@@ -1,6 +1,7 @@
 #include "reports/lint/subject.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "ir/strings.h"
 

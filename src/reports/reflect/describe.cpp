@@ -1,6 +1,7 @@
 #include "reports/reflect/describe.h"
 
 #include <algorithm>
+#include <iterator>
 #include <nlohmann/json.hpp>
 
 #include "analysis/interface.h"

@@ -1,5 +1,7 @@
 #include "passes/raytracing/split/spills.h"
 
+#include <iterator>
+
 #include "analysis/memory.h"
 #include "ir/annotations.h"
 #include "ir/walk.h"
