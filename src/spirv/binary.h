@@ -35,7 +35,7 @@ class Binary {
   uint32_t size() const { return static_cast<uint32_t>(words_.size()); }
 
   // Also makes it the instruction that place() names.
-  RawInst at(uint32_t offset) {
+  [[gnu::always_inline]] RawInst at(uint32_t offset) {
     current_ = offset;
     const uint32_t length = words_[offset] >> 16;
     const std::optional<Op> op = find_op(OpSet::Core, words_[offset] & 0xFFFF);

@@ -11,6 +11,24 @@ bool has_later_operands(Op op, size_t count) {
   return count > info.slots.count && info.tail != ShapeTail::AnyIds && op != Op::DebugTypeEnum;
 }
 
+// Whether this is one of the commonest ops with an irregular shape, in a form that is plainly right: its leading ids,
+// and then only literals.
+bool is_plainly_sorted(Op op, std::span<const uint32_t> operands) {
+  const auto is_string_from = [&](size_t first) {
+    return operands.size() > first &&
+           literal_width(OperandKind::LiteralString, operands.subspan(first)) == operands.size() - first;
+  };
+  switch (op) {
+    case Op::Name: return is_string_from(1);
+    case Op::MemberName: return is_string_from(2);
+    case Op::Constant: return !operands.empty();
+    case Op::Variable:
+      return operands.size() == 1 && static_cast<spv::StorageClass>(operands[0]) == spv::StorageClass::Function;
+    case Op::SelectionMerge: return operands.size() == 2 && operands[1] == 0;
+    default: return false;
+  }
+}
+
 }  // namespace
 
 void Decoder::report_out_of_bound(uint32_t id) const { fail("id %{} is outside the bound {}", id, binary.id_bound()); }
@@ -25,22 +43,16 @@ void Decoder::report_not_a_type(uint32_t id) {
   fail("%{} is not a type", id);
 }
 
+void Decoder::report_defined_twice(uint32_t id) { fail("%{} is defined twice", id); }
+
 IdEntry& Decoder::define(uint32_t id, IdKind kind, Id meaning) {
-  IdEntry& defined = entry(id);
-  if (defined.kind > IdKind::Foreseen) fail("%{} is defined twice", id);
-  defined.kind = kind;
+  IdEntry& defined = claim(id, kind);
   defined.id = meaning;
   if (const Inst& type = shader[meaning]; type.has(Trait::Type)) {
     defined.is_type = true;
     defined.is_wide_type = type.op == Op::TypeInt && type.literal(0) == 64;
   }
   return defined;
-}
-
-void Decoder::foresee(const RawInst& raw) {
-  if (!op_info(raw.op).has_type) return;
-  const bool wide = type_entry(raw.word(0)).is_wide_type;
-  define(raw.word(1), IdKind::Foreseen).wide = wide;
 }
 
 Decoded Decoder::decode(const RawInst& raw) {
@@ -54,7 +66,8 @@ Decoded Decoder::decode(const RawInst& raw) {
   const OpInfo& info = op_info(decoded.op);
   if (operands.size() < info.leading_ids) RawInst::report_missing_operand();
   if (info.tail == ShapeTail::AnyIds || info.tail == ShapeTail::AnyLiterals ||
-      (info.tail != ShapeTail::Mixed && operands.size() == info.leading_ids)) {
+      (info.tail != ShapeTail::Mixed && operands.size() == info.leading_ids) ||
+      is_plainly_sorted(decoded.op, operands)) {
     const size_t id_count = info.tail == ShapeTail::AnyIds ? operands.size() : info.leading_ids;
     decoded.ids = operands.first(id_count);
     decoded.literals = operands.subspan(id_count);
@@ -87,7 +100,7 @@ std::span<const uint32_t> Decoder::flatten(Decoded& decoded, std::span<const uin
   return operands.subspan(2);
 }
 
-void Decoder::sort_operands(Decoded& decoded, std::span<const uint32_t> operands) {
+[[gnu::noinline]] void Decoder::sort_operands(Decoded& decoded, std::span<const uint32_t> operands) {
   ids_.clear();
   literals_.clear();
   ShapeCursor shape(decoded.op);

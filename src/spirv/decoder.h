@@ -65,8 +65,19 @@ class Decoder {
   }
   Id lookup_type(uint32_t id) { return type_entry(id).id; }
   IdEntry& define(uint32_t id, IdKind kind, Id meaning = {});
+  // The same for what is no type. The caller fills in its meaning.
+  IdEntry& claim(uint32_t id, IdKind kind) {
+    IdEntry& claimed = entry(id);
+    if (claimed.kind > IdKind::Foreseen) report_defined_twice(id);
+    claimed.kind = kind;
+    return claimed;
+  }
   // Notes the result of an instruction in a function, ahead of its translation.
-  void foresee(const RawInst& raw);
+  void foresee(const RawInst& raw) {
+    if (!op_info(raw.op).has_type) return;
+    const bool wide = type_entry(raw.word(0)).is_wide_type;
+    claim(raw.word(1), IdKind::Foreseen).wide = wide;
+  }
 
   // Flattens the extended sets that Op includes. The result's lists last until the next call.
   Decoded decode(const RawInst& raw);
@@ -90,6 +101,7 @@ class Decoder {
   [[noreturn]] void report_out_of_bound(uint32_t id) const;
   [[noreturn]] void report_undefined(uint32_t id);
   [[noreturn]] void report_not_a_type(uint32_t id);
+  [[noreturn]] static void report_defined_twice(uint32_t id);
   std::span<const uint32_t> flatten(Decoded& decoded, std::span<const uint32_t> operands);
   void sort_operands(Decoded& decoded, std::span<const uint32_t> operands);
 

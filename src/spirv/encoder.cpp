@@ -14,23 +14,50 @@
 namespace sheen {
 namespace {
 
-constexpr Flags written_flags =
-    wrap_flags | Flag::RelaxedPrecision | Flag::NonUniform | Flag::FastMathMode | Flag::NoContraction;
+[[noreturn, gnu::noinline]] void report_too_long(size_t length) {
+  fail("an instruction needs {} words, and SPIR-V allows 65535", length);
+}
 
 uint32_t first_word(uint32_t opcode, size_t length) {
-  if (length > 0xFFFF) fail("an instruction needs {} words, and SPIR-V allows 65535", length);
+  if (length > 0xFFFF) report_too_long(length);
   return static_cast<uint32_t>(length) << 16 | opcode;
 }
 
-void append(WordList& out, Words words) {
-  for (const uint32_t word : words) out.push_back(word);
+// Makes room for an instruction, and returns where the words after its first go.
+uint32_t* begin_instruction(WordList& out, uint32_t opcode, size_t operand_words) {
+  const size_t start = out.size();
+  out.resize(start + 1 + operand_words);
+  out[start] = first_word(opcode, 1 + operand_words);
+  return out.data() + start + 1;
+}
+
+uint32_t* copy_words(Words words, uint32_t* to) {
+  copy_short(words, to);
+  return to + words.size();
+}
+
+// For the few instructions that have an id after a literal.
+[[gnu::noinline]] void interleave(Op op, std::span<const uint32_t> ids, std::span<const uint32_t> literals,
+                                  uint32_t* to) {
+  for (ShapeCursor shape(op); !ids.empty() && !literals.empty();) {
+    std::span<const uint32_t>& source = shape.at_id() ? ids : literals;
+    const size_t width = shape.at_id() ? 1 : literal_width(shape.kind(), literals);
+    to = copy_words(source.first(width), to);
+    shape.advance(source[0]);
+    source = source.subspan(width);
+  }
+  copy_words(literals, copy_words(ids, to));
+}
+
+[[noreturn, gnu::noinline]] void report_lowered(const Inst& inst) {
+  fail("SPIR-V cannot hold {}, which the pass '{}' makes; write the shader as .sir", op_name(inst.op),
+       lowering_that_makes(inst));
 }
 
 }  // namespace
 
 void put(WordList& out, Op op, Words operands) {
-  out.push_back(first_word(op_info(op).number, operands.size() + 1));
-  append(out, operands);
+  copy_words(operands, begin_instruction(out, op_info(op).number, operands.size()));
 }
 
 Encoder::Encoder(Shader& source) : shader(source), needs(source) {
@@ -38,6 +65,11 @@ Encoder::Encoder(Shader& source) : shader(source), needs(source) {
   if (import == shader.globals.end()) return;
   own_debug_import_ = *import;
   writes_older_debug_set_ = string_in(shader[*import].literals()) == older_debug_set;
+}
+
+[[gnu::noinline]] uint32_t Encoder::give_number(Id id) {
+  if (shader.is_global(id)) unexplored_.push_back(id);
+  return numbers_[id] = new_number();
 }
 
 void Encoder::number_dependencies() {
@@ -87,20 +119,20 @@ void Encoder::encode(WordList& out, Id id) {
 void Encoder::encode(WordList& out, Id id, Words operands) {
   const Inst& inst = shader[id];
   const OpInfo& info = op_info(inst.op);
-  const size_t start = out.size();
-  out.push_back(0);
-  if (info.has_type) out.push_back(number(inst.type));
-  if (info.has_result) out.push_back(number(id));
-  if (info.set != OpSet::Core) {
-    if (info.set == OpSet::Lowered) {
-      fail("SPIR-V cannot hold {}, which the pass '{}' makes; write the shader as .sir", op_name(inst.op),
-           lowering_that_makes(inst));
-    }
-    append(out, {import_of(info.set), info.number});
+  if (info.set == OpSet::Lowered) report_lowered(inst);
+  const bool is_extended = info.set != OpSet::Core;
+  const size_t head = size_t{info.has_type} + size_t{info.has_result} + (is_extended ? 2 : 0);
+  uint32_t* to = begin_instruction(out, is_extended ? op_info(Op::ExtInst).number : info.number,
+                                   head + operands.size() + inst.literals().size());
+  if (info.has_type) *to++ = number(inst.type);
+  if (info.has_result) *to++ = number(id);
+  if (is_extended) to = copy_words({import_of(info.set), info.number}, to);
+  if (operands.size() > info.leading_ids && !inst.literals().empty()) {
+    interleave(inst.op, operands, inst.literals(), to);
+  } else {
+    copy_words(inst.literals(), copy_words(operands, to));
   }
   needs.note(inst);
-  put_operands(out, inst, operands);
-  out[start] = first_word(info.set == OpSet::Core ? info.number : op_info(Op::ExtInst).number, out.size() - start);
   if (info.has_result) encode_annotations(id);
 }
 
@@ -112,31 +144,16 @@ void Encoder::encode_extended(WordList& out, Id id, Words operands, bool refers_
   needs.add(Feature(op));
 }
 
-void Encoder::put_operands(WordList& out, const Inst& inst, Words ids) {
-  std::span<const uint32_t> rest = ids;
-  std::span<const uint32_t> literals = inst.literals();
-  if (ids.size() > op_info(inst.op).leading_ids && !literals.empty()) {
-    for (ShapeCursor shape(inst.op); !rest.empty() && !literals.empty();) {
-      std::span<const uint32_t>& source = shape.at_id() ? rest : literals;
-      const size_t width = shape.at_id() ? 1 : literal_width(shape.kind(), literals);
-      append(out, source.first(width));
-      shape.advance(source[0]);
-      source = source.subspan(width);
-    }
-  }
-  append(out, rest);
-  append(out, literals);
-}
-
-void Encoder::encode_annotations(Id id) {
-  if (shader[id].flags.any(written_flags)) put_flags(number(id), shader[id].flags);
+void Encoder::put_annotations(Id id) {
   for (const Id annotation : annotations_of(shader, id)) {
     if (!is_stale(shader, shader[annotation])) encode(is_name(shader.op(annotation)) ? names : decorations, annotation);
   }
 }
 
-void Encoder::put_flags(uint32_t target, Flags flags) {
+void Encoder::put_flags(Id id) {
   using spv::Decoration;
+  const Flags flags = shader[id].flags;
+  const uint32_t target = number(id);
   const auto put_if = [&](Flag flag, Decoration decoration) {
     if (!flags.any(flag)) return;
     put(decorations, Op::Decorate, {target, static_cast<uint32_t>(decoration)});

@@ -28,12 +28,8 @@ class Encoder {
   uint32_t bound() const { return bound_; }
   // Numbers come on first use, so they are dense, and a global without one is unused.
   uint32_t number(Id id) {
-    uint32_t& known = numbers_[id];
-    if (known == 0) {
-      known = new_number();
-      if (shader.is_global(id)) unexplored_.push_back(id);
-    }
-    return known;
+    const uint32_t known = numbers_.get(id);
+    return known != 0 ? known : give_number(id);
   }
   bool has_number(Id id) const { return numbers_.get(id) != 0; }
   void set_number(Id id, uint32_t number) { numbers_[id] = number; }
@@ -45,16 +41,23 @@ class Encoder {
   void encode(WordList& out, Id id, Words operands);
   // For an extended instruction, whose opcode tells whether it names something further on.
   void encode_extended(WordList& out, Id id, Words operands, bool refers_forward);
-  void encode_annotations(Id id);
+  void encode_annotations(Id id) {
+    if (shader[id].flags.any(written_flags)) put_flags(id);
+    if (shader.first_annotation(id)) put_annotations(id);
+  }
   // An instruction of NonSemantic.Shader.DebugInfo.100 that the IR does not hold. Returns its result.
   uint32_t put_debug(WordList& out, Op op, Words operands);
   uint32_t import_of(OpSet set);
   bool writes_older_debug_set() const { return writes_older_debug_set_; }
 
  private:
+  static constexpr Flags written_flags =
+      wrap_flags | Flag::RelaxedPrecision | Flag::NonUniform | Flag::FastMathMode | Flag::NoContraction;
+
+  uint32_t give_number(Id id);
   void number_operands(const Inst& global);
-  void put_operands(WordList& out, const Inst& inst, Words ids);
-  void put_flags(uint32_t target, Flags flags);
+  void put_flags(Id id);
+  void put_annotations(Id id);
 
   SideTable<uint32_t> numbers_;
   std::vector<Id> unexplored_;

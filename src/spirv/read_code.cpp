@@ -49,7 +49,8 @@ void CodeReader::translate_lead(uint32_t begin, uint32_t end) {
 
 void CodeReader::take(const RawInst& raw) {
   const Decoded decoded = decoder_.decode(raw);
-  if (update_location(decoded) || (is_ext_inst(decoded.op) && is_dropped(decoded))) return;
+  const bool may_locate = decoded.op == Op::Line || decoded.op == Op::NoLine || has_trait(decoded.op, Trait::Weak);
+  if ((may_locate && update_location(decoded)) || (is_ext_inst(decoded.op) && is_dropped(decoded))) return;
   if (decoded.op == Op::Undef) {
     check_instruction(shader_, define(decoded.result, undef(shader_, decoder_.lookup_type(decoded.type))).id);
   } else if (has_trait(decoded.op, Trait::Weak)) {
@@ -86,7 +87,7 @@ Id CodeReader::translate(const Decoded& decoded) {
     findings.passes_mismatched_pointers = true;
   } else if (op != Op::Return && op != Op::ReturnValue) {
     findings.passes_mismatched_pointers |= accept_hlsl_habits(shader_, id);
-    check_instruction(shader_, id);
+    checker_.check(id);
   }
   if ((op == Op::Variable || op == Op::UntypedVariableKHR) && mode_of(shader_, id) != Mode::Function)
     fail("a variable in a function must have the storage class Function");
@@ -155,12 +156,6 @@ bool CodeReader::update_location(const Decoded& decoded) {
   return true;
 }
 
-Id CodeReader::value(uint32_t id) {
-  const IdEntry& entry = decoder_.entry(id);
-  needs_repair_ |= !is_visible(entry);
-  return entry.id ? entry.id : decoder_.lookup(id);
-}
-
 Id CodeReader::value_of_type(uint32_t id, Id type) {
   const Id found = value(id);
   const Op op = shader_.op(found);
@@ -170,13 +165,6 @@ Id CodeReader::value_of_type(uint32_t id, Id type) {
     fail("%{} is not a value of the type needed here", id);
   }
   return found;
-}
-
-IdEntry& CodeReader::define(uint32_t id, Id value) {
-  IdEntry& entry = decoder_.define(id, IdKind::Defined, value);
-  entry.block = open_blocks_.back();
-  entry.index = static_cast<uint32_t>(open_blocks_.size() - 1);
-  return entry;
 }
 
 }  // namespace sheen

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ir/builder.h"
+#include "ir/check/instruction_checker.h"
 #include "spirv/decoder.h"
 
 namespace sheen {
@@ -25,7 +26,8 @@ struct CodeFindings {
 // Translates the instructions of a function that are not control flow, and keeps track of which values can be seen.
 class CodeReader {
  public:
-  CodeReader(Decoder& decoder, Builder& builder) : decoder_(decoder), shader_(decoder.shader), builder_(builder) {}
+  CodeReader(Decoder& decoder, Builder& builder)
+      : decoder_(decoder), shader_(decoder.shader), builder_(builder), checker_(shader_) {}
 
   // The instructions from `begin` up to `end`, apart from phis and merges. Lines and scopes end with a basic block.
   void translate(uint32_t begin, uint32_t end);
@@ -34,9 +36,19 @@ class CodeReader {
   Id translate(const Decoded& decoded);
   void begin_basic_block();
 
-  Id value(uint32_t id);
+  Id value(uint32_t id) {
+    const IdEntry& entry = decoder_.entry(id);
+    needs_repair_ |= !is_visible(entry);
+    return entry.id ? entry.id : decoder_.lookup(id);
+  }
   Id value_of_type(uint32_t id, Id type);
-  IdEntry& define(uint32_t id, Id value);
+  IdEntry& define(uint32_t id, Id value) {
+    IdEntry& entry = decoder_.claim(id, IdKind::Defined);
+    entry.id = value;
+    entry.block = open_blocks_.back();
+    entry.index = static_cast<uint32_t>(depth());
+    return entry;
+  }
 
   size_t depth() const { return open_blocks_.size() - 1; }
   void close_blocks_from(size_t depth) { open_blocks_.resize(depth + 1); }
@@ -59,6 +71,7 @@ class CodeReader {
   Decoder& decoder_;
   Shader& shader_;
   Builder& builder_;
+  InstructionChecker checker_;
   std::vector<Id> open_blocks_{Id{}};  // the first stands for the module, where the globals are
   SourceLocation location_;
   bool needs_repair_ = false;

@@ -94,7 +94,7 @@ void CodeWriter::inherit_non_uniform(Inst& inst) {
   }
 }
 
-uint32_t CodeWriter::use(Id value) {
+[[gnu::noinline]] uint32_t CodeWriter::use_indirectly(Id value) {
   value = unaliased(value);
   return shader_.op(value) == Op::SampledImage ? use_sampled_image(value) : encoder_.number(value);
 }
@@ -159,9 +159,7 @@ void CodeWriter::write_scope(const SourceLocation& wanted) {
   last_location_ = Location::None;
 }
 
-// What has no line or scope of its own continues that of the instruction before it.
-void CodeWriter::write_location(Location location) {
-  if (location == last_location_) return;
+void CodeWriter::write_new_location(Location location) {
   SourceLocation wanted = shader_[location];
   write_scope(wanted);
   last_location_ = location;

@@ -11,10 +11,16 @@ class CodeWriter {
 
   void begin_basic_block();
   void write(Id id);
-  void write_location(Location location);
+  // What has no line or scope of its own continues that of the instruction before it.
+  void write_location(Location location) {
+    if (location != last_location_) write_new_location(location);
+  }
 
   // The number of a value, for use here. This may write an instruction.
-  uint32_t use(Id value);
+  uint32_t use(Id value) {
+    return shader_.op(value) == Op::SampledImage || aliases_.get(value) ? use_indirectly(value)
+                                                                        : encoder_.number(value);
+  }
   // A Param that only one value reaches needs no phi: it is that value.
   void alias(Id param, Id value) { aliases_[param] = value; }
   Id unaliased(Id value) const {
@@ -29,10 +35,12 @@ class CodeWriter {
     uint32_t lanes = 0;
   };
 
+  uint32_t use_indirectly(Id value);
   uint32_t use_sampled_image(Id value);
   uint32_t widened_condition(Id condition, uint32_t lanes);
   void inherit_non_uniform(Inst& inst);
   void write_debug(Id id);
+  void write_new_location(Location location);
   void write_scope(const SourceLocation& wanted);
 
   Encoder& encoder_;

@@ -21,7 +21,9 @@ class SsaRepair {
   void run() {
     for_each_in_function(shader_, function_, [&](Id id) {
       if (shader_.op(id) == Op::Param || shader_[id].has(Trait::Weak)) return;
-      repair_operands(id, construct_of(shader_, id));
+      const Id place = construct_of(shader_, id);
+      if (any_id(shader_[id].operands(), [&](Id value) { return !is_visible(value, place); }))
+        repair_operands(id, place);
     });
     // In order, so that each edge's values line up with its label's Params. The list grows meanwhile.
     for (size_t index = 0; index < carriers_.size(); ++index) {  // NOLINT(modernize-loop-convert)

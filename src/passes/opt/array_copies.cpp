@@ -46,13 +46,17 @@ class ArrayForwarder {
 
   void enter_block(Id block) {
     ++depth_;
-    survey(block);
+    visit(block);
   }
   void leave_block(Id /*block*/) { --depth_; }
-  void visit(Id id) { survey(id); }
+  void visit(Id id) {
+    const Inst& inst = shader_[id];
+    if (inst.op == Op::Variable || any_id(inst.operands(), [&](Id operand) { return numbers_.get(operand) != 0; }))
+      survey(id);
+  }
 
  private:
-  void survey(Id id) {
+  [[gnu::noinline]] void survey(Id id) {
     const Inst& inst = shader_[id];
     if (inst.has(Trait::Weak)) return;
     if (inst.op == Op::Variable && !inst.flags.any(Flag::Pinned) && is_aggregate(shader_, held_type(shader_, id)) &&
@@ -60,7 +64,6 @@ class ArrayForwarder {
       arrays_.push_back({.variable = id, .is_outermost = depth_ == 1});
       numbers_[id] = static_cast<uint32_t>(arrays_.size());
     }
-    if (!any_id(inst.operands(), [&](Id operand) { return numbers_.get(operand) != 0; })) return;
     for (size_t index = 0; index < inst.operands().size(); ++index) {
       Accesses* array = array_of(inst.operand(index));
       if (array == nullptr) continue;

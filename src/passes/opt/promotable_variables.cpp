@@ -23,16 +23,16 @@ PromotableVariables::PromotableVariables(Shader& shader, Id function) : shader_(
   walk(shader, body_of(shader, function), *this);
 }
 
-void PromotableVariables::visit(Id id) {
-  const Inst& inst = shader_[id];
-  if (inst.op == Op::Variable) declare(id);
-  if (inst.op == Op::Loop) {
-    loops_[id].first = static_cast<uint32_t>(writes_.size());
-    ++open_loops_;
-  }
-  if (!any_id(inst.operands(), [&](Id operand) { return numbers_.get(operand) != 0; }) || inst.has(Trait::Weak)) return;
+void PromotableVariables::enter_loop(Id loop) {
+  loops_[loop].first = static_cast<uint32_t>(writes_.size());
+  ++open_loops_;
+}
+
+[[gnu::noinline]] void PromotableVariables::note_uses(Id user) {
+  const Inst& inst = shader_[user];
+  if (inst.has(Trait::Weak)) return;
   for (size_t index = 0; index < inst.operands().size(); ++index) {
-    if (const uint32_t number = numbers_.get(inst.operand(index))) note_use(id, index, number - 1);
+    if (const uint32_t number = number_of(inst.operand(index))) note_use(user, index, number - 1);
   }
 }
 

@@ -45,7 +45,12 @@ class PromotableVariables {
   // For walk().
   void enter_block(Id block);
   void leave_block(Id /*block*/) { open_blocks_.pop_back(); }
-  void visit(Id id);
+  void visit(Id id) {
+    const Inst& inst = shader_[id];
+    if (inst.op == Op::Variable) declare(id);
+    if (inst.op == Op::Loop) enter_loop(id);
+    if (any_id(inst.operands(), [&](Id operand) { return number_of(operand) != 0; })) note_uses(id);
+  }
   void leave(Id construct);
 
  private:
@@ -55,6 +60,8 @@ class PromotableVariables {
   };
 
   void declare(Id id);
+  void enter_loop(Id loop);
+  void note_uses(Id user);
   void note_use(Id user, size_t operand, uint32_t index);
   void note_access(Variable& variable, bool stores_all);
 

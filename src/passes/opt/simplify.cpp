@@ -154,8 +154,11 @@ class Simplifier {
   Id rewrite(Id id) {
     Rewriter rewriter(shader_, id, uses_);
     Id better;
-    if (parts_.any(Simplification::Copies)) better = rewrite_copies(rewriter, id);
-    if (!better && parts_.any(Simplification::Composites)) better = rewrite_composites(rewriter, id);
+    // Arithmetic is the commonest, and neither copies nor moves anything.
+    if (!shader_[id].has(Trait::Componentwise)) {
+      if (parts_.any(Simplification::Copies)) better = rewrite_copies(rewriter, id);
+      if (!better && parts_.any(Simplification::Composites)) better = rewrite_composites(rewriter, id);
+    }
     if (!better && parts_.any(Simplification::Constants)) better = fold_constants(rewriter, id);
     if (!better && parts_.any(Simplification::Rules)) better = apply_rules(rewriter, id);
     return better;

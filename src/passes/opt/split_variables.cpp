@@ -39,9 +39,13 @@ class VariableSplitter {
   explicit VariableSplitter(Shader& shader) : shader_(shader) {}
 
   bool run(Id function) {
-    for_each_in_function(shader_, function, [&](Id id) { survey(id); });
+    for_each_in_function(shader_, function, [&](Id id) {
+      const Inst& inst = shader_[id];
+      const auto is_part = [&](Id operand) { return part_of_.get(operand) != 0; };
+      if (inst.op == Op::Variable || inst.op == Op::CopyMemory || any_id(inst.operands(), is_part)) survey(id);
+    });
     if (std::ranges::none_of(roots_, [&](uint32_t root) { return can_split(parts_[root]); })) return progress_;
-    for_each_in_function(shader_, function, [&](Id id) { rewrite(id); });
+    for (const Id id : surveyed_) rewrite(id);
     for (const Id id : obsolete_) shader_.remove(id);
     return true;
   }
@@ -83,7 +87,7 @@ class VariableSplitter {
            (!part.accessed_whole || element_count(shader_, part.type) <= most_copied_elements);
   }
 
-  void survey(Id id) {
+  [[gnu::noinline]] void survey(Id id) {
     const Inst& inst = shader_[id];
     if (inst.op == Op::Variable) {
       const Id type = pointee_type(shader_, inst.type);
@@ -92,12 +96,13 @@ class VariableSplitter {
       roots_.push_back(part_of_[id] = add_part({type}));
     } else if (inst.op == Op::CopyMemory && lower_copy(id)) {
       progress_ = true;
-    } else if (any_id(inst.operands(), [&](Id operand) { return part_of_.get(operand) != 0; }) &&
-               !inst.has(Trait::Weak)) {
+      return;
+    } else if (!inst.has(Trait::Weak)) {
       for (size_t index = 0; index < inst.operands().size(); ++index) {
         if (const uint32_t part = part_of_.get(inst.operand(index))) survey_use(id, index, part);
       }
     }
+    surveyed_.push_back(id);
   }
 
   bool lower_copy(Id id) {
@@ -144,7 +149,8 @@ class VariableSplitter {
   }
 
   void rewrite(Id id) {
-    const Inst& inst = shader_[id];
+    Inst& inst = shader_[id];
+    shader_.resolve_operands(inst);
     Builder builder(shader_, id);
     if (inst.op == Op::Variable) {
       if (const uint32_t root = part_of_.get(id); root != 0 && can_split(parts_[root])) {
@@ -221,7 +227,8 @@ class VariableSplitter {
       builder.store(parts_[part].variable, value);
       return;
     }
-    const Inst& whole = shader_[value];
+    Inst& whole = shader_[value];
+    shader_.resolve_operands(whole);
     for (uint32_t index = 0; index < element_count(shader_, parts_[part].type); ++index) {
       store(builder, child(part, index),
             whole.op == Op::CompositeConstruct ? whole.operand(index) : builder.extract(value, {index}));
@@ -247,6 +254,7 @@ class VariableSplitter {
   std::vector<uint32_t> rows_;
   ankerl::unordered_dense::map<uint64_t, uint32_t> scattered_children_;  // by parent and index
   SideTable<uint32_t> part_of_;                                          // by deref
+  std::vector<Id> surveyed_;  // the variables and their users, in program order
   std::vector<Id> obsolete_;
   bool progress_ = false;
 };

@@ -14,7 +14,7 @@ constexpr Flags reconciled = wrap_flags | Flag::NonUniform;
 }  // namespace
 
 // A constant index means the same whatever its type.
-uint32_t ValueNumbering::hash(const Inst& inst, uint32_t stretch) const {
+[[gnu::always_inline]] inline uint32_t ValueNumbering::hash(const Inst& inst, uint32_t stretch) const {
   uint32_t hash = mix_hash(static_cast<uint32_t>(inst.op) + (stretch << 12), inst.type.index);
   const std::span<const Id> operands = inst.operands();
   if (is_access_chain(inst.op)) {
@@ -24,7 +24,9 @@ uint32_t ValueNumbering::hash(const Inst& inst, uint32_t stretch) const {
     const uint32_t first = operands[0].index;
     const uint32_t second = operands[operands.size() > 1 ? 1 : 0].index;
     hash = mix_hash(hash + first * second, first + second);
-    for (size_t index = 2; index < operands.size(); ++index) hash = mix_hash(hash, operands[index].index);
+    // A third needs no loop; see any_id.
+    hash = mix_hash(hash, operands.back().index * uint32_t{operands.size() > 2});
+    for (size_t index = 3; index < operands.size(); ++index) hash = mix_hash(hash, operands[index - 1].index);
   }
   for (const uint32_t literal : inst.literals()) hash = mix_hash(hash, literal);
   return hash;

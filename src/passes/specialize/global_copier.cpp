@@ -110,8 +110,7 @@ Id GlobalCopier::known_value(Id id, Id type, Ids operands) {
   return default_value(target_, inst, type, operands, blueprint_.float_mode);
 }
 
-Id GlobalCopier::fit_to_lengths(Op op, Id type, Ids operands, Words path) const {
-  if (!sized_an_array_) return {};
+Id GlobalCopier::fit_to_new_lengths(Op op, Id type, Ids operands, Words path) const {
   if (op == Op::CompositeExtract || op == Op::CompositeInsert) {
     // Such an access is usually behind a test of the length. SPIR-V forbids it even where it cannot run.
     if (!is_out_of_bounds(target_, target_.type_of(operands.back()), path)) return {};
@@ -166,8 +165,7 @@ Id GlobalCopier::copy_outside_globals(Id id) {
   return target_.create(source_.op(id), {}, copied_operands(id), source_[id].literals());
 }
 
-Location GlobalCopier::copy_of(Location location) {
-  if (location == last_location_) return last_location_copy_;
+Location GlobalCopier::copy_new_location(Location location) {
   SourceLocation place = source_[location];
   for (Id* part : {&place.file, &place.scope, &place.inlined_at}) *part = copy_of(*part);
   last_location_ = location;

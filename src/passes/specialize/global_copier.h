@@ -19,7 +19,9 @@ class GlobalCopier {
   void map(Id original, Id copy) { copies_[original] = copy; }
   // For an entry point, an execution mode or the like, which is in a list of its own.
   Id copy_outside_globals(Id id);
-  Location copy_of(Location location);
+  Location copy_of(Location location) {
+    return location == last_location_ ? last_location_copy_ : copy_new_location(location);
+  }
   // Annotations are copied at the end, since they may name what comes later.
   void annotate_later(Id original) {
     if (source_.first_annotation(original)) annotated_.push_back(original);
@@ -29,12 +31,16 @@ class GlobalCopier {
   bool changed() const { return changed_; }
   // For an instruction of the copy, whose arrays may have gained a length. Returns what replaces an access that is now
   // out of bounds, and throws if an array is built from another number of elements.
-  Id fit_to_lengths(Op op, Id type, Ids operands, Words path) const;
+  Id fit_to_lengths(Op op, Id type, Ids operands, Words path) const {
+    return sized_an_array_ ? fit_to_new_lengths(op, type, operands, path) : Id{};
+  }
 
  private:
   bool precedes(Id first, Id second) const {
     return blueprint_.places_from_end.get(first) > blueprint_.places_from_end.get(second);
   }
+  Id fit_to_new_lengths(Op op, Id type, Ids operands, Words path) const;
+  Location copy_new_location(Location location);
   Id copy_with_operands(Id root);
   Id copy_global(Id id);
   Id copy_forward_declaration(Id id);

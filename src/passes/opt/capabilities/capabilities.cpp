@@ -71,7 +71,7 @@ CapabilitySet choose_capabilities(Shader& shader) {
     if (shader.op(id) == Op::Capability) declared.add({capability_of(shader[id])});
   }
   const bool has_candidate = std::ranges::any_of(declared.members(), is_removable);
-  const CapabilitySet needed = has_candidate ? find_needed_capabilities(shader).value_or(declared) : declared;
+  const CapabilitySet needed = has_candidate ? find_needed_capabilities(shader, declared).value_or(declared) : declared;
   CapabilitySet provided;
   for (const Capability capability : declared.members()) {
     if (needed.has(capability) || !is_removable(capability)) provided.declare(capability);

@@ -1,5 +1,6 @@
 #include "passes/opt/capabilities/needs.h"
 
+#include <algorithm>
 #include <bitset>
 #include <utility>
 #include <vector>
@@ -86,7 +87,8 @@ constexpr Capability descriptor_indexing[] = {Capability::ShaderNonUniform,
 // Visits what the writer will emit: all code, and the globals that stay or that something names.
 class Survey {
  public:
-  explicit Survey(Shader& shader) : shader_(shader), reached_(shader.id_bound()) {}
+  Survey(Shader& shader, const CapabilitySet& declared)
+      : shader_(shader), declared_(declared), reached_(shader.id_bound()) {}
 
   std::optional<CapabilitySet> run() {
     for (const Id id : shader_.globals) {
@@ -95,14 +97,30 @@ class Survey {
     for (const auto* list : {&shader_.entry_points, &shader_.execution_modes, &shader_.functions}) {
       for (const Id id : *list) reach(id);
     }
-    for_each_in_shader(shader_, [&](Id id) { visit(id); });
-    while (!pending_.empty()) visit(take_last(pending_));
+    catch_up();
+    if (needs_all_) return declared_;
+    for_each_in_shader(shader_, [&](Id id) {
+      if (needs_all_) return;
+      visit(id);
+      if (has_new_op_) catch_up();
+    });
+    catch_up();
     if (has_unknown_set_) return std::nullopt;
-    add_needs_of_pairs();
     return needed_;
   }
 
  private:
+  // Most modules need all that they declare, and that shows long before the end of their code.
+  void catch_up() {
+    while (!pending_.empty()) visit(take_last(pending_));
+    has_new_op_ = false;
+    add_needs_of_pairs();
+    if (std::exchange(known_needs_, needed_.members().size()) == needed_.members().size()) return;
+    needs_all_ = std::ranges::all_of(declared_.members(), [&](Capability capability) {
+      return needed_.has(capability) || !is_removable(capability);
+    });
+  }
+
   void reach(Id id) {
     if (std::exchange(reached_[id.index], 1) == 0 && !shader_[id].removed() && shader_.is_global(id))
       pending_.push_back(id);
@@ -124,6 +142,8 @@ class Survey {
     if (!has_op(inst.op)) {
       ops_.set(static_cast<size_t>(inst.op));
       needed_.add_required_by(Feature(inst.op));
+      has_new_op_ = true;
+      has_atomic_ |= in_family(inst.op, Family::CoreAtomic);
       has_unlisted_op_ |= inst.has(Trait::Unlisted) && placement_of(inst.op) == Placement::Code;
     }
     if (inst.literals().empty() || !is_grammar_op(inst.op)) return;
@@ -203,16 +223,19 @@ class Survey {
         needed_.add({Capability::StorageImageReadWithoutFormat});
       if (may_do_both || has_op(Op::ImageWrite)) needed_.add({Capability::StorageImageWriteWithoutFormat});
     }
-    for (size_t op = 0; op < op_count && needed_.has(Capability::Int64); ++op) {
-      if (ops_.test(op) && in_family(static_cast<Op>(op), Family::CoreAtomic)) needed_.add({Capability::Int64Atomics});
-    }
+    if (has_atomic_ && needed_.has(Capability::Int64)) needed_.add({Capability::Int64Atomics});
   }
 
   Shader& shader_;
+  const CapabilitySet& declared_;
   std::vector<uint8_t> reached_;
   std::vector<Id> pending_;
   std::bitset<op_count> ops_;
   CapabilitySet needed_;
+  size_t known_needs_ = 0;  // how many there were at the last catch_up()
+  bool needs_all_ = false;
+  bool has_new_op_ = false;
+  bool has_atomic_ = false;
   bool has_unknown_set_ = false;
   bool has_unlisted_op_ = false;
   bool has_formatless_image_ = false;
@@ -227,6 +250,8 @@ bool is_removable(spv::Capability capability) {
   return is_in(by_grammar) || is_in(by_type) || is_in(storage_8) || is_in(storage_16) || is_in(descriptor_indexing);
 }
 
-std::optional<CapabilitySet> find_needed_capabilities(Shader& shader) { return Survey(shader).run(); }
+std::optional<CapabilitySet> find_needed_capabilities(Shader& shader, const CapabilitySet& declared) {
+  return Survey(shader, declared).run();
+}
 
 }  // namespace sheen

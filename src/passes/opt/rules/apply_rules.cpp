@@ -65,7 +65,7 @@ uint64_t signature_of(const Shader& shader, const Inst& inst) {
   return found | equal_pairs(places, std::make_index_sequence<signature::pairs.size()>());
 }
 
-Id try_rule(Rewriter& rewriter, const Rule& rule, Id id) {
+[[gnu::noinline]] Id try_rule(Rewriter& rewriter, const Rule& rule, Id id) {
   Match match{id};
   return match_pattern(rewriter, rule, match) ? build_replacement(rewriter, rule, match) : Id{};
 }

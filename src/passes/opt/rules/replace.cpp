@@ -24,19 +24,18 @@ class Expander {
     if (node.kind == NodeKind::Literal)
       return constant_term(element, literal_bits(shader_, element, literals[node.code]));
     if (node.kind == NodeKind::Query && node.query() == Query::As) return expand(node.child(1), own_element(node));
-    std::array<Term, max_operands> storage;
-    const std::span<Term> operands = std::span(storage).first(node.arity);
+    const Typing typing = node.kind == NodeKind::Op ? typing_of(node.op()) : Typing::Recast;
+    SmallVector<Term, max_operands> operands;
     for (size_t index = 0; index < node.arity; ++index) {
-      operands[index] = expand(node.child(index), operand_element(node, index, element));
-      if (!operands[index]) return {};
+      operands.push_back(expand(node.child(index), operand_element(node, typing, index, element)));
+      if (!operands.back()) return {};
     }
     if (node.kind == NodeKind::Query) return answer(shader_, match_, node.query(), element, operands);
     return plan_.apply(node.op(), element, lanes, operands);
   }
 
  private:
-  Id operand_element(const Node& node, size_t index, Id element) {
-    const Typing typing = node.kind == NodeKind::Op ? typing_of(node.op()) : Typing::Recast;
+  Id operand_element(const Node& node, Typing typing, size_t index, Id element) {
     if (follows_result(typing, index, node.arity)) return element;
     if (const Id own = own_element(node.child(index))) return own;
     if (typing != Typing::Compare) return element;

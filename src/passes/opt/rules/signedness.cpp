@@ -26,7 +26,7 @@ bool ignores_signedness(const Shader& shader, const Inst& user, size_t index) {
   }
 }
 
-Id retype_producer(Rewriter& rewriter, const Inst& cast) {
+[[gnu::noinline]] Id retype_producer(Rewriter& rewriter, const Inst& cast) {
   const Shader& shader = rewriter.shader();
   const Inst& producer = shader[cast.operand(0)];
   const bool allowed =
@@ -36,14 +36,7 @@ Id retype_producer(Rewriter& rewriter, const Inst& cast) {
   return rewriter.emit(producer.op, cast.type, producer.operands(), {}, producer.flags & float_flags);
 }
 
-}  // namespace
-
-Id absorb_sign_casts(Rewriter& rewriter, Id id) {
-  Shader& shader = rewriter.shader();
-  Inst& inst = shader[id];
-  if (inst.op == Op::Bitcast && inst.type == shader.type_of(inst.operand(0))) return inst.operand(0);
-  if (inst.op == Op::Bitcast) return is_sign_cast(shader, inst) ? retype_producer(rewriter, inst) : Id{};
-  if (!any_id(inst.operands(), [&](Id operand) { return shader.op(operand) == Op::Bitcast; })) return {};
+[[gnu::noinline]] bool skip_sign_casts(const Shader& shader, Inst& inst) {
   bool changed = false;
   for (size_t index = 0; index < inst.operands().size(); ++index) {
     const Inst& operand = shader[inst.operand(index)];
@@ -52,7 +45,18 @@ Id absorb_sign_casts(Rewriter& rewriter, Id id) {
     inst.operand(index) = operand.operand(0);
     changed = true;
   }
-  return changed ? id : Id{};
+  return changed;
+}
+
+}  // namespace
+
+Id absorb_sign_casts(Rewriter& rewriter, Id id) {
+  Shader& shader = rewriter.shader();
+  Inst& inst = shader[id];
+  if (inst.op == Op::Bitcast && inst.type == shader.type_of(inst.operand(0))) return inst.operand(0);
+  if (inst.op == Op::Bitcast) return is_sign_cast(shader, inst) ? retype_producer(rewriter, inst) : Id{};
+  const bool takes_cast = any_id(inst.operands(), [&](Id operand) { return shader.op(operand) == Op::Bitcast; });
+  return takes_cast && skip_sign_casts(shader, inst) ? id : Id{};
 }
 
 }  // namespace sheen::rules
