@@ -1,6 +1,7 @@
 #include "ir/shader.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "ir/limits.h"
@@ -50,7 +51,9 @@ Shader Shader::clone() const {
 [[gnu::noinline]] void Shader::add_page() {
   if (id_bound_ >= limits::instructions)
     fail("the shader grows past the limit of {} instructions", limits::instructions);
-  pages_.push_back(arena_.allocate<Inst>(page_size));
+  Inst* const page = arena_.allocate<Inst>(page_size);
+  insts_.resize(id_bound_ + page_size);
+  std::iota(insts_.end() - page_size, insts_.end(), page);
   is_replaced_.resize(id_bound_ + page_size);
 }
 
@@ -136,6 +139,7 @@ void Shader::reshape(Id id, Ids operands, Words literals) {
   std::ranges::copy(operands, inst.storage_);
   std::ranges::copy(literals, inst.literal_storage());
   if (spare_operands_.get(id) != 0) spare_operands_[id] = 0;
+  ++edit_count_;
 }
 
 void Shader::append_operand(Id id, Id operand) {
@@ -153,6 +157,7 @@ void Shader::append_operand(Id id, Id operand) {
   inst.operand_count_ = checked_count(count + 1);
   std::ranges::copy_backward(literals, inst.literal_storage() + literals.size());
   inst.storage_[count] = operand;
+  ++edit_count_;
 }
 
 void Shader::truncate_operands(Id id, size_t count) {
@@ -192,6 +197,7 @@ void Shader::replace(Id id, Id by) {
   old.op = Op::Replaced;
   old.type = by;
   is_replaced_[id.index] = 1;
+  ++edit_count_;
 }
 
 // It also shortens each chain of forwarding addresses.

@@ -44,8 +44,8 @@ class Shader {
   std::vector<Id> globals;
   std::vector<Id> functions;
 
-  Inst& operator[](Id id) { return pages_[id.index / page_size][id.index % page_size]; }
-  const Inst& operator[](Id id) const { return pages_[id.index / page_size][id.index % page_size]; }
+  Inst& operator[](Id id) { return *insts_[id.index]; }
+  const Inst& operator[](Id id) const { return *insts_[id.index]; }
   Op op(Id id) const { return (*this)[id].op; }
   Id type_of(Id value) const { return (*this)[value].type; }
   uint32_t id_bound() const { return id_bound_; }
@@ -78,9 +78,19 @@ class Shader {
     while (is_replaced(id)) id = (*this)[id].type;
     return id;
   }
-  void resolve_operands(Inst& inst) {
-    if (any_id(inst.operands(), [&](Id operand) { return is_replaced(operand); })) forward_operands(inst);
+  bool has_stale_operand(const Inst& inst) const {
+    return any_id(inst.operands(), [&](Id operand) { return is_replaced(operand); });
   }
+  void resolve_operands(Inst& inst) {
+    if (has_stale_operand(inst)) forward_operands(inst);
+  }
+
+  // For walk(), which need not look for stale operands twice. The count goes up with every edit that can make an
+  // operand stale or bring one into a block. A function's body is fresh at the count with which a whole walk began and
+  // ended.
+  uint64_t edit_count() const { return edit_count_; }
+  uint64_t fresh_at(Id body) const { return fresh_at_.get(body); }
+  void mark_fresh(Id body) { fresh_at_[body] = edit_count_; }
 
   // Names and decorations are instructions whose first operand is their target; see ir/annotations.h.
   void annotate(Id annotation);
@@ -109,15 +119,18 @@ class Shader {
     (*this)[last].next = position;
     (*this)[after.prev].next = first;
     after.prev = last;
+    ++edit_count_;
   }
   void unlink(Id first, Id last);
   void forward_operands(Inst& inst);
   Contents find_contents(const Inst& type) const;
 
   Arena arena_;
-  std::vector<Inst*> pages_;
+  std::vector<Inst*> insts_;          // by id, since nothing is done more often than finding one
   std::vector<uint8_t> is_replaced_;  // every walk asks this of every operand, so it lies apart and densely
   uint32_t id_bound_ = 0;
+  uint64_t edit_count_ = 1;
+  SideTable<uint64_t> fresh_at_;
   HashStack<Id> interned_;
   SideTable<Contents> type_contents_;
   SideTable<AnnotationList> annotations_;

@@ -18,6 +18,8 @@ namespace sheen {
 // - If visit() removes its instruction, the walk goes on with whatever stands in its place. So replacement code is
 //   visited too, and other code inserted before the current instruction is not.
 // - If leave() removes its construct, the walk goes on with what followed the construct when it was removed.
+//
+// An id that was kept from before a walk goes through Shader::resolve before it is assigned to an operand.
 template <class ShaderType, class Visitor>
 void walk(ShaderType& shader, Id root_block, Visitor& visitor) {
   struct Open {
@@ -26,20 +28,25 @@ void walk(ShaderType& shader, Id root_block, Visitor& visitor) {
   };
   SmallVector<Open, 32> open;
 
-  const auto refresh = [&](Id id) {
-    if constexpr (!std::is_const_v<ShaderType>) shader.resolve_operands(shader[id]);
+  [[maybe_unused]] const uint64_t edits_before = shader.edit_count();
+  [[maybe_unused]] const uint64_t fresh_at = shader.fresh_at(root_block);
+  const auto refresh = [&]([[maybe_unused]] auto& inst) {
+    if constexpr (!std::is_const_v<ShaderType>) {
+      assert(shader.edit_count() != fresh_at || !shader.has_stale_operand(inst));
+      if (shader.edit_count() != fresh_at) shader.resolve_operands(inst);
+    }
   };
   const auto enter = [&](Id block) {
-    refresh(block);
+    refresh(shader[block]);
     if constexpr (requires { visitor.enter_block(block); }) visitor.enter_block(block);
     return shader[block].next;
   };
 
   for (Id id = enter(root_block);;) {
-    const Inst& inst = shader[id];
+    auto& inst = shader[id];
     if (inst.op != Op::Block) [[likely]] {
       Id before = inst.prev;
-      refresh(id);
+      refresh(inst);
       visitor.visit(id);
       if (inst.removed()) {
         while (shader[before].removed()) before = shader[before].prev;
@@ -53,7 +60,7 @@ void walk(ShaderType& shader, Id root_block, Visitor& visitor) {
       continue;
     }
     if constexpr (requires { visitor.leave_block(id); }) visitor.leave_block(id);
-    if (open.empty()) return;
+    if (open.empty()) break;
     const Id construct = open.back().construct;
     if (const std::span<const Id> blocks = blocks_of(shader[construct]); open.back().next_block < blocks.size()) {
       id = enter(blocks[open.back().next_block++]);
@@ -63,6 +70,10 @@ void walk(ShaderType& shader, Id root_block, Visitor& visitor) {
     if constexpr (requires { visitor.leave(construct); }) visitor.leave(construct);
     id = shader[construct].next;
     while (shader[id].removed()) id = shader[id].next;
+  }
+  if constexpr (!std::is_const_v<ShaderType>) {
+    if (shader.edit_count() == edits_before && shader.op(shader[root_block].owner()) == Op::Function)
+      shader.mark_fresh(root_block);
   }
 }
 

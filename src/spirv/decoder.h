@@ -53,7 +53,7 @@ class Decoder {
   Binary& binary;
   Shader& shader;
 
-  IdEntry& entry(uint32_t id) {
+  [[gnu::always_inline]] IdEntry& entry(uint32_t id) {
     if (id == 0 || id >= binary.id_bound()) report_out_of_bound(id);
     return entries_[Id{id}];
   }

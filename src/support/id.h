@@ -29,15 +29,15 @@ class ListView : public std::span<const T> {
 // nothing. A loop would end after one, two or three rounds at random, and a processor's wrong guesses cost more than
 // the tests.
 template <class Predicate>
-bool any_id(std::span<const Id> ids, Predicate matches) {
+[[gnu::always_inline]] inline bool any_id(std::span<const Id> ids, Predicate matches) {
   if (ids.empty()) return false;
   if (ids.size() > 3) return std::ranges::any_of(ids, matches);
-  return int{matches(ids.front())} + int{matches(ids[ids.size() / 2])} + int{matches(ids.back())} != 0;
+  return (int{matches(ids.front())} | int{matches(ids[ids.size() / 2])} | int{matches(ids.back())}) != 0;
 }
 
 // Copies a list that seldom has more than three items, likewise without a loop.
 template <class T>
-void copy_short(ListView<T> items, T* to) {
+[[gnu::always_inline]] inline void copy_short(ListView<T> items, T* to) {
   if (items.empty()) return;
   to[0] = items.front();
   to[items.size() / 2] = items[items.size() / 2];
