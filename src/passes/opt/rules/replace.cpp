@@ -11,7 +11,8 @@ namespace {
 // where it does not.
 class Expander {
  public:
-  Expander(Shader& shader, const Match& match, Plan& plan) : shader_(shader), match_(match), plan_(plan) {}
+  Expander(Shader& shader, const Match& match, Plan& plan)
+      : shader_(shader), match_(match), plan_(plan), oracle_(shader, match) {}
 
   bool holds(const Node& condition) {
     const Term term = expand(condition, boolean());
@@ -30,7 +31,7 @@ class Expander {
       operands.push_back(expand(node.child(index), operand_element(node, typing, index, element)));
       if (!operands.back()) return {};
     }
-    if (node.kind == NodeKind::Query) return answer(shader_, match_, node.query(), element, operands);
+    if (node.kind == NodeKind::Query) return oracle_.answer(node.query(), element, operands);
     return plan_.apply(node.op(), element, lanes, operands);
   }
 
@@ -69,6 +70,7 @@ class Expander {
   Shader& shader_;
   const Match& match_;
   Plan& plan_;
+  Oracle oracle_;
   Id boolean_;
 };
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/ranges.h"
 #include "ir/constants.h"
 #include "ir/eval/evaluate.h"
 #include "ir/types.h"
@@ -69,24 +68,30 @@ Term fold_terms(const Shader& shader, Op op, Id element, std::span<const Term> o
   return result;
 }
 
-Term answer(Shader& shader, const Match& match, Query query, Id element, std::span<const Term> arguments) {
+const KnownBits& Oracle::bits_of(Id value) {
+  if (!last_bits_ || last_asked_ != value) last_bits_ = known_bits(shader_, value);
+  last_asked_ = value;
+  return *last_bits_;
+}
+
+Term Oracle::answer(Query query, Id element, std::span<const Term> arguments) {
   const auto truth = [&](bool value) { return constant_term(element, value ? 1 : 0); };
-  if (query == Query::SelectsByScalar) return truth(shader.version >= spirv_version(1, 4));
+  if (query == Query::SelectsByScalar) return truth(shader_.version >= spirv_version(1, 4));
   const Term& of = arguments[0];
   switch (query) {
-    case Query::Width: return constant_term(element, literal_bits(shader, element, bit_width(shader, of.element)));
-    case Query::MayBeSet: return constant_term(of.element, known_bits(shader, of.id).may_be_set);
-    case Query::SurelySet: return constant_term(of.element, known_bits(shader, of.id).surely_set);
-    case Query::Most: return constant_term(of.element, known_bits(shader, of.id).most);
+    case Query::Width: return constant_term(element, literal_bits(shader_, element, bit_width(shader_, of.element)));
+    case Query::MayBeSet: return constant_term(of.element, bits_of(of.id).may_be_set);
+    case Query::SurelySet: return constant_term(of.element, bits_of(of.id).surely_set);
+    case Query::Most: return constant_term(of.element, bits_of(of.id).most);
     case Query::Low:
-    case Query::High: return float_bound(shader, of, query);
+    case Query::High: return float_bound(shader_, of, query);
     case Query::NotNegative:
-      if (is_float(shader, of.element)) return truth(float_range(shader, of.id).low >= 0);
-      return truth(known_bits(shader, of.id).most < sign_bit(bit_width(shader, of.element)));
+      if (is_float(shader_, of.element)) return truth(float_range(shader_, of.id).low >= 0);
+      return truth(bits_of(of.id).most < sign_bit(bit_width(shader_, of.element)));
     case Query::IsNormal:
-      return truth(of.is_constant && is_normal(of, bit_width(shader, of.element), match.all_relaxed));
+      return truth(of.is_constant && is_normal(of, bit_width(shader_, of.element), match_.all_relaxed));
     case Query::IsUniform: return truth(of.lanes == 1);
-    case Query::Narrower: return truth(bit_width(shader, of.element) < bit_width(shader, arguments[1].element));
+    case Query::Narrower: return truth(bit_width(shader_, of.element) < bit_width(shader_, arguments[1].element));
     default: return {};
   }
 }

@@ -1,6 +1,9 @@
 // The values of a rule's right side and conditions, before any instruction is made.
 #pragma once
 
+#include <optional>
+
+#include "analysis/ranges.h"
 #include "passes/opt/rules/match.h"
 
 namespace sheen::rules {
@@ -28,7 +31,22 @@ Term bound_term(const Shader& shader, const Binding& binding);
 // Evaluates a componentwise op on constants. It fails if a lane is undefined or NaN.
 Term fold_terms(const Shader& shader, Op op, Id element, std::span<const Term> operands);
 
-// Answers any query but As. A Width comes as an `element`, and other numbers in the type of the first argument.
-Term answer(Shader& shader, const Match& match, Query query, Id element, std::span<const Term> arguments);
+// Answers the queries of one match.
+class Oracle {
+ public:
+  Oracle(Shader& shader, const Match& match) : shader_(shader), match_(match) {}
+
+  // Any query but As. A Width comes as an `element`, and other numbers in the type of the first argument.
+  Term answer(Query query, Id element, std::span<const Term> arguments);
+
+ private:
+  const KnownBits& bits_of(Id value);
+
+  Shader& shader_;
+  const Match& match_;
+  // A rule often asks about one value several times.
+  Id last_asked_;
+  std::optional<KnownBits> last_bits_;
+};
 
 }  // namespace sheen::rules
