@@ -49,4 +49,15 @@ size_t code_size(Shader& shader, Id block) {
   return size;
 }
 
+bool is_larger_than(const Shader& shader, Id block, size_t limit) {
+  size_t size = 0;
+  for (SmallVector<Id> pending{block}; !pending.empty();) {
+    for (const Id id : instructions_in(shader, take_last(pending))) {
+      if (!shader[id].has(Trait::Weak) && ++size > limit) return true;
+      if (shader[id].has(Trait::Construct)) pending.append(blocks_of(shader[id]));
+    }
+  }
+  return false;
+}
+
 }  // namespace sheen

@@ -33,5 +33,7 @@ class Cloner {
 
 // The instructions in a block at any depth, without debug information.
 size_t code_size(Shader& shader, Id block);
+// Whether there are more of them than `limit`. It counts no further.
+bool is_larger_than(const Shader& shader, Id block, size_t limit);
 
 }  // namespace sheen

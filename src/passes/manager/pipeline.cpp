@@ -33,7 +33,7 @@ bool unroll(PassRunner& runner, Id function) {
   constexpr size_t largest_to_grow = 1000;
   PassContext& context = runner.context();
   const bool is_large = runner.options().specializing && context.analyses.inventory(function).holds(Op::Loop) &&
-                        code_size(context.shader, body_of(context.shader, function)) > largest_to_grow;
+                        is_larger_than(context.shader, body_of(context.shader, function), largest_to_grow);
   runner.arguments().unroll.may_grow = !is_large;
   return runner.run("unroll", function);
 }
