@@ -9,6 +9,7 @@
 
 #include "platform/posix/open_file.h"
 #include "platform/system_files.h"
+#include "support/source_text.h"
 
 namespace sheen {
 namespace {
@@ -57,7 +58,13 @@ std::vector<FolderEntry> list_folder(const std::string& folder, std::string& err
   return entries;
 }
 
-std::string comparable_path(std::string_view path) { return std::string(path); }
+std::string comparable_path(std::string_view path) {
+#ifdef __APPLE__
+  return lower_case(path);  // as a Mac's disks do by default
+#else
+  return std::string(path);
+#endif
+}
 
 void make_folder(const std::string& path) { mkdir(path.c_str(), 0777); }
 

@@ -41,6 +41,26 @@ std::vector<FolderEntry> entries_like(const std::string& pattern, DWORD& error) 
   return entries;
 }
 
+bool matches_wildcards(std::wstring_view pattern, std::wstring_view name) {
+  std::optional<std::pair<std::wstring_view, std::wstring_view>> after_star;  // where to try again
+  while (!name.empty()) {
+    if (pattern.starts_with(L'*')) {
+      pattern.remove_prefix(1);
+      after_star.emplace(pattern, name);
+    } else if (pattern.starts_with(L'?') || pattern.starts_with(name[0])) {
+      pattern.remove_prefix(1);
+      name.remove_prefix(1);
+    } else if (after_star) {
+      after_star->second.remove_prefix(1);
+      pattern = after_star->first;
+      name = after_star->second;
+    } else {
+      return false;
+    }
+  }
+  return pattern.find_first_not_of(L'*') == std::wstring_view::npos;
+}
+
 }  // namespace
 
 std::string read_file(const std::string& path) {
@@ -107,13 +127,13 @@ std::string resolved_path(const std::string& path) {
 }
 
 std::vector<std::string> expand_pattern(const std::string& pattern) {
-  const std::string extension = extension_of(pattern);
-  const bool is_extension_fixed = !extension.empty() && extension.find_first_of("*?") == std::string::npos;
+  const auto folded = [](std::string_view name) { return to_utf16(comparable_path(name)); };
+  const std::wstring wanted = folded(file_name_of(pattern));
   std::vector<std::string> paths;
   DWORD ignored = 0;
   for (const FolderEntry& entry : entries_like(pattern, ignored)) {
-    // The system matches short names too, so that *.spv finds a.spvasm.
-    if (entry.name.starts_with('.') || (is_extension_fixed && extension_of(entry.name) != extension)) continue;
+    // The system matches short names too, so that *1.spv finds lighting_pass.spv as LIGHTI~1.SPV.
+    if (entry.name.starts_with('.') || !matches_wildcards(wanted, folded(entry.name))) continue;
     paths.push_back(std::string(folder_of(pattern)) + entry.name);
   }
   std::ranges::sort(paths);

@@ -38,6 +38,14 @@ TEST_F(SystemFiles, KeepEveryByteUnderAnyName) {
   EXPECT_EQ(expand_pattern(path("*.spv")), std::vector{path(name)});
 }
 
+// Windows also knows the first as LIGHTI~1.SPV.
+TEST_F(SystemFiles, MatchPatternsOnlyByTheirLongNames) {
+  write_files({{path("lighting_pass.spv"), ""}, {path("a1.spv"), ""}, {path("a1.spvasm"), ""}});
+  EXPECT_EQ(expand_pattern(path("*1.spv")), std::vector{path("a1.spv")});
+  EXPECT_EQ(expand_pattern(path("l*s.sp?*")), std::vector{path("lighting_pass.spv")});
+  EXPECT_TRUE(expand_pattern(path("*~*")).empty());
+}
+
 TEST_F(SystemFiles, TakeLongPaths) {
   std::string folder;
   for (int depth = 0; depth < 8; ++depth) folder += std::string(60, 'f') + '/';
