@@ -99,6 +99,15 @@ TEST_F(CliHostStructs, AMatrixIsDescribedAsItsSourceDeclaresIt) {
   EXPECT_TRUE(holds(header, "float rows[3][4];  // float3x4, [row][column]\n"));
 }
 
+TEST_F(CliHostStructs, TwoVariantsInOneProgramAreTwoTypes) {
+  write("a.comp", "#version 450\nlayout(binding = 0) buffer B { float a[N]; };\nvoid main() {}\n");
+  write("use.cpp", "template <class T> int size() { return sizeof(T); }\nint NAME() { return size<a_comp::B>(); }\n");
+  write("main.cpp", "int size1(), size2();\nint main() { return size1() + size2(); }\n");
+  run("for n in 1 2; do sheen reflect --emit=cpp a.comp -DN=$n -o a.h && "
+      "${CXX:-c++} -include a.h -DNAME=size$n -c use.cpp -o $n.o; done; ${CXX:-c++} main.cpp 1.o 2.o && ./a.out",
+      4 + 8);
+}
+
 TEST_F(CliHostStructs, AnAssertionCatchesADifferentLayout) {
   EXPECT_TRUE(
       holds(run("sheen reflect layouts.comp --emit=cpp | grep -v 'pragma once' | sed 's/float range/double range/' | "

@@ -8,19 +8,9 @@
 #include "sheen/batch.h"
 #include "spirv/bytes.h"
 #include "support/error.h"
-#include "support/scramble.h"
 #include "support/source_text.h"
 
 namespace sheen {
-namespace {
-
-uint32_t hash_of_name(std::string_view name) {
-  uint64_t hash = 0;
-  for (const char letter : name) hash = scramble(hash + (letter == '\\' ? '/' : static_cast<unsigned char>(letter)));
-  return static_cast<uint32_t>(hash);
-}
-
-}  // namespace
 
 void check_array_name(std::string_view name) {
   if (!is_c_identifier(name)) fail("the array cannot be called '{}', which is not an identifier of C", printable(name));
@@ -73,7 +63,7 @@ Batch prepare_header_batch(std::span<const std::string> inputs, const std::strin
   }
   // None keeps a shared name, so that adding a file never makes a name mean another shader.
   for (Job& job : batch.jobs) {
-    if (uses[job.array] > 1) job.array += formatted("_{:08x}", hash_of_name(name_of_header(job)));
+    if (uses[job.array] > 1) job.array += formatted("_{:08x}", hash_of_text(with_forward_slashes(name_of_header(job))));
   }
   return batch;
 }

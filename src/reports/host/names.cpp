@@ -4,6 +4,7 @@
 #include <array>
 
 #include "support/format.h"
+#include "support/scramble.h"
 
 namespace sheen {
 namespace {
@@ -83,6 +84,12 @@ std::string snake_case(std::string_view name) {
     words += is_upper(name[at]) ? static_cast<char>(name[at] - 'A' + 'a') : name[at];
   }
   return words;
+}
+
+uint32_t hash_of_text(std::string_view text) {
+  uint64_t hash = 0;
+  for (const char letter : text) hash = scramble(hash + static_cast<unsigned char>(letter));
+  return static_cast<uint32_t>(hash);
 }
 
 std::string upper_case(std::string_view name) {

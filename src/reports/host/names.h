@@ -20,6 +20,8 @@ std::string plain_name(std::string_view name);
 // "lightCount" gives "light_count".
 std::string snake_case(std::string_view name);
 std::string upper_case(std::string_view name);
+// For a suffix that tells names apart. It is the same on every platform.
+uint32_t hash_of_text(std::string_view text);
 
 // The names in one scope.
 class HostNames {

@@ -13,18 +13,22 @@ class CPrinter {
   CPrinter(const HostDeclarations& host, bool is_cpp) : host_(host), is_cpp_(is_cpp) {}
 
   std::string print() {
-    text_ = formatted("{}\n#pragma once\n\n{}#include <stddef.h>\n#include <stdint.h>\n", host_structs_heading,
-                      is_cpp_ ? "" : "#include <assert.h>\n");
-    if (is_cpp_) text_ += formatted("\nnamespace {} {{\n", host_.name);
     for (const HostStruct& type : host_.structs) print_struct(type);
     for (const HostElement& element : host_.elements) print_element(element);
     if (!host_.constants.empty()) text_ += '\n';
     for (const HostConstant& constant : host_.constants) print_constant(constant);
-    if (is_cpp_) text_ += formatted("\n}}  // namespace {}\n", host_.name);
-    return text_;
+    return formatted("{}\n#pragma once\n\n{}#include <stddef.h>\n#include <stdint.h>\n{}", host_structs_heading,
+                     is_cpp_ ? "" : "#include <assert.h>\n", is_cpp_ ? in_namespace() : text_);
   }
 
  private:
+  // The linker would take the structs of two variants of a shader for one type, and mix up their templates.
+  std::string in_namespace() const {
+    const std::string inner = formatted("layout_{:08x}", hash_of_text(text_));
+    return formatted("\nnamespace {0} {{\ninline namespace {1} {{\n{2}\n}}  // namespace {1}\n}}  // namespace {0}\n",
+                     host_.name, inner, text_);
+  }
+
   std::string outer_name(const std::string& name) const {
     return is_cpp_ ? name
                    : formatted("{}{}{}", host_.name, host_.name.ends_with('_') || name[0] == '_' ? "" : "_", name);
