@@ -44,6 +44,13 @@ void main() {
   tile[tid ^ 1] = data[tid];  // finds shared-race
   barrier();
 
+  if (count > 9) {
+    barrier();
+    data[tid] = tile[0];
+    tile[tid] = data[tid + 1];  // finds shared-race
+  }
+  barrier();
+
   // Only the lower of each pair swaps.
   const uint mine = tile[tid], other = tile[tid ^ 1];
   if (mine > other && tid % 2 == 0) tile[tid] = other, tile[tid ^ 1] = mine;

@@ -13,6 +13,7 @@ void main() {
   tile[gl_LocalInvocationIndex] = 0.0;  // finds index-out-of-range
   real += entry(3) + entry(4);
   for (int i = 3; i >= 0; --i) real += table[i - 1];  // finds index-out-of-range
+  for (int i = 0; i <= 4; ++i) if (table[i] < real) break;  // finds index-out-of-range
   whole %= NONE;                                       // finds division-by-zero
   whole += 7 / NONE;                                   // finds division-by-zero
   pair /= vec2(1.0, 0.0);                              // finds division-by-zero
@@ -35,6 +36,8 @@ void main() {
   if (gl_LocalInvocationIndex < 32) tile[gl_LocalInvocationIndex] = 0.0;
   for (int i = 0; i < 8; ++i) if (i < 4) real += table[i];
   for (int i = 0; i < 8; ++i) { if (i >= whole) break; real += table[i]; }
+  for (int i = 0; i <= 4; ++i) if (i != 4) real += table[i];
+  for (int i = 0; i < 100; ++i) if (table[i] < 0.0) break;
   whole += share(whole, 0) + (NONE > 0 ? 7 / NONE : 0) + whole / later;
   if (NONE > 0) whole += 8 / NONE;
   real = min(real, 1.0 / 0.0) + pow(real, 2.0);

@@ -40,6 +40,11 @@ void main() {
   }
   if (count > 2) data[13] = total;
 
+  for (int i = 0, stride; i < count;) {
+    data[i] = 0.0;
+    i += stride;  // finds uninitialized
+  }
+
   // None of these reads anything unwritten on a path that must be taken.
   Hit hit;
   if (finds_hit(hit)) data[6] = hit.distance;

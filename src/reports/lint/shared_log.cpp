@@ -121,9 +121,10 @@ void SharedLog::check(const Touch& earlier, const Touch& now) {
     return;
   Lanes strangers = now.lanes & ~earlier.lanes;
   // Many invocations may store one value, and each then read it. A guess may let only one of them through.
-  const bool may_be_alone = first.guess != 0 && guesses_[first.guess].is_open;
+  const bool is_guessed = first.guess >= first_guess_since_;
+  const bool may_be_alone = is_guessed && guesses_[first.guess].is_open;
   const bool reads_own_store =
-      shader.op(first.instruction) == Op::Store && first.guess == 0 && shader.op(second.instruction) == Op::Load;
+      shader.op(first.instruction) == Op::Store && !is_guessed && shader.op(second.instruction) == Op::Load;
   if (strangers == 0 && (may_be_alone || reads_own_store)) return;
   if (strangers == 0) strangers = now.lanes;
   const int later_lane = std::countr_zero(strangers);

@@ -15,7 +15,10 @@ class SharedLog {
 
   // A load, a store or an atomic. A load or a store is ignored unless its indices are known.
   void add(Id access, Lanes active);
-  void pass_barrier() { since_ = static_cast<uint32_t>(accesses_.size()); }
+  void pass_barrier() {
+    since_ = static_cast<uint32_t>(accesses_.size());
+    first_guess_since_ = static_cast<uint32_t>(guesses_.size());
+  }
   void pass_subgroup_operation() { since_subgroup_operation_ = static_cast<uint32_t>(accesses_.size()); }
 
   // Around an arm whose condition is not known. It `rejoins` unless it ends by leaving for somewhere else.
@@ -61,7 +64,8 @@ class SharedLog {
   std::vector<Guess> guesses_{1};
   uint32_t guess_ = 0;
   std::vector<Access> accesses_{1};
-  uint32_t since_ = 1;  // the first access after the last barrier
+  uint32_t since_ = 1;              // the first access after the last barrier
+  uint32_t first_guess_since_ = 1;  // an arm that holds a barrier lets the whole workgroup through
   uint32_t since_subgroup_operation_ = 0;
   std::vector<Target> targets_;
   ankerl::unordered_dense::map<uint64_t, Cell> cells_;

@@ -221,7 +221,7 @@ class UnwrittenFlow {
     if (shader_.op(label) == Op::Block && shader_.op(shader_[label].owner()) == Op::Loop) {
       for (size_t index = 0; const Id param : params_of(shader_, label)) {
         const Unwritten state = state_of(edge_values(inst)[index++]);
-        needs_round_ |= state.possible != 0 && round_ == 1;
+        needs_round_ |= round_ == 1 ? state.possible != 0 : state.spoiled != 0;
         repeated_[param] = state;
       }
       return;
@@ -246,6 +246,13 @@ class UnwrittenFlow {
       if (round_ > 1) state.certain &= repeated_.get(param).certain;
       if (state.possible == 0) state.mark = repeated_.get(param).mark;
       state.possible |= repeated_.get(param).possible;
+      // The first round takes too much for certain, so what it finds to be spoiled is not carried round the loop.
+      if (const Scalars spoiled = repeated_.get(param).spoiled; spoiled != 0 && round_ > 2)
+        state |= {.possible = spoiled,
+                  .spoiled = spoiled,
+                  .is_computed = true,
+                  .mark = repeated_.get(param).mark,
+                  .read = repeated_.get(param).read};
       state.region = inner_region;
       states_[param] = state;
       loop_of_[param] = shader_[body].owner();

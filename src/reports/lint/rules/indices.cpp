@@ -72,6 +72,8 @@ class IndexCheck {
       }
     } else if (inst.op == Op::VectorExtractDynamic || inst.op == Op::VectorInsertDynamic) {
       add(id, inst.operands().back(), shader_.type_of(inst.operand(0)));
+    } else if (in_family(inst.op, Family::IntegerComparison) || inst.op == Op::Switch) {
+      for (const Id operand : inst.operands()) count_test(operand, 0);
     } else if (inst.has(Trait::Terminator) || is_exit(inst.op)) {
       count_jump(id, inst);
     }
@@ -100,6 +102,7 @@ class IndexCheck {
     Id loop;
     int64_t first;
     int64_t step;
+    bool is_guarded;  // by conditions that do not look at it
   };
   struct Span {
     int64_t first;
@@ -117,6 +120,14 @@ class IndexCheck {
     ++jumps_;
   }
 
+  void count_test(Id value, int depth) {
+    constexpr int deepest = 3;
+    const Inst& inst = shader_[value];
+    if (inst.op == Op::Param) ++tests_[value];
+    if (depth == deepest || (!inst.has(Trait::Componentwise) && inst.op != Op::Bitcast)) return;
+    for (const Id operand : inst.operands()) count_test(operand, depth + 1);
+  }
+
   void add(Id at, Id index, Id type) {
     const std::optional<uint32_t> known = constant_index(shader_, index);
     if (!known || *known >= element_count(shader_, type))
@@ -125,21 +136,21 @@ class IndexCheck {
 
   const Structure& structure() { return structure_ ? *structure_ : structure_.emplace(shader_, function_); }
 
-  // A loop's Param that starts at a constant and gains another each time, if the access is made in every iteration.
+  // A loop's Param that starts at a constant and gains another each time, unless a test of it may guard the access.
   std::optional<Counter> find_counter(Id param, const Access& access) {
     if (shader_.op(param) != Op::Param) return std::nullopt;
     const Id body = structure().label_of(param);
     if (shader_.op(body) != Op::Block || shader_.op(shader_[body].owner()) != Op::Loop) return std::nullopt;
     const Loop& loop = loops_.get(shader_[body].owner());
     const Inst& back_edge = shader_[terminator_of(shader_, body)];
-    if (loop.jumps != 0 || access.guarded_from > loop.depth || back_edge.op != Op::Exit ||
-        exit_label(back_edge) != body)
+    const bool is_guarded = loop.jumps != 0 || access.guarded_from > loop.depth;
+    if ((is_guarded && tests_.get(param) > 1) || back_edge.op != Op::Exit || exit_label(back_edge) != body)
       return std::nullopt;
     const uint32_t index = structure().index_of(param);
     const std::optional<int64_t> first = integer_constant(shader_, shader_[body].operand(index));
     const Shifted next = as_shifted(shader_, edge_values(back_edge)[index]);
     if (!first || next.base != param) return std::nullopt;
-    return Counter{shader_[body].owner(), *first, next.offset};
+    return Counter{shader_[body].owner(), *first, next.offset, is_guarded};
   }
 
   std::optional<Span> span_of_counter(const Counter& counter, const Access& access) {
@@ -149,7 +160,12 @@ class IndexCheck {
     if (!loop.trips) return std::nullopt;
     const int64_t runs = loop.trips->trips + (structure().precedes(access.at, loop.trips->test) ? 1 : 0);
     if (runs == 0) return std::nullopt;
-    return Span{counter.first, counter.first + (runs - 1) * counter.step, loop.trips->test};
+    const int64_t last = counter.first + (runs - 1) * counter.step;
+    // A loop that data ends may have a generous bound, but not one that is off by one.
+    if (counter.is_guarded &&
+        (as_shifted(shader_, access.index).offset != 0 || last != element_count(shader_, access.type)))
+      return std::nullopt;
+    return Span{counter.first, last, loop.trips->test};
   }
 
   // As in `for (i = 0; i <= N; ++i) array[i]`, where specialisation decides N and the array's length alike.
@@ -211,6 +227,7 @@ class IndexCheck {
   std::optional<Structure> structure_;
   std::vector<OpenBlock> blocks_;
   SideTable<Loop> loops_;
+  SideTable<uint32_t> tests_;  // by Param: how many comparisons depend on it
   std::vector<Access> accesses_;
   size_t jumps_ = 0;
 };
