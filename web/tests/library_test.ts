@@ -88,7 +88,7 @@ test("lints a shader, and the stages of a pipeline", () => {
   ]);
   assert.deepEqual(outputOf(sheen.lint("a.frag", source, { disable: ["uninitialized"] })), []);
   assert.match(sheen.lint("a.frag", source, { enable: ["nonsense"] }).diagnostics[0]?.message ?? "", /unknown rule/);
-  const stages = { "a.vert": "#version 450\nvoid main() {}", "a.frag": plain };
+  const stages = { "a.vert": "#version 450\nvoid main() {}", "a.frag": shaderWith("y = x;") };
   assert.partialDeepStrictEqual(outputOf(sheen.lintStages(stages)), [{ rule: "stage-mismatch", file: "a.frag" }]);
 });
 
