@@ -99,6 +99,45 @@ TEST(Editing, OperatorsChooseOpsAsGlslDoes) {
   }
 }
 
+TEST(Editing, NumbersKeepTheirValues) {
+  Module module = built([](Module&, Code& code, Value words) {
+    const Types types = code.types();
+    const Value two = words[0].load();
+    const Value small = cast(types.integer(8, true), two);
+    const Value results[] = {select(two > 2, 1, -1) * 2.0 + 5,
+                             select(two > 2, 1, 0) - 1 < 0,
+                             -8 >> two,
+                             1 << (cast(types.integer(8, false), two) * 5),
+                             small<200, cast(types.integer(16, false), two)> - 1,
+                             min(small, 130),
+                             cast(types.i32(), two) < 3000000000U};
+    for (size_t index = 0; const Value& result : results) words[index++].store(cast(types.u32(), result));
+    code.for_loop(0, 1, [&](Value i) { words[8].store(cast(types.u32(), cast(types.f32(), i - 2) + 5)); });
+  });
+  EXPECT_EQ(result_of(module, Buffer(9, 2)), (Buffer{3, 1, -2U, 1024, 1, 1, 2, 1, 3}));
+}
+
+TEST(Editing, AnIndexFromANonUniformOneIsNonUniform) {
+  Module module = built([](Module& self, Code& code, Value words) {
+    const Types types = code.types();
+    const Value more =
+        self.add_buffer("more", types.array(types.structure("More", {{"word", types.u32()}}), 4), {0, 1});
+    words[0].store(more[cast(types.i32(), non_uniform(words[0])) + 1].member("word"));
+  });
+  EXPECT_TRUE(holds(module.write(Format::SpirvAssembly), "StorageBufferArrayNonUniformIndexing")) << error_of(module);
+}
+
+TEST(Editing, BarriersOrderSharedMemoryInVulkansModel) {
+  Module module = read_glsl("void main() {}");
+  module.run({"upgrade-memory-model"});
+  const Value word = module.add_variable("word", StorageClass::Workgroup, module.types().u32());
+  ir::build(module.functions().at(0).start(), [&](Code& code) {
+    word.store(1);
+    code.barrier();
+  });
+  EXPECT_TRUE(holds(module.write(Format::SpirvAssembly), "NonPrivatePointer")) << error_of(module);
+}
+
 TEST(Editing, StatementsNest) {
   for (const bool optimises : {false, true}) {
     Module module = built([](Module& self, Code& code, Value words) {
@@ -137,15 +176,26 @@ TEST(Editing, LayoutsAreThoseOfGlsl) {
     Module module = Module::read("a.comp", formatted(R"(#version 450
 #extension GL_EXT_scalar_block_layout : require
 struct Inner {{ vec3 a; float b; vec2 c; }};
-layout({}, binding = 0) buffer Data {{ float a; vec3 b; float c[3]; mat3x2 d; Inner e; float f; Inner g[2]; double h; }} data;
+struct Padded {{ double a; float b; }};
+layout({}, binding = 0) buffer Data {{
+  float a; vec3 b; float c[3]; mat3x2 d; Inner e; float f; Inner g[2]; double h; Padded i[2]; float j;
+}} data;
 void main() {{ data.a = 1; }})",
                                                      name));
     const Types types = module.types();
     const Node f32 = types.f32(), vec2 = types.vector(f32, 2), vec3 = types.vector(f32, 3);
     const Node inner = types.structure("Inner", {{"a", vec3}, {"b", f32}, {"c", vec2}});
-    const std::vector<ir::Member> members{
-        {"a", f32},   {"b", vec3}, {"c", types.array(f32, 3)},   {"d", types.matrix(vec2, 3)},
-        {"e", inner}, {"f", f32},  {"g", types.array(inner, 2)}, {"h", types.real(64)}};
+    const Node padded = types.structure("Padded", {{"a", types.real(64)}, {"b", f32}});
+    const std::vector<ir::Member> members{{"a", f32},
+                                          {"b", vec3},
+                                          {"c", types.array(f32, 3)},
+                                          {"d", types.matrix(vec2, 3)},
+                                          {"e", inner},
+                                          {"f", f32},
+                                          {"g", types.array(inner, 2)},
+                                          {"h", types.real(64)},
+                                          {"i", types.array(padded, 2)},
+                                          {"j", f32}};
     const Buffer wanted = offsets_of(global_named(module, "data").pointee());
     EXPECT_EQ(offsets_of(types.laid_out(types.structure("", members), layout)), wanted) << name;
     Node grown = types.laid_out(types.structure("", {members[0]}), layout);

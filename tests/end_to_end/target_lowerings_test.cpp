@@ -188,6 +188,14 @@ TEST(TargetLowering, SharedMemoryStartsAsZero) {
   EXPECT_EQ(run_compute(lavapipe(), module, dispatch)[0], Buffer(21, 21));
 }
 
+TEST(TargetLowering, ZeroedSharedMemoryStaysBeforeItsDebugInformation) {
+  Options options{.passes = {"zero-shared"}};
+  options.glsl.debug_info = true;
+  const std::string module = compile_checked("a.comp", read_file(path_of("shared_memory.comp")), options);
+  EXPECT_FALSE(
+      holds(compile_checked("a.spv", module, {.level = Level::Off, .format = Format::SpirvAssembly}), "ForwardRef"));
+}
+
 TEST(TargetLowering, FiltersAndFusingKeepResults) {
   const std::string glsl = R"(#version 450
 #extension GL_EXT_shader_explicit_arithmetic_types : require

@@ -3,6 +3,7 @@
 #include "analysis/layout.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
+#include "passes/interface/packing.h"
 #include "support/error.h"
 
 namespace sheen {
@@ -82,7 +83,10 @@ class Placer {
     const Id copy = shader_.add_global(op, {}, shader_[type].operands());
     shader_[copy].operand(0) = element.type;
     decorate(shader_, copy, Decoration::ArrayStride, {stride});
-    return {copy, aligned_bytes(stride * default_length(shader_, type), 1), alignment, element.matrix_stride};
+    const uint64_t length = default_length(shader_, type);
+    // In the scalar layout, no padding follows the last element.
+    const uint64_t unpadded = layout_ == ir::Layout::Scalar && length != 0 ? stride - element.size : 0;
+    return {copy, aligned_bytes(stride * length - unpadded, 1), alignment, element.matrix_stride};
   }
 
   Placed place_struct(Id type) {
@@ -138,10 +142,9 @@ Id append_laid_out(Shader& shader, Id structure, Id member, ir::Layout layout) {
   Placer placer(shader, layout);
   std::vector<Id> members(shader[structure].operands().begin(), shader[structure].operands().end());
   // A struct is padded to its alignment, which its own decorations do not show.
-  const uint32_t padding = shader.op(members.back()) == Op::TypeStruct && layout != ir::Layout::Scalar
-                               ? placer.place(members.back()).alignment
-                               : 1;
-  const uint32_t end = aligned_bytes(declared_end(shader, structure), padding);
+  const uint32_t padding = shader.op(members.back()) == Op::TypeStruct ? placer.place(members.back()).alignment : 1;
+  const uint32_t padded_end = aligned_bytes(declared_end(shader, structure), padding);
+  const uint32_t end = layout == ir::Layout::Scalar ? bytes_taken(shader, {structure}) : padded_end;
   const Placed placed = placer.place(member);
   members.push_back(placed.type);
   const Id copy = shader.add_global(Op::TypeStruct, {}, members);

@@ -173,14 +173,7 @@ void Code::while_loop(const std::function<Value()>& condition, const Body& body)
 
 void Code::for_loop(const Value& first, const Value& end, const std::function<void(Value)>& body) const {
   std::vector<Node> bounds;
-  Emitter::run(state_, [&](const Emitter& out) {
-    // A negative bound makes both signed.
-    const bool are_numbers = Emitter::is_number(first) && Emitter::is_number(end);
-    const bool starts_below_zero =
-        Emitter::is_number(first) && is_signed(out.shader, out.shader.type_of(out.plain(first)));
-    bounds = state_->nodes(are_numbers && !starts_below_zero ? out.read_alike({first, state_->node(out.plain(end))})
-                                                             : out.read_alike({first, end}));
-  });
+  Emitter::run(state_, [&](const Emitter& out) { bounds = state_->nodes(out.read_alike({first, end})); });
   if (bounds.empty()) return;
   Value counter;
   const auto test = [&] {

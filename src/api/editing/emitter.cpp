@@ -9,6 +9,7 @@
 #include "ir/check/verify.h"
 #include "ir/constants.h"
 #include "ir/preamble.h"
+#include "support/bits.h"
 #include "support/located_error.h"
 
 namespace sheen::ir {
@@ -91,6 +92,12 @@ Id Emitter::emit(Op op, Id type, Ids operands, Words literals) const {
     allow_narrow_arithmetic(shader, type);
     for (const Id operand : operands) allow_narrow_arithmetic(shader, shader.type_of(operand));
   }
+  // An index that is computed from a non-uniform one is non-uniform too.
+  if (type && is_int(shader, type) && !shader.is_global(id)) {
+    for (const Id operand : operands) {
+      if (is_int(shader, shader.type_of(operand))) shader[id].flags |= shader[operand].flags & Flag::NonUniform;
+    }
+  }
   return id;
 }
 
@@ -121,7 +128,24 @@ Id Emitter::plain(const Value& value) const {
   }
 }
 
+Id Emitter::literal_type(const Value& number) const {
+  if (number.kind_ == Value::Kind::Boolean) return bool_type(shader);
+  if (number.kind_ == Value::Kind::Real) return float_type(shader, 32);
+  return int_type(shader, 32, number.kind_ == Value::Kind::Signed && number.real_ <= INT32_MAX);
+}
+
+bool Emitter::keeps_value_in(Id scalar, const Value& number) const {
+  if (!is_int(shader, scalar)) return true;
+  if (number.kind_ == Value::Kind::Real) return false;
+  const uint32_t width = bit_width(shader, scalar);
+  if (number.real_ < 0) return is_signed(shader, scalar) && ~number.bits_ <= low_mask(width - 1);
+  return number.bits_ <= low_mask(is_signed(shader, scalar) ? width - 1 : width);
+}
+
 std::vector<uint32_t> Emitter::access_literals(Id pointer) const {
+  // In Vulkan's memory model, a barrier orders only the accesses that say so.
+  if (mode_of(shader, pointer) == Mode::Workgroup && shader.has_capability(spv::Capability::VulkanMemoryModel))
+    return {static_cast<uint32_t>(MemoryAccess::NonPrivatePointer)};
   if (mode_of(shader, pointer) != Mode::PhysicalStorageBuffer) return {};
   return {static_cast<uint32_t>(MemoryAccess::Aligned), first_scalar_size(shader, held_type(shader, pointer))};
 }
@@ -168,9 +192,12 @@ std::vector<Id> Emitter::read_alike(ListView<Value> values) const {
     if (!scalar || rank_of(shader, type) > rank_of(shader, scalar)) scalar = scalar_type(shader, type);
     lanes = std::max(lanes, lane_count(shader, type));
   }
+  // A number converts the others, as GLSL's literal would, only if there are no others or their type would change it.
+  const Id of_nodes = scalar;
   for (const Value& value : values) {
-    const bool needs_floats = value.kind_ == Value::Kind::Real && (!scalar || is_int(shader, scalar));
-    if (!scalar || needs_floats) scalar = shader.type_of(plain(value));
+    if (!is_number(value) || (of_nodes && keeps_value_in(of_nodes, value))) continue;
+    const Id own = literal_type(value);
+    if (!scalar || rank_of(shader, own) > rank_of(shader, scalar)) scalar = own;
   }
   for (size_t index = 0; index < ids.size(); ++index) {
     Id& id = ids[index];

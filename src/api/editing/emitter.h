@@ -40,6 +40,8 @@ class Emitter {
   Id emit_unchecked(Op op, Id type, Ids operands, Words literals = {}) const;
 
   Id number_as(Id type, const Value& number) const;
+  // That of the same literal in GLSL.
+  Id literal_type(const Value& number) const;
   // A Node as it is, and a number as its nearest type of 32 bits.
   Id plain(const Value& value) const;
   // The same, but what a pointer holds.
@@ -60,6 +62,7 @@ class Emitter {
   Shader& shader;
 
  private:
+  bool keeps_value_in(Id scalar, const Value& number) const;
   std::vector<uint32_t> access_literals(Id pointer) const;
 };
 

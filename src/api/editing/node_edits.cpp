@@ -5,6 +5,7 @@
 #include "ir/annotations.h"
 #include "ir/walk.h"
 #include "passes/edit/clone.h"
+#include "passes/edit/declarations.h"
 
 namespace sheen::ir {
 namespace {
@@ -91,18 +92,6 @@ Id clone_function(Shader& shader, Id function) {
 }
 
 }  // namespace
-
-void hoist_operands(Shader& shader, Id global) {
-  const auto own = std::ranges::find(shader.globals, global);
-  SideTable<bool> is_needed;
-  for (std::vector<Id> pending{global}; !pending.empty();) {
-    const Id id = take_last(pending);
-    if (!id || shader.op(id) == sheen::Op::Function || std::exchange(is_needed[id], true)) continue;
-    pending.push_back(shader.type_of(id));
-    pending.insert(pending.end(), shader[id].operands().begin(), shader[id].operands().end());
-  }
-  std::stable_partition(own, shader.globals.end(), [&](Id id) { return id != global && is_needed.get(id); });
-}
 
 void Node::set_operand(size_t index, Node value) const {
   edit_code(*this, [&](const View& view) {

@@ -70,11 +70,22 @@ Id multiply_matrix(const Emitter& out, const Value& a, const Value& b) {
   return out.emit(Op::VectorTimesMatrix, vector_type(shader, part, columns), {left, right});
 }
 
+// It keeps its own sign and at least 32 bits.
+Id number_to_shift(const Emitter& out, const Value& number, Id amount_type) {
+  Shader& shader = out.shader;
+  if (!is_int(shader, amount_type)) out.reject(formatted("cannot shift by {}", out.name_of_type(amount_type)));
+  const Id own = out.literal_type(number);
+  const Id scalar =
+      is_int(shader, own) && bit_width(shader, amount_type) == 64 ? int_type(shader, 64, is_signed(shader, own)) : own;
+  return out.number_as(vector_type(shader, scalar, lane_count(shader, amount_type)), number);
+}
+
 // The amount does not convert what is shifted.
 Id shift(const Emitter& out, const OperatorRow& row, const Value& value, const Value& amount) {
-  const Id shifted = Emitter::is_number(value) ? out.read_alike({value, amount})[0] : out.read(value);
-  const Id type = out.shader.type_of(shifted);
   Id bits = out.read(amount);
+  const Id shifted =
+      Emitter::is_number(value) ? number_to_shift(out, value, out.shader.type_of(bits)) : out.read(value);
+  const Id type = out.shader.type_of(shifted);
   if (is_scalar(out.shader, out.shader.type_of(bits))) bits = out.spread(bits, lane_count(out.shader, type));
   return out.emit(op_for(out, row, type), type, {shifted, bits});
 }

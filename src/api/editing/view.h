@@ -94,8 +94,6 @@ Id intern_checked(const View& context, sheen::Op op, Id type, Ids operands, Word
 Id add_checked(const View& context, sheen::Op op, Id type, Ids operands, Words literals);
 // Declares what a variable needs for its storage class and its type, and the writer cannot tell from the grammar.
 void declare_variable_needs(Shader& shader, Id variable);
-// Moves the globals that one has come to refer to before it.
-void hoist_operands(Shader& shader, Id global);
 // Takes away a function's entry points and execution modes.
 void forget_entry_points(Shader& shader, Id function);
 

@@ -33,6 +33,18 @@ Id add_global_variable(Shader& shader, Mode mode, Id type, Id initializer, Id li
   return variable;
 }
 
+void hoist_operands(Shader& shader, Id global) {
+  const auto own = std::ranges::find(shader.globals, global);
+  SideTable<bool> is_needed;
+  for (std::vector<Id> pending{global}; !pending.empty();) {
+    const Id id = take_last(pending);
+    if (!id || shader.op(id) == Op::Function || std::exchange(is_needed[id], true)) continue;
+    pending.push_back(shader.type_of(id));
+    pending.insert(pending.end(), shader[id].operands().begin(), shader[id].operands().end());
+  }
+  std::stable_partition(own, shader.globals.end(), [&](Id id) { return id != global && is_needed.get(id); });
+}
+
 Id word_block_type(Shader& shader, uint32_t length, spv::Decoration kind) {
   const Id word = word_type(shader);
   const Id array = length == 0 ? shader.add_global(Op::TypeRuntimeArray, {}, {word})

@@ -6,6 +6,7 @@
 #include "analysis/workgroup.h"
 #include "ir/annotations.h"
 #include "ir/entry_points.h"
+#include "passes/edit/declarations.h"
 #include "passes/interface/variable_uses.h"
 #include "passes/lower/aggregates.h"
 #include "passes/lower/built_in_inputs.h"
@@ -141,15 +142,11 @@ bool zero_shared(PassContext& context) {
   Shader& shader = context.shader;
   std::vector<Id> unset = global_variables(shader, modes::shared);
   std::erase_if(unset, [&](Id variable) { return starts_as_zero(shader, variable); });
-  SideTable<bool> is_moved;
   for (const Id variable : unset) {
     if (shader.op(variable) != Op::Variable) fail("cannot zero {}, which is untyped", describe(shader, variable));
     shader.append_operand(variable, null_constant(shader, held_type(shader, variable)));
-    is_moved[variable] = true;
+    hoist_operands(shader, variable);
   }
-  // A global comes after its operands.
-  std::erase_if(shader.globals, [&](Id id) { return is_moved.get(id); });
-  shader.globals.insert(shader.globals.end(), unset.begin(), unset.end());
   return !unset.empty();
 }
 
