@@ -3,7 +3,6 @@
 #include "api/batch/c_header.h"
 #include "api/session/jobs.h"
 #include "api/session/session.h"
-#include "ir/constants.h"
 #include "ir/walk.h"
 #include "passes/specialize/values.h"
 #include "platform/paths.h"
@@ -14,20 +13,6 @@
 
 namespace sheen {
 namespace {
-
-SideTable<Id> default_values(Shader& shader) {
-  SideTable<Id> defaults;
-  for (const Id id : std::vector(shader.globals)) {
-    SmallVector<Id> values;
-    for (const Id operand : shader[id].operands()) values.push_back(defaults.get(operand));
-    if (is_known_constant(shader, id)) {
-      defaults[id] = id;
-    } else if (std::ranges::count(values, Id{}) == 0) {
-      defaults[id] = default_value(shader, shader[id], shader.type_of(id), values);
-    }
-  }
-  return defaults;
-}
 
 Shader as_compiled(std::string_view path, std::string_view input, const Options& options, Result& result) {
   Session session(path, options, result);

@@ -238,6 +238,28 @@ TEST(InterfacePasses, LeaveAwkwardShadersValidWithDebugInformationToo) {
     EXPECT_NE(compile_checked("a.spv", module, {.passes = split_pass_list(passes)}), module) << passes;
 }
 
+TEST(InterfacePasses, MeasureAnArrayOfAComputedLengthByItsDefault) {
+  const GlslStage source{"vert", R"(layout(constant_id = 0) const int lights = 2;
+layout(binding = 0) uniform Gains { vec4 gains[lights * 8]; };
+void main() { gl_Position = gains[15]; })"};
+  EXPECT_TRUE(holds(moves_by("buffer-to-push-constants", source), "takes 256 bytes"));
+}
+
+TEST(InterfacePasses, KeepDerivativesUnderANonUniformIndex) {
+  for (const std::string access :
+       {"texture(maps[nonuniformEXT(i)], uv * uv)", "textureProj(maps[nonuniformEXT(i)], vec3(uv, 2), 1)",
+        "textureQueryLod(maps[nonuniformEXT(i)], uv * uv).xyxy"}) {
+    const GlslStage source{"frag", R"(#extension GL_EXT_nonuniform_qualifier : require
+layout(binding = 0) uniform sampler2D maps[3];
+layout(location = 0) in vec2 uv; layout(location = 0) out vec4 result;
+void main() { int i = int(gl_FragCoord.x) % 3; result = )" +
+                                       access + "; }"};
+    const Result result = compile("a.spv", with_passes(source, "").output,
+                                  {.passes = {"switch-on-descriptors"}, .validate = true, .verify = true});
+    EXPECT_TRUE(result.ok && holds(result.trace, "verified")) << access;
+  }
+}
+
 TEST(InterfacePasses, ChangeThePositionOnlyAsItLeaves) {
   const auto vertex = [](const std::string& ending) {
     return GlslStage{"vert", R"(layout(location = 0) in vec4 place; layout(location = 0) out vec4 seen;
@@ -261,6 +283,10 @@ void main() { gl_MeshVerticesEXT[0].gl_Position = vec4(1, 2, 3, 4); gl_MeshVerti
                                   "flip-y,-O");
   const std::string flipped = compile_checked("a.spv", mesh.output, {.format = Format::SpirvAssembly});
   EXPECT_TRUE(holds(flipped, "%float_1 %float_n2 %float_3 %float_4") && holds(flipped, "%float_n5"));
+  EXPECT_TRUE(holds(moves_by("remap-depth", {"mesh", R"(#extension GL_EXT_mesh_shader : require
+layout(points, max_vertices = 1, max_primitives = 1) out;
+void main() { gl_MeshVerticesEXT[0].gl_Position = vec4(1); gl_MeshVerticesEXT[0].gl_Position.w = 2; })"}),
+                    "one component at a time"));
 }
 
 TEST(InterfacePasses, PortOpenGlResources) {

@@ -26,7 +26,10 @@ bool lowers_formulas(std::string_view call) {
 bool changes_rounding(const PipelineOptions& pipeline) {
   return std::ranges::any_of(pipeline.passes, [&](const std::string& call) {
     const std::string_view pass = pass_name(call);
-    if (pass != "backend") return pass == "late-algebra" || pass == "lower-textures" || pass == "lower-subgroups";
+    if (pass != "backend") {
+      return pass == "late-algebra" || pass == "lower-textures" || pass == "lower-subgroups" ||
+             pass == "switch-on-descriptors";
+    }
     PassArguments given{pipeline.lowering};
     read_pass_arguments(call, given);
     return given.backend.textures || given.backend.subgroups || given.late_algebra.fuse ||

@@ -36,7 +36,7 @@ void change_block(Shader& shader, Id variable, Mode mode, Id type) {
 
 // The members are listed only if their layout has changed.
 void report_block(PassContext& context, const InterfaceSite& origin, Id old_block, Id variable) {
-  const Shader& shader = context.shader;
+  Shader& shader = context.shader;
   const Id block = without_array_levels(shader, held_type(shader, variable));
   const InterfaceMove blocks{origin, site_of(shader, variable)};
   InterfaceMove& whole = context.moves.emplace_back(blocks);

@@ -7,6 +7,7 @@
 #include "ir/constants.h"
 #include "ir/glsl_type_name.h"
 #include "passes/interface/sites.h"
+#include "passes/specialize/values.h"
 
 namespace sheen {
 namespace {
@@ -21,10 +22,11 @@ uint32_t block_bytes(uint64_t bytes) {
   return static_cast<uint32_t>(bytes);
 }
 
-// As a validator sees it: a specialisation constant has its default.
-uint32_t default_length(const Shader& shader, Id array) {
+// Specialisation constants have their defaults.
+uint32_t default_length(Shader& shader, Id array) {
   if (shader.op(array) != Op::TypeArray) return 1;
-  const Inst& length = shader[shader[array].operand(1)];
+  const Id given = shader[array].operand(1);
+  const Inst& length = shader[shader.op(given) == Op::SpecConstantOp ? default_values(shader).get(given) : given];
   return length.op == Op::Constant || length.op == Op::SpecConstant ? std::max(length.literal(0), 1U) : 1;
 }
 
@@ -176,7 +178,7 @@ std::string path_to_member(const Shader& shader, std::string_view path, Id type,
   return name.empty() ? formatted("{}.{}", path, member) : formatted("{}.{}", path, name);
 }
 
-uint32_t bytes_taken(const Shader& shader, BufferPart part) {
+uint32_t bytes_taken(Shader& shader, BufferPart part) {
   part.offset = 0;
   while (element_type(shader, part.type, 0)) {
     uint32_t last =
@@ -190,7 +192,7 @@ uint32_t bytes_taken(const Shader& shader, BufferPart part) {
   return block_bytes(part.offset + (shader.op(part.type) == Op::TypeStruct ? 0 : first_scalar_size(shader, part.type)));
 }
 
-InterfaceSite site_of_part(const Shader& shader, InterfaceSite block, std::string name, BufferPart part) {
+InterfaceSite site_of_part(Shader& shader, InterfaceSite block, std::string name, BufferPart part) {
   block.name = std::move(name);
   block.offset = block_bytes(part.offset);
   block.size = bytes_taken(shader, part);
@@ -199,7 +201,7 @@ InterfaceSite site_of_part(const Shader& shader, InterfaceSite block, std::strin
   return block;
 }
 
-void report_members(const Shader& shader, const InterfaceMove& blocks, BufferPart from, BufferPart to,
+void report_members(Shader& shader, const InterfaceMove& blocks, BufferPart from, BufferPart to,
                     std::vector<InterfaceMove>& moves) {
   struct Pair {
     std::string name;

@@ -64,12 +64,12 @@ class NamedStructPacker {
 // Such as "light.colour", or "light.2" for a member without a name.
 std::string path_to_member(const Shader& shader, std::string_view path, Id type, uint32_t member);
 // To the end of the last scalar. An array of unknown length counts as one element.
-uint32_t bytes_taken(const Shader& shader, BufferPart part);
+uint32_t bytes_taken(Shader& shader, BufferPart part);
 // `block` with the name, offset, size and strides of a part of it.
-InterfaceSite site_of_part(const Shader& shader, InterfaceSite block, std::string name, BufferPart part);
+InterfaceSite site_of_part(Shader& shader, InterfaceSite block, std::string name, BufferPart part);
 // A move for each scalar, vector, matrix and array in two layouts of one type. Of an array of structs, the members of
 // the first element follow it.
-void report_members(const Shader& shader, const InterfaceMove& blocks, BufferPart from, BufferPart to,
+void report_members(Shader& shader, const InterfaceMove& blocks, BufferPart from, BufferPart to,
                     std::vector<InterfaceMove>& moves);
 
 }  // namespace sheen

@@ -129,7 +129,7 @@ class PositionChanger {
       } else if (use.indices.size() == depth) {
         value = changed(math, value);
       } else if (const std::optional<uint32_t> component = constant_index(shader_, use.indices.back());
-                 !component || (component == change_.component && change_.of_w != 0)) {
+                 !component || (change_.of_w != 0 && (component == change_.component || component == 3U))) {
         fail("a mesh shader writes a position one component at a time");
       } else if (component == change_.component) {
         value = scaled(math, value, change_.own);

@@ -9,8 +9,10 @@
 #include "ir/walk.h"
 #include "passes/edit/declarations.h"
 #include "passes/edit/index_switch.h"
+#include "passes/edit/math.h"
 #include "passes/interface/descriptors.h"
 #include "passes/interface/variable_uses.h"
+#include "passes/lower/lowerings.h"
 
 namespace sheen {
 namespace {
@@ -84,7 +86,7 @@ class IndexSwitcher {
     }
     cases_ += count;
     const Id index = indices_of(shader_[chain])[0];
-    replace_with_switch(shader_, access, index, count, [&](Builder& builder, uint32_t element) {
+    const auto access_element = [&](Builder& builder, uint32_t element) {
       std::map<Id, Id> copies;
       for (const Id step : steps) {
         const Id copy = builder.copy(step);
@@ -97,7 +99,33 @@ class IndexSwitcher {
         copies[step] = copy;
       }
       return copies[access];
-    });
+    };
+    // Neighbours that take different cases would lose their derivatives.
+    const bool is_query = shader_.op(access) == Op::ImageQueryLod;
+    const bool is_implicit = shader_[access].has(Trait::Convergent) && in_family(shader_.op(access), Family::Sampling);
+    if ((is_query || is_implicit) && std::ranges::any_of(steps, [&](Id step) { return varies(step); })) {
+      if (is_query) return select_among_all(access, index, count, access_element);
+      make_gradients_explicit(shader_, access);
+    }
+    replace_with_switch(shader_, access, index, count, access_element);
+  }
+
+  bool varies(Id step) const {
+    const auto is_marked = [&](Id id) { return shader_[id].flags.any(Flag::NonUniform); };
+    return is_marked(step) ||
+           (is_access_chain(shader_.op(step)) && std::ranges::any_of(shader_[step].operands(), is_marked));
+  }
+
+  // For a query of the level of detail, which takes no gradients.
+  template <class Make>
+  void select_among_all(Id query, Id index, uint32_t count, Make make) {
+    Math math(shader_, query);
+    Id result = make(math, 0);
+    for (uint32_t element = 1; element < count; ++element) {
+      const Id own = make(math, element);
+      result = math.choose(math(Op::IEqual, {index, math.integer(index, element)}), own, result);
+    }
+    shader_.replace(query, result);
   }
 
   Shader& shader_;

@@ -53,6 +53,9 @@ bool lower_regs_to_ssa(PassContext& context, Id function);
 // Replaces an access through `path` with a binary search for the value, below `count`, of the index at `level`.
 void search_index(Shader& shader, Id access, DerefPath path, size_t level, uint32_t count);
 
+// Computes the derivatives of a sample with an implicit level of detail before it, so that it can go into a branch.
+void make_gradients_explicit(Shader& shader, Id sample);
+
 // Lowers the accesses to the inputs and outputs that have this kind of place.
 bool lower_interface_accesses(Shader& shader, Modes chosen, InterfacePlace::Kind kind);
 

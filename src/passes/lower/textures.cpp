@@ -74,6 +74,13 @@ class TextureLowering {
     return true;
   }
 
+  void take_gradients() {
+    ImageAccess access(shader_[id_]);
+    if (in_family(access.op, Family::Projective)) project(access);
+    fix_derivatives(access);
+    access.write_to(shader_, id_);
+  }
+
  private:
   bool wants(uint32_t features) const { return (features_ & features) != 0; }
   bool is_unwanted_rectangle() const { return type_.dim == spv::Dim::Rect && wants(texture_features::rectangles); }
@@ -263,6 +270,8 @@ class TextureLowering {
 };
 
 }  // namespace
+
+void make_gradients_explicit(Shader& shader, Id sample) { TextureLowering(shader, sample, 0).take_gradients(); }
 
 bool lower_textures(PassContext& context, const LoweringOptions::Textures& options) {
   Shader& shader = context.shader;

@@ -120,6 +120,20 @@ Id default_value(Shader& shader, const Inst& constant, Id type, Ids operands, Fl
   }
 }
 
+SideTable<Id> default_values(Shader& shader) {
+  SideTable<Id> defaults;
+  for (const Id id : std::vector(shader.globals)) {
+    SmallVector<Id> values;
+    for (const Id operand : shader[id].operands()) values.push_back(defaults.get(operand));
+    if (is_known_constant(shader, id)) {
+      defaults[id] = id;
+    } else if (std::ranges::count(values, Id{}) == 0) {
+      defaults[id] = default_value(shader, shader[id], shader.type_of(id), values);
+    }
+  }
+  return defaults;
+}
+
 bool set_spec_defaults(Shader& shader, std::span<const SpecBits> values) {
   bool progress = false;
   for (const auto& [constant, spec_id] : find_settable_constants(shader)) {

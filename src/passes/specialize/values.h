@@ -29,6 +29,8 @@ std::optional<uint64_t> find_bits(std::span<const SpecBits> values, uint32_t spe
 // What a specialisation constant is unless a host sets it, as a constant of `shader`, where its `type` and `operands`
 // lie too. None for any other instruction, or if the operands do not settle it.
 Id default_value(Shader& shader, const Inst& constant, Id type, Ids operands, Flags flags = {});
+// The same for every global. A constant that is known already gives itself.
+SideTable<Id> default_values(Shader& shader);
 
 // The constants stay symbolic.
 bool set_spec_defaults(Shader& shader, std::span<const SpecBits> values);
