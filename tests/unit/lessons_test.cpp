@@ -63,9 +63,15 @@ TEST(Lesson, EveryPassSaysWhetherItChangedAnythingAndKeepsWhatItClaimsToPreserve
   Shader shader = parse_sir(with_work_for_most_passes);
   const PipelineOptions options{.check_passes = true};  // which compares the kept analyses with fresh ones
   PassRunner runner(shader, options);
+  // These need a uniform buffer or a name.
+  constexpr std::string_view refusing[] = {"buffer-to-push-constants", "pack-struct", "rename-entry-point"};
   size_t changes = 0;
   for (int round = 0; round < 2; ++round) {
     for (const Pass& pass : all_passes()) {
+      if (std::ranges::count(refusing, pass.name) != 0) {
+        EXPECT_THROW(runner.run(pass.name), CompileError) << pass.name;
+        continue;
+      }
       const std::string before = print_sir(shader);
       for (const Id function : shader.functions) runner.context().analyses.structure(function);
       runner.context().analyses.call_graph();
