@@ -283,8 +283,8 @@ void render(const std::string& shader, char** arguments) {
 }  // namespace path_tracer
 
 int main(int count, char** words) try {
-  if (count != 6 && count != 7) throw std::runtime_error("give FUSED.spv WIDTH HEIGHT SAMPLES PICTURE.ppm");
-  path_tracer::render(path_tracer::read(words[1]), words + count - 4);  // a manifest after the shader is ignored
+  if (count != 6) throw std::runtime_error("give FUSED.spv WIDTH HEIGHT SAMPLES PICTURE.ppm");
+  path_tracer::render(path_tracer::read(words[1]), words + 2);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "path_tracer: error: %s\n", error.what());
   return 1;
