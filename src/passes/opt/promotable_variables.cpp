@@ -1,6 +1,7 @@
 #include "passes/opt/promotable_variables.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "analysis/memory.h"
@@ -8,6 +9,25 @@
 #include "ir/walk.h"
 
 namespace sheen {
+namespace {
+
+// With variable pointers, a local array or struct may hold them, though no value may. split-variables frees those.
+bool is_legal_only_in_memory(const Shader& shader, Id type) {
+  if (!is_aggregate(shader, type) || shader.contents(type).any(Content::Handle)) return false;
+  std::set<Id> seen;
+  for (SmallVector<Id> pending{type}; !pending.empty();) {
+    const Id part = without_array_levels(shader, take_last(pending));
+    if (!shader.contents(part).any(Content::LogicalPointer) || !seen.insert(part).second) continue;
+    if (shader.op(part) != Op::TypeStruct) {
+      if (!type_allows(shader, part, TypeUse::Merge)) return false;
+    } else {
+      for (const Id member : shader[part].operands()) pending.push_back(member);
+    }
+  }
+  return true;
+}
+
+}  // namespace
 
 bool has_promotable_path(const Shader& shader, const Inst& chain) {
   Id type = held_type(shader, base_of(chain));
@@ -69,7 +89,8 @@ void PromotableVariables::declare(Id id) {
   const Id type = pointee_type(shader_, inst.type);
   // A variable that holds a handle or a pointer is there to be optimised away: SPIR-V for Vulkan has none.
   const bool can_be_value = type && (type_allows(shader_, type, TypeUse::Merge) ||
-                                     shader_.contents(type).any(Content::Handle | Content::LogicalPointer));
+                                     (shader_.contents(type).any(Content::Handle | Content::LogicalPointer) &&
+                                      !is_legal_only_in_memory(shader_, type)));
   variables_.push_back(
       {id, can_be_value && !inst.flags.any(Flag::Pinned), static_cast<uint32_t>(open_blocks_.size()), {}});
   numbers_[id] = static_cast<uint32_t>(variables_.size());
