@@ -44,6 +44,8 @@ class ElementSelector {
 
   bool run(Id function) {
     for_each_in_function(shader_, function, [&](Id id) { survey(id); });
+    // Legalisation will turn an indexed copy into one indexed input, but would interpolate each arm of a select.
+    if (interpolates_a_copy_) return false;
     std::erase_if(loads_, [&](Id load) { return !is_eligible_.get(base_of(shader_[pointer_of(shader_[load])])); });
     for (const Id load : loads_) replace(load);
     for (const Id chain : chains_) {
@@ -56,6 +58,7 @@ class ElementSelector {
   void survey(Id id) {
     const Inst& inst = shader_[id];
     if (inst.has(Trait::Weak)) return;
+    interpolates_a_copy_ |= is_interpolation(inst.op) && mode_of(shader_, pointer_of(inst)) != Mode::Input;
     if (is_tiny_local_array(shader_, inst)) {
       is_eligible_[id] = true;
       uses_[id] = {.variable = id};
@@ -113,6 +116,7 @@ class ElementSelector {
   SideTable<Deref> uses_;
   std::vector<Id> chains_;  // with a run-time index
   std::vector<Id> loads_;   // through those
+  bool interpolates_a_copy_ = false;
 };
 
 }  // namespace
