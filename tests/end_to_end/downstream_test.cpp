@@ -14,6 +14,17 @@ ptrdiff_t count_before(const Listing& listing, const std::string& op, const std:
   return std::ranges::count(lines.begin(), std::ranges::find(lines, end, &Line::op), op, &Line::op);
 }
 
+size_t deepest_nesting(const Listing& listing) {
+  std::vector<std::string> open_merges;
+  size_t deepest = 0;
+  for (const Line& line : listing.lines()) {
+    if (line.op == "OpSelectionMerge" || line.op == "OpLoopMerge") open_merges.push_back(line.operands.at(0));
+    if (!open_merges.empty() && line.result == open_merges.back()) open_merges.pop_back();
+    deepest = std::max(deepest, open_merges.size());
+  }
+  return deepest;
+}
+
 class Downstream : public testing::TestWithParam<Level> {
  protected:
   static Listing optimised(const std::string& name, FrontEnd front_end = FrontEnd::Automatic) {
@@ -48,6 +59,23 @@ TEST_P(Downstream, EarlyReturnKeepsTheTripCountInSight) {
   const Listing listing = optimised("early_return_keeps_trip_count.comp");
   EXPECT_EQ(listing.count("OpLoopMerge"), 1);
   EXPECT_EQ(listing.count("OpSwitch"), 0);
+}
+
+// Each inlined call nests what follows its returns, the next call included.
+TEST(DownstreamDepth, EarlyReturnsInAChainOfCallsKeepWithinTheLimitOnNesting) {
+  constexpr int calls = 150;
+  std::string source = "#version 450\nlayout(binding = 0) buffer B { uint data[]; };\nuint f0(uint x) { return x; }\n";
+  for (int callee = 0; callee < calls; ++callee) {
+    source += "uint f" + std::to_string(callee + 1) + "(uint x) {";
+    for (int exit = 0; exit < 7; ++exit) source += "if (x == 0u) return 1u; x = data[x];";
+    source += "x = f" + std::to_string(callee) + "(x); data[x] = 1u; return x; }\n";
+  }
+  source += "void main() { while (data[0] > 0u) data[0] = f" + std::to_string(calls) + "(data[1]); }";
+  const Result result = compile("a.comp", source, {.format = Format::SpirvAssembly});
+  ASSERT_TRUE(result.ok);
+  const size_t depth = deepest_nesting(Listing(result.output));
+  EXPECT_GT(depth, calls);
+  EXPECT_LE(depth, 1023);
 }
 
 TEST_P(Downstream, ShiftsStayPortable) {

@@ -12,6 +12,7 @@
 #include "analysis/shared_accesses.h"
 #include "ir/branch_weights.h"
 #include "ir/builder.h"
+#include "ir/limits.h"
 #include "ir/walk.h"
 #include "passes/edit/reroute.h"
 #include "passes/opt/passes.h"
@@ -25,6 +26,8 @@ constexpr size_t most_nested_exits = 8;
 constexpr size_t most_nested_conditional_exits = 2;
 // Each if that passes a flag on is searched for exits again.
 constexpr size_t most_flagged_ifs = 16;
+// The levels that each scope adds sum up along a chain of inlined calls.
+constexpr size_t deepest_dissolved = limits::nesting_depth / 2;
 
 class ScopeDissolver {
  public:
@@ -33,10 +36,10 @@ class ScopeDissolver {
   bool run(Id function) {
     walk(shader_, body_of(shader_, function), *this);
     for (const Id scope : scopes_) {
-      order_ = spans_.get(scope).order;
-      is_in_loop_ = spans_.get(scope).is_in_loop;
+      current_ = spans_.get(scope);
       flagged_ifs_ = 0;
       for (pending_.assign(1, {scope, exit_counts_.get(scope)}); !pending_.empty();) shrink(take_last(pending_));
+      deepen(current_.outer_scope, current_.deepest);
     }
     return progress_;
   }
@@ -45,9 +48,14 @@ class ScopeDissolver {
     const Inst& inst = shader_[id];
     if (inst.has(Trait::Construct)) {
       ++count_;
-      const bool is_in_loop = inst.op == Op::Loop || (!open_.empty() && spans_.get(open_.back()).is_in_loop);
-      spans_[id] = {count_, count_, is_in_loop};
+      const Id parent = open_.empty() ? Id{} : open_.back();
       open_.push_back(id);
+      spans_[id] = {.order = count_,
+                    .outermost_target = count_,
+                    .deepest = static_cast<uint32_t>(open_.size()),
+                    .outer_scope = parent && shader_.op(parent) == Op::Scope ? parent : spans_.get(parent).outer_scope,
+                    .is_in_loop = inst.op == Op::Loop || spans_.get(parent).is_in_loop};
+      deepen(spans_.get(id).outer_scope, spans_.get(id).deepest);
     } else if (is_exit(inst.op)) {
       reach(open_.back(), spans_.get(construct_of(shader_, exit_label(inst))).order);
       if (shader_.op(exit_label(inst)) == Op::Scope) ++exit_counts_[exit_label(inst)];
@@ -64,6 +72,8 @@ class ScopeDissolver {
   struct Span {
     uint32_t order = 0;
     uint32_t outermost_target = 0;  // the order of the outermost construct that an exit inside names; 0 if not known
+    uint32_t deepest = 0;           // for a scope, a bound on how deep anything in it lies in the function
+    Id outer_scope;
     bool is_in_loop = false;
   };
   struct Job {
@@ -76,10 +86,14 @@ class ScopeDissolver {
     span.outermost_target = std::min(span.outermost_target, target);
   }
 
+  void deepen(Id scope, uint32_t depth) {
+    if (scope) spans_[scope].deepest = std::max(spans_.get(scope).deepest, depth);
+  }
+
   bool leaves(Id id, Id scope) {
     const Inst& inst = shader_[id];
     if (is_exit(inst.op)) return shader_.resolve(exit_label(inst)) == scope;
-    return inst.has(Trait::Construct) && spans_.get(id).outermost_target <= order_ &&
+    return inst.has(Trait::Construct) && spans_.get(id).outermost_target <= current_.order &&
            !exits_within(shader_, id, scope).empty();
   }
 
@@ -97,10 +111,11 @@ class ScopeDissolver {
     if (inst.has(Trait::Terminator)) {
       if (leaves(first, scope)) inline_scope(shader_, scope);
       progress_ |= shader_[scope].removed();
-    } else if (scope_kind(shader_[scope]) == ScopeKind::Continue || job.exit_count > most_nested_exits + 1) {
+    } else if (scope_kind(shader_[scope]) == ScopeKind::Continue || job.exit_count > most_nested_exits + 1 ||
+               current_.deepest >= deepest_dissolved) {
       return;
     } else if (is_conditional_exit(inst.op)) {
-      if (is_in_loop_ || job.exit_count <= most_nested_conditional_exits + 1) nest_after_exit(job, first);
+      if (current_.is_in_loop || job.exit_count <= most_nested_conditional_exits + 1) nest_after_exit(job, first);
     } else if (inst.op == Op::If) {
       nest_in_arms(job, first);
     } else {
@@ -120,6 +135,7 @@ class ScopeDissolver {
     const Id first = shader_[block].next;
     Builder builder(shader_, block);
     const Id inner = builder.make_scope();
+    ++current_.deepest;
     shader_.move_before(body_of(shader_, inner), first, last);
     SmallVector<Id> results;
     for (const Id param : params_of(shader_, from))
@@ -176,7 +192,7 @@ class ScopeDissolver {
       shader_.move_before(own_exits[0], shader_[branch].next, terminator_of(shader_, body_of(shader_, scope)));
       shader_.remove(own_exits[0]);
     } else {
-      if (is_in_loop_ && flagged_ifs_ < most_flagged_ifs && std::ranges::all_of(own_exits, ends_arm))
+      if (current_.is_in_loop && flagged_ifs_ < most_flagged_ifs && std::ranges::all_of(own_exits, ends_arm))
         stop_at_branch(job, branch);
       return;
     }
@@ -209,9 +225,8 @@ class ScopeDissolver {
   std::vector<Id> scopes_;  // inner ones first
   std::vector<Job> pending_;
   uint32_t count_ = 0;
-  uint32_t order_ = 0;       // of the scope being dissolved
-  bool is_in_loop_ = false;  // likewise
-  size_t flagged_ifs_ = 0;   // likewise
+  Span current_;            // of the scope being dissolved
+  size_t flagged_ifs_ = 0;  // likewise
   bool progress_ = false;
 };
 

@@ -163,15 +163,15 @@ class Hoister {
     invariants_.push_back(id);
   }
 
-  // Those that leave are candidates for the next loop out. Sharing may have taken some out already.
+  // Those that leave are candidates for the next loop out.
   void move_invariants(Id loop, size_t first) {
     const auto candidates =
         std::ranges::subrange(invariants_.begin() + static_cast<ptrdiff_t>(first), invariants_.end());
-    std::vector<Id> inside;
+    std::vector<Id> free_to_leave;
     for (const Id id : candidates) {
-      if (depth_of(id) == 0 && nodes_.get(id).least_depth <= depth()) inside.push_back(id);
+      if (nodes_.get(id).least_depth <= depth()) free_to_leave.push_back(id);
     }
-    for (const Id id : budget_.choose_invariants(loop, inside)) move_before(loop, id);
+    for (const Id id : budget_.choose_invariants(loop, free_to_leave)) move_before(loop, id);
     for (const Id id : candidates) {
       if (depth_of(id) == 0 || nodes_.get(id).least_depth >= depth()) nodes_[id].least_depth = 0;
     }
