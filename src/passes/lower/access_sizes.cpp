@@ -102,7 +102,8 @@ class AccessResizer {
   void store_field(uint32_t lane) {
     const auto [word, shift] = find_field(lane, 4);
     const Id type = math_.word_type();
-    const Id bits = math_.resize(type, math_.bitcast(bits_type(), math_.element(stored_, lane)), false);
+    const Id element = math_.element(stored_, lane);
+    const Id bits = math_.resize(type, math_.bitcast(bits_type(), element), false);
     const Id placed = shifted(Op::ShiftLeftLogical, bits, shift);
     const Id others = math_(Op::Not, {shifted(Op::ShiftLeftLogical, math_.word((1U << 8 * bytes_) - 1), shift)});
     if (word.space == MemorySpace::Scratch) {

@@ -11,7 +11,8 @@ namespace {
 Id size_of(Math& math, const MemoryAccess& access) {
   if (access.space <= MemorySpace::Storage) return math.typed(Op::BufferSize, math.word_type(), {access.memory});
   const Inst& words = math.shader()[held_type(math.shader(), access.memory)];
-  return math.times(math.resize(math.word_type(), words.operand(1), false), math.word(4));
+  const Id count = math.resize(math.word_type(), words.operand(1), false);
+  return math.times(count, math.word(4));
 }
 
 void guard(Shader& shader, Id id) {

@@ -99,8 +99,8 @@ class InterfaceLowering {
       if (known) {
         target.place = interface_.part(target.place, type, *known);
       } else {
-        const Id steps =
-            math.times(math.resize(math.word_type(), index, true), math.word(interface_.locations(element)));
+        const Id number = math.resize(math.word_type(), index, true);
+        const Id steps = math.times(number, math.word(interface_.locations(element)));
         target.offset = math.plus(target.offset, steps);
       }
       type = element;

@@ -36,7 +36,8 @@ Id Layout::round_up(Id size, uint32_t multiple) {
 }
 
 Id Layout::word_array(Id size) {
-  Id words = compute(Op::UDiv, compute(Op::IAdd, size, uint_constant(shader_, 3)), uint_constant(shader_, 4));
+  const Id padded = compute(Op::IAdd, size, uint_constant(shader_, 3));
+  Id words = compute(Op::UDiv, padded, uint_constant(shader_, 4));
   if (scalar_bits(shader_, words) == 0U) words = uint_constant(shader_, 1);
   return shader_.intern(Op::TypeArray, {}, {word_type(shader_), words});
 }

@@ -154,9 +154,10 @@ class Scalarizer {
     const uint32_t group = lanes / from_lanes;
     Id parts;
     return math.tabulate(cast.type, [&](uint32_t lane) {
-      if (lane % group == 0)
-        parts = math.bitcast(vector_type(shader_, scalar_type(shader_, cast.type), group),
-                             math.element(source, lane / group));
+      if (lane % group == 0) {
+        const Id whole = math.element(source, lane / group);
+        parts = math.bitcast(vector_type(shader_, scalar_type(shader_, cast.type), group), whole);
+      }
       return math.element(parts, lane % group);
     });
   }

@@ -24,7 +24,8 @@ Id refract(Math& math, Id incident, Id normal, Id eta) {
   const Id k = math(FSub, {one, math(FMul, {math(FMul, {eta, eta}), math(FSub, {one, math(FMul, {cosine, cosine})})})});
   const Id weight = math(FAdd, {math(FMul, {eta, cosine}), math(Sqrt, {k})});
   const Id bent = math(FSub, {scale(math, incident, eta), scale(math, normal, weight)});
-  return math.choose(math(FOrdLessThan, {k, math.real(k, 0)}), math.real(bent, 0), bent);
+  const Id is_reflected = math(FOrdLessThan, {k, math.real(k, 0)});
+  return math.choose(is_reflected, math.real(bent, 0), bent);
 }
 
 Id cross(Math& math, Id x, Id y) {

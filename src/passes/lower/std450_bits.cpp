@@ -34,7 +34,8 @@ Id half_value(Math& math, Id half) {
   const Id denormal = math.bitcast(math.word_type(), math(FMul, {steps, math.real(steps, 0x1p-24)}));
   const Id bits = math(Select, {math(ULessThan, {magnitude, math.word(0x400)}), denormal, normal});
   const Id sign = math(ShiftLeftLogical, {math(BitwiseAnd, {half, math.word(0x8000)}), math.word(16)});
-  return math.bitcast(single_type(math), math(BitwiseOr, {bits, sign}));
+  const Id with_sign = math(BitwiseOr, {bits, sign});
+  return math.bitcast(single_type(math), with_sign);
 }
 
 Id pack(Math& math, const Inst& inst) {
@@ -86,8 +87,8 @@ class FloatWords {
     return math_.bitcast(type_, is_double_ ? math_.construct(words_type(), {math_.element(words, 0), top}) : top);
   }
   Id power_of_two(Id exponent) {
-    return with_top(math_.word(0),
-                    math_(ShiftLeftLogical, {math_(IAdd, {exponent, math_.word(bias())}), math_.word(shift())}));
+    const Id top = math_(ShiftLeftLogical, {math_(IAdd, {exponent, math_.word(bias())}), math_.word(shift())});
+    return with_top(math_.word(0), top);
   }
 
  private:
@@ -135,7 +136,8 @@ std::pair<Id, Id> split_exponent(Math& math, Id x) {
 std::pair<Id, Id> split_fraction(Math& math, Id x) {
   FloatWords bits(math, math.type_of(x));
   const Id whole = math(Trunc, {x});
-  const Id zero = bits.with_top(math.word(0), math(BitwiseAnd, {bits.top(bits.words(x)), math.word(1U << 31)}));
+  const Id sign = math(BitwiseAnd, {bits.top(bits.words(x)), math.word(1U << 31)});
+  const Id zero = bits.with_top(math.word(0), sign);
   return {math(Select, {math(FOrdEqual, {x, whole}), zero, math(FSub, {x, whole})}), whole};
 }
 

@@ -54,6 +54,7 @@ class SubgroupLowering {
 
   bool wants(uint32_t features) const { return (options_.features & features) != 0; }
   Id word(uint32_t value) const { return math_.word(value); }
+  Id plus(Id value, uint32_t number) { return math_.plus(value, word(number)); }
   Id as_word(Id value) { return math_.resize(math_.word_type(), value, false); }
 
   Id lane() {
@@ -182,9 +183,8 @@ class SubgroupLowering {
     }
     const bool counts = inst.op == GroupNonUniformBallotBitCount;
     const auto operation = counts ? static_cast<GroupOperation>(inst.literal(0)) : GroupOperation::Reduce;
-    const Id end = operation == GroupOperation::Reduce
-                       ? size()
-                       : math_.plus(lane(), word(operation == GroupOperation::InclusiveScan ? 1 : 0));
+    const Id end =
+        operation == GroupOperation::Reduce ? size() : plus(lane(), operation == GroupOperation::InclusiveScan ? 1 : 0);
     lanes = joined(BitwiseAnd, lanes, below(end));
     if (!counts)
       return math_.resize(inst.type, inst.op == GroupNonUniformBallotFindLSB ? lowest(lanes) : highest(lanes), false);
@@ -202,8 +202,7 @@ class SubgroupLowering {
       case GroupNonUniformShuffleUp: return with(feature::relative_shuffles, ISub);
       case GroupNonUniformShuffleDown: return with(feature::relative_shuffles, IAdd);
       case GroupNonUniformQuadSwap:
-        return wants(feature::quads) ? math_(BitwiseXor, {lane(), math_.plus(as_word(inst.operand(2)), word(1))})
-                                     : Id{};
+        return wants(feature::quads) ? math_(BitwiseXor, {lane(), plus(as_word(inst.operand(2)), 1)}) : Id{};
       case GroupNonUniformQuadBroadcast:
         return wants(feature::quads)
                    ? math_(BitwiseOr, {math_(BitwiseAnd, {lane(), word(~3U)}), as_word(inst.operand(2))})
@@ -211,7 +210,7 @@ class SubgroupLowering {
       case GroupNonUniformRotateKHR: {
         const Id moved = with(feature::rotations, IAdd);
         if (!moved) return {};
-        const Id within = math_.plus(inst.operands().size() > 3 ? as_word(inst.operand(3)) : size(), word(~0U));
+        const Id within = plus(inst.operands().size() > 3 ? as_word(inst.operand(3)) : size(), ~0U);
         return math_(BitwiseXor, {lane(), math_(BitwiseAnd, {math_(BitwiseXor, {lane(), moved}), within})});
       }
       default: return {};

@@ -176,7 +176,8 @@ std::vector<CallCost> lower_shader_calls(Shader& shader, const Optimiser& optimi
   for (const Frame& call_frame : split.frames) costs.push_back(report.cost_of(call_frame, costs.size()));
   for (const auto [call, number] : split.sites) {
     Builder builder(shader, call);
-    builder.store(frame_word(builder, uint_constant(shader, 0)), uint_constant(shader, number));
+    const Id first_word = frame_word(builder, uint_constant(shader, 0));
+    builder.store(first_word, uint_constant(shader, number));
   }
   for (const Id piece : split.pieces) clean_up(shader, piece);
   declare_entry_points(shader, split.pieces);

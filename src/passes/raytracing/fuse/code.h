@@ -24,8 +24,13 @@ class Code : public Builder {
   Id compute(Op op, Id left, Id right) { return emit(op, shader().type_of(left), {left, right}); }
   Id test(Op op, Id left, Id right) { return emit(op, bool_type(shader()), {left, right}); }
   Id select(Id condition, Id yes, Id no) { return emit(Op::Select, shader().type_of(yes), {condition, yes, no}); }
-  Id has_any(Id bits, uint32_t mask) { return test(Op::INotEqual, compute(Op::BitwiseAnd, bits, word(mask)), word(0)); }
-  Id has_none(Id bits, uint32_t mask) { return test(Op::IEqual, compute(Op::BitwiseAnd, bits, word(mask)), word(0)); }
+  // These make the constant last, whichever way the compiler orders arguments.
+  Id compute(Op op, Id left, uint32_t right) { return compute(op, left, word(right)); }
+  Id test(Op op, Id left, uint32_t right) { return test(op, left, word(right)); }
+  Id select_or_zero(Id condition, Id yes) { return select(condition, yes, word(0)); }
+  void store_word(Id pointer, uint32_t value) { store(pointer, word(value)); }
+  Id has_any(Id bits, uint32_t mask) { return test(Op::INotEqual, compute(Op::BitwiseAnd, bits, mask), 0); }
+  Id has_none(Id bits, uint32_t mask) { return test(Op::IEqual, compute(Op::BitwiseAnd, bits, mask), 0); }
   // Between types of one size.
   Id cast(Id value, Id type) { return shader().type_of(value) == type ? value : emit(Op::Bitcast, type, {value}); }
   void assign(Id variable, Id value) { store(variable, cast(value, held_type(shader(), variable))); }

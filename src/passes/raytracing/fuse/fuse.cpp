@@ -202,8 +202,8 @@ FusedShader fuse(Pipeline& pipeline, const Optimiser& optimise) {
   }
   const Id main = make_procedure(shader, "main", [&](Code& code) {
     // The last workgroups may reach past the edge of the launch.
-    const Id is_inside = code.emit(Op::ULessThan, vector_type(shader, bool_type(shader), 3),
-                                   {code.load(machine.launch_id), machine.launch_size(code)});
+    const Id truths = vector_type(shader, bool_type(shader), 3);
+    const Id is_inside = code.emit(Op::ULessThan, truths, {code.load(machine.launch_id), machine.launch_size(code)});
     code.when(code.emit(Op::All, bool_type(shader), {is_inside}), [&] {
       machine.find_record(code, table::RayGenerations, code.word(0));
       if (inlines) return schedule_inline(machine, code, shaders, settings);

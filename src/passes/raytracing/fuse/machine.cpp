@@ -79,10 +79,10 @@ void Machine::find_record(Code& code, table::Region region, Id index) const {
   const uint32_t at = table::region_at(region);
   const Id offset = code.compute(Op::IMul, index, header_word(code, at + 4));
   const Id exists = code.test(Op::ULessThan, offset, header_word(code, at + 8));
-  const Id byte = code.select(exists, code.compute(Op::IAdd, header_word(code, at), offset), code.word(0));
+  const Id byte = code.select_or_zero(exists, code.compute(Op::IAdd, header_word(code, at), offset));
   const Id first_word = code.compute(Op::ShiftRightLogical, byte, code.word(2));
   code.store(record, first_word);
-  code.store(group, code.select(exists, code.load(table_word(code, first_word)), code.word(0)));
+  code.store(group, code.select_or_zero(exists, code.load(table_word(code, first_word))));
 }
 
 void Machine::run_stage(Code& code, RayStage stage, const std::function<Id(uint32_t)>& function_of,

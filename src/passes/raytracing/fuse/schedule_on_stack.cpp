@@ -42,7 +42,7 @@ class StackScheduler {
     }
 
     code_.store(base_, code_.word(1));
-    code_.store(slot(code_, code_.word(~0U)), code_.word(done));
+    code_.store_word(slot(code_, code_.word(~0U)), done);
     code_.store(state_, code_.word(done));
     machine_.run_stage(code_, RayGeneration, start_of_);
     code_.repeat([&](Id loop) {
@@ -71,7 +71,7 @@ class StackScheduler {
   uint32_t add_state(uint32_t popped_words, const Code::Body& body) {
     const auto number = static_cast<uint32_t>(states_.size() + 1);
     states_.push_back({{number}, [this, popped_words, body] {
-                         code_.store(base_, code_.compute(Op::ISub, code_.load(base_), code_.word(popped_words)));
+                         code_.store(base_, code_.compute(Op::ISub, code_.load(base_), popped_words));
                          code_.store(state_, code_.load(slot(code_, code_.word(~0U))));
                          body();
                        }});
@@ -106,8 +106,8 @@ class StackScheduler {
     for (const auto [call, number] : result.sites) {
       Code code(shader_, call);
       const uint32_t words = result.frames[number - 1].words;
-      code.store(slot(code, code.word(words)), code.word(resume_states[number - 1]));
-      code.store(base_, code.compute(Op::IAdd, code.load(base_), code.word(words + 1)));
+      code.store_word(slot(code, code.word(words)), resume_states[number - 1]);
+      code.store(base_, code.compute(Op::IAdd, code.load(base_), words + 1));
       const PassedScene scene = pass_arguments(machine_, code, shader_[call]);
       code.store(state_, code.word(callee_state(shader_.op(call), scene, result.frames[number - 1].call)));
       shader_.remove(call);
@@ -123,7 +123,7 @@ class StackScheduler {
   // A shader whose frame does not fit ends the invocation before it has done anything.
   void guard(const SplitFunction& one, uint32_t stack_words) {
     Code code(shader_, start_of(shader_, one.pieces.front()));
-    const Id end = code.compute(Op::IAdd, code.load(base_), code.word(one.words + 1));
+    const Id end = code.compute(Op::IAdd, code.load(base_), one.words + 1);
     code.when(code.test(Op::UGreaterThan, end, code.word(stack_words)), [&] {
       machine_.raise(code, status::stack_overflow);
       code.store(state_, code.word(done));

@@ -76,7 +76,7 @@ class StageLowering {
     locals_ = make_local(shader_, function_, variables);
     for (const Id variable : variables) receive(code, variable);
     save_rest_of_payload(code);
-    const Id data = code.compute(Op::IAdd, code.load(machine_.record), code.word(table::handle_size / 4));
+    const Id data = code.compute(Op::IAdd, code.load(machine_.record), table::handle_size / 4);
 
     for_each_in_function(shader_, function_, [&](Id id) { lower(id); });
     std::vector<WordHome> homes;
@@ -119,7 +119,7 @@ class StageLowering {
       case BuiltIn::RayTminKHR: return code.load(machine_.t_min);
       case BuiltIn::RayTmaxKHR: return code.load(machine_.t);
       case BuiltIn::IncomingRayFlagsKHR: return code.load(machine_.flags);
-      case BuiltIn::CullMaskKHR: return code.compute(Op::BitwiseAnd, code.load(machine_.cull_mask), code.word(0xFF));
+      case BuiltIn::CullMaskKHR: return code.compute(Op::BitwiseAnd, code.load(machine_.cull_mask), 0xFF);
       case BuiltIn::HitKindKHR: return code.load(machine_.hit_kind);
       default: break;
     }

@@ -54,7 +54,7 @@ class Trace {
   Id ask_word(Op getter, Hit hit) { return machine_.ask(code_, getter, machine_.word, hit); }
   Id ask_distance(Hit hit) { return machine_.ask(code_, Op::RayQueryGetIntersectionTKHR, machine_.real, hit); }
   Id low_bits(Id variable, uint32_t count) {
-    return code_.compute(Op::BitwiseAnd, code_.load(variable), code_.word((1U << count) - 1));
+    return code_.compute(Op::BitwiseAnd, code_.load(variable), (1U << count) - 1);
   }
   void tell(Op op) { code_.emit(op, {}, {machine_.query}); }
 
@@ -78,8 +78,8 @@ class Trace {
   void describe_triangle(Hit hit) {
     Shader& shader = machine_.shader;
     const Id is_front = machine_.ask(code_, Op::RayQueryGetIntersectionFrontFaceKHR, bool_type(shader), hit);
-    code_.store(machine_.hit_kind,
-                code_.select(is_front, code_.word(front_facing_triangle), code_.word(back_facing_triangle)));
+    const Id front = code_.word(front_facing_triangle);
+    code_.store(machine_.hit_kind, code_.select(is_front, front, code_.word(back_facing_triangle)));
     const Id vec2 = vector_type(shader, machine_.real, 2);
     machine_.put(code_, machine_.attributes,
                  machine_.ask(code_, Op::RayQueryGetIntersectionBarycentricsKHR, vec2, hit));
@@ -161,8 +161,9 @@ void judge_report(Machine& machine, Code& code, Id t, Id kind, const FunctionOf&
   const Id flags = code.load(machine.flags);
   code.store(machine.verdict, code.word(Accept));
   const Id is_opaque = code.emit(Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR, boolean, {machine.query});
+  const Id forces_opaque = code.has_any(flags, bits(RayFlag::OpaqueKHR));
   const Id counts_as_opaque =
-      code.compute(Op::LogicalOr, code.has_any(flags, bits(RayFlag::OpaqueKHR)),
+      code.compute(Op::LogicalOr, forces_opaque,
                    code.compute(Op::LogicalAnd, code.has_none(flags, bits(RayFlag::NoOpaqueKHR)), is_opaque));
   code.when(counts_as_opaque, nullptr, [&] {
     code.store(machine.t, t);
@@ -175,8 +176,9 @@ void judge_report(Machine& machine, Code& code, Id t, Id kind, const FunctionOf&
     code.store(machine.reported, bool_constant(machine.shader, true));
     code.assign(machine.reported_kind, kind);
     copy_bank(machine, code, machine.reported_attributes, machine.attributes);
-    code.store(machine.stopped, code.compute(Op::LogicalOr, code.test(Op::IEqual, verdict, code.word(AcceptAndStop)),
-                                             code.has_any(flags, bits(RayFlag::TerminateOnFirstHitKHR))));
+    const Id asks_to_stop = code.test(Op::IEqual, verdict, code.word(AcceptAndStop));
+    code.store(machine.stopped,
+               code.compute(Op::LogicalOr, asks_to_stop, code.has_any(flags, bits(RayFlag::TerminateOnFirstHitKHR))));
   });
 }
 
@@ -215,10 +217,10 @@ void lower_reports(Machine& machine, Id function, const FunctionOf& function_of)
       return code.emit(Op::FOrdLessThanEqual, bool_type(shader), {low, high}, {}, keep_special_floats);
     };
     code.store(machine.verdict, code.word(Ignore));
-    code.when(code.compute(Op::LogicalAnd, is_ordered(code.load(machine.t_min), t),
-                           is_ordered(t, code.load(machine.closest))),
+    const Id is_past_start = is_ordered(code.load(machine.t_min), t);
+    code.when(code.compute(Op::LogicalAnd, is_past_start, is_ordered(t, code.load(machine.closest))),
               [&] { judge_report(machine, code, t, shader[id].operand(1), function_of); });
-    shader.replace(id, code.test(Op::INotEqual, code.load(machine.verdict), code.word(Ignore)));
+    shader.replace(id, code.test(Op::INotEqual, code.load(machine.verdict), Ignore));
   });
 }
 
