@@ -145,7 +145,7 @@ struct LoweringOptions {
 
   // Which layer of an attachment a fragment reads. Auto is View if the shader declares MultiView, and else Layer.
   struct InputAttachments {
-    enum class Layer : uint8_t { Auto, None, Layer, View };
+    enum class Layer : uint8_t { Auto, Ignored, Layer, View };
 
     Layer layer = Layer::Auto;
   } input_attachments;

@@ -108,7 +108,7 @@ TEST(TargetLowering, RectanglesBecomePlainImages) {
 
 TEST(TargetLowering, InputAttachmentsAreFetchedAtTheFragment) {
   expect_gone("attachments.frag", {"lower-input-attachments"}, {"SubpassData", "InputAttachment", "ImageRead"});
-  for (const char* pass : {"lower-input-attachments", "lower-input-attachments(layer=none)",
+  for (const char* pass : {"lower-input-attachments", "lower-input-attachments(layer=ignored)",
                            "lower-input-attachments(layer=view)", "backend(input-attachments=true)"})
     expect_verified("attachments.frag", {pass});
 }

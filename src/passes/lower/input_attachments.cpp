@@ -18,7 +18,7 @@ void fetch_at_fragment(Shader& shader, BuiltInInputs& inputs, Id read, ReadLayer
   ImageAccess access(shader[read]);
   const Id integer = int_type(shader, 32, true);
   const Id position = inputs.load(math, spv::BuiltIn::FragCoord, vector_type(shader, float_type(shader, 32), 4));
-  access.coordinate = math.tabulate(vector_type(shader, integer, layer == ReadLayer::None ? 2 : 3), [&](uint32_t axis) {
+  access.coordinate = math.tabulate(vector_type(shader, integer, layer == ReadLayer::Ignored ? 2 : 3), [&](uint32_t axis) {
     if (axis == 2)
       return inputs.load(math, layer == ReadLayer::View ? spv::BuiltIn::ViewIndex : spv::BuiltIn::Layer, integer);
     const Id pixel = math.typed(Op::ConvertFToS, integer, {math.element(position, axis)});
@@ -51,7 +51,7 @@ void declare_as_sampled(Shader& shader, ReadLayer layer) {
   }
   change_image_types(shader, [&](ImageType& type) {
     if (type.dim != spv::Dim::SubpassData) return;
-    type = {spv::Dim::Dim2D, 0, layer != ReadLayer::None, type.is_multisampled, 1, spv::ImageFormat::Unknown};
+    type = {spv::Dim::Dim2D, 0, layer != ReadLayer::Ignored, type.is_multisampled, 1, spv::ImageFormat::Unknown};
   });
   remove_capabilities(shader, {Capability::InputAttachment});
   if (remove_capabilities(shader, {Capability::InputAttachmentArrayDynamicIndexing}))

@@ -48,7 +48,7 @@ constexpr NamedBits subgroup_feature_names[] = {{"all", subgroup_features::all},
 
 // In the order of their enums.
 constexpr std::string_view address_words[] = {"base-offset", "flat"};
-constexpr std::string_view layer_words[] = {"auto", "none", "layer", "view"};
+constexpr std::string_view layer_words[] = {"auto", "ignored", "layer", "view"};
 constexpr std::string_view packing_words[] = {"keep", "std140", "std430", "scalar", "hlsl"};
 constexpr std::string_view depth_words[] = {"0..1", "-1..1", "1..0"};
 // An optional value that is left to the pass, and a list that restricts nothing.
