@@ -15,14 +15,13 @@ namespace {
 constexpr uint32_t register_bytes = 16;
 constexpr size_t most_reported_members = 200'000;
 
-uint64_t aligned_to(uint64_t offset, uint32_t alignment) { return (offset + alignment - 1) / alignment * alignment; }
+}  // namespace
 
 uint32_t block_bytes(uint64_t bytes) {
   if (bytes > UINT32_MAX) fail("a block would take 4 GiB or more");
   return static_cast<uint32_t>(bytes);
 }
 
-// Specialisation constants have their defaults.
 uint32_t default_length(Shader& shader, Id array) {
   if (shader.op(array) != Op::TypeArray) return 1;
   const Id given = shader[array].operand(1);
@@ -30,16 +29,22 @@ uint32_t default_length(Shader& shader, Id array) {
   return length.op == Op::Constant || length.op == Op::SpecConstant ? std::max(length.literal(0), 1U) : 1;
 }
 
-}  // namespace
+void set_member_layout(Shader& shader, Id type, uint32_t index, const MemberLayout& layout) {
+  set_member_decoration(shader, type, index, spv::Decoration::Offset, layout.offset.value_or(0));
+  if (layout.matrix.stride == 0) return;
+  set_member_decoration(shader, type, index, spv::Decoration::MatrixStride, layout.matrix.stride);
+  if (!layout.matrix.row_major && !find_member_decoration(shader, type, index, spv::Decoration::ColMajor))
+    shader.annotate(
+        shader.create(Op::MemberDecorate, {}, {type}, {index, static_cast<uint32_t>(spv::Decoration::ColMajor)}));
+}
 
-Id TypePacker::packed(Id type) {
-  if (rule_ == PackingRule::Keep) return type;
+TypePacker::Shape TypePacker::shape(Id type) {
   const auto describe = [&](Id part) {
     const Shape by_columns = shape_of(part, false);
     shapes_[part] = {by_columns, by_columns.matrix_stride != 0 ? shape_of(part, true) : by_columns};
   };
   describe_parts_first(shader_, type, [&](Id part) { return static_cast<bool>(shapes_.get(part)[0].type); }, describe);
-  return shapes_.get(type)[0].type;
+  return shapes_.get(type)[0];
 }
 
 uint32_t TypePacker::aggregate_alignment(uint32_t of_parts) const {
@@ -124,14 +129,7 @@ TypePacker::Shape TypePacker::struct_shape(Id type) {
     const bool may_grow = is_array(shader_, members[index]) && element_count(shader_, members[index]) == 0;
     if (may_grow && index != order.back())
       fail("{} has an array whose length is a specialisation constant", describe(shader_, type));
-    set_member_decoration(shader_, whole.type, index, spv::Decoration::Offset, *wanted[index].offset);
-    const MatrixLayout matrix = wanted[index].matrix;
-    if (matrix.stride == 0) continue;
-    set_member_decoration(shader_, whole.type, index, spv::Decoration::MatrixStride, matrix.stride);
-    if (!matrix.row_major && !find_member_decoration(shader_, whole.type, index, spv::Decoration::ColMajor)) {
-      shader_.annotate(shader_.create(Op::MemberDecorate, {}, {whole.type},
-                                      {index, static_cast<uint32_t>(spv::Decoration::ColMajor)}));
-    }
+    set_member_layout(shader_, whole.type, index, wanted[index]);
   }
   return whole;
 }

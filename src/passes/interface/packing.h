@@ -12,14 +12,6 @@ enum class PackingRule : uint8_t { Keep, Std140, Std430, Scalar, Hlsl };
 
 class TypePacker {
  public:
-  // With `keep_gaps`, an offset or a stride that the rules allow stays, although a smaller one would do.
-  TypePacker(Shader& shader, PackingRule rule, bool keep_gaps) : shader_(shader), rule_(rule), keep_gaps_(keep_gaps) {}
-
-  // The type itself if it has that layout already, and else a copy. A Boolean becomes a 32-bit word. Throws a
-  // CompileError for a type that no block can hold.
-  Id packed(Id type);
-
- private:
   struct Shape {
     Id type;
     uint64_t size = 0;
@@ -27,6 +19,15 @@ class TypePacker {
     uint32_t matrix_stride = 0;
   };
 
+  // With `keep_gaps`, an offset or a stride that the rules allow stays, although a smaller one would do.
+  TypePacker(Shader& shader, PackingRule rule, bool keep_gaps) : shader_(shader), rule_(rule), keep_gaps_(keep_gaps) {}
+
+  // The type itself if it has that layout already, and else a copy. A Boolean becomes a 32-bit word. Throws a
+  // CompileError for a type that no block can hold.
+  Id packed(Id type) { return rule_ == PackingRule::Keep ? type : shape(type).type; }
+  Shape shape(Id type);
+
+ private:
   Shape shape_of(Id type, bool row_major);
   Shape vector_shape(Id type, uint32_t lanes);
   Shape array_shape(Id type, bool row_major);
@@ -60,6 +61,15 @@ class NamedStructPacker {
   SideTable<Id> packed_;
   bool has_found_ = false;
 };
+
+inline uint64_t aligned_to(uint64_t offset, uint32_t alignment) {
+  return (offset + alignment - 1) / alignment * alignment;
+}
+// Throws a CompileError at 4 GiB.
+uint32_t block_bytes(uint64_t bytes);
+// Specialisation constants have their defaults, and a run-time array counts as one element.
+uint32_t default_length(Shader& shader, Id array);
+void set_member_layout(Shader& shader, Id type, uint32_t index, const MemberLayout& layout);
 
 // Such as "light.colour", or "light.2" for a member without a name.
 std::string path_to_member(const Shader& shader, std::string_view path, Id type, uint32_t member);
