@@ -138,6 +138,38 @@ TEST(Lint, ReadsCommentsAfterALineDirectiveAndInCrlf) {
   EXPECT_EQ(result.findings[0].diagnostic.excerpt, "a %= 0;");
 }
 
+TEST(Lint, KnowsWhichInputsTheStageBeforeMakesUniform) {
+  const LinkInput stages[] = {{"a.frag", R"(#version 450
+layout(binding = 0) uniform sampler2D textures[8];
+layout(location = 0) flat in int of_draw;
+layout(location = 1) flat in int of_instance;
+layout(location = 2) in Block { flat int first, second; };
+layout(location = 0) out vec4 colour;
+void main() {
+  colour = texture(textures[of_draw], vec2(0));
+  colour += texture(textures[of_instance], vec2(0));
+  colour += texture(textures[first], vec2(0));
+  colour += texture(textures[second], vec2(0));
+})"},
+                              {"a.vert", R"(#version 450
+layout(push_constant) uniform Draw { int material; };
+layout(location = 0) out int of_draw;
+layout(location = 1) out int of_instance;
+layout(location = 2) out Block { int first, second; };
+void main() { of_draw = second = material; of_instance = first = gl_InstanceIndex; })"}};
+  EXPECT_EQ(places_of(lint_stages(stages)),
+            (FoundPlaces{"a.frag:9 missing-nonuniform", "a.frag:10 missing-nonuniform"}));
+  EXPECT_EQ(lint(stages[0].path, stages[0].bytes).findings.size(), 4);
+}
+
+TEST(Lint, NamesTheOutputThatANamelessVariableSpoils) {
+  const std::string source =
+      "#version 450\nlayout(location = 0) out vec4 colour;\nvoid main() { vec4 all; all.rgb = vec3(1); colour = all; }";
+  const LintResult result = lint("a.spv", compile("a.frag", source, {.level = Level::Off, .strip_debug = true}).output);
+  ASSERT_EQ(result.findings.size(), 1);
+  EXPECT_EQ(result.findings[0].diagnostic.message, "part of an output gets an undefined value");
+}
+
 TEST(Lint, WorksFromC) {
   const SheenInput input{"a.comp", early_return.data(), early_return.size()};
   const char* flag = "--enable=all";

@@ -8,6 +8,9 @@ shared float tile[32];
 
 float entry(int index) { return table[index]; }  // finds index-out-of-range
 int share(int total, int parts) { return parts == 0 ? 0 : total / parts; }
+float ratio(float total, float parts) { return mix(total / parts, 0.0, parts == 0.0); }
+float root(float x) { return mix(pow(x, 0.4), x, x < 0.003); }
+vec2 slopes(vec2 direction) { return pair / direction; }
 
 void main() {
   tile[gl_LocalInvocationIndex] = 0.0;  // finds index-out-of-range
@@ -16,7 +19,7 @@ void main() {
   for (int i = 0; i <= 4; ++i) if (table[i] < real) break;  // finds index-out-of-range
   whole %= NONE;                                       // finds division-by-zero
   whole += 7 / NONE;                                   // finds division-by-zero
-  pair /= vec2(1.0, 0.0);                              // finds division-by-zero
+  pair /= vec2(0.0, 0.0);                              // finds division-by-zero
   word >>= 32;                                         // finds oversized-shift
   real += pow(-2.0, 2.0);                              // finds outside-domain
   real += sqrt(-1.0 - fract(real));                      // finds outside-domain
@@ -41,5 +44,17 @@ void main() {
   whole += share(whole, 0) + (NONE > 0 ? 7 / NONE : 0) + whole / later;
   if (NONE > 0) whole += 8 / NONE;
   real = min(real, 1.0 / 0.0) + pow(real, 2.0);
+  real += ratio(real, 0.0) + root(-0.5);
+  pair = slopes(vec2(0.0, 1.0));
+  mediump float nearest = 1e20;
+  nearest = min(min(nearest, nearest - 1.0), 1e20);
+  real += nearest * 1e20;  // finds mediump-overflow
+  // sheen-lint: ignore oversized-shift -- a reason
+  // that takes two lines
+  // sheen-lint: ignore division-by-zero
+  word = (word << 32) / 0;
+  word <<= 33;  // sheen-lint: ignore all
+  /* sheen-lint: ignore */ word <<= 34; /* only this line */
+  word <<= 35;  // finds oversized-shift
   words[9] = clamp(word, 1u, 0xFFFFFFFFu) << 31;
 }

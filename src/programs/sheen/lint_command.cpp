@@ -144,7 +144,7 @@ int lint_command(Arguments& arguments) {
   try {
     plan.linting = lint_flags.options();
     format = lint_flags.format(format);
-    refuse_source_as_output(output);
+    if (!language_from_path(output)) refuse_source_as_output(output);
   } catch (const CompileError& error) {
     usage_error(error.what());
   }

@@ -25,6 +25,7 @@ class DivergentValues {
 
  private:
   Nature nature(Id id) const;
+  std::optional<Nature> nature_of_id(Id id) const;
   Nature nature_of_read(Id pointer) const;
   bool input_varies(Id pointer) const;
   bool is_same_for_all_ids(const Inst& inst) const;
@@ -34,8 +35,13 @@ class DivergentValues {
   Shader& shader_;
   Group group_;
   InvocationIds ids_;
+  bool spans_subgroups_ = false;
+  std::optional<std::array<bool, 3>> may_be_thin_;  // by axis, if the host chooses the shape of the workgroup
   SideTable<bool> is_agreed_;
   SideTable<Id> causes_;
 };
+
+// Those that are the same throughout a draw. The outputs must have been marked, and variables made values.
+std::set<Varying> find_uniform_outputs(Subject& subject, Id entry_point);
 
 }  // namespace sheen::linting

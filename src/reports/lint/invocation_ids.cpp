@@ -2,6 +2,7 @@
 
 #include "analysis/memory.h"
 #include "analysis/workgroup.h"
+#include "ir/walk.h"
 
 namespace sheen::linting {
 
@@ -10,6 +11,8 @@ InvocationIds::InvocationIds(const Shader& shader, Id entry_function) : shader_(
   for (size_t axis = 0; size && axis < sides_.size(); ++axis) {
     const WorkgroupSide& side = (*size)[axis];
     sides_[axis] = side.constant ? constant_index(shader, side.constant).value_or(0) : side.length;
+    is_open_[axis] =
+        side.constant && shader.op(side.constant) == Op::SpecConstant && shader[side.constant].literal(0) == 1;
   }
 }
 
@@ -29,7 +32,16 @@ std::optional<InvocationId> InvocationIds::find(Id value) const {
   const bool is_local = built_in == spv::BuiltIn::LocalInvocationId;
   if (!axis || *axis >= sides_.size() || (!is_local && built_in != spv::BuiltIn::GlobalInvocationId))
     return std::nullopt;
-  return InvocationId{is_local, sides_[*axis]};
+  return InvocationId{is_local, sides_[*axis], *axis};
+}
+
+std::array<bool, 3> axes_of_local_id_read(Shader& shader, Id function) {
+  const InvocationIds ids(shader, function);
+  std::array<bool, 3> is_read{};
+  for_each_in_function(shader, function, [&](Id value) {
+    if (const std::optional<InvocationId> id = ids.find(value); id && id->is_local) is_read[id->axis] = true;
+  });
+  return is_read;
 }
 
 }  // namespace sheen::linting

@@ -7,6 +7,7 @@
 #include "passes/link/link.h"
 #include "passes/opt/functions/functions.h"
 #include "passes/opt/passes.h"
+#include "reports/lint/divergent_values.h"
 #include "reports/lint/rules/rules.h"
 
 namespace sheen::linting {
@@ -47,6 +48,7 @@ class CodeCheck {
     promote_variables(fresh_context(), function);
     mark_descriptor_indices(subject_, function);
     pin_divisions_by_zero(subject_, function);
+    is_alternative_ = find_alternatives(shader_, function);
     simplify(fresh_context(), function, Simplification::All);
     // Constant arguments have now become indices.
     const bool split = split_variables(fresh_context(), function);
@@ -58,11 +60,13 @@ class CodeCheck {
     const auto found = std::ranges::find_if(shader_.entry_points, is_its_entry);
     const Id entry_point = found == shader_.entry_points.end() ? Id{} : *found;
     make_values(function, entry_point);
-    check_arithmetic(subject_, function);
+    // Folding leaves undefined arithmetic without users.
+    check_arithmetic(subject_, function, is_alternative_, false);
     check_indices(subject_, function);
 
     // The rest does harm only through its result.
     remove_dead_code(fresh_context(), function);
+    check_arithmetic(subject_, function, is_alternative_, true);
     check_unwritten_values(subject_, function);
     check_scratch_arrays(subject_, function);
     if (!entry_point) return;
@@ -70,11 +74,14 @@ class CodeCheck {
     check_derivatives(subject_, entry_point);
     check_descriptor_indices(subject_, entry_point);
     check_shared_memory(subject_, entry_point);
+    if (subject_.next_stage != nullptr)
+      subject_.next_stage->uniform_inputs = find_uniform_outputs(subject_, entry_point);
   }
 
   Subject& subject_;
   Shader& shader_;
   PassContext context_;
+  SideTable<bool> is_alternative_;
 };
 
 std::vector<linking::Stage*> find_pipeline(std::vector<linking::Stage>& stages, Grouping grouping) try {
@@ -91,12 +98,15 @@ std::vector<Finding> find_bugs(std::vector<linking::Stage> stages, Grouping grou
                                const TargetEnv& target) {
   const std::vector<linking::Stage*> order = find_pipeline(stages, grouping);
   std::deque<Subject> subjects;
-  for (linking::Stage& stage : stages)
-    subjects.emplace_back(stage.path, order.empty() ? std::move(stage.shader) : stage.shader.clone(), rules);
-
+  if (order.empty()) {
+    for (linking::Stage& stage : stages) subjects.emplace_back(stage.path, std::move(stage.shader), rules);
+  }
   std::vector<PipelineStage> pipeline;
-  for (linking::Stage* stage : order)
-    pipeline.push_back({subjects[static_cast<size_t>(stage - stages.data())], *stage});
+  for (linking::Stage* stage : order) {
+    Subject& subject = subjects.emplace_back(stage->path, stage->shader.clone(), rules);
+    if (!pipeline.empty()) pipeline.back().subject.next_stage = &subject;
+    pipeline.push_back({subject, *stage});
+  }
   check_stages(pipeline);
 
   std::vector<Finding> findings;

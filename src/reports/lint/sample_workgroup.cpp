@@ -6,6 +6,7 @@
 #include "analysis/workgroup.h"
 #include "ir/eval/evaluate.h"
 #include "ir/grammar.h"
+#include "reports/lint/invocation_ids.h"
 #include "support/format.h"
 
 namespace sheen::linting {
@@ -21,8 +22,8 @@ bool fits_columns(const Shader& shader, Id type) {
 
 }  // namespace
 
-SampleWorkgroup::SampleWorkgroup(const Shader& shader, Id entry_function) : shader_(shader) {
-  choose_size(entry_function);
+SampleWorkgroup::SampleWorkgroup(Shader& shader, Id entry_function) : shader_(shader) {
+  if (!choose_size(entry_function, axes_of_local_id_read(shader, entry_function))) return;
   choose_invocations();
   for (const Id id : shader.globals) {
     if (shader[id].has(Trait::Constant) && values_.get(id)[0] == nullptr) evaluate(id);
@@ -30,8 +31,10 @@ SampleWorkgroup::SampleWorkgroup(const Shader& shader, Id entry_function) : shad
 }
 
 // `local_size_x_id` defaults to 1 unless the source says more, which no host leaves it at. A constant with the same id
-// often has the usual size.
-void SampleWorkgroup::choose_size(Id entry_function) {
+// often has the usual size. Otherwise the long side is the one whose id is read, and with several it is anyone's guess.
+bool SampleWorkgroup::choose_size(Id entry_function, std::array<bool, 3> is_read) {
+  if (std::ranges::count(is_read, true) == 0) is_read[0] = true;
+  int guesses = 0;
   const std::optional<WorkgroupSize> sides = find_workgroup_size(shader_, entry_function);
   for (size_t axis = 0; sides && axis < size_.size(); ++axis) {
     const Id constant = (*sides)[axis].constant;
@@ -45,10 +48,14 @@ void SampleWorkgroup::choose_size(Id entry_function) {
       twins.push_back(id);
       size_[axis] = std::max(size_[axis], shader_[id].literal(0));
     }
-    if (size_[axis] == 1 && axis == 0) size_[axis] = sample_subgroup_size;
+    if (size_[axis] == 1 && is_read[axis] && (axis == 0 || size_[0] == 1 || guesses != 0)) {
+      size_[axis] = sample_subgroup_size;
+      ++guesses;
+    }
     for (const Id twin : twins) values_[twin] = {uniform(size_[axis])};
   }
   for (uint32_t& side : size_) side = std::clamp(side, 1U, largest_sampled_workgroup);
+  return guesses < 2;
 }
 
 // Those whose indices have the fewest bits set, and the last. Among them are neighbours at every power of two.

@@ -26,8 +26,9 @@ class SampleWorkgroup {
   // Null for a component that is not known.
   using Columns = std::array<const Column*, 4>;
 
-  SampleWorkgroup(const Shader& shader, Id entry_function);
+  SampleWorkgroup(Shader& shader, Id entry_function);
 
+  // None if the shape of the workgroup cannot be guessed.
   Lanes all() const { return all_; }
   bool are_in_one_subgroup(Lanes lanes) const;
   // Such as "5" or "(1, 2, 0)".
@@ -40,7 +41,7 @@ class SampleWorkgroup {
   Columns blend(Lanes lanes, const Columns& chosen, const Columns& other);
 
  private:
-  void choose_size(Id entry_function);
+  bool choose_size(Id entry_function, std::array<bool, 3> is_read);
   void choose_invocations();
   std::array<uint32_t, 3> local_id(size_t lane) const;
   template <class Function>

@@ -39,10 +39,14 @@ bool comment_ignores(std::string_view line, std::string_view rule) {
   if (line.empty()) return true;
   while (!line.empty()) {
     const size_t end = std::min(line.find_first_of(", \t"), line.size());
-    if (line.substr(0, end) == rule) return true;
+    if (line.substr(0, end) == rule || line.substr(0, end) == "all") return true;
     line.remove_prefix(std::min(end + 1, line.size()));
   }
   return false;
+}
+
+bool is_only_comment(std::string_view line) {
+  return line.starts_with("//") || (line.starts_with("/*") && line.find("*/") == line.size() - 2);
 }
 
 }  // namespace
@@ -65,9 +69,10 @@ std::string_view SourceLines::text(std::string_view file, uint32_t line) const {
 }
 
 bool SourceLines::silences(std::string_view file, uint32_t line, std::string_view rule) const {
-  const std::string_view above = trimmed(text(file, line - 1));
-  const bool is_only_comment = above.starts_with("//") || (above.starts_with("/*") && above.ends_with("*/"));
-  return comment_ignores(text(file, line), rule) || (is_only_comment && comment_ignores(above, rule));
+  do {
+    if (comment_ignores(text(file, line), rule)) return true;
+  } while (is_only_comment(trimmed(text(file, --line))));
+  return false;
 }
 
 uint32_t token_length(std::string_view text) {

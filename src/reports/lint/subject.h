@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <set>
 
@@ -10,6 +11,9 @@
 
 namespace sheen::linting {
 
+// A location, a component, and a block's member from 1.
+using Varying = std::array<uint32_t, 3>;
+
 // One shader under inspection, and what the rules have found in it.
 class Subject {
  public:
@@ -19,6 +23,8 @@ class Subject {
   Shader shader;
   Origins origins;
   std::vector<Finding> findings;
+  std::set<Varying> uniform_inputs;  // as the stage before it shows
+  Subject* next_stage = nullptr;
 
   const std::string& path() const { return path_; }
   bool wants(Rule rule) const { return rules_.has(rule); }

@@ -265,6 +265,7 @@ class UnwrittenFlow {
     if (shader_.op(outer) != Op::If || shader_.op(inner) != Op::If) return false;
     const Inst& first = shader_[condition_of(shader_[outer])];
     const Inst& second = shader_[condition_of(shader_[inner])];
+    if (first.op == Op::SpecConstantOp && second.op == Op::SpecConstantOp) return true;
     return is_comparison(first.op) && is_comparison(second.op) &&
            std::ranges::count(second.operands(), first.operand(0)) != 0;
   }

@@ -88,7 +88,10 @@ class ArithmeticCheck {
   }
 
   void check_division() {
-    if (bounds(1).is_exactly(0)) report(Rule::DivisionByZero, "this divides by zero");
+    if (!bounds(1).is_exactly(0)) return;
+    // `1.0 / direction` and `mix(x / d, y, equal(d, zero))` mean to have infinities in some components.
+    if (inst_.op != Op::FDiv || ++zero_divisors_ == lane_count(shader_, inst_.type))
+      report(Rule::DivisionByZero, "this divides by zero");
   }
 
   void check_shift() {
@@ -135,6 +138,7 @@ class ArithmeticCheck {
   Id id_;
   const Inst& inst_;
   uint32_t lane_ = 0;
+  uint32_t zero_divisors_ = 0;
   bool has_reported_ = false;
 };
 
@@ -148,11 +152,29 @@ void pin_divisions_by_zero(Subject& subject, Id function) {
   });
 }
 
-void check_arithmetic(Subject& subject, Id function) {
+SideTable<bool> find_alternatives(Shader& shader, Id function) {
+  SideTable<bool> is_alternative;
+  std::vector<Id> pending;
+  for_each_in_function(shader, function, [&](Id id) {
+    if (const Inst& inst = shader[id]; inst.op == Op::Select)
+      pending.insert(pending.end(), {inst.operand(1), inst.operand(2)});
+  });
+  while (!pending.empty()) {
+    const Id id = take_last(pending);
+    const Inst& inst = shader[id];
+    if ((inst.has(Trait::Componentwise) || in_family(inst.op, Family::Scaling)) &&
+        !std::exchange(is_alternative[id], true))
+      pending.insert(pending.end(), inst.operands().begin(), inst.operands().end());
+  }
+  return is_alternative;
+}
+
+void check_arithmetic(Subject& subject, Id function, const SideTable<bool>& is_alternative, bool wanted) {
   Shader& shader = subject.shader;
   for_each_in_function(shader, function, [&](Id id) {
     const Inst& inst = shader[id];
-    if (inst.has(Trait::Componentwise) && !shader.contents(inst.type).any(Content::Exotic))
+    if (is_alternative.get(id) == wanted && inst.has(Trait::Componentwise) &&
+        !shader.contents(inst.type).any(Content::Exotic))
       ArithmeticCheck(subject, id).run();
   });
 }

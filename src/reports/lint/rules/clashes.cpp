@@ -14,15 +14,21 @@ std::pair<uint32_t, uint32_t> shape_of_image(const Shader& shader, Id type) {
   return image.op == Op::TypeImage ? std::pair(image.literal(0), image.literal(2)) : std::pair(0U, 0U);
 }
 
+bool is_specialized(const Shader& shader) {
+  return std::ranges::any_of(shader.globals, [&](Id id) {
+    return shader[id].has(Trait::Constant) && has_decoration(shader, id, spv::Decoration::SpecId);
+  });
+}
+
 // Shaders see one descriptor under several types on purpose. But a second name for the very same view has no use, and
-// one texture does not have two shapes.
+// one texture does not have two shapes, unless specialisation chooses between them.
 bool is_needless_alias(const Shader& shader, const Descriptor& first, const Descriptor& second) {
   const Id type = held_type(shader, first.variable);
   if (first.kind != second.kind || is_array(shader, type)) return false;
   if (first.kind == DescriptorKind::UniformBuffer) return !is_array(shader, held_type(shader, second.variable));
   const Id other = held_type(shader, second.variable);
   if (first.kind > DescriptorKind::SampledImage || is_array(shader, other)) return false;
-  return type == other || shape_of_image(shader, type) != shape_of_image(shader, other);
+  return type == other || (shape_of_image(shader, type) != shape_of_image(shader, other) && !is_specialized(shader));
 }
 
 }  // namespace

@@ -31,10 +31,13 @@ void mark_unwritten_variables(Subject& subject, Id function);
 void mark_descriptor_indices(Subject& subject, Id function);
 // Likewise before that, which would fold some to infinities.
 void pin_divisions_by_zero(Subject& subject, Id function);
+// Likewise. These are the sides of each Select, and the arithmetic that leads to them.
+SideTable<bool> find_alternatives(Shader& shader, Id function);
 
 // On simplified code.
 
-void check_arithmetic(Subject& subject, Id function);
+// Either the alternatives or the rest.
+void check_arithmetic(Subject& subject, Id function, const SideTable<bool>& is_alternative, bool wanted);
 void check_indices(Subject& subject, Id function);
 void check_unwritten_values(Subject& subject, Id function);
 void check_scratch_arrays(Subject& subject, Id function);

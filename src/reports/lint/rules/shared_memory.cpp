@@ -45,7 +45,7 @@ SideTable<BlockSummary> summarise_blocks(Shader& shader, Id function) {
 class SampleRun {
  public:
   SampleRun(Subject& subject, Id function, const SideTable<BlockSummary>& blocks)
-      : shader_(subject.shader), blocks_(blocks), sample_(shader_, function), log_(subject, sample_) {}
+      : shader_(subject.shader), blocks_(blocks), sample_(subject.shader, function), log_(subject, sample_) {}
 
   void run(Id body) {
     constexpr size_t steps_for_each_instruction = 4;

@@ -74,7 +74,11 @@ class UnwrittenReport {
     // Once for each copy of a variable.
     if (!subject_.wants(rule) || !reported_.emplace(value.mark, rule).second) return;
     std::string message;
-    if (parameter && named == variable) {
+    if (!parameter && is_delivery(use) && !value.is_computed && name_of(shader_, named).empty()) {
+      // Slang and DXC gather the outputs in a struct that has no name.
+      message = formatted("{}{} {} an undefined value", value.possible == use.all ? "" : "part of ",
+                          name_of_output(output_of(use)), is_certain ? "gets" : "can get");
+    } else if (parameter && named == variable) {
       message = formatted("{} {} without writing {}",
                           quoted_name(shader_, subject_.origins.function_of(parameter), "this call"),
                           is_certain ? "returns" : "can return", quoted_name(shader_, parameter, "a parameter"));
