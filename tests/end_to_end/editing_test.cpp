@@ -59,7 +59,7 @@ TEST(Editing, AnOpIsAnEnumAndAString) {
   const Node sum = first(module, Op::IAdd);
   EXPECT_TRUE(sum.op() == "IAdd" && sum.op() != "ISub" && "IAdd" == sum.op() && sum.op() != Op::ISub);
   EXPECT_TRUE(sum.op() == sum.op() && sum.op() == std::string("IAdd") && sum.op().starts_with("IA"));
-  EXPECT_TRUE(Node().op().empty() && Node().op() == Op::Invalid && sum.op() != "");
+  EXPECT_TRUE(Node().op().empty() && Node().op() == Op::Invalid && !sum.op().empty());
   EXPECT_EQ((std::ostringstream() << (sum ? sum.op() : "none")).str(), "IAdd");
   EXPECT_EQ(std::ranges::count(sum.block().each_instruction(), std::string("IAdd"), &Node::op), 1);
   EXPECT_EQ(error_of(module), "");
@@ -86,7 +86,7 @@ TEST(Editing, OperatorsChooseOpsAsGlslDoes) {
                                (swap * pair).y() * 2,
                                (pair * swap).y(),
                                pair.swizzle("yx").x(),
-                               pair == pair,
+                               pair == pair.swizzle("xy"),
                                select(seven > 6 && !(seven == 8), 10, 20),
                                clamp(seven * 1.5, 0, 9),
                                math(Op::Sqrt, {seven + 9.0}),

@@ -45,7 +45,8 @@ TEST_F(CliGlslang, CommonJobsNeedNoGlslang) {
 
 TEST_F(CliGlslang, OnlyVSPutsTheSourceInTheModule) {
   for (const std::string more : {"", " --keep-uncalled"}) {
-    run("sheen-glslang -V -gV a.vert -o v.spv" + more + " && sheen-glslang -V -gVS a.vert -o vs.spv" + more);
+    run("sheen-glslang -V -gV a.vert -o v.spv" + more);
+    run("sheen-glslang -V -gVS a.vert -o vs.spv" + more);
     EXPECT_FALSE(holds(read("v.spv"), "tint = position"));
     EXPECT_TRUE(holds(read("v.spv"), "NonSemantic.Shader.DebugInfo"));
     EXPECT_TRUE(holds(read("vs.spv"), "tint = position"));
