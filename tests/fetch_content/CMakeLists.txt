@@ -31,5 +31,5 @@ sheen_add_shaders(variants ${shader})
 
 add_test(NAME library COMMAND clamp_outputs ${shader})
 add_test(NAME c_api COMMAND variants)
-set_tests_properties(c_api PROPERTIES PASS_REGULAR_EXPRESSION "scale.frag: error: this needs SPIRV-Tools")
+set_tests_properties(c_api PROPERTIES PASS_REGULAR_EXPRESSION "OpStore %value %int_205.*OpStore %value %int_305")
 add_test(NAME program COMMAND sheen::program opt ${shader} -o fill.spv)
