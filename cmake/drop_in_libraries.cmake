@@ -63,7 +63,7 @@ endforeach()
 
 set(shaderc_libraries "-Wl,-rpath,\${libdir} -lshaderc_shared")
 sheen_install_pkg_config(shaderc shaderc ${shaderc_folder})
-set(shaderc_libraries "-Wl,-rpath,\${prefix}/lib -lshaderc_combined -lstdc++ -lm${link_flags}")
+set(shaderc_libraries "-Wl,-rpath,\${libdir}/../.. -lshaderc_combined -lstdc++ -lm${link_flags}")
 sheen_install_pkg_config(shaderc shaderc_combined ${shaderc_folder})
 sheen_install_pkg_config(shaderc shaderc_static ${shaderc_folder})
 

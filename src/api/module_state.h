@@ -48,7 +48,7 @@ struct State {
   }
   // False if the options have an error.
   bool open(Options options);
-  void read(std::string_view input, Options options);
+  void read(std::string_view bytes, Options options);
   void create(Options options);
   bool optimise(Level level);
   // Throws an error at the source location of `place`.

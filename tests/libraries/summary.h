@@ -35,7 +35,7 @@ inline std::string summary_of(const std::vector<uint32_t>& words) {
     if (op == Line) facts.insert("lines");
     if (op == Import && text(1).find("DebugInfo") != std::string::npos) facts.insert("debug-info");
     if (op == EntryPoint) facts.insert("entry=" + text(2) + "/" + std::to_string(operands[0]));
-    if (op == Decorate && places.count(operands[1]) != 0)
+    if (op == Decorate && places.contains(operands[1]))
       facts.insert(names[operands[0]] + "." + places.at(operands[1]) + "=" + std::to_string(operands[2]));
     if (op == MemberDecorate && operands[2] == offset)
       facts.insert(members[{operands[0], operands[1]}] + "@" + std::to_string(operands[3]));
