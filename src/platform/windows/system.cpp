@@ -23,7 +23,7 @@ std::wstring to_utf16(std::string_view text) {
 
 std::string plain_path(std::string_view path) {
   const std::string slashed = with_forward_slashes(path);
-  if (slashed.starts_with("//?/UNC/")) return "/" + slashed.substr(7);
+  if (slashed.starts_with("//?/UNC/")) return std::string("/").append(slashed, 7);
   return slashed.substr(slashed.starts_with("//?/") && !drive_of(path.substr(4)).empty() ? 4 : 0);
 }
 
