@@ -30,3 +30,12 @@ target_link_options(sheen_web PRIVATE
   -O1 -sASSERTIONS=0 -Wl,--strip-all,--compress-relocations
   -sSTACK_SIZE=32MB -Wl,--stack-first -sALLOW_MEMORY_GROWTH
   -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME -sEXPORTED_RUNTIME_METHODS=ENV,FS)
+
+# Called by hand, that wasm-opt keeps the imports' names, and takes 8% off the compressed module.
+if(CMAKE_BUILD_TYPE STREQUAL "MinSizeRel")
+  find_program(SHEEN_WASM_OPT wasm-opt REQUIRED)
+  set(wasm_features bulk-memory exception-handling multivalue mutable-globals nontrapping-float-to-int reference-types sign-ext)
+  list(TRANSFORM wasm_features PREPEND --enable-)
+  add_custom_command(TARGET sheen_web POST_BUILD COMMAND ${SHEEN_WASM_OPT} ${wasm_features} -Oz sheen.wasm -o sheen.wasm
+                     WORKING_DIRECTORY $<TARGET_FILE_DIR:sheen_web> VERBATIM)
+endif()

@@ -30,8 +30,7 @@ class Trace {
                 get(machine_.origin), get(machine_.t_min), get(machine_.direction), get(machine_.t_max)});
     code_.repeat([&](Id loop) {
       code_.exit_when(code_.emit(Op::RayQueryProceedKHR, bool_type(machine_.shader), {machine_.query}), false, loop);
-      const Id is_box =
-          code_.test(Op::INotEqual, ask_word(Op::RayQueryGetIntersectionTypeKHR, Candidate), code_.word(0));
+      const Id is_box = code_.test(Op::INotEqual, ask_word(Op::RayQueryGetIntersectionTypeKHR, Candidate), 0);
       find_hit_record(Candidate);
       code_.when(is_box, [&] { visit_box(); }, [&] { visit_triangle(); });
     });
@@ -69,8 +68,8 @@ class Trace {
 
   void find_hit_record(Hit hit) {
     const Id instance = ask_word(Op::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR, hit);
-    const Id geometry = code_.compute(Op::IMul, ask_word(Op::RayQueryGetIntersectionGeometryIndexKHR, hit),
-                                      low_bits(machine_.record_stride, 4));
+    const Id geometry_index = ask_word(Op::RayQueryGetIntersectionGeometryIndexKHR, hit);
+    const Id geometry = code_.compute(Op::IMul, geometry_index, low_bits(machine_.record_stride, 4));
     const Id index = code_.compute(Op::IAdd, instance, low_bits(machine_.record_offset, 4));
     machine_.find_record(code_, table::Hits, code_.compute(Op::IAdd, index, geometry));
   }
@@ -103,7 +102,7 @@ class Trace {
   void visit_box() {
     if (!machine_.has_stage(Intersection)) return;
     code_.when(
-        code_.test(Op::IEqual, ask_word(Op::RayQueryGetIntersectionTypeKHR, Committed), code_.word(Nothing)),
+        code_.test(Op::IEqual, ask_word(Op::RayQueryGetIntersectionTypeKHR, Committed), Nothing),
         [&] { code_.store(machine_.closest, code_.load(machine_.t_max)); },
         [&] { code_.store(machine_.closest, ask_distance(Committed)); });
     code_.store(machine_.t, code_.load(machine_.closest));
