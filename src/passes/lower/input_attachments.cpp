@@ -18,12 +18,13 @@ void fetch_at_fragment(Shader& shader, BuiltInInputs& inputs, Id read, ReadLayer
   ImageAccess access(shader[read]);
   const Id integer = int_type(shader, 32, true);
   const Id position = inputs.load(math, spv::BuiltIn::FragCoord, vector_type(shader, float_type(shader, 32), 4));
-  access.coordinate = math.tabulate(vector_type(shader, integer, layer == ReadLayer::Ignored ? 2 : 3), [&](uint32_t axis) {
-    if (axis == 2)
-      return inputs.load(math, layer == ReadLayer::View ? spv::BuiltIn::ViewIndex : spv::BuiltIn::Layer, integer);
-    const Id pixel = math.typed(Op::ConvertFToS, integer, {math.element(position, axis)});
-    return math.plus(pixel, math.resize(integer, math.element(access.coordinate, axis), true));
-  });
+  access.coordinate =
+      math.tabulate(vector_type(shader, integer, layer == ReadLayer::Ignored ? 2 : 3), [&](uint32_t axis) {
+        if (axis == 2)
+          return inputs.load(math, layer == ReadLayer::View ? spv::BuiltIn::ViewIndex : spv::BuiltIn::Layer, integer);
+        const Id pixel = math.typed(Op::ConvertFToS, integer, {math.element(position, axis)});
+        return math.plus(pixel, math.resize(integer, math.element(access.coordinate, axis), true));
+      });
   access.op = Op::ImageFetch;
   if (!access.sample) access.lod = constant_of(shader, integer, 0);
   access.visible_scope = {};
