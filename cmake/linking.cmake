@@ -48,6 +48,8 @@ function(sheen_export_only target script)
     target_sources(${target} PRIVATE ${list_file}.def)
     # The names that MSVC gives, which programs and their builds look for. MinGW finds them too.
     set_target_properties(${target} PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
+  elseif(SHEEN_LINKS_WITH_ZIG)
+    # Its linker takes no list of exports.
   elseif(APPLE)
     list(JOIN names "\n_" lines)
     file(CONFIGURE OUTPUT ${list_file}.symbols CONTENT "_${lines}\n")
