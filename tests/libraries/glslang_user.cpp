@@ -186,7 +186,7 @@ void show_faults_and_links() {
 void print_reflection(glslang::TProgram& program, int options) {
   using glslang::TProgram;
   std::set<std::string> lines;
-  const auto add = [&](const char* list, int count, auto get) {
+  const auto add = [&](const char* list, int count, const glslang::TObjectReflection& (TProgram::*get)(int) const) {
     for (int index = 0; index < count; ++index) {
       const glslang::TObjectReflection& object = (program.*get)(index);
       std::ostringstream line;
