@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <concepts>
 #include <cstdint>
 
 #include "support/half.h"
@@ -12,6 +13,11 @@ constexpr uint64_t low_mask(uint64_t count) { return count < 64 ? (uint64_t{1} <
 constexpr uint64_t sign_bit(uint32_t width) { return uint64_t{1} << (width - 1); }
 constexpr int64_t sign_extend(uint64_t bits, uint64_t width) {
   return static_cast<int64_t>(bits << (64 - width)) >> (64 - width);
+}
+
+template <std::unsigned_integral Offset>
+constexpr Offset aligned_to(Offset offset, uint32_t alignment) {
+  return (offset + alignment - 1) / alignment * alignment;
 }
 
 // A double holds every narrower float exactly, and has enough digits that rounding a sum, product, quotient or root

@@ -4,6 +4,7 @@
 #include "ir/annotations.h"
 #include "ir/constants.h"
 #include "passes/interface/packing.h"
+#include "support/bits.h"
 #include "support/error.h"
 
 namespace sheen {

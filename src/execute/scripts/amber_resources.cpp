@@ -22,7 +22,7 @@ struct Member {
 
 // Until its END, a struct's size is where its last member ends.
 void append_member(Reader& in, DataType& whole, const Member& member) {
-  const uint32_t offset = member.offset.value_or(round_up(whole.size, member.type.alignment));
+  const uint32_t offset = member.offset.value_or(aligned_to(whole.size, member.type.alignment));
   if (offset < whole.size) in.reject("the member overlaps the one before it, which ends at {}", whole.size);
   whole.size = offset + member.used;
   if (whole.size > max_struct_bytes) in.reject("a struct can have at most {} bytes", max_struct_bytes);
@@ -91,10 +91,10 @@ void AmberParser::parse_struct() {
   }
   if (layouts[0].fields.empty()) in_.reject_line(statement_line_, "the struct has no members");
   if (stride != 0 && stride < layouts[0].size) in_.reject_line(statement_line_, "the members do not fit in the STRIDE");
-  layouts[1].alignment = round_up(layouts[1].alignment, 16);
+  layouts[1].alignment = aligned_to(layouts[1].alignment, 16);
   for (DataType& type : layouts) {
     for (const Field& field : type.fields) type.size = std::max(type.size, field.offset + field.size());
-    type.size = stride >= type.size ? stride : round_up(type.size, type.alignment);
+    type.size = stride >= type.size ? stride : aligned_to(type.size, type.alignment);
   }
 }
 

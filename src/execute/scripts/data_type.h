@@ -60,10 +60,6 @@ DataType lay_out(const NumericShape& shape, Layout layout, uint32_t matrix_strid
 // A value for each channel, from the lowest address up; but one for a whole packed texel.
 DataType texel_type(const run::TexelFormat& format);
 
-constexpr uint32_t round_up(uint32_t size, uint32_t alignment) {
-  return (size + alignment - 1) / alignment * alignment;
-}
-
 uint64_t load_field(const run::Memory& memory, const Field& field);
 void store_field(run::Memory& memory, const Field& field, uint64_t bits);
 double value_of(NumberType type, uint64_t bits);

@@ -62,9 +62,6 @@ class NamedStructPacker {
   bool has_found_ = false;
 };
 
-inline uint64_t aligned_to(uint64_t offset, uint32_t alignment) {
-  return (offset + alignment - 1) / alignment * alignment;
-}
 // Throws a CompileError at 4 GiB.
 uint32_t block_bytes(uint64_t bytes);
 // Specialisation constants have their defaults, and a run-time array counts as one element.

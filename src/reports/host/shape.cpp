@@ -5,6 +5,7 @@
 
 #include "ir/annotations.h"
 #include "ir/constants.h"
+#include "support/bits.h"
 #include "support/error.h"
 
 namespace sheen {
@@ -95,7 +96,7 @@ BufferSize BufferShapes::size_of_struct(Id type, uint32_t depth) {
     size.height = std::max(size.height, inner.height);
     if (!is_open) size.alignment = std::max(size.alignment, inner.alignment);
   }
-  if (!is_open) size.whole = (size.whole + size.alignment - 1) / size.alignment * size.alignment;
+  if (!is_open) size.whole = aligned_to(size.whole, size.alignment);
   return struct_sizes_[type] = size;
 }
 
