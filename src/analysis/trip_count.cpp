@@ -25,6 +25,8 @@ class Simulation {
     }
   }
 
+  bool has_counter() const { return !counters_.empty(); }
+
   // The constant that a value has in this iteration, if it is known.
   Id evaluate(Id value, int depth = 0) {
     value = shader_.resolve(value);
@@ -68,16 +70,26 @@ class Simulation {
   SmallVector<Counter> counters_;
 };
 
-}  // namespace
-
-std::optional<TripCount> count_trips(Shader& shader, Id loop, uint32_t most_trips) {
-  const Id body = body_of(shader, loop);
+SmallVector<Id> tests_of(const Shader& shader, Id loop) {
   SmallVector<Id> tests;
-  for (const Id id : instructions_in(shader, body)) {
+  for (const Id id : instructions_in(shader, body_of(shader, loop))) {
     if (is_conditional_exit(shader.op(id)) && exit_label(shader[id]) == loop && tests.size() < most_tests)
       tests.push_back(id);
   }
-  Simulation simulation(shader, body);
+  return tests;
+}
+
+}  // namespace
+
+bool may_count_trips(Shader& shader, Id loop) {
+  Simulation simulation(shader, body_of(shader, loop));
+  const auto is_known = [&](Id test) { return static_cast<bool>(simulation.evaluate(exit_condition(shader[test]))); };
+  return simulation.has_counter() && std::ranges::any_of(tests_of(shader, loop), is_known);
+}
+
+std::optional<TripCount> count_trips(Shader& shader, Id loop, uint32_t most_trips) {
+  const SmallVector<Id> tests = tests_of(shader, loop);
+  Simulation simulation(shader, body_of(shader, loop));
   for (uint32_t trips = 0; trips <= most_trips; ++trips) {
     bool any_known = false;
     for (const Id test : tests) {

@@ -17,4 +17,7 @@ std::optional<TripCount> count_trips(Shader& shader, Id loop, uint32_t most_trip
 // Whether a conditional exit directly in a loop's body is known not to be taken in the first iteration.
 bool stays_at_first(Shader& shader, Id body, Id test);
 
+// Whether the loop has a counter, and a test whose outcome in the first iteration is known.
+bool may_count_trips(Shader& shader, Id loop);
+
 }  // namespace sheen

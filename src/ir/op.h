@@ -48,6 +48,7 @@ enum class Trait : uint16_t {
   Type = 1 << 11,
   Constant = 1 << 12,  // a constant, specialisation constants included
   Unlisted = 1 << 13,  // no rules: it reads and writes everything, is convergent and lets pointers escape
+  Outline = 1 << 14,   // a block, a construct or an exit
 };
 template <>
 inline constexpr bool is_bit_enum<Trait> = true;

@@ -13,7 +13,7 @@ using signatures::Want;
 using Kind = Want::Kind;
 using enum Op;
 using Trait::Reads, Trait::Writes, Trait::Convergent, Trait::Expensive, Trait::Commutative, Trait::Componentwise,
-    Trait::ConstantOperands, Trait::Terminator, Trait::Type;
+    Trait::ConstantOperands, Trait::Terminator, Trait::Type, Trait::Outline;
 
 constexpr Traits opaque = Trait::Unlisted | Reads | Writes | Convergent;
 constexpr Traits inert;
@@ -110,9 +110,10 @@ constexpr void add_declarations(TableBuilder& table) {
 }
 
 constexpr void add_control_flow(TableBuilder& table) {
-  table.add({Function, Block, Param, ExitIf, ExitUnless}, inert, with(Rule::Unchecked));
-  table.add({If, Switch, Loop, Scope}, Trait::Construct, with(Rule::Unchecked));
-  table.add({Exit}, Terminator, with(Rule::Unchecked));
+  table.add({Function, Param}, inert, with(Rule::Unchecked));
+  table.add({Block, ExitIf, ExitUnless}, Outline, with(Rule::Unchecked));
+  table.add({If, Switch, Loop, Scope}, Outline | Trait::Construct, with(Rule::Unchecked));
+  table.add({Exit}, Outline | Terminator, with(Rule::Unchecked));
   table.add({Unreachable}, Terminator);
   table.add({Return, ReturnValue, Kill, TerminateInvocation, IgnoreIntersectionKHR, TerminateRayKHR, EmitMeshTasksEXT},
             Terminator | Reads | Writes);

@@ -13,6 +13,8 @@ namespace sheen {
 //   visit(id)                                on each instruction; on a construct, before its blocks
 //   leave(construct)                         after a construct's blocks, before its Params
 //
+// A visitor with a constant `only_visits` gets just the instructions that have one of those traits or Trait::Outline.
+//
 // Unless the shader is const, the operands of an instruction or block are up to date (Shader::replace) when the visitor
 // gets it, and the visitor may edit the function:
 // - If visit() removes its instruction, the walk goes on with whatever stands in its place. So replacement code is
@@ -42,7 +44,12 @@ void walk(ShaderType& shader, Id root_block, Visitor& visitor) {
     return shader[block].next;
   };
 
+  constexpr bool skips = requires { Visitor::only_visits; };
+
   for (Id id = enter(root_block);;) {
+    if constexpr (skips) {
+      while (!shader[id].has(Visitor::only_visits | Trait::Outline)) id = shader[id].next;
+    }
     auto& inst = shader[id];
     if (inst.op != Op::Block) [[likely]] {
       Id before = inst.prev;
@@ -71,7 +78,7 @@ void walk(ShaderType& shader, Id root_block, Visitor& visitor) {
     id = shader[construct].next;
     while (shader[id].removed()) id = shader[id].next;
   }
-  if constexpr (!std::is_const_v<ShaderType>) {
+  if constexpr (!std::is_const_v<ShaderType> && !skips) {
     if (shader.edit_count() == edits_before && shader.op(shader[root_block].owner()) == Op::Function)
       shader.mark_fresh(root_block);
   }
@@ -124,8 +131,12 @@ bool any_in_shader(Shader& shader, Predicate matches) {
 }
 
 // Brings every operand up to date. Code that takes a const Shader (the verifier, the printer) needs this first.
+inline void resolve_all_operands(Shader& shader, Id function) {
+  if (shader.fresh_at(body_of(shader, function)) != shader.edit_count())
+    for_each_in_function(shader, function, [](Id /*id*/) {});
+}
 inline void resolve_all_operands(Shader& shader) {
-  for_each_in_shader(shader, [](Id /*id*/) {});
+  for (const Id function : shader.functions) resolve_all_operands(shader, function);
 }
 
 }  // namespace sheen

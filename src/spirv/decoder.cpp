@@ -11,6 +11,25 @@ bool has_later_operands(Op op, size_t count) {
   return count > info.slots.count && info.tail != ShapeTail::AnyIds && op != Op::DebugTypeEnum;
 }
 
+// Whether these words are one of the commonest decorations, and just its parameters.
+bool is_common_decoration(std::span<const uint32_t> words) {
+  using enum spv::Decoration;
+  if (words.empty()) return false;
+  switch (static_cast<spv::Decoration>(words[0])) {
+    case Block:
+    case ColMajor:
+    case RowMajor:
+    case NonWritable: return words.size() == 1;
+    case Offset:
+    case ArrayStride:
+    case MatrixStride:
+    case Binding:
+    case DescriptorSet:
+    case Location: return words.size() == 2;
+    default: return false;
+  }
+}
+
 // Whether this is one of the commonest ops with an irregular shape, in a form that is plainly right: its leading ids,
 // and then only literals.
 bool is_plainly_sorted(Op op, std::span<const uint32_t> operands) {
@@ -24,6 +43,8 @@ bool is_plainly_sorted(Op op, std::span<const uint32_t> operands) {
     case Op::Constant: return !operands.empty();
     case Op::Variable:
       return operands.size() == 1 && static_cast<spv::StorageClass>(operands[0]) == spv::StorageClass::Function;
+    case Op::Decorate: return is_common_decoration(operands.subspan(1));
+    case Op::MemberDecorate: return operands.size() > 2 && is_common_decoration(operands.subspan(2));
     case Op::SelectionMerge: return operands.size() == 2 && operands[1] == 0;
     default: return false;
   }

@@ -57,12 +57,12 @@ class Decoder {
     if (id == 0 || id >= binary.id_bound()) report_out_of_bound(id);
     return entries_[Id{id}];
   }
-  // An id that has been defined.
-  Id lookup(uint32_t id) {
-    const IdEntry& found = entry(id);
+  const IdEntry& defined_entry(uint32_t id) {
+    const IdEntry& found = entries_.get(Id{id});
     if (!found.id) report_undefined(id);
-    return found.id;
+    return found;
   }
+  Id lookup(uint32_t id) { return defined_entry(id).id; }
   Id lookup_type(uint32_t id) { return type_entry(id).id; }
   IdEntry& define(uint32_t id, IdKind kind, Id meaning = {});
   // The same for what is no type. The caller fills in its meaning.

@@ -23,30 +23,23 @@ uint32_t first_word(uint32_t opcode, size_t length) {
   return static_cast<uint32_t>(length) << 16 | opcode;
 }
 
-// Makes room for an instruction, and returns where the words after its first go.
-uint32_t* begin_instruction(WordList& out, uint32_t opcode, size_t operand_words) {
-  const size_t start = out.size();
-  out.resize(start + 1 + operand_words);
-  out[start] = first_word(opcode, 1 + operand_words);
-  return out.data() + start + 1;
-}
-
-uint32_t* copy_words(Words words, uint32_t* to) {
-  copy_short(words, to);
-  return to + words.size();
+// For so few words, this is quicker than insert().
+[[gnu::always_inline]] inline void append(WordList& out, Words words) {
+  for (const uint32_t word : words) out.push_back(word);
 }
 
 // For the few instructions that have an id after a literal.
 [[gnu::noinline]] void interleave(Op op, std::span<const uint32_t> ids, std::span<const uint32_t> literals,
-                                  uint32_t* to) {
+                                  WordList& out) {
   for (ShapeCursor shape(op); !ids.empty() && !literals.empty();) {
     std::span<const uint32_t>& source = shape.at_id() ? ids : literals;
     const size_t width = shape.at_id() ? 1 : literal_width(shape.kind(), literals);
-    to = copy_words(source.first(width), to);
+    append(out, source.first(width));
     shape.advance(source[0]);
     source = source.subspan(width);
   }
-  copy_words(literals, copy_words(ids, to));
+  append(out, ids);
+  append(out, literals);
 }
 
 [[noreturn, gnu::noinline]] void report_lowered(const Inst& inst) {
@@ -57,7 +50,8 @@ uint32_t* copy_words(Words words, uint32_t* to) {
 }  // namespace
 
 void put(WordList& out, Op op, Words operands) {
-  copy_words(operands, begin_instruction(out, op_info(op).number, operands.size()));
+  out.push_back(first_word(op_info(op).number, 1 + operands.size()));
+  append(out, operands);
 }
 
 Encoder::Encoder(Shader& source) : shader(source), needs(source) {
@@ -101,7 +95,7 @@ void Encoder::number_operands(const Inst& global) {
   }
 }
 
-uint32_t Encoder::import_of(OpSet set) {
+[[gnu::noinline]] uint32_t Encoder::import_of(OpSet set) {
   uint32_t& known = set == OpSet::Glsl ? glsl_import_ : debug_import_;
   if (known == 0 && set == OpSet::DebugInfo && own_debug_import_) known = number(own_debug_import_);
   if (known == 0)
@@ -116,21 +110,22 @@ void Encoder::encode(WordList& out, Id id) {
   encode(out, id, operands);
 }
 
-void Encoder::encode(WordList& out, Id id, Words operands) {
+[[gnu::flatten]] void Encoder::encode(WordList& out, Id id, Words operands) {
   const Inst& inst = shader[id];
   const OpInfo& info = op_info(inst.op);
   if (info.set == OpSet::Lowered) report_lowered(inst);
   const bool is_extended = info.set != OpSet::Core;
-  const size_t head = size_t{info.has_type} + size_t{info.has_result} + (is_extended ? 2 : 0);
-  uint32_t* to = begin_instruction(out, is_extended ? op_info(Op::ExtInst).number : info.number,
-                                   head + operands.size() + inst.literals().size());
-  if (info.has_type) *to++ = number(inst.type);
-  if (info.has_result) *to++ = number(id);
-  if (is_extended) to = copy_words({import_of(info.set), info.number}, to);
+  const size_t head = 1 + size_t{info.has_type} + size_t{info.has_result} + (is_extended ? 2 : 0);
+  out.push_back(first_word(is_extended ? op_info(Op::ExtInst).number : info.number,
+                           head + operands.size() + inst.literals().size()));
+  if (info.has_type) out.push_back(number(inst.type));
+  if (info.has_result) out.push_back(number_result(id));
+  if (is_extended) append(out, {import_of(info.set), info.number});
   if (operands.size() > info.leading_ids && !inst.literals().empty()) {
-    interleave(inst.op, operands, inst.literals(), to);
+    interleave(inst.op, operands, inst.literals(), out);
   } else {
-    copy_words(inst.literals(), copy_words(operands, to));
+    append(out, operands);
+    append(out, inst.literals());
   }
   needs.note(inst);
   if (info.has_result) encode_annotations(id);
@@ -144,13 +139,13 @@ void Encoder::encode_extended(WordList& out, Id id, Words operands, bool refers_
   needs.add(Feature(op));
 }
 
-void Encoder::put_annotations(Id id) {
+[[gnu::noinline]] void Encoder::put_annotations(Id id) {
   for (const Id annotation : annotations_of(shader, id)) {
     if (!is_stale(shader, shader[annotation])) encode(is_name(shader.op(annotation)) ? names : decorations, annotation);
   }
 }
 
-void Encoder::put_flags(Id id) {
+[[gnu::noinline]] void Encoder::put_flags(Id id) {
   using spv::Decoration;
   const Flags flags = shader[id].flags;
   const uint32_t target = number(id);

@@ -31,7 +31,8 @@ class Encoder {
     const uint32_t known = numbers_.get(id);
     return known != 0 ? known : give_number(id);
   }
-  bool has_number(Id id) const { return numbers_.get(id) != 0; }
+  uint32_t number_so_far(Id id) const { return numbers_.get(id); }
+  bool has_number(Id id) const { return number_so_far(id) != 0; }
   void set_number(Id id, uint32_t number) { numbers_[id] = number; }
   // Numbers everything that the numbered globals refer to.
   void number_dependencies();
@@ -55,6 +56,11 @@ class Encoder {
       wrap_flags | Flag::RelaxedPrecision | Flag::NonUniform | Flag::FastMathMode | Flag::NoContraction;
 
   uint32_t give_number(Id id);
+  // A global has its number by the time that it is written.
+  uint32_t number_result(Id id) {
+    uint32_t& number = numbers_[id];
+    return number != 0 ? number : number = new_number();
+  }
   void number_operands(const Inst& global);
   void put_flags(Id id);
   void put_annotations(Id id);

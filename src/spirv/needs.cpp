@@ -41,7 +41,7 @@ void Needs::add(Feature feature) {
     features_.push_back(feature);
 }
 
-void Needs::note_closely(const Inst& inst) {
+[[gnu::noinline]] void Needs::note_closely(const Inst& inst) {
   bool& is_settled = is_settled_[static_cast<size_t>(inst.op)];
   switch (inst.op) {
     case Op::Name:

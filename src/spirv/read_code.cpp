@@ -24,6 +24,11 @@ bool is_copy_of_resource(const Shader& shader, Id id) {
          shader.contents(held_type(shader, id)).any(Content::Handle | Content::LogicalPointer);
 }
 
+bool is_plain_arithmetic(Op op) {
+  return op == Op::CompositeExtract ||
+         (has_trait(op, Trait::Componentwise) && !in_family(op, Family::FloatTest) && op != Op::Select);
+}
+
 }  // namespace
 
 void CodeReader::begin_basic_block() {
@@ -47,8 +52,28 @@ void CodeReader::translate_lead(uint32_t begin, uint32_t end) {
   }
 }
 
-void CodeReader::take(const RawInst& raw) {
+[[gnu::noinline]] void CodeReader::note_stray(Id value) { strays_.push_back(value); }
+
+[[gnu::always_inline]] inline Id CodeReader::emit(const Decoded& decoded) {
+  SmallVector<Id> operands;
+  for (const uint32_t id : decoded.ids) operands.push_back(value(id));
+  const Id type = decoded.type != 0 ? decoder_.lookup_type(decoded.type) : Id{};
+  return builder_.emit(decoded.op, type, operands, decoded.literals);
+}
+
+// Most code is this, and none of the cases in translate() concerns it.
+[[gnu::always_inline]] inline void CodeReader::take_arithmetic(const Decoded& decoded) {
+  const Id id = emit(decoded);
+  checker_.check(id);
+  shader_[id].flags = define(decoded.result, id).flags;
+}
+
+[[gnu::always_inline]] inline void CodeReader::take(const RawInst& raw) {
   const Decoded decoded = decoder_.decode(raw);
+  if (is_plain_arithmetic(decoded.op)) {
+    take_arithmetic(decoded);
+    return;
+  }
   const bool may_locate = decoded.op == Op::Line || decoded.op == Op::NoLine || has_trait(decoded.op, Trait::Weak);
   if ((may_locate && update_location(decoded)) || (is_ext_inst(decoded.op) && is_dropped(decoded))) return;
   if (decoded.op == Op::Undef) {
@@ -78,11 +103,8 @@ bool CodeReader::is_dropped(const Decoded& extended) {
 Id CodeReader::translate(const Decoded& decoded) {
   if (const Placement place = placement_of(decoded.op); place != Placement::Code && place != Placement::GlobalsOrCode)
     fail("this instruction cannot stand inside a function");
-  SmallVector<Id> operands;
-  for (const uint32_t id : decoded.ids) operands.push_back(value(id));
-  const Id type = decoded.type != 0 ? decoder_.lookup_type(decoded.type) : Id{};
   const Op op = decoded.op;
-  const Id id = builder_.emit(op, type, operands, decoded.literals);
+  const Id id = emit(decoded);
   if (op == Op::FunctionCall && has_mismatched_pointer(shader_, shader_[id])) {
     findings.passes_mismatched_pointers = true;
   } else if (op != Op::Return && op != Op::ReturnValue) {
@@ -91,10 +113,10 @@ Id CodeReader::translate(const Decoded& decoded) {
   }
   if ((op == Op::Variable || op == Op::UntypedVariableKHR) && mode_of(shader_, id) != Mode::Function)
     fail("a variable in a function must have the storage class Function");
-  if (op == Op::Store && mode_of(shader_, operands[0]) == Mode::Uniform)
-    findings.written_uniforms.push_back(root_of(shader_, operands[0]));
+  if (op == Op::Store && mode_of(shader_, pointer_of(shader_[id])) == Mode::Uniform)
+    findings.written_uniforms.push_back(root_of(shader_, pointer_of(shader_[id])));
   if (decoded.result != 0) shader_[id].flags = define(decoded.result, id).flags;
-  if (op == Op::FunctionCall) findings.calls.push_back({shader_[open_blocks_[1]].owner(), operands[0]});
+  if (op == Op::FunctionCall) findings.calls.push_back({shader_[open_blocks_[1]].owner(), callee_of(shader_[id])});
   findings.may_name_functions |= has_trait(op, Trait::Unlisted);
   findings.tests_special_floats |= op == Op::IsNan || op == Op::IsInf;
   return id;

@@ -37,9 +37,9 @@ class CodeReader {
   void begin_basic_block();
 
   Id value(uint32_t id) {
-    const IdEntry& entry = decoder_.entry(id);
-    needs_repair_ |= !is_visible(entry);
-    return entry.id ? entry.id : decoder_.lookup(id);
+    const IdEntry& entry = decoder_.defined_entry(id);
+    if (!is_visible(entry)) note_stray(entry.id);
+    return entry.id;
   }
   Id value_of_type(uint32_t id, Id type);
   IdEntry& define(uint32_t id, Id value) {
@@ -54,15 +54,18 @@ class CodeReader {
   void close_blocks_from(size_t depth) { open_blocks_.resize(depth + 1); }
   void open_block(Id block) { open_blocks_.push_back(block); }
 
-  // Whether a value was used outside its block since the last call.
-  bool take_need_for_repair() { return std::exchange(needs_repair_, false); }
+  // The values that were used outside their blocks since the last call.
+  std::vector<Id> take_strays() { return std::exchange(strays_, {}); }
   CodeFindings findings;
 
  private:
   bool is_visible(const IdEntry& entry) const {
     return entry.index < open_blocks_.size() && open_blocks_[entry.index] == entry.block;
   }
+  void note_stray(Id value);
   void take(const RawInst& raw);
+  void take_arithmetic(const Decoded& decoded);
+  Id emit(const Decoded& decoded);
   bool is_dropped(const Decoded& extended);
   bool update_location(const Decoded& decoded);
   void translate_debug(const Decoded& decoded);
@@ -72,9 +75,9 @@ class CodeReader {
   Shader& shader_;
   Builder& builder_;
   InstructionChecker checker_;
-  std::vector<Id> open_blocks_{Id{}};  // the first stands for the module, where the globals are
+  SmallVector<Id> open_blocks_{Id{}};  // the first stands for the module, where the globals are
   SourceLocation location_;
-  bool needs_repair_ = false;
+  std::vector<Id> strays_;
 };
 
 }  // namespace sheen

@@ -30,7 +30,7 @@ void FunctionReader::read(Id function, uint32_t offset, bool is_import) {
     run(task);
   }
   decoder_.binary.forget_place();
-  if (code_.take_need_for_repair()) repair_ssa(shader_, function);
+  if (const std::vector<Id> strays = code_.take_strays(); !strays.empty()) repair_ssa(shader_, function, strays);
 }
 
 uint32_t FunctionReader::read_parameters(uint32_t offset) {

@@ -36,6 +36,19 @@ void CodeWriter::begin_basic_block() {
 }
 
 void CodeWriter::write(Id id) {
+  const Inst& inst = shader_[id];
+  const bool is_plain = inst.has(Trait::Componentwise) ? inst.op != Op::Select : inst.op == Op::CompositeExtract;
+  if (!is_plain) {
+    write_with_care(id);
+    return;
+  }
+  write_location(inst.location());
+  SmallVector<uint32_t> operands;
+  for (const Id operand : inst.operands()) operands.push_back(use(operand));
+  encoder_.encode(out_, id, operands);
+}
+
+[[gnu::noinline]] void CodeWriter::write_with_care(Id id) {
   Inst& inst = shader_[id];
   if (inst.has(Trait::Weak)) {
     write_debug(id);
@@ -94,7 +107,8 @@ void CodeWriter::inherit_non_uniform(Inst& inst) {
   }
 }
 
-[[gnu::noinline]] uint32_t CodeWriter::use_indirectly(Id value) {
+// An alias or a sampled image never keeps a number.
+[[gnu::noinline]] uint32_t CodeWriter::use_unnumbered(Id value) {
   value = unaliased(value);
   return shader_.op(value) == Op::SampledImage ? use_sampled_image(value) : encoder_.number(value);
 }
@@ -108,6 +122,7 @@ uint32_t CodeWriter::use_sampled_image(Id value) {
     const Inst& inst = shader_[value];
     encoder_.encode(out_, value,
                     {encoder_.number(unaliased(inst.operand(0))), encoder_.number(unaliased(inst.operand(1)))});
+    encoder_.set_number(value, 0);
   }
   return local.number;
 }

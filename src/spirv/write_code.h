@@ -18,8 +18,8 @@ class CodeWriter {
 
   // The number of a value, for use here. This may write an instruction.
   uint32_t use(Id value) {
-    return shader_.op(value) == Op::SampledImage || aliases_.get(value) ? use_indirectly(value)
-                                                                        : encoder_.number(value);
+    const uint32_t number = encoder_.number_so_far(value);
+    return number != 0 ? number : use_unnumbered(value);
   }
   // A Param that only one value reaches needs no phi: it is that value.
   void alias(Id param, Id value) { aliases_[param] = value; }
@@ -35,7 +35,8 @@ class CodeWriter {
     uint32_t lanes = 0;
   };
 
-  uint32_t use_indirectly(Id value);
+  void write_with_care(Id id);
+  uint32_t use_unnumbered(Id value);
   uint32_t use_sampled_image(Id value);
   uint32_t widened_condition(Id condition, uint32_t lanes);
   void inherit_non_uniform(Inst& inst);

@@ -12,6 +12,8 @@ namespace {
 
 class ExitLegalizer {
  public:
+  static constexpr Traits only_visits = Trait::Outline;
+
   explicit ExitLegalizer(Shader& shader) : shader_(shader) {}
 
   bool progress = false;
@@ -100,6 +102,7 @@ class ExitLegalizer {
 }  // namespace
 
 bool legalize_exits(Shader& shader, Id function) {
+  resolve_all_operands(shader, function);  // it and the writer look ahead into loops
   ExitLegalizer legalizer(shader);
   walk(shader, body_of(shader, function), legalizer);
   return legalizer.progress;

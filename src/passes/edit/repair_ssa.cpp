@@ -18,12 +18,13 @@ class SsaRepair {
  public:
   SsaRepair(Shader& shader, Id function) : shader_(shader), function_(function), structure_(shader, function) {}
 
-  void run() {
+  void run(Ids strays) {
+    SideTable<bool> is_stray;
+    for (const Id value : strays) is_stray[value] = true;
     for_each_in_function(shader_, function_, [&](Id id) {
-      if (shader_.op(id) == Op::Param || shader_[id].has(Trait::Weak)) return;
-      const Id place = construct_of(shader_, id);
-      if (any_id(shader_[id].operands(), [&](Id value) { return !is_visible(value, place); }))
-        repair_operands(id, place);
+      const Inst& inst = shader_[id];
+      if (any_id(inst.operands(), [&](Id value) { return is_stray.get(value); }) && !inst.has(Trait::Weak))
+        repair_operands(id, construct_of(shader_, id));
     });
     // In order, so that each edge's values line up with its label's Params. The list grows meanwhile.
     for (size_t index = 0; index < carriers_.size(); ++index) {  // NOLINT(modernize-loop-convert)
@@ -111,6 +112,6 @@ bool is_rebuilt(const Shader& shader, Id value) {
          inst.op != Op::Variable && shader.contents(inst.type).any(Content::Handle | Content::LogicalPointer);
 }
 
-void repair_ssa(Shader& shader, Id function) { SsaRepair(shader, function).run(); }
+void repair_ssa(Shader& shader, Id function, Ids strays) { SsaRepair(shader, function).run(strays); }
 
 }  // namespace sheen

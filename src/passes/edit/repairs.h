@@ -10,7 +10,8 @@ bool is_rebuilt(const Shader& shader, Id value);
 
 // Makes every value visible where it is used. A value that dominates a use outside its block is carried out through
 // Params, and a deref or handle is rebuilt at the use. Throws a CompileError if a value does not dominate its use.
-void repair_ssa(Shader& shader, Id function);
+// Only the `strays` are suspected of being used outside their blocks.
+void repair_ssa(Shader& shader, Id function, Ids strays);
 
 // Gives every deref the mode of the variable that it starts from. Whatever changes a variable's mode calls this.
 bool fixup_deref_modes(Shader& shader);

@@ -11,6 +11,18 @@
 namespace sheen {
 namespace {
 
+struct ExitFinder {
+  static constexpr Traits only_visits = Trait::Outline;
+
+  const Shader& shader;
+  Id label;
+  std::vector<Id> exits;
+
+  void visit(Id id) {
+    if (is_exit(shader.op(id)) && exit_label(shader[id]) == label) exits.push_back(id);
+  }
+};
+
 void retarget(Shader& shader, Id exit, Id label, Ids values) {
   SmallVector<Id> operands(shader[exit].operands().first(first_edge_value(shader.op(exit))));
   operands[0] = label;
@@ -70,11 +82,9 @@ Id reroute_with_flag(Shader& shader, Id construct, Id label, Ids exits, Ids own_
 }  // namespace
 
 std::vector<Id> exits_in_block(Shader& shader, Id block, Id label) {
-  std::vector<Id> exits;
-  for_each_in_block(shader, block, [&](Id id) {
-    if (is_exit(shader.op(id)) && exit_label(shader[id]) == label) exits.push_back(id);
-  });
-  return exits;
+  ExitFinder finder{shader, label};
+  walk(shader, block, finder);
+  return std::move(finder.exits);
 }
 
 std::vector<Id> exits_within(Shader& shader, Id construct, Id label) {

@@ -31,6 +31,8 @@ constexpr size_t deepest_dissolved = limits::nesting_depth / 2;
 
 class ScopeDissolver {
  public:
+  static constexpr Traits only_visits = Trait::Outline;
+
   explicit ScopeDissolver(Shader& shader) : shader_(shader), memory_(shader) {}
 
   bool run(Id function) {

@@ -30,6 +30,8 @@ struct Estimate {
 
 class Unroller {
  public:
+  static constexpr Traits only_visits = Trait::Outline;
+
   Unroller(PassContext& context, const Unrolling& options)
       : context_(context), shader_(context.shader), cloner_(shader_), options_(options) {}
 
@@ -42,7 +44,7 @@ class Unroller {
 
   void leave(Id construct) {
     const Inst& inst = shader_[construct];
-    if (inst.op != Op::Loop || !loop_repeats(shader_, construct) || !count_could_be_known(construct)) return;
+    if (inst.op != Op::Loop || !loop_repeats(shader_, construct) || !may_count_trips(shader_, construct)) return;
     const Estimate estimate = estimate_size(construct);
     const bool is_forbidden = asks_for(inst, spv::LoopControlMask::DontUnroll);
     const bool is_wanted = asks_for(inst, spv::LoopControlMask::Unroll) && !is_forbidden;
@@ -66,11 +68,6 @@ class Unroller {
     return std::min(limits::unrolled_size, total - std::min<size_t>(total, shader_.id_bound()));
   }
 
-  bool count_could_be_known(Id loop) const {
-    return std::ranges::any_of(shader_[body_of(shader_, loop)].operands(),
-                               [&](Id value) { return is_known_constant(shader_, value); });
-  }
-
   bool is_known(Id value) const { return is_known_constant(shader_, value) || known_.get(value) == stamp_; }
 
   // Counters are guessed from their first values; a wrong guess only costs size.
@@ -79,7 +76,8 @@ class Unroller {
     ++stamp_;
     const std::span<const Id> next_values = edge_values(shader_[terminator_of(shader_, body)]);
     for (size_t index = 0; const Id param : params_of(shader_, body)) {
-      const Inst& step = shader_[next_values[index]];
+      Inst& step = shader_[next_values[index]];
+      shader_.resolve_operands(step);
       const bool is_counter = step.has(Trait::Componentwise) && std::ranges::all_of(step.operands(), [&](Id operand) {
                                 return operand == param || is_known_constant(shader_, operand);
                               });
