@@ -10,7 +10,7 @@ namespace {
 UseCounts count_uses(Shader& shader, Id function) {
   UseCounts counts;
   for_each_in_function(shader, function, [&](Id id) {
-    if (!shader[id].has(Trait::Weak)) count_operands(shader, shader[id], counts);
+    if (!shader[id].has(Trait::Weak)) count_operands(shader[id], counts);
   });
   return counts;
 }

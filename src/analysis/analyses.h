@@ -18,17 +18,16 @@ template <>
 inline constexpr bool is_bit_enum<Analysis> = true;
 using AnalysisSet = BitSet<Analysis>;
 
-// How many operands name each local value. Debug information does not count.
+// How many operands name each local value. Debug information does not count. The counts of globals mean nothing.
 using UseCounts = SideTable<uint32_t>;
 
-inline void count_operands(const Shader& shader, const Inst& user, UseCounts& counts) {
-  const auto count = [&](Id operand, uint32_t times) { counts[operand] += shader.is_global(operand) ? 0 : times; };
+inline void count_operands(const Inst& user, UseCounts& counts) {
   const std::span<const Id> operands = user.operands();
   if (operands.empty()) return;
   // One operand or two need no loop; see any_id.
-  count(operands.front(), 1);
-  count(operands.back(), operands.size() > 1 ? 1 : 0);
-  for (size_t index = 2; index < operands.size(); ++index) count(operands[index - 1], 1);
+  ++counts[operands.front()];
+  counts[operands.back()] += operands.size() > 1 ? 1 : 0;
+  for (size_t index = 2; index < operands.size(); ++index) ++counts[operands[index - 1]];
 }
 
 // Computes analyses on demand and keeps them until a pass makes progress without preserving them. Pipelines finish one

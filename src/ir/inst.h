@@ -64,6 +64,15 @@ struct SourceLocation {
   bool operator==(const SourceLocation&) const = default;
 };
 
+// How near an instruction is to code that the rules have not been tried on. It is only a hint, with which `simplify`
+// spares most of an inlined or specialised copy a second search.
+enum class Novelty : uint8_t {
+  None,
+  InOperand,  // the latest `simplify` met an operand of it for the first time
+  JustSeen,   // the latest `simplify` met it for the first time
+  Unseen,     // it is new, or its operands have changed
+};
+
 // One instruction. Its ids and its literal words are two lists, each in SPIR-V's order, so that no pass needs the
 // grammar to find the ids. An instruction never moves: references to it outlive any change to the shader.
 class Inst {
@@ -88,8 +97,11 @@ class Inst {
 
   Location location() const { return op == Op::Block ? Location::None : static_cast<Location>(place_); }
   void set_location(Location location) {
-    if (op != Op::Block) place_ = static_cast<uint32_t>(location);
+    if (op != Op::Block) place_ = static_cast<uint32_t>(location) & place_mask;
   }
+
+  Novelty novelty() const { return static_cast<Novelty>(novelty_); }
+  void set_novelty(Novelty novelty) { novelty_ = static_cast<uint32_t>(novelty) & 3; }
 
   // The construct or function that a Block belongs to.
   Id owner() const {
@@ -98,16 +110,18 @@ class Inst {
   }
   void set_owner(Id owner) {
     assert(op == Op::Block);
-    place_ = owner.index;
+    place_ = owner.index & place_mask;
   }
 
  private:
   friend class Shader;
+  static constexpr uint32_t place_mask = (1U << 30) - 1;
 
   uint32_t* literal_storage() const { return static_cast<uint32_t*>(static_cast<void*>(storage_ + operand_count_)); }
 
   Id* storage_;  // the operands, then the literals
-  uint32_t place_;
+  uint32_t place_ : 30;
+  uint32_t novelty_ : 2;
   uint16_t operand_count_;
   uint16_t literal_count_;
 };

@@ -66,6 +66,7 @@ Id Shader::create(Op op, Id type, Ids operands, const Words& literals, Flags fla
   inst.type = type;
   inst.prev = inst.next = op == Op::Block ? id : Id{};
   inst.place_ = 0;
+  inst.set_novelty(Novelty::Unseen);
   inst.operand_count_ = checked_count(operands.size());
   inst.literal_count_ = checked_count(literals.size());
   inst.storage_ = arena_.allocate<Id>(operands.size() + literals.size());
@@ -77,6 +78,7 @@ Id Shader::create(Op op, Id type, Ids operands, const Words& literals, Flags fla
 Id Shader::add_global(Op op, Id type, Ids operands, Words literals) {
   const Id id = create(op, type, operands, literals);
   globals.push_back(id);
+  (*this)[id].set_novelty(Novelty::None);
   if (has_trait(op, Trait::Type)) type_contents_[id] = find_contents((*this)[id]);
   return id;
 }
@@ -139,6 +141,7 @@ void Shader::reshape(Id id, Ids operands, Words literals) {
   std::ranges::copy(operands, inst.storage_);
   std::ranges::copy(literals, inst.literal_storage());
   if (spare_operands_.get(id) != 0) spare_operands_[id] = 0;
+  inst.set_novelty(Novelty::Unseen);
   ++edit_count_;
 }
 
@@ -202,6 +205,7 @@ void Shader::replace(Id id, Id by) {
 
 // It also shortens each chain of forwarding addresses.
 void Shader::forward_operands(Inst& inst) {
+  inst.set_novelty(Novelty::Unseen);
   for (Id& operand : inst.operands()) {
     const Id end = resolve(operand);
     while (operand != end) operand = std::exchange((*this)[operand].type, end);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace sheen {
@@ -16,7 +17,7 @@ class HashStack {
   // The newest entry with this hash that `matches`, or null. The pointer lasts until the next push.
   template <class Predicate>
   T* find(uint32_t hash, Predicate matches) {
-    if (buckets_.empty()) return nullptr;
+    if (mask_ == 0) return nullptr;
     for (uint32_t link = bucket(hash); link != 0; link = entries_[link - 1].older) {
       Entry& entry = entries_[link - 1];
       if (entry.hash == hash && matches(entry.item)) return &entry.item;
@@ -25,15 +26,14 @@ class HashStack {
   }
 
   void push(uint32_t hash, const T& item) {
-    if (entries_.size() * 2 >= buckets_.size()) grow();
-    entries_.push_back({item, hash, bucket(hash)});
-    bucket(hash) = size();
+    if (size_ * 2 >= mask_) grow();
+    entries_.push_back({item, hash, std::exchange(bucket(hash), ++size_)});
   }
 
-  uint32_t size() const { return static_cast<uint32_t>(entries_.size()); }
+  uint32_t size() const { return size_; }
 
   void truncate(uint32_t count) {
-    for (; size() > count; entries_.pop_back()) bucket(entries_.back().hash) = entries_.back().older;
+    for (; size_ > count; --size_, entries_.pop_back()) bucket(entries_.back().hash) = entries_.back().older;
   }
 
  private:
@@ -43,10 +43,11 @@ class HashStack {
     uint32_t older;  // a link is an index plus one
   };
 
-  uint32_t& bucket(uint32_t hash) { return buckets_[hash & (buckets_.size() - 1)]; }
+  uint32_t& bucket(uint32_t hash) { return buckets_[hash & mask_]; }
 
   [[gnu::noinline]] void grow() {
     buckets_.assign(buckets_.empty() ? 128 : buckets_.size() * 4, 0);
+    mask_ = static_cast<uint32_t>(buckets_.size() - 1);
     entries_.reserve(buckets_.size() / 2);
     for (uint32_t index = 0; index < size(); ++index) {
       entries_[index].older = bucket(entries_[index].hash);
@@ -56,6 +57,9 @@ class HashStack {
 
   std::vector<Entry> entries_;
   std::vector<uint32_t> buckets_;
+  // What the two vectors would have to work out on every call.
+  uint32_t size_ = 0;
+  uint32_t mask_ = 0;
 };
 
 }  // namespace sheen

@@ -6,6 +6,7 @@
 namespace sheen {
 
 void Cloner::clone_range(Id first, Id end, Id position) {
+  first_copy_ = Id{shader_.id_bound()};
   for (Id id = first; id != end; id = shader_[id].next) {
     position_ = position;
     shader_.resolve_operands(shader_[id]);
@@ -31,7 +32,14 @@ void Cloner::visit(Id id) {
     // All blocks at once, since a case may name the next.
     for (const Id block : blocks_of(shader_[id])) shader_[copy_of(block)].set_owner(copy);
   }
-  for (Id& operand : shader_[copy].operands()) operand = mapped(operand);
+  Novelty novelty = shader_[id].novelty();
+  for (Id& operand : shader_[copy].operands()) {
+    const Id other = copies_.get(operand);
+    if (!other) continue;
+    operand = other;
+    if (other < first_copy_) novelty = Novelty::Unseen;
+  }
+  shader_[copy].set_novelty(novelty);
 }
 
 void Cloner::enter_block(Id block) {

@@ -29,6 +29,7 @@ class Cloner {
   Shader& shader_;
   SideTable<Id> copies_;
   Id position_;
+  Id first_copy_;  // of the range in hand
 };
 
 // The instructions in a block at any depth, without debug information.

@@ -96,7 +96,15 @@ void remove_leftovers(PassRunner& runner, Shader& shader) {
   runner.run("unused-capabilities");
 }
 
+// Earlier passes may have changed code without saying so.
+void mark_all_code_unseen(Shader& shader) {
+  for (Id id{1}; id.index < shader.id_bound(); ++id.index)
+    shader[id].set_novelty(shader.is_global(id) ? Novelty::None : Novelty::Unseen);
+}
+
 void optimise(PassRunner& runner, Shader& shader) {
+  mark_all_code_unseen(shader);
+  runner.context().trusts_novelty = !runner.context().prefer_size;
   runner.run("dead-functions");
   if (runner.context().prefer_size) {
     share_functions(runner, shader, [&](Id callee) { optimise_function(runner, callee); });
@@ -107,6 +115,7 @@ void optimise(PassRunner& runner, Shader& shader) {
   runner.run("global-vars-to-local");
   for (const Id function : shader.functions) optimise_function(runner, function);
   remove_leftovers(runner, shader);
+  runner.context().trusts_novelty = false;
 }
 
 // Tries the remedies that add no code first, and lets the optimiser make the most of each.
@@ -196,6 +205,7 @@ void finish_specialization(Shader& shader, const PipelineOptions& options, bool 
   if (options.level == Level::Off) return;
   PassRunner runner(shader, options);
   if (is_legal && options.level == Level::Speed) {
+    runner.context().trusts_novelty = true;
     for (const Id function : shader.functions) refresh_function(runner, function);
     remove_leftovers(runner, shader);
   } else {

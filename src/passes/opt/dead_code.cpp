@@ -174,7 +174,7 @@ class Sweeper {
   void enter_block(Id block) {
     in_signature_ = shader_.op(shader_[block].owner()) == Op::Function;
     if (!shader_[block].operands().empty()) prune_edge(block, block);
-    count_operands(shader_, shader_[block], uses);
+    count_operands(shader_[block], uses);
   }
 
   void visit(Id id) {
@@ -193,7 +193,7 @@ class Sweeper {
     } else if (inst.op == Op::CompositeInsert || inst.op == Op::CompositeConstruct || inst.op == Op::VectorShuffle) {
       for (Id& operand : inst.operands()) operand = or_undefined(operand);
     }
-    if (!inst.removed()) count_operands(shader_, inst, uses);
+    if (!inst.removed()) count_operands(inst, uses);
   }
 
  private:

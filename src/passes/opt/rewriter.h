@@ -20,7 +20,9 @@ class Rewriter : public Builder {
 
   // Whether rewriting the one user of `value` would leave it dead. This is an estimate, for judging profit only.
   // `mentions` is how often that user names it.
-  bool has_one_use(Id value, uint32_t mentions = 1) const { return use_counts_.get(value) <= mentions; }
+  bool has_one_use(Id value, uint32_t mentions = 1) const {
+    return use_counts_.get(value) <= mentions || shader().is_global(value);
+  }
 
  private:
   const SideTable<uint32_t>& use_counts_;

@@ -35,9 +35,10 @@ std::optional<Op> opposite_comparison(Op op) {
 
 class Simplifier {
  public:
-  Simplifier(Shader& shader, UseCounts uses, BitSet<Simplification> parts)
+  Simplifier(Shader& shader, UseCounts uses, BitSet<Simplification> parts, bool trusts_novelty)
       : shader_(shader),
         parts_(parts),
+        trusts_novelty_(trusts_novelty),
         uses_(std::move(uses)),
         first_new_(shader.id_bound()),
         first_uncounted_(shader.id_bound()),
@@ -82,13 +83,15 @@ class Simplifier {
     branches_.note_value(id);
     if (!assumed_.empty() && any_id(inst.operands(), [&](Id operand) { return known_.get(operand).has_value(); }))
       apply_assumptions(inst);
-    if (inst.has(Trait::Construct) || is_exit(inst.op)) {
+    const bool is_new = inst.novelty() == Novelty::Unseen || !trusts_novelty_;
+    inst.set_novelty(Novelty::None);
+    if (inst.has(Trait::Outline)) {
       visit_control_flow(id, inst);
     } else if (inst.has(Trait::Reads | Trait::Writes) || inst.op == Op::Variable) {
       visit_memory(id, inst);
     } else if (inst.type && inst.op != Op::Param && !inst.flags.any(Flag::Pinned) &&
                !has_image_operand(shader_, inst, ImageOperands::VolatileTexel)) {
-      visit_value(id);
+      visit_value(id, is_new);
     }
   }
 
@@ -139,10 +142,21 @@ class Simplifier {
     progress_ |= stores_.visit_store(rewriter, id, stretch_);
   }
 
-  void visit_value(Id id) {
+  // Few patterns are more than three instructions deep.
+  bool may_match_anew(Inst& inst, bool is_new) {
+    const auto has_operand = [&](Novelty least) {
+      return any_id(inst.operands(), [&](Id operand) { return shader_[operand].novelty() >= least; });
+    };
+    if (!is_new && !has_operand(Novelty::InOperand)) return false;
+    inst.set_novelty(is_new ? Novelty::JustSeen : has_operand(Novelty::JustSeen) ? Novelty::InOperand : Novelty::None);
+    return true;
+  }
+
+  void visit_value(Id id, bool is_new) {
     Id better = id;
-    while (better == id) {
-      better = ++rewrites_in_a_row_ < most_rewrites_in_a_row ? rewrite(id) : Id{};
+    for (; better == id; is_new = true) {
+      const bool tries_rules = may_match_anew(shader_[id], is_new);
+      better = ++rewrites_in_a_row_ < most_rewrites_in_a_row ? rewrite(id, tries_rules) : Id{};
       progress_ |= better == id;
     }
     if (!better && !assumed_.empty()) better = opposite_of_assumption(shader_[id]);
@@ -151,7 +165,7 @@ class Simplifier {
     if (better) replace(id, better);
   }
 
-  Id rewrite(Id id) {
+  Id rewrite(Id id, bool tries_rules) {
     Rewriter rewriter(shader_, id, uses_);
     Id better;
     // Arithmetic is the commonest, and neither copies nor moves anything.
@@ -160,7 +174,7 @@ class Simplifier {
       if (!better && parts_.any(Simplification::Composites)) better = rewrite_composites(rewriter, id);
     }
     if (!better && parts_.any(Simplification::Constants)) better = fold_constants(rewriter, id);
-    if (!better && parts_.any(Simplification::Rules)) better = apply_rules(rewriter, id);
+    if (!better && tries_rules && parts_.any(Simplification::Rules)) better = apply_rules(rewriter, id);
     return better;
   }
 
@@ -216,6 +230,7 @@ class Simplifier {
     for (Id& operand : inst.operands().first(is_exit(inst.op) ? first_edge_value(inst.op) : inst.operands().size())) {
       if (const std::optional<bool> value = known_.get(operand)) {
         operand = bool_constant(shader_, *value);
+        inst.set_novelty(Novelty::Unseen);
         progress_ = true;
       }
     }
@@ -223,6 +238,7 @@ class Simplifier {
 
   Shader& shader_;
   BitSet<Simplification> parts_;
+  bool trusts_novelty_;
   UseCounts uses_;
   uint32_t first_new_;
   uint32_t first_uncounted_;
@@ -241,7 +257,8 @@ class Simplifier {
 }  // namespace
 
 bool simplify(PassContext& context, Id function, BitSet<Simplification> parts) {
-  return Simplifier(context.shader, context.analyses.take_use_counts(function), parts).run(function);
+  UseCounts uses = context.analyses.take_use_counts(function);
+  return Simplifier(context.shader, std::move(uses), parts, context.trusts_novelty).run(function);
 }
 
 }  // namespace sheen

@@ -15,7 +15,7 @@ constexpr Flags reconciled = wrap_flags | Flag::NonUniform;
 
 // A constant index means the same whatever its type.
 [[gnu::always_inline]] inline uint32_t ValueNumbering::hash(const Inst& inst, uint32_t stretch) const {
-  uint32_t hash = mix_hash(static_cast<uint32_t>(inst.op) + (stretch << 12), inst.type.index);
+  uint32_t hash = static_cast<uint32_t>(inst.op) + stretch * 1021 + inst.type.index * 127;
   const std::span<const Id> operands = inst.operands();
   if (is_access_chain(inst.op)) {
     for (const Id operand : operands) hash = mix_hash(hash, constant_index(shader_, operand).value_or(~operand.index));
@@ -23,9 +23,9 @@ constexpr Flags reconciled = wrap_flags | Flag::NonUniform;
     // The first two count in either order, as they may be commutative.
     const uint32_t first = operands[0].index;
     const uint32_t second = operands[operands.size() > 1 ? 1 : 0].index;
-    hash = mix_hash(hash + first * second, first + second);
     // A third needs no loop; see any_id.
-    hash = mix_hash(hash, operands.back().index * uint32_t{operands.size() > 2});
+    const uint32_t third = operands.back().index * uint32_t{operands.size() > 2};
+    hash = mix_hash(hash + first * second, first + second + third * 0x9E3779B1);
     for (size_t index = 3; index < operands.size(); ++index) hash = mix_hash(hash, operands[index - 1].index);
   }
   for (const uint32_t literal : inst.literals()) hash = mix_hash(hash, literal);

@@ -28,9 +28,21 @@ Id CodeCopier::copy(Id id) {
   const Id type = globals_.copy_of(inst.type);
   copy_operands(inst.operands());
   const Id value = fold(inst, type);
-  globals_.map(id, value ? value : append(id, inst.op, type, inst.literals()));
-  if (!value) globals_.annotate_later(id);
+  if (value) {
+    globals_.map(id, value);
+    return inst.next;
+  }
+  const Id copy = append(id, inst.op, type, inst.literals());
+  if (has_like_operands(inst)) target_[copy].set_novelty(inst.novelty());
+  globals_.map(id, copy);
+  globals_.annotate_later(id);
   return inst.next;
+}
+
+// An operand that was fixed, folded or forwarded seldom keeps its op.
+bool CodeCopier::has_like_operands(const Inst& original) const {
+  return std::ranges::equal(original.operands(), operands_,
+                            [&](Id before, Id after) { return source_.op(before) == target_.op(after); });
 }
 
 Id CodeCopier::fold(const Inst& inst, Id type) {

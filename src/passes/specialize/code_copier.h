@@ -36,6 +36,7 @@ class CodeCopier {
 
   Id only_live_block(const Inst& construct);
   Id fold(const Inst& inst, Id type);
+  bool has_like_operands(const Inst& original) const;
   void copy_operands(Ids operands);
   void map_params(Id label, Ids values);
   Id append(Id original, Op op, Id type, Words literals);

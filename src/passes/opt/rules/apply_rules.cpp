@@ -1,10 +1,10 @@
 // Finds the rule for an instruction. Most instructions match none, so the classes of two operands sieve the
 // candidates, and a signature filters the rest.
+#include <bit>
 #include <optional>
 #include <utility>
 
 #include "passes/opt/rules/replace.h"
-#include "support/bits.h"
 
 namespace sheen {
 namespace rules {
@@ -84,13 +84,14 @@ Applied apply_best_rule(Rewriter& rewriter, Id id) {
   const bool same = inst.operands().size() > 1 && inst.operand(0) == inst.operand(1);
   std::optional<uint64_t> found;
   for (size_t base = first / 64 * 64; base < end; base += 64) {
-    const uint64_t in_range = low_mask(end - base) & ~low_mask(first > base ? first - base : 0);
     const signature::Sieve& sieve = sieves[base / 64];
-    uint64_t possible = sieve.by_class[0][left] & sieve.by_class[1][right] & in_range;
+    uint64_t possible = sieve.by_class[0][left] & sieve.by_class[1][right];
+    if (base < first) possible &= ~uint64_t{0} << (first - base);
     if (!same) possible &= sieve.if_distinct;
     if (!inst.flags.any(fast_math_requests)) possible &= sieve.without_fast_math;
     for (uint64_t rest = possible; rest != 0; rest &= rest - 1) {
       const size_t index = base + std::countr_zero(rest);
+      if (index >= end) return {};
       if (!found) found = signature_of(shader, inst);
       if ((*found & filters[index].mask) != filters[index].wanted) continue;
       if (const Id value = try_rule(rewriter, all_rules[index], id)) return {value, &all_rules[index]};
