@@ -105,6 +105,12 @@ TEST(Specialize, FoldsUnrollsAndPrunesAndLeavesTheRestSymbolic) {
   EXPECT_EQ(Listing(specialize_text("if (BOTH) data[i] = 1;", {{"FAST", "false"}}).output).count("OpStore"), 0U);
 }
 
+TEST(Specialize, TriesTheRulesOnTheUsersOfWhatItFixes) {
+  const std::string text = specialize_text("data[0] = data[1] * MODE * data[2] * 5;", {{"MODE", "3"}}).output;
+  EXPECT_TRUE(holds(text, "%int_15"));
+  EXPECT_EQ(Listing(text).count("OpIMul"), 2U);
+}
+
 TEST(Specialize, NamesWhatIsWrongWithAValue) {
   const std::pair<SpecValue, const char*> mistakes[] = {
       {{"TAP", "1"}, "no specialisation constant 'TAP'; the shader has 0, WIDTH (0), FAST (1), MODE (2), TAPS"},

@@ -37,7 +37,7 @@ void Cloner::visit(Id id) {
     const Id other = copies_.get(operand);
     if (!other) continue;
     operand = other;
-    if (other < first_copy_) novelty = Novelty::Unseen;
+    if (other < first_copy_) novelty = Novelty::Unseen;  // an argument, or a value of the last iteration
   }
   shader_[copy].set_novelty(novelty);
 }

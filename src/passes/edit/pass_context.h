@@ -11,7 +11,7 @@ struct PassContext {
   Analyses analyses{shader};
   bool prefer_size = false;
   bool for_opengl = false;
-  bool trusts_novelty = false;  // not after passes that assign operands in place, as lowerings do
+  bool trusts_novelty = false;       // not after passes that assign operands in place, as lowerings do
   std::vector<InterfaceMove> moves;  // of the pass that is running
 };
 

@@ -49,6 +49,22 @@ TEST_F(RememberedWork, AWalkForwardsAStaleOperandThatArrivedSinceTheLast) {
   EXPECT_EQ(shader[product].operand(1), x);
 }
 
+struct OutlineLister {
+  static constexpr Traits only_visits = Trait::Outline;
+  std::vector<Id> visited;
+  void visit(Id id) { visited.push_back(id); }
+};
+
+TEST_F(RememberedWork, AWalkThatSkipsCodeLeavesItsOperandsToTheNext) {
+  const Id product = first_of(Op::IMul);
+  shader.replace(first_of(Op::IAdd), x);
+  OutlineLister lister;
+  walk(shader, body_of(shader, function), lister);
+  EXPECT_TRUE(lister.visited.empty());
+  resolve_all_operands(shader);
+  EXPECT_EQ(shader[product].operand(0), x);
+}
+
 TEST_F(RememberedWork, TheCheckerRefusesWhatOnlyResemblesAnInstructionThatPassed) {
   InstructionChecker checker(shader);
   const Id word = shader.type_of(x);
