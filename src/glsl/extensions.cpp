@@ -98,6 +98,10 @@ bool has_macro(Extension extension, uint32_t version, bool es) {
 
 bool needs_glslang(Extension extension) { return facts_of(extension).front_end == CompiledBy::Glslang; }
 
+Extensions Availability::listed_extensions() const {
+  return {extensions.begin(), std::ranges::find(extensions, Extension::None)};
+}
+
 bool Dialect::any_enabled(Extensions extensions) const {
   return std::ranges::any_of(extensions, [&](Extension extension) { return enabled(extension); });
 }

@@ -26,6 +26,21 @@ enum class Extension : uint16_t {
 
 using Extensions = ListView<Extension>;
 
+// Which dialects have a feature.
+struct Availability {
+  uint16_t desktop = 0;  // the versions that made it core; 0 for none
+  uint16_t es = 0;
+  std::array<Extension, 4> extensions{};  // any one of these adds it
+
+  Extensions listed_extensions() const;
+};
+inline constexpr Availability in_every_version{100, 100};
+
+constexpr Availability with_extension(Extension first, Extension second = {}, Extension third = {},
+                                      Extension fourth = {}) {
+  return {0, 0, {first, second, third, fourth}};
+}
+
 // Both with "GL_". The second gives None for a name that is unknown.
 std::string_view name_of(Extension extension);
 Extension find_extension(std::string_view name);

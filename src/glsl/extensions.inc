@@ -1,5 +1,5 @@
-// Every extension that glslc knows: EXTENSION(name, the oldest desktop and ES versions that define its macro (0 for none),
-// the front end that compiles a shader which uses it). Sorted by name.
+// Every extension that glslc knows: EXTENSION(name, the oldest desktop and ES versions that define its macro (0 for
+// none), the front end that compiles a shader which uses it). Sorted by name.
 EXTENSION(AMD_gcn_shader, 140, 0, Sheen)
 EXTENSION(AMD_gpu_shader_half_float, 140, 0, Sheen)
 EXTENSION(AMD_gpu_shader_half_float_fetch, 140, 0, Glslang)

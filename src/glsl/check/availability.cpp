@@ -1,24 +1,18 @@
 #include "glsl/check/availability.h"
 
-#include <algorithm>
-
 #include "support/format.h"
 
 namespace sheen::glsl {
 
 bool is_available(const Dialect& dialect, const Availability& availability, Location location) {
   return dialect.at_least(availability.desktop, availability.es) ||
-         std::ranges::any_of(availability.extensions, [&](Extension extension) {
-           return extension != Extension::None && dialect.enabled(extension, location);
-         });
+         dialect.any_enabled(availability.listed_extensions(), location);
 }
 
 bool require_available(const Dialect& dialect, const Availability& availability, Location location,
                        std::string_view what) {
   if (dialect.at_least(availability.desktop, availability.es)) return true;
-  const Extensions extensions(availability.extensions.begin(),
-                              std::ranges::find(availability.extensions, Extension::None));
-  return dialect.require(location, availability.desktop, availability.es, extensions, what);
+  return dialect.require(location, availability.desktop, availability.es, availability.listed_extensions(), what);
 }
 
 bool require_word(const Dialect& dialect, const Availability& availability, Location location, std::string_view word) {

@@ -1,24 +1,11 @@
 // Which versions, extensions and stages have a keyword, qualifier or built-in variable.
 #pragma once
 
-#include <array>
 #include <string_view>
 
 #include "glsl/extensions.h"
 
 namespace sheen::glsl {
-
-struct Availability {
-  uint16_t desktop = 0;  // the versions that made it core; 0 for none
-  uint16_t es = 0;
-  std::array<Extension, 4> extensions{};  // any one of these adds it
-};
-inline constexpr Availability in_every_version{100, 100};
-
-constexpr Availability with_extension(Extension first, Extension second = {}, Extension third = {},
-                                      Extension fourth = {}) {
-  return {0, 0, {first, second, third, fourth}};
-}
 
 bool is_available(const Dialect& dialect, const Availability& availability, Location location);
 // The same, but it reports what is missing.

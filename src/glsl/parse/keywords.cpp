@@ -10,7 +10,8 @@ using syntax::QualifierKind;
 using syntax::StatementKind;
 
 template <size_t Size>
-constexpr KeywordFacts word(const char (&spelling)[Size], Keyword keyword, Availability availability = {}) {
+constexpr KeywordFacts word(const char (&spelling)[Size], Keyword keyword,
+                            Availability availability = in_every_version) {
   KeywordFacts facts{.keyword = keyword, .availability = availability};
   std::copy_n(spelling, Size, facts.spelling);
   facts.length = Size - 1;
@@ -18,7 +19,7 @@ constexpr KeywordFacts word(const char (&spelling)[Size], Keyword keyword, Avail
 }
 
 template <size_t Size, class Kind>
-constexpr KeywordFacts word(const char (&spelling)[Size], Kind kind, Availability availability = {}) {
+constexpr KeywordFacts word(const char (&spelling)[Size], Kind kind, Availability availability = in_every_version) {
   KeywordFacts facts =
       word(spelling, std::is_same_v<Kind, QualifierKind> ? Keyword::Qualifier : Keyword::Jump, availability);
   facts.detail = static_cast<uint8_t>(kind);
@@ -30,11 +31,10 @@ constexpr KeywordFacts common(KeywordFacts facts) {
   return facts;
 }
 
-constexpr Availability with(Extension first, Extension second = E::None) { return {0, 0, {first, second}}; }
 constexpr Availability memory_qualifiers{420, 310, {E::ARB_shader_image_load_store}};
-constexpr Availability memory_scopes = with(E::KHR_memory_scope_semantics);
-constexpr Availability ray_tracing = with(E::EXT_ray_tracing, E::NV_ray_tracing);
-constexpr Availability intrinsics = with(E::EXT_spirv_intrinsics);
+constexpr Availability memory_scopes = with_extension(E::KHR_memory_scope_semantics);
+constexpr Availability ray_tracing = with_extension(E::EXT_ray_tracing, E::NV_ray_tracing);
+constexpr Availability intrinsics = with_extension(E::EXT_spirv_intrinsics);
 
 constexpr KeywordFacts keyword_table[] = {
     word("", Keyword::None),
@@ -54,8 +54,9 @@ constexpr KeywordFacts keyword_table[] = {
     word("break", StatementKind::Break),
     word("continue", StatementKind::Continue),
     word("discard", StatementKind::Discard),
-    common(word("demote", StatementKind::Demote, with(E::EXT_demote_to_helper_invocation))),
-    common(word("terminateInvocation", StatementKind::TerminateInvocation, with(E::EXT_terminate_invocation))),
+    common(word("demote", StatementKind::Demote, with_extension(E::EXT_demote_to_helper_invocation))),
+    common(
+        word("terminateInvocation", StatementKind::TerminateInvocation, with_extension(E::EXT_terminate_invocation))),
     word("terminateRayEXT", StatementKind::TerminateRay, ray_tracing),
     word("ignoreIntersectionEXT", StatementKind::IgnoreIntersection, ray_tracing),
 
@@ -73,26 +74,26 @@ constexpr KeywordFacts keyword_table[] = {
     word("hitAttributeEXT", QualifierKind::HitAttribute, ray_tracing),
     word("callableDataEXT", QualifierKind::CallableData, ray_tracing),
     word("callableDataInEXT", QualifierKind::CallableDataIn, ray_tracing),
-    word("rayPayloadNV", QualifierKind::RayPayload, with(E::NV_ray_tracing)),
-    word("rayPayloadInNV", QualifierKind::RayPayloadIn, with(E::NV_ray_tracing)),
-    word("hitAttributeNV", QualifierKind::HitAttribute, with(E::NV_ray_tracing)),
-    word("callableDataNV", QualifierKind::CallableData, with(E::NV_ray_tracing)),
-    word("callableDataInNV", QualifierKind::CallableDataIn, with(E::NV_ray_tracing)),
-    word("hitObjectAttributeNV", QualifierKind::HitObjectAttributeNV, with(E::NV_shader_invocation_reorder)),
-    word("taskPayloadSharedEXT", QualifierKind::TaskPayloadShared, with(E::EXT_mesh_shader)),
-    word("hitObjectAttributeEXT", QualifierKind::HitObjectAttribute, with(E::EXT_shader_invocation_reorder)),
-    word("tileImageEXT", QualifierKind::TileImage, with(E::EXT_shader_tile_image)),
+    word("rayPayloadNV", QualifierKind::RayPayload, with_extension(E::NV_ray_tracing)),
+    word("rayPayloadInNV", QualifierKind::RayPayloadIn, with_extension(E::NV_ray_tracing)),
+    word("hitAttributeNV", QualifierKind::HitAttribute, with_extension(E::NV_ray_tracing)),
+    word("callableDataNV", QualifierKind::CallableData, with_extension(E::NV_ray_tracing)),
+    word("callableDataInNV", QualifierKind::CallableDataIn, with_extension(E::NV_ray_tracing)),
+    word("hitObjectAttributeNV", QualifierKind::HitObjectAttributeNV, with_extension(E::NV_shader_invocation_reorder)),
+    word("taskPayloadSharedEXT", QualifierKind::TaskPayloadShared, with_extension(E::EXT_mesh_shader)),
+    word("hitObjectAttributeEXT", QualifierKind::HitObjectAttribute, with_extension(E::EXT_shader_invocation_reorder)),
+    word("tileImageEXT", QualifierKind::TileImage, with_extension(E::EXT_shader_tile_image)),
     word("centroid", QualifierKind::Centroid),
     common(word("sample", QualifierKind::Sample, {400, 300, {E::ARB_gpu_shader5}})),
     common(word("patch", QualifierKind::Patch, {400, 300, {E::ARB_tessellation_shader}})),
     word("flat", QualifierKind::Flat),
     word("smooth", QualifierKind::Smooth),
     word("noperspective", QualifierKind::NoPerspective, {140, 0, {E::NV_shader_noperspective_interpolation}}),
-    word("pervertexEXT", QualifierKind::PerVertex, with(E::EXT_fragment_shader_barycentric)),
-    word("pervertexNV", QualifierKind::PerVertex, with(E::NV_fragment_shader_barycentric)),
-    word("perprimitiveEXT", QualifierKind::PerPrimitive, with(E::EXT_mesh_shader)),
-    word("perprimitiveNV", QualifierKind::PerPrimitive, with(E::NV_mesh_shader)),
-    word("taskNV", QualifierKind::PerTask, with(E::NV_mesh_shader)),
+    word("pervertexEXT", QualifierKind::PerVertex, with_extension(E::EXT_fragment_shader_barycentric)),
+    word("pervertexNV", QualifierKind::PerVertex, with_extension(E::NV_fragment_shader_barycentric)),
+    word("perprimitiveEXT", QualifierKind::PerPrimitive, with_extension(E::EXT_mesh_shader)),
+    word("perprimitiveNV", QualifierKind::PerPrimitive, with_extension(E::NV_mesh_shader)),
+    word("taskNV", QualifierKind::PerTask, with_extension(E::NV_mesh_shader)),
     word("highp", QualifierKind::HighP),
     word("mediump", QualifierKind::MediumP),
     word("lowp", QualifierKind::LowP),
@@ -107,11 +108,11 @@ constexpr KeywordFacts keyword_table[] = {
     common(word("restrict", QualifierKind::Restrict, memory_qualifiers)),
     common(word("readonly", QualifierKind::ReadOnly, memory_qualifiers)),
     common(word("writeonly", QualifierKind::WriteOnly, memory_qualifiers)),
-    common(word("nontemporal", QualifierKind::NonTemporal, with(E::EXT_nontemporal_keyword))),
+    common(word("nontemporal", QualifierKind::NonTemporal, with_extension(E::EXT_nontemporal_keyword))),
     word("invariant", QualifierKind::Invariant),
     common(word("precise", QualifierKind::Precise,
                 {400, 320, {E::ARB_gpu_shader5, E::EXT_gpu_shader5, E::OES_gpu_shader5}})),
-    word("nonuniformEXT", QualifierKind::NonUniform, with(E::EXT_nonuniform_qualifier)),
+    word("nonuniformEXT", QualifierKind::NonUniform, with_extension(E::EXT_nonuniform_qualifier)),
     word("layout", QualifierKind::Layout),
 
     word("spirv_by_reference", QualifierKind::SpirvByReference, intrinsics),
@@ -127,13 +128,12 @@ constexpr KeywordFacts keyword_table[] = {
     common(word("spirv_id", Keyword::SpirvId, intrinsics)),
 
     word("coopmat", Keyword::GenericType),
-    common(word("vector", Keyword::GenericType, with(E::EXT_long_vector))),
+    common(word("vector", Keyword::GenericType, with_extension(E::EXT_long_vector))),
     word("fcoopmatNV", Keyword::GenericType),
     word("icoopmatNV", Keyword::GenericType),
     word("ucoopmatNV", Keyword::GenericType),
     word("tensorLayoutNV", Keyword::GenericType),
     word("tensorViewNV", Keyword::GenericType),
-    common(word("vector", Keyword::GenericType, with(E::EXT_long_vector))),
 
     common(word("resource", Keyword::Reserved, {420, 300})),
     common(word("subroutine", Keyword::Reserved, {400, 300})),
@@ -148,10 +148,6 @@ constexpr char reserved_words[][16] = {
 constexpr auto reserved_row = static_cast<uint8_t>(std::size(keyword_table) - 1);
 
 }  // namespace
-
-Extensions Availability::listed_extensions() const {
-  return {std::begin(extensions), std::ranges::find(extensions, Extension::None)};
-}
 
 Keywords::Keywords(const Names& names, const Dialect& dialect) : table_(keyword_table), rows_(names.size()) {
   for (size_t row = 1; row < std::size(keyword_table); ++row) {

@@ -32,15 +32,6 @@ enum class Keyword : uint8_t {
   Jump,  // a statement of one word
 };
 
-// Which dialects have a feature: see Dialect::require.
-struct Availability {
-  uint16_t desktop = 140;
-  uint16_t es = 300;
-  Extension extensions[3] = {};
-
-  Extensions listed_extensions() const;
-};
-
 struct KeywordFacts {
   char spelling[24];
   uint8_t length = 0;
