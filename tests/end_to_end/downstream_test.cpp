@@ -49,6 +49,23 @@ TEST_P(Downstream, RareWorkStaysInItsArms) {
   EXPECT_EQ(count_before(listing, "OpFMul", "OpSelectionMerge"), 0);
 }
 
+// How often a product is computed, if an arm needs it and so does the code that many steps after the arm.
+size_t products_at_distance(int steps) {
+  std::string source = R"(#version 450
+layout(binding = 0) buffer B { float data[]; };
+void main() {
+  float x = data[gl_GlobalInvocationID.x], y = x;
+  if (x > 0) data[0] = x * 3;)";
+  for (int step = 0; step < steps; ++step) source += "y = sin(y);";
+  source += "data[1] = y + x * 3; }";
+  return Listing(compile_checked("a.comp", source, {.format = Format::SpirvAssembly})).count("OpFMul");
+}
+
+TEST(DownstreamDistance, ACheapFloatIsComputedAgainInsteadOfHeldForLong) {
+  EXPECT_EQ(products_at_distance(10), 1);
+  EXPECT_EQ(products_at_distance(100), 2);
+}
+
 TEST_P(Downstream, UniformBranchIsNotFlattened) {
   const Listing listing = optimised("uniform_branch_is_not_flattened.comp");
   EXPECT_EQ(listing.count("OpSelectionMerge"), 2);

@@ -54,7 +54,8 @@ class IfConverter {
   }
 
   Id select(Builder& builder, Id condition, Id if_true, Id if_false, Id param) {
-    if (if_true == if_false) return if_true;
+    if (if_true == if_false || is_undef(shader_, if_false)) return if_true;
+    if (is_undef(shader_, if_true)) return if_false;
     if (if_false == condition) return builder.emit(Op::LogicalAnd, shader_.type_of(param), {condition, if_true});
     if (if_true == condition) return builder.emit(Op::LogicalOr, shader_.type_of(param), {condition, if_false});
     return builder.emit(Op::Select, shader_.type_of(param), {condition, if_true, if_false}, {}, shader_[param].flags);

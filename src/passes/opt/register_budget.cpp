@@ -14,6 +14,7 @@ namespace {
 constexpr uint32_t registers_for_sharing = 24;
 constexpr uint32_t booking_stretch = 32;    // instructions
 constexpr uint32_t longest_booking = 2048;  // likewise
+constexpr uint32_t booking_per_work = 64;   // how long a float may hold a register for each operation that it saves
 
 constexpr uint32_t registers_for_each_loop = 16;
 constexpr uint32_t least_work_per_register = 4;
@@ -40,12 +41,19 @@ uint32_t RegisterBudget::held_by_operands(Id value) const {
   return std::min(held, registers_for_sharing);
 }
 
+// The longer a value is held, the likelier it lies across the point that needs the most registers. Integers are mostly
+// addresses, which drivers often keep in the plentiful kind.
+uint32_t RegisterBudget::longest_booking_for(Id value, uint32_t registers) const {
+  if (!is_float(shader_, shader_.type_of(value))) return longest_booking;
+  return std::min(longest_booking, booking_per_work * work_of(shader_, shader_[value]) / registers);
+}
+
 // An expression moves one instruction at a time, and each is taken to be the last user of the operands that moved.
 bool RegisterBudget::reserve(Id value, uint32_t from, uint32_t to) {
   const uint32_t inherited = held_by_operands(value);
   const uint32_t needed = is_free(shader_.op(value)) ? inherited : registers_for(value);
   if (needed > inherited) {
-    if (to - from > longest_booking) return false;
+    if (to - from > longest_booking_for(value, needed - inherited)) return false;
     booked_.resize(to / booking_stretch + 1);
     const std::span<uint32_t> stretches = std::span(booked_).subspan(from / booking_stretch);
     if (std::ranges::max(stretches) + needed - inherited > registers_for_sharing) return false;
