@@ -84,7 +84,8 @@ std::optional<NumericShape> glsl_shape(std::string_view name) {
 DataType lay_out(const NumericShape& shape, Layout layout, uint32_t matrix_stride) {
   const uint32_t scalar = shape.number.width / 8;
   DataType type{.alignment = scalar * std::bit_ceil(shape.rows), .format = format_of(shape)};
-  if (layout == Layout::Std140 && (shape.in_array || shape.columns > 1)) type.alignment = aligned_to(type.alignment, 16);
+  if (layout == Layout::Std140 && (shape.in_array || shape.columns > 1))
+    type.alignment = aligned_to(type.alignment, 16);
   const uint32_t stride = matrix_stride != 0 ? matrix_stride : type.alignment;
   type.size = stride * shape.columns;
   for (uint32_t column = 0; column < shape.columns; ++column) {
