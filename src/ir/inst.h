@@ -70,7 +70,7 @@ enum class Novelty : uint8_t {
   None,
   InOperand,  // the latest `simplify` met an operand of it for the first time
   JustSeen,   // the latest `simplify` met it for the first time
-  Unseen,     // it is new, or its operands have changed
+  Unseen,     // it is new, its operands have changed, or a rule waits for them to lose other users
 };
 
 // One instruction. Its ids and its literal words are two lists, each in SPIR-V's order, so that no pass needs the

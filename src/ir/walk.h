@@ -14,6 +14,7 @@ namespace sheen {
 //   leave(construct)                         after a construct's blocks, before its Params
 //
 // A visitor with a constant `only_visits` gets just the instructions that have one of those traits or Trait::Outline.
+// The operands of the others may stay out of date.
 //
 // Unless the shader is const, the operands of an instruction or block are up to date (Shader::replace) when the visitor
 // gets it, and the visitor may edit the function:

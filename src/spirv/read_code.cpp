@@ -24,6 +24,7 @@ bool is_copy_of_resource(const Shader& shader, Id id) {
          shader.contents(held_type(shader, id)).any(Content::Handle | Content::LogicalPointer);
 }
 
+// These bypass translate(). Float tests are noted there, and DXC's selects repaired.
 bool is_plain_arithmetic(Op op) {
   return op == Op::CompositeExtract ||
          (has_trait(op, Trait::Componentwise) && !in_family(op, Family::FloatTest) && op != Op::Select);
@@ -61,7 +62,6 @@ void CodeReader::translate_lead(uint32_t begin, uint32_t end) {
   return builder_.emit(decoded.op, type, operands, decoded.literals);
 }
 
-// Most code is this, and none of the cases in translate() concerns it.
 [[gnu::always_inline]] inline void CodeReader::take_arithmetic(const Decoded& decoded) {
   const Id id = emit(decoded);
   checker_.check(id);

@@ -37,6 +37,7 @@ void CodeWriter::begin_basic_block() {
 
 void CodeWriter::write(Id id) {
   const Inst& inst = shader_[id];
+  // Most code needs no care. A Select may need a wider condition.
   const bool is_plain = inst.has(Trait::Componentwise) ? inst.op != Op::Select : inst.op == Op::CompositeExtract;
   if (!is_plain) {
     write_with_care(id);

@@ -105,10 +105,13 @@ TEST(Specialize, FoldsUnrollsAndPrunesAndLeavesTheRestSymbolic) {
   EXPECT_EQ(Listing(specialize_text("if (BOTH) data[i] = 1;", {{"FAST", "false"}}).output).count("OpStore"), 0U);
 }
 
-TEST(Specialize, TriesTheRulesOnTheUsersOfWhatItFixes) {
-  const std::string text = specialize_text("data[0] = data[1] * MODE * data[2] * 5;", {{"MODE", "3"}}).output;
-  EXPECT_TRUE(holds(text, "%int_15"));
-  EXPECT_EQ(Listing(text).count("OpIMul"), 2U);
+TEST(Specialize, TriesTheRulesNearWhatItFixesOrPrunes) {
+  for (const char* statements : {"data[0] = data[1] * MODE * data[2] * 5;",
+                                 "int b = data[1] * 3 * data[2]; if (MODE == 1) data[5] = b; data[0] = b * 5;"}) {
+    const std::string text = specialize_text(statements, {{"MODE", "3"}}).output;
+    EXPECT_TRUE(holds(text, "%int_15")) << statements;
+    EXPECT_EQ(Listing(text).count("OpIMul"), 2U) << statements;
+  }
 }
 
 TEST(Specialize, NamesWhatIsWrongWithAValue) {

@@ -102,7 +102,7 @@ class ExitLegalizer {
 }  // namespace
 
 bool legalize_exits(Shader& shader, Id function) {
-  resolve_all_operands(shader, function);  // it and the writer look ahead into loops
+  resolve_all_operands(shader, function);  // the walk looks ahead into loops
   ExitLegalizer legalizer(shader);
   walk(shader, body_of(shader, function), legalizer);
   return legalizer.progress;

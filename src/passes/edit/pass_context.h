@@ -11,7 +11,8 @@ struct PassContext {
   Analyses analyses{shader};
   bool prefer_size = false;
   bool for_opengl = false;
-  bool trusts_novelty = false;       // not after passes that assign operands in place, as lowerings do
+  // Lets `simplify` go by each instruction's Novelty. Lowerings assign operands in place, and so leave it out of date.
+  bool trusts_novelty = false;
   std::vector<InterfaceMove> moves;  // of the pass that is running
 };
 

@@ -29,6 +29,7 @@ void remove_orphans(Shader& shader);
 // In the IR an exit may leave any number of constructs. SPIR-V can leave the innermost construct, break or continue the
 // innermost loop, and break the innermost switch through ifs. This makes every other exit go in such steps, with a flag
 // where one is needed.
+// It also brings every operand up to date, which the writer relies on.
 bool legalize_exits(Shader& shader, Id function);
 
 // Makes each entry point list, once, every variable that it uses and that the module's version wants listed, and none

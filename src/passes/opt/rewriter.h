@@ -20,12 +20,17 @@ class Rewriter : public Builder {
 
   // Whether rewriting the one user of `value` would leave it dead. This is an estimate, for judging profit only.
   // `mentions` is how often that user names it.
-  bool has_one_use(Id value, uint32_t mentions = 1) const {
-    return use_counts_.get(value) <= mentions || shader().is_global(value);
+  bool has_one_use(Id value, uint32_t mentions = 1) {
+    if (use_counts_.get(value) <= mentions || shader().is_global(value)) return true;
+    met_other_uses_ = true;
+    return false;
   }
+  // Whether has_one_use has said no. A rewrite that was turned down may then pay once those uses have gone.
+  bool met_other_uses() const { return met_other_uses_; }
 
  private:
   const SideTable<uint32_t>& use_counts_;
+  bool met_other_uses_ = false;
 };
 
 // Evaluates an arithmetic instruction whose operands are known constants.

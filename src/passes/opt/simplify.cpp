@@ -142,20 +142,24 @@ class Simplifier {
     progress_ |= stores_.visit_store(rewriter, id, stretch_);
   }
 
-  // Few patterns are more than three instructions deep.
-  bool may_match_anew(Inst& inst, bool is_new) {
-    const auto has_operand = [&](Novelty least) {
-      return any_id(inst.operands(), [&](Id operand) { return shader_[operand].novelty() >= least; });
-    };
-    if (!is_new && !has_operand(Novelty::InOperand)) return false;
-    inst.set_novelty(is_new ? Novelty::JustSeen : has_operand(Novelty::JustSeen) ? Novelty::InOperand : Novelty::None);
-    return true;
+  bool has_operand_as_new_as(const Inst& inst, Novelty least) const {
+    return any_id(inst.operands(), [&](Id operand) { return shader_[operand].novelty() >= least; });
+  }
+
+  // Few patterns are more than three instructions deep, so novelty fades two users above what has changed.
+  void pass_novelty_on(Inst& inst, bool is_new) const {
+    if (is_new) {
+      inst.set_novelty(Novelty::JustSeen);
+    } else if (has_operand_as_new_as(inst, Novelty::JustSeen)) {
+      inst.set_novelty(Novelty::InOperand);
+    }
   }
 
   void visit_value(Id id, bool is_new) {
     Id better = id;
     for (; better == id; is_new = true) {
-      const bool tries_rules = may_match_anew(shader_[id], is_new);
+      const bool tries_rules = is_new || has_operand_as_new_as(shader_[id], Novelty::InOperand);
+      if (tries_rules) pass_novelty_on(shader_[id], is_new);
       better = ++rewrites_in_a_row_ < most_rewrites_in_a_row ? rewrite(id, tries_rules) : Id{};
       progress_ |= better == id;
     }
@@ -174,7 +178,14 @@ class Simplifier {
       if (!better && parts_.any(Simplification::Composites)) better = rewrite_composites(rewriter, id);
     }
     if (!better && parts_.any(Simplification::Constants)) better = fold_constants(rewriter, id);
-    if (!better && tries_rules && parts_.any(Simplification::Rules)) better = apply_rules(rewriter, id);
+    if (!better && tries_rules && parts_.any(Simplification::Rules)) better = try_rules(id);
+    return better;
+  }
+
+  Id try_rules(Id id) {
+    Rewriter rewriter(shader_, id, uses_);
+    const Id better = apply_rules(rewriter, id);
+    if (rewriter.met_other_uses()) shader_[id].set_novelty(Novelty::Unseen);
     return better;
   }
 

@@ -13,7 +13,7 @@ namespace {
 // Most attempts fail on ops or names, so those are compared first, and types, constants and flags only afterwards.
 class Matcher {
  public:
-  Matcher(const Rewriter& rewriter, const Rule& rule, Match& match)
+  Matcher(Rewriter& rewriter, const Rule& rule, Match& match)
       : rewriter_(rewriter), shader_(rewriter.shader()), rule_(rule), pattern_(&nodes[rule.pattern]), match_(match) {}
 
   bool run() {
@@ -132,7 +132,7 @@ class Matcher {
     return is_vector(shader_, inst.type) && std::ranges::all_of(inst.operands(), is_known);
   }
 
-  const Rewriter& rewriter_;
+  Rewriter& rewriter_;
   const Shader& shader_;
   const Rule& rule_;
   const Node* pattern_;
@@ -148,8 +148,6 @@ uint64_t literal_bits(const Shader& shader, Id scalar, double literal) {
   return static_cast<uint64_t>(static_cast<int64_t>(literal)) & low_mask(width);
 }
 
-bool match_pattern(const Rewriter& rewriter, const Rule& rule, Match& match) {
-  return Matcher(rewriter, rule, match).run();
-}
+bool match_pattern(Rewriter& rewriter, const Rule& rule, Match& match) { return Matcher(rewriter, rule, match).run(); }
 
 }  // namespace sheen::rules

@@ -28,6 +28,6 @@ struct Match {
 };
 
 // Fills in `match`, whose root is set. Conditions are not checked yet.
-bool match_pattern(const Rewriter& rewriter, const Rule& rule, Match& match);
+bool match_pattern(Rewriter& rewriter, const Rule& rule, Match& match);
 
 }  // namespace sheen::rules
