@@ -24,7 +24,7 @@ bool is_copy_of_resource(const Shader& shader, Id id) {
          shader.contents(held_type(shader, id)).any(Content::Handle | Content::LogicalPointer);
 }
 
-// These bypass translate(). Float tests are noted there, and DXC's selects repaired.
+// These bypass translate(), which notes float tests and lets a Select follow its operands' types.
 bool is_plain_arithmetic(Op op) {
   return op == Op::CompositeExtract ||
          (has_trait(op, Trait::Componentwise) && !in_family(op, Family::FloatTest) && op != Op::Select);

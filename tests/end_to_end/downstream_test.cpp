@@ -49,21 +49,25 @@ TEST_P(Downstream, RareWorkStaysInItsArms) {
   EXPECT_EQ(count_before(listing, "OpFMul", "OpSelectionMerge"), 0);
 }
 
-// How often a product is computed, if an arm needs it and so does the code that many steps after the arm.
-size_t products_at_distance(int steps) {
+// How often an expression with one product is computed, if an arm needs it and so does the code that many steps later.
+size_t copies_at_distance(const std::string& expression, int steps) {
   std::string source = R"(#version 450
 layout(binding = 0) buffer B { float data[]; };
+layout(binding = 1) uniform sampler1D ramp;
 void main() {
   float x = data[gl_GlobalInvocationID.x], y = x;
-  if (x > 0) data[0] = x * 3;)";
+  if (x > 0) data[0] = )";
+  source += expression + ";";
   for (int step = 0; step < steps; ++step) source += "y = sin(y);";
-  source += "data[1] = y + x * 3; }";
+  source += "data[1] = y + " + expression + "; }";
   return Listing(compile_checked("a.comp", source, {.format = Format::SpirvAssembly})).count("OpFMul");
 }
 
-TEST(DownstreamDistance, ACheapFloatIsComputedAgainInsteadOfHeldForLong) {
-  EXPECT_EQ(products_at_distance(10), 1);
-  EXPECT_EQ(products_at_distance(100), 2);
+TEST(DownstreamDistance, OnlyACheapFloatIsComputedAgainInsteadOfHeldForLong) {
+  EXPECT_EQ(copies_at_distance("x * 3", 10), 1);
+  EXPECT_EQ(copies_at_distance("x * 3", 100), 2);
+  EXPECT_EQ(copies_at_distance("textureLod(ramp, x * 3, 0).x", 100), 1);
+  EXPECT_EQ(copies_at_distance("exp(log(x * 3) + 2)", 100), 1);
 }
 
 TEST_P(Downstream, UniformBranchIsNotFlattened) {

@@ -21,6 +21,25 @@ constexpr uint32_t least_work_per_register = 4;
 // A driver unrolls such a loop if it can afford to, and then computes each invariant once anyway.
 constexpr uint32_t most_trips_of_a_short_loop = 16;
 
+// The work of a value and of what is computed from it soon after, which can be shared only if the value is.
+uint32_t work_starting_at(const Shader& shader, Id value) {
+  constexpr uint32_t longest_search = 32;
+  SmallVector<Id, longest_search> expression{value};
+  uint32_t work = work_of(shader, shader[value]);
+  Id id = shader[value].next;
+  for (uint32_t seen = 0; shader.op(id) != Op::Block && seen < longest_search; id = shader[id].next) {
+    const Inst& inst = shader[id];
+    if (inst.has(Trait::Weak)) continue;
+    ++seen;
+    if (inst.has(Trait::Writes | Trait::Convergent | Trait::Outline) ||
+        std::ranges::find_first_of(inst.operands(), expression) == inst.operands().end())
+      continue;
+    expression.push_back(id);
+    work += work_of(shader, inst);
+  }
+  return work;
+}
+
 }  // namespace
 
 // GPUs keep what all invocations agree on in separate, plentiful registers, but few can do float arithmetic there.
@@ -43,9 +62,10 @@ uint32_t RegisterBudget::held_by_operands(Id value) const {
 
 // The longer a value is held, the likelier it lies across the point that needs the most registers. Integers are mostly
 // addresses, which drivers often keep in the plentiful kind.
-uint32_t RegisterBudget::longest_booking_for(Id value, uint32_t registers) const {
-  if (!is_float(shader_, shader_.type_of(value))) return longest_booking;
-  return std::min(longest_booking, booking_per_work * work_of(shader_, shader_[value]) / registers);
+bool RegisterBudget::is_worth_holding(Id value, uint32_t registers, uint32_t distance) const {
+  if (distance > longest_booking) return false;
+  return !is_float(shader_, shader_.type_of(value)) ||
+         distance * registers <= booking_per_work * work_starting_at(shader_, value);
 }
 
 // An expression moves one instruction at a time, and each is taken to be the last user of the operands that moved.
@@ -53,7 +73,7 @@ bool RegisterBudget::reserve(Id value, uint32_t from, uint32_t to) {
   const uint32_t inherited = held_by_operands(value);
   const uint32_t needed = is_free(shader_.op(value)) ? inherited : registers_for(value);
   if (needed > inherited) {
-    if (to - from > longest_booking_for(value, needed - inherited)) return false;
+    if (!is_worth_holding(value, needed - inherited, to - from)) return false;
     booked_.resize(to / booking_stretch + 1);
     const std::span<uint32_t> stretches = std::span(booked_).subspan(from / booking_stretch);
     if (std::ranges::max(stretches) + needed - inherited > registers_for_sharing) return false;

@@ -29,7 +29,7 @@ class RegisterBudget {
 
   uint32_t registers_for(Id value);
   uint32_t held_by_operands(Id value) const;
-  uint32_t longest_booking_for(Id value, uint32_t registers) const;
+  bool is_worth_holding(Id value, uint32_t registers, uint32_t distance) const;
   bool saves_enough(Id invariant, uint32_t registers);
 
   Shader& shader_;
