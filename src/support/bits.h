@@ -4,6 +4,7 @@
 #include <bit>
 #include <concepts>
 #include <cstdint>
+#include <type_traits>
 
 #include "support/half.h"
 
@@ -16,7 +17,7 @@ constexpr int64_t sign_extend(uint64_t bits, uint64_t width) {
 }
 
 template <std::unsigned_integral Offset>
-constexpr Offset aligned_to(Offset offset, uint32_t alignment) {
+constexpr Offset aligned_to(Offset offset, std::type_identity_t<Offset> alignment) {
   return (offset + alignment - 1) / alignment * alignment;
 }
 

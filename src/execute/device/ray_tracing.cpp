@@ -1,12 +1,12 @@
 #include "execute/device/ray_tracing.h"
 
+#include "support/bits.h"
+
 namespace sheen::run {
 
 PackedTables::PackedTables(const ShaderTables& tables, uint32_t header_size, uint32_t handle_size, uint32_t alignment,
                            const std::function<Memory(uint32_t)>& handle_of) {
-  const auto aligned = [&](size_t size) {
-    return static_cast<uint32_t>((size + alignment - 1) / alignment * alignment);
-  };
+  const auto aligned = [&](size_t size) { return static_cast<uint32_t>(aligned_to(size, alignment)); };
   bytes.resize(aligned(header_size));
   for (size_t index = 0; index < regions.size(); ++index) {
     Region& region = regions[index];

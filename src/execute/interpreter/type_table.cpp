@@ -4,13 +4,14 @@
 
 #include "ir/annotations.h"
 #include "ir/types.h"
+#include "support/bits.h"
 #include "support/small_vector.h"
 
 namespace sheen::run::cpu {
 namespace {
 
 uint32_t capped(uint64_t number) { return static_cast<uint32_t>(std::min<uint64_t>(number, TypeInfo::too_large)); }
-uint32_t aligned(uint64_t size, uint32_t alignment) { return capped((size + alignment - 1) / alignment * alignment); }
+uint32_t aligned(uint64_t size, uint32_t alignment) { return capped(aligned_to(size, alignment)); }
 
 TypeInfo describe_scalar(uint32_t width, bool is_float) {
   const uint32_t size = width == 1 ? 4 : std::bit_ceil((width + 7) / 8);

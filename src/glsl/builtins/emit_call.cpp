@@ -8,6 +8,7 @@
 #include "ir/constants.h"
 #include "ir/strings.h"
 #include "ir/types.h"
+#include "support/bits.h"
 
 namespace sheen::glsl {
 
@@ -203,7 +204,7 @@ Id emit_abort(const EvaluatedCall& call) {
     const Type* type = given->base == Base::Bool ? with_base(given, Base::Uint) : given;
     const uint32_t bytes = bit_width(type->base) / 8;
     values.push_back(emit_conversion(call.emitter, call.value(index), given, type));
-    offsets.push_back((size + bytes - 1) / bytes * bytes);
+    offsets.push_back(aligned_to(size, bytes));
     size = offsets.back() + bytes * type->rows;
   }
 

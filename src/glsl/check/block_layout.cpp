@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/bits.h"
+
 namespace sheen::glsl {
 namespace {
 
@@ -16,7 +18,7 @@ Footprint vector_footprint(Base base, uint32_t lanes, Packing packing) {
 // Its size is the stride.
 Footprint as_element(Footprint element, Packing packing) {
   if (packing == Packing::Std140) element.alignment = std::max(element.alignment, vec4_bytes);
-  return {aligned_up(element.size, element.alignment), element.alignment};
+  return {aligned_to(element.size, element.alignment), element.alignment};
 }
 
 Footprint repeated(Footprint element, uint32_t count, Packing packing) {
@@ -35,10 +37,10 @@ Footprint struct_footprint(const Type* type, MemoryLayout layout) {
   Footprint whole{0, layout.packing == Packing::Std140 ? vec4_bytes : 1};
   for (const Member& member : type->members()) {
     const Footprint part = footprint(member.type, member_layout(member, layout));
-    whole.size = std::min(aligned_up(whole.size, part.alignment) + part.size, largest_footprint);
+    whole.size = std::min(aligned_to(whole.size, part.alignment) + part.size, largest_footprint);
     whole.alignment = std::max(whole.alignment, part.alignment);
   }
-  if (layout.packing != Packing::Scalar) whole.size = aligned_up(whole.size, whole.alignment);
+  if (layout.packing != Packing::Scalar) whole.size = aligned_to(whole.size, whole.alignment);
   return known = whole;
 }
 
@@ -49,7 +51,7 @@ Footprint hlsl_footprint(const Type* type, MemoryLayout layout, uint64_t offset)
   if (!inner->is_basic()) return found;
   const uint32_t component = bit_width(inner->base) / 8;
   if (type->is_vector() && component <= 4) {
-    const uint64_t start = aligned_up(offset, component);
+    const uint64_t start = aligned_to(offset, component);
     const bool straddles = start / vec4_bytes != (start + found.size - 1) / vec4_bytes;
     found.alignment = straddles && layout.packing != Packing::Scalar ? vec4_bytes : component;
   } else if (layout.packing == Packing::Std140 && (type->is_array() || type->is_matrix())) {
@@ -111,7 +113,7 @@ std::vector<uint64_t> member_offsets(const Type* type, MemoryLayout layout, bool
     if (given.offset) next = *given.offset;
     const Footprint part = as_hlsl ? hlsl_footprint(member.type, own, next) : footprint(member.type, own);
     const uint32_t asked = type->structure->states_packing ? given.align.value_or(1) : 1;
-    offsets.push_back(aligned_up(next, std::max(part.alignment, asked)));
+    offsets.push_back(aligned_to(next, std::max(part.alignment, asked)));
     next = offsets.back() + part.size;
   }
   return offsets;
@@ -130,7 +132,7 @@ uint32_t referent_size(const Type* reference) {
   const Member& last = block->members().back();
   const uint64_t end =
       member_offsets(block, layout, false).back() + footprint(last.type, member_layout(last, layout)).size;
-  return known = static_cast<uint32_t>(aligned_up(end, reference_alignment(reference)));
+  return known = static_cast<uint32_t>(aligned_to(end, reference_alignment(reference)));
 }
 
 }  // namespace sheen::glsl

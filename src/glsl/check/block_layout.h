@@ -34,8 +34,4 @@ uint32_t referent_size(const Type* reference);
 // buffer_reference_align, or its default. An access has the largest power of two that divides this and its offset.
 uint32_t reference_alignment(const Type* reference);
 
-constexpr uint64_t aligned_up(uint64_t offset, uint64_t alignment) {
-  return (offset + alignment - 1) / alignment * alignment;
-}
-
 }  // namespace sheen::glsl

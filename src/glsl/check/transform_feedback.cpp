@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "glsl/check/block_layout.h"
+#include "support/bits.h"
 
 namespace sheen::glsl {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 // It is the scalar layout, with padding at the end of structs.
 Footprint captured_footprint(const Type* type) {
   const Footprint packed = footprint(type, {Packing::Scalar});
-  return {aligned_up(packed.size, packed.alignment), packed.alignment};
+  return {aligned_to(packed.size, packed.alignment), packed.alignment};
 }
 
 void capture_range(Checker& checker, uint32_t number, uint32_t offset, const Type* type, Location location) {
@@ -61,7 +62,7 @@ void add_to_transform_feedback(Checker& checker, Variable& output) {
     const Footprint part = captured_footprint(member.type);
     if (own.xfb_stride) set_feedback_stride(checker, buffer, *own.xfb_stride, member.location);
     if (start && !own.xfb_offset)
-      own.xfb_offset = static_cast<uint32_t>(std::min<uint64_t>(aligned_up(next, part.alignment), INT32_MAX));
+      own.xfb_offset = static_cast<uint32_t>(std::min<uint64_t>(aligned_to(next, part.alignment), INT32_MAX));
     if (!own.xfb_offset) continue;
     capture_range(checker, buffer, *own.xfb_offset, member.type, member.location);
     next = *own.xfb_offset + part.size;
@@ -70,7 +71,7 @@ void add_to_transform_feedback(Checker& checker, Variable& output) {
 
 void finish_transform_feedback(Checker& checker) {
   for (auto& [number, buffer] : checker.declared.feedback) {
-    const uint64_t needed = aligned_up(buffer.end, buffer.alignment);
+    const uint64_t needed = aligned_to(buffer.end, buffer.alignment);
     const uint64_t stride = buffer.stride ? *buffer.stride : needed;
     if (stride < needed || stride % buffer.alignment != 0) {
       checker.messages.error(buffer.location, "the stride of buffer {} must be a multiple of {}, and at least {}",
