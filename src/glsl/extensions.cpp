@@ -177,4 +177,20 @@ Dialect::Behavior Dialect::behavior(Extension extension, Location at) const {
   return next == changes.begin() ? Behavior::Disable : (next - 1)->behavior;
 }
 
+bool is_available(const Dialect& dialect, const Availability& availability, Location location) {
+  return dialect.at_least(availability.desktop, availability.es) ||
+         dialect.any_enabled(availability.listed_extensions(), location);
+}
+
+bool require_available(const Dialect& dialect, const Availability& availability, Location location,
+                       std::string_view what) {
+  if (dialect.at_least(availability.desktop, availability.es)) return true;
+  return dialect.require(location, availability.desktop, availability.es, availability.listed_extensions(), what);
+}
+
+bool require_word(const Dialect& dialect, const Availability& availability, Location location, std::string_view word) {
+  return dialect.at_least(availability.desktop, availability.es) ||
+         require_available(dialect, availability, location, formatted("'{}'", word));
+}
+
 }  // namespace sheen::glsl

@@ -119,4 +119,11 @@ class Dialect {
   std::array<std::vector<Change>, count> changes_;
 };
 
+bool is_available(const Dialect& dialect, const Availability& availability, Location location);
+// The same, but it reports what is missing.
+bool require_available(const Dialect& dialect, const Availability& availability, Location location,
+                       std::string_view what);
+// For a word of the source, which the message quotes.
+bool require_word(const Dialect& dialect, const Availability& availability, Location location, std::string_view word);
+
 }  // namespace sheen::glsl

@@ -1,24 +1,6 @@
 #include "glsl/check/availability.h"
 
-#include "support/format.h"
-
 namespace sheen::glsl {
-
-bool is_available(const Dialect& dialect, const Availability& availability, Location location) {
-  return dialect.at_least(availability.desktop, availability.es) ||
-         dialect.any_enabled(availability.listed_extensions(), location);
-}
-
-bool require_available(const Dialect& dialect, const Availability& availability, Location location,
-                       std::string_view what) {
-  if (dialect.at_least(availability.desktop, availability.es)) return true;
-  return dialect.require(location, availability.desktop, availability.es, availability.listed_extensions(), what);
-}
-
-bool require_word(const Dialect& dialect, const Availability& availability, Location location, std::string_view word) {
-  return dialect.at_least(availability.desktop, availability.es) ||
-         require_available(dialect, availability, location, formatted("'{}'", word));
-}
 
 std::string_view shader_noun(Stage stage) {
   switch (stage) {

@@ -1,4 +1,4 @@
-// Which versions, extensions and stages have a keyword, qualifier or built-in variable.
+// Which stages have a keyword, qualifier or built-in variable.
 #pragma once
 
 #include <string_view>
@@ -6,13 +6,6 @@
 #include "glsl/extensions.h"
 
 namespace sheen::glsl {
-
-bool is_available(const Dialect& dialect, const Availability& availability, Location location);
-// The same, but it reports what is missing.
-bool require_available(const Dialect& dialect, const Availability& availability, Location location,
-                       std::string_view what);
-// For a word of the source, which the message quotes.
-bool require_word(const Dialect& dialect, const Availability& availability, Location location, std::string_view word);
 
 // A set of stages.
 using StageMask = uint16_t;

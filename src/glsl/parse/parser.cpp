@@ -73,10 +73,7 @@ Name Parser::identifier(std::string_view what) {
 
 const KeywordFacts& Parser::take_keyword() {
   const KeywordFacts& facts = keywords_[peek().name];
-  const Availability& where = facts.availability;
-  if (!dialect_.at_least(where.desktop, where.es)) {
-    dialect_.require(here(), where.desktop, where.es, where.listed_extensions(), formatted("'{}'", facts.spelling));
-  }
+  require_word(dialect_, facts.availability, here(), {facts.spelling, facts.length});
   advance();
   return facts;
 }
