@@ -13,7 +13,7 @@ namespace sheen {
 //   visit(id)                                on each instruction; on a construct, before its blocks
 //   leave(construct)                         after a construct's blocks, before its Params
 //
-// A visitor with a constant `only_visits` gets just the instructions that have one of those traits or Trait::Outline.
+// A visitor that sets the constant `visits_only_outline` gets just the instructions that have Trait::Outline.
 // The operands of the others may stay out of date.
 //
 // Unless the shader is const, the operands of an instruction or block are up to date (Shader::replace) when the visitor
@@ -45,11 +45,11 @@ void walk(ShaderType& shader, Id root_block, Visitor& visitor) {
     return shader[block].next;
   };
 
-  constexpr bool skips = requires { Visitor::only_visits; };
+  constexpr bool skips = requires { requires Visitor::visits_only_outline; };
 
   for (Id id = enter(root_block);;) {
     if constexpr (skips) {
-      while (!shader[id].has(Visitor::only_visits | Trait::Outline)) id = shader[id].next;
+      while (!shader[id].has(Trait::Outline)) id = shader[id].next;
     }
     auto& inst = shader[id];
     if (inst.op != Op::Block) [[likely]] {

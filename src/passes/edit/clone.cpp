@@ -1,5 +1,7 @@
 #include "passes/edit/clone.h"
 
+#include <utility>
+
 #include "ir/annotations.h"
 #include "ir/walk.h"
 
@@ -34,10 +36,9 @@ void Cloner::visit(Id id) {
   }
   Novelty novelty = shader_[id].novelty();
   for (Id& operand : shader_[copy].operands()) {
-    const Id other = copies_.get(operand);
-    if (!other) continue;
-    operand = other;
-    if (other < first_copy_) novelty = Novelty::Unseen;  // an argument, or a value of the last iteration
+    const Id original = std::exchange(operand, mapped(operand));
+    // An argument, or a value of the last iteration.
+    if (operand != original && operand < first_copy_) novelty = Novelty::Unseen;
   }
   shader_[copy].set_novelty(novelty);
 }

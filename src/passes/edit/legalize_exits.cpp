@@ -12,7 +12,7 @@ namespace {
 
 class ExitLegalizer {
  public:
-  static constexpr Traits only_visits = Trait::Outline;
+  static constexpr bool visits_only_outline = true;
 
   explicit ExitLegalizer(Shader& shader) : shader_(shader) {}
 

@@ -12,7 +12,7 @@ namespace sheen {
 namespace {
 
 struct ExitFinder {
-  static constexpr Traits only_visits = Trait::Outline;
+  static constexpr bool visits_only_outline = true;
 
   const Shader& shader;
   Id label;

@@ -31,7 +31,7 @@ constexpr size_t deepest_dissolved = limits::nesting_depth / 2;
 
 class ScopeDissolver {
  public:
-  static constexpr Traits only_visits = Trait::Outline;
+  static constexpr bool visits_only_outline = true;
 
   explicit ScopeDissolver(Shader& shader) : shader_(shader), memory_(shader) {}
 

@@ -191,7 +191,7 @@ class Simplifier {
 
   void replace(Id id, Id value) {
     for (; first_uncounted_ < shader_.id_bound(); ++first_uncounted_) count_uses(Id{first_uncounted_}, 1);
-    if (!shader_.is_global(value)) uses_[value] += uses_.get(id);
+    uses_[value] += uses_.get(id);
     count_uses(id, -1);
     shader_.replace(id, value);
     progress_ = true;
@@ -200,14 +200,13 @@ class Simplifier {
   void count_uses(Id user, int change) {
     if (shader_.is_global(user)) return;
     for (const Id operand : shader_[user].operands()) {
-      if (!shader_.is_global(operand) && (change > 0 || uses_.get(operand) > 0))
-        uses_[operand] += static_cast<uint32_t>(change);
+      if (change > 0 || uses_.get(operand) > 0) uses_[operand] += static_cast<uint32_t>(change);
     }
   }
 
   void note_forwarded_params() {
     for (const auto& [param, value] : branches_.forwarded) {
-      if (!shader_.is_global(value)) uses_[value] += uses_.get(param) - std::min(uses_.get(param), 1U);
+      uses_[value] += uses_.get(param) - std::min(uses_.get(param), 1U);
     }
     branches_.forwarded.clear();
   }

@@ -30,7 +30,7 @@ struct Estimate {
 
 class Unroller {
  public:
-  static constexpr Traits only_visits = Trait::Outline;
+  static constexpr bool visits_only_outline = true;
 
   Unroller(PassContext& context, const Unrolling& options)
       : context_(context), shader_(context.shader), cloner_(shader_), options_(options) {}

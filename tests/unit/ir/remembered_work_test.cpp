@@ -50,7 +50,7 @@ TEST_F(RememberedWork, AWalkForwardsAStaleOperandThatArrivedSinceTheLast) {
 }
 
 struct OutlineLister {
-  static constexpr Traits only_visits = Trait::Outline;
+  static constexpr bool visits_only_outline = true;
   std::vector<Id> visited;
   void visit(Id id) { visited.push_back(id); }
 };
